@@ -1,0 +1,160 @@
+//! Expands `func_instance` references into the entities and brushes that they stand for.
+
+mod place;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::files::{self, Finder};
+use crate::{Entity, GroupStates, Message, Warnings, limits};
+
+pub fn is_instance(entity: &Entity) -> bool {
+    entity.is("func_instance")
+}
+
+/// What a file comes to with all of its own instances expanded.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    entities: usize,
+    primitives: usize,
+    geometry: usize,
+    /// Levels of instances, this one among them.
+    depth: usize,
+}
+
+impl Size {
+    fn of(entity: &Entity) -> Self {
+        let faces = entity.brushes.iter().flat_map(|brush| &brush.faces);
+        let faces: usize = faces.map(|face| 1 + face.displacement.as_ref().map_or(0, |d| d.offsets.len() / 4)).sum();
+        let points: usize = entity.patches.iter().map(|patch| patch.points.len()).sum();
+        Self {
+            entities: 1,
+            primitives: entity.brushes.len() + entity.patches.len(),
+            geometry: faces + points,
+            depth: 0,
+        }
+    }
+
+    fn add(&mut self, other: Size) -> Result<(), String> {
+        self.entities += other.entities;
+        self.primitives += other.primitives;
+        self.geometry += other.geometry;
+        self.depth = self.depth.max(other.depth);
+        limits::check(self.entities, limits::ENTITIES, "entities from instances")?;
+        limits::check(self.primitives, limits::PRIMITIVES, "brushes and patches from instances")?;
+        limits::check(self.geometry, limits::INSTANCE_GEOMETRY, "faces from instances")
+    }
+}
+
+/// A file that has been read for placing, less what it omits.
+struct Template {
+    /// Each with the file that it places, if it is an instance itself.
+    entities: Vec<(Entity, Option<Arc<Template>>)>,
+    size: Size,
+}
+
+struct Loader<'a, 'f> {
+    finder: &'a mut Finder<'f>,
+    folders: &'a [String],
+    warnings: &'a mut Warnings,
+    templates: FxHashMap<String, Option<Arc<Template>>>,
+    /// The files being read, outermost first.
+    reading: Vec<String>,
+}
+
+/// For each of `instances`, the entities that it places, in world space. The brushes of an
+/// instance's world come as a `func_group`. `folders` are searched after the map's own.
+pub fn expand(
+    instances: &[&Entity],
+    finder: &mut Finder,
+    folders: &[String],
+    warnings: &mut Warnings,
+) -> Result<Vec<Vec<Entity>>, Message> {
+    let mut loader = Loader { finder, folders, warnings, templates: FxHashMap::default(), reading: Vec::new() };
+    // All is read and measured before anything is copied.
+    let mut total = Size::default();
+    let mut templates = Vec::new();
+    for instance in instances {
+        let template = loader.template(instance)?;
+        total
+            .add(template.as_ref().map_or_else(Size::default, |t| t.size))
+            .map_err(|e| instance.message(instance.line, e))?;
+        templates.push(template);
+    }
+    let mut placer = place::Placer::default();
+    let place = |(instance, template): (&&Entity, Option<Arc<Template>>)| {
+        let mut placed = Vec::new();
+        if let Some(template) = template {
+            placer.place(instance, &template, &mut placed).map_err(|e| instance.message(instance.line, e))?;
+        }
+        Ok(placed)
+    };
+    instances.iter().zip(templates).map(place).collect()
+}
+
+impl Loader<'_, '_> {
+    fn locate(&mut self, instance: &Entity, file: &str) -> Option<String> {
+        let file = match files::extension(file).as_str() {
+            "vmf" | "map" => file.to_owned(),
+            _ => format!("{file}.vmf"),
+        };
+        let own = self.finder.map_folder.clone();
+        let ancestors =
+            std::iter::successors(Some(own.clone()), |folder| Some(files::parent(folder))).take(limits::NESTING);
+        let maps = ancestors.into_iter().find(|folder| files::file_name(folder).eq_ignore_ascii_case("maps"));
+        let mut folders =
+            [own, files::parent(&instance.file)].into_iter().chain(maps).chain(self.folders.iter().cloned());
+        folders.find_map(|folder| self.finder.find(&folder, &file))
+    }
+
+    fn template(&mut self, instance: &Entity) -> Result<Option<Arc<Template>>, Message> {
+        let refuse = |text: String| instance.message(instance.line, text);
+        let file = instance.properties.get("file").unwrap_or_default().trim();
+        let Some(path) = self.locate(instance, file) else {
+            let reachable = self.finder.allows(&files::join(&self.finder.map_folder, file));
+            let reason = if reachable { "was not found" } else { "is outside the folders that this map may use" };
+            self.warnings.push(refuse(format!("the file {} {reason}", Message::quote(file))));
+            return Ok(None);
+        };
+        if self.reading.contains(&path) {
+            return Err(refuse(format!("{} is an instance of itself", Message::quote(file))));
+        }
+        let check_depth =
+            |depth| limits::check(depth, limits::INSTANCE_DEPTH, "instances within instances").map_err(refuse);
+        if let Some(known) = self.templates.get(&path) {
+            check_depth(self.reading.len() + known.as_ref().map_or(0, |template| template.size.depth))?;
+            return Ok(known.clone());
+        }
+        check_depth(self.reading.len() + 1)?;
+        self.reading.push(path.clone());
+        let template = Some(Arc::new(self.read(&path)?));
+        self.reading.pop();
+        self.templates.insert(path, template.clone());
+        Ok(template)
+    }
+
+    fn read(&mut self, path: &str) -> Result<Template, Message> {
+        let read = crate::read(self.finder.files, path)?;
+        self.warnings.append(read.warnings);
+        let states = GroupStates::new(&read.document);
+        let mut template = Template { entities: Vec::new(), size: Size::default() };
+        for entity in read.document.entities.into_iter().filter(|entity| !states.of_entity(entity).omit) {
+            let mut entity = Arc::unwrap_or_clone(entity);
+            let owner = std::mem::take(&mut entity.state);
+            entity.brushes.retain(|brush| !states.of_part(owner, brush.state).omit);
+            entity.patches.retain(|patch| !states.of_part(owner, patch.state).omit);
+            entity.for_each_part_state(|state| *state = crate::State::default());
+            if entity.is("worldspawn") {
+                entity.properties = Entity::new("func_group").properties;
+            }
+            let nested = if is_instance(&entity) { self.template(&entity)? } else { None };
+            for size in [Some(Size::of(&entity)), nested.as_ref().map(|nested| nested.size)].into_iter().flatten() {
+                template.size.add(size).map_err(|e| entity.message(entity.line, e))?;
+            }
+            template.entities.push((entity, nested));
+        }
+        template.size.depth += 1;
+        Ok(template)
+    }
+}

@@ -1,0 +1,153 @@
+//! Copies an instance's contents into place: moved, turned, with its variables replaced and its names made its own.
+
+use glam::DAffine3;
+
+use super::{Template, is_instance};
+use crate::{Entity, limits, orientation};
+
+/// Keys that hold an entity's name.
+const NAME_KEYS: [&str; 12] = [
+    "targetname",
+    "target",
+    "killtarget",
+    "parentname",
+    "filtername",
+    "damagefilter",
+    "destination",
+    "landmark",
+    "lightingorigin",
+    "altpath",
+    "attach1",
+    "attach2",
+];
+/// Keys that hold a direction as pitch, yaw and roll.
+const DIRECTION_KEYS: [&str; 2] = ["movedir", "pushdir"];
+/// What a key or a connection costs besides its text, in bytes.
+const OVERHEAD: usize = 48;
+
+#[derive(Default)]
+pub(super) struct Placer {
+    unnamed: usize,
+    text_bytes: usize,
+    /// Bytes searched for variables.
+    searched: usize,
+}
+
+/// What one `func_instance` asks for.
+struct Placement {
+    transform: DAffine3,
+    prefix: String,
+    suffix: String,
+    /// Each variable, in lower case, and its value.
+    variables: Vec<(String, String)>,
+}
+
+impl Placement {
+    fn rename(&self, name: &mut String) {
+        // `@` marks a global name, and `!` one that the game works out.
+        if !name.is_empty() && !name.starts_with(['@', '!']) {
+            *name = format!("{}{name}{}", self.prefix, self.suffix);
+        }
+    }
+}
+
+impl Placer {
+    fn placement(&mut self, instance: &Entity) -> Placement {
+        let keys = &instance.properties;
+        let name = ["targetname", "name"].iter().filter_map(|key| keys.get(key)).find(|name| !name.is_empty());
+        let name = name.map(str::to_owned).unwrap_or_else(|| {
+            self.unnamed += 1;
+            format!("InstanceAuto{}", self.unnamed)
+        });
+        let (prefix, suffix) = match keys.number("fixup_style") {
+            Some(1.0) => (String::new(), format!("-{name}")),
+            Some(2.0) => Default::default(),
+            _ => (format!("{name}-"), String::new()),
+        };
+        let mut variables: Vec<_> = (keys.iter())
+            .filter(|(key, _)| key.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("replace")))
+            .filter_map(|(_, text)| text.trim_start().split_once(' '))
+            .map(|(variable, value)| (variable.to_ascii_lowercase(), value.to_owned()))
+            .collect();
+        // Longest first, so that `$a` leaves `$ab` alone.
+        variables.sort_by_key(|(variable, _)| std::cmp::Reverse(variable.len()));
+        let transform = DAffine3::from_mat3_translation(instance.orientation(), instance.origin().unwrap_or_default());
+        Placement { transform, prefix, suffix, variables }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), String> {
+        self.text_bytes = self.text_bytes.saturating_add(bytes);
+        limits::check(self.text_bytes, limits::INSTANCE_TEXT_BYTES, "bytes of keys from instances")
+    }
+
+    fn replace_variables(&mut self, text: &mut String, placement: &Placement) -> Result<(), String> {
+        self.spend(text.len() + OVERHEAD)?;
+        for (variable, value) in &placement.variables {
+            self.searched += text.len() + OVERHEAD;
+            limits::check(self.searched, 16 * limits::INSTANCE_TEXT_BYTES, "bytes searched for instance variables")?;
+            let places: Vec<usize> = text.to_ascii_lowercase().match_indices(variable).map(|(at, _)| at).collect();
+            if places.is_empty() {
+                continue;
+            }
+            self.spend(places.len().saturating_mul(value.len()))?;
+            let (mut replaced, mut from) = (String::new(), 0);
+            for at in places {
+                replaced.extend([&text[from..at], value]);
+                from = at + variable.len();
+            }
+            *text = replaced + &text[from..];
+        }
+        Ok(())
+    }
+
+    pub fn place(&mut self, instance: &Entity, template: &Template, placed: &mut Vec<Entity>) -> Result<(), String> {
+        let placement = self.placement(instance);
+        let affix = placement.prefix.len() + placement.suffix.len();
+        for (entity, nested) in &template.entities {
+            let mut entity = Entity { state: instance.state, ..entity.clone() };
+            for (key, value) in entity.properties.iter_mut() {
+                self.spend(key.len())?;
+                self.replace_variables(value, &placement)?;
+                if NAME_KEYS.iter().any(|name_key| key.eq_ignore_ascii_case(name_key)) {
+                    self.spend(affix)?;
+                    placement.rename(value);
+                }
+            }
+            for wire in &mut entity.connections {
+                self.spend(wire.output.len() + affix)?;
+                for text in [&mut wire.target, &mut wire.input, &mut wire.parameter] {
+                    self.replace_variables(text, &placement)?;
+                }
+                placement.rename(&mut wire.target);
+            }
+            move_entity(&mut entity, &placement.transform);
+            match nested {
+                Some(nested) => self.place(&entity, nested, placed)?,
+                None if is_instance(&entity) || (entity.is("func_group") && !entity.has_geometry()) => {}
+                None => placed.push(entity),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn move_entity(entity: &mut Entity, transform: &DAffine3) {
+    let is_point = !entity.has_geometry();
+    entity.transform_geometry(transform);
+    if let Some(origin) = entity.origin().or(is_point.then_some(glam::DVec3::ZERO)) {
+        entity.properties.set_numbers("origin", &transform.transform_point3(origin).to_array());
+    }
+    if transform.matrix3 == glam::DMat3::IDENTITY {
+        return;
+    }
+    // A brush entity's `angles` would turn it a second time; its `angle` is the way it moves.
+    if is_point || entity.properties.get("angle").is_some() {
+        entity.set_orientation(transform.matrix3 * entity.orientation());
+    }
+    for key in DIRECTION_KEYS {
+        if let Some(angles) = entity.properties.vector(key) {
+            let turned = orientation::to_angles(transform.matrix3 * orientation::from_angles(angles));
+            entity.properties.set_numbers(key, &turned.to_array());
+        }
+    }
+}

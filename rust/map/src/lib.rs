@@ -1,0 +1,58 @@
+//! The map document and the files that hold it. Everything is in map units and axes, Z up.
+
+mod brush;
+mod connection;
+mod curve;
+mod document;
+pub mod files;
+pub mod instance;
+pub mod limits;
+mod message;
+pub mod orientation;
+mod plane;
+mod projection;
+mod properties;
+mod quake;
+mod text;
+pub mod texture;
+mod vmf;
+
+pub use brush::{Brush, Face, FaceFlags, TextureName};
+pub use connection::Connection;
+pub use curve::{Displacement, Patch, PatchPoint};
+pub use document::{Dialect, Document, Entity, Group, GroupId, GroupKind, GroupStates, State};
+pub use message::{Message, Warnings};
+pub use plane::Plane;
+pub use projection::{Mapping, Projection};
+pub use properties::{Properties, format_numbers, parse_numbers};
+pub use quake::write as write_map;
+
+use files::Files;
+
+/// A document, and whatever was not taken as the file had it.
+#[derive(Debug)]
+pub struct Read {
+    pub document: Document,
+    pub warnings: Warnings,
+}
+
+/// Reads a `.map` or a `.vmf`, told apart by the extension.
+pub fn read(files: &dyn Files, path: &str) -> Result<Read, Message> {
+    let parse = match files::extension(path).as_str() {
+        "map" => parse_map,
+        "vmf" => parse_vmf,
+        _ => return Err(Message::new(path, 0, "not a .map or .vmf file")),
+    };
+    let bytes = files.read(path, limits::FILE_BYTES);
+    parse(&bytes.map_err(|e| Message::new(path, 0, e))?, path)
+}
+
+/// Parses `.map` text in any dialect. `file` is only named in messages.
+pub fn parse_map(bytes: &[u8], file: &str) -> Result<Read, Message> {
+    quake::read(&text::decode(bytes), file)
+}
+
+/// Parses `.vmf` text. `file` is only named in messages.
+pub fn parse_vmf(bytes: &[u8], file: &str) -> Result<Read, Message> {
+    vmf::read(&text::decode(bytes), file)
+}

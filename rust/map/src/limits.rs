@@ -1,0 +1,95 @@
+//! What a file may hold. docs/formats.md states the same figures.
+
+pub const FILE_BYTES: u64 = 256 << 20;
+pub const ENTITIES: usize = 200_000;
+/// Brushes and patches together.
+pub const PRIMITIVES: usize = 1_000_000;
+pub const FACES_PER_BRUSH: usize = 1024;
+/// Control points along one side.
+pub const PATCH_SIDE: usize = 255;
+pub const DISPLACEMENTS: usize = 32_768;
+/// Keys and connections together.
+pub const KEYS_PER_ENTITY: usize = 16_384;
+/// Keys and connections in a whole file.
+pub const KEYS: usize = 4_000_000;
+/// One key or value.
+pub const TEXT_BYTES: usize = 1 << 20;
+pub const TEXTURE_NAME_BYTES: usize = 1024;
+pub const TEXTURES: usize = 16_384;
+/// VMF blocks within blocks, and groups within groups.
+pub const NESTING: usize = 64;
+pub const INSTANCE_DEPTH: usize = 16;
+/// Faces and patch points that a map's instances may expand to.
+pub const INSTANCE_GEOMETRY: usize = 4_000_000;
+/// Keys and values that a map's instances may expand to.
+pub const INSTANCE_TEXT_BYTES: usize = 64 << 20;
+/// Map units from the origin on any axis.
+pub const COORDINATE: f64 = 1_048_576.0;
+/// Triangles that a map's patches and displacements may become.
+pub const CURVE_TRIANGLES: usize = 8_000_000;
+/// Pixels along one side of a texture from outside the project.
+pub const IMAGE_SIDE: u32 = 8192;
+/// Pixels in all of a map's textures from outside the project.
+pub const IMAGE_PIXELS: u64 = 1 << 29;
+/// Warnings kept of one read or build; the rest are only counted.
+pub const WARNINGS: usize = 1000;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::TextureName;
+
+/// Counts what a reader has made, so that it stops at a limit and not at the end of the file.
+#[derive(Default)]
+pub(crate) struct Tally {
+    entities: usize,
+    primitives: usize,
+    displacements: usize,
+    keys: usize,
+    textures: FxHashSet<TextureName>,
+}
+
+pub(crate) fn check(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    if count > limit {
+        return Err(format!("over the limit of {limit} {what}"));
+    }
+    Ok(())
+}
+
+fn count(counter: &mut usize, limit: usize, what: &str) -> Result<(), String> {
+    *counter += 1;
+    check(*counter, limit, what)
+}
+
+impl Tally {
+    pub fn entity(&mut self) -> Result<(), String> {
+        count(&mut self.entities, ENTITIES, "entities")
+    }
+
+    pub fn primitive(&mut self) -> Result<(), String> {
+        count(&mut self.primitives, PRIMITIVES, "brushes and patches")
+    }
+
+    pub fn displacement(&mut self) -> Result<(), String> {
+        count(&mut self.displacements, DISPLACEMENTS, "displacements")
+    }
+
+    /// `held` is how many keys the entity has already.
+    pub fn key(&mut self, held: usize) -> Result<(), String> {
+        check(held + 1, KEYS_PER_ENTITY, "keys in one entity")?;
+        count(&mut self.keys, KEYS, "keys")
+    }
+
+    /// One shared string for each distinct name.
+    pub fn texture(&mut self, name: &str) -> Result<TextureName, String> {
+        if let Some(known) = self.textures.get(name) {
+            return Ok(known.clone());
+        }
+        check(name.len(), TEXTURE_NAME_BYTES, "bytes in a texture name")?;
+        check(self.textures.len() + 1, TEXTURES, "different textures")?;
+        let name: TextureName = Arc::from(name);
+        self.textures.insert(name.clone());
+        Ok(name)
+    }
+}

@@ -1,0 +1,106 @@
+//! Which way an entity faces. Unturned, that is +X.
+
+use glam::{DMat3, DVec3, EulerRot};
+
+use crate::Entity;
+
+/// The keys that can turn an entity.
+pub const KEYS: [&str; 5] = ["rotation", "mangle", "angles", "angle", "pitch"];
+
+/// Of an angle in degrees, and exact at right angles.
+pub fn sin_cos(degrees: f64) -> (f64, f64) {
+    match degrees.rem_euclid(360.0) {
+        0.0 => (0.0, 1.0),
+        90.0 => (1.0, 0.0),
+        180.0 => (0.0, -1.0),
+        270.0 => (-1.0, 0.0),
+        other => other.to_radians().sin_cos(),
+    }
+}
+
+/// From pitch (positive down), yaw and roll in degrees.
+pub fn from_angles(angles: DVec3) -> DMat3 {
+    let [(sp, cp), (sy, cy), (sr, cr)] = angles.to_array().map(sin_cos);
+    let yaw = DMat3::from_cols_array(&[cy, sy, 0.0, -sy, cy, 0.0, 0.0, 0.0, 1.0]);
+    let pitch = DMat3::from_cols_array(&[cp, 0.0, -sp, 0.0, 1.0, 0.0, sp, 0.0, cp]);
+    let roll = DMat3::from_cols_array(&[1.0, 0.0, 0.0, 0.0, cr, sr, 0.0, -sr, cr]);
+    yaw * pitch * roll
+}
+
+/// The inverse of [`from_angles`], rounded so that right angles print as such.
+pub fn to_angles(rotation: DMat3) -> DVec3 {
+    let (yaw, pitch, roll) = rotation.to_euler(EulerRot::ZYX);
+    DVec3::new(pitch, yaw, roll).map(|radians| (radians.to_degrees() * 1e6).round() / 1e6)
+}
+
+/// From Quake's `angle`: a yaw, or -1 for up and -2 for down.
+pub fn from_angle(angle: f64) -> DMat3 {
+    from_angles(match angle {
+        -1.0 => DVec3::new(-90.0, 0.0, 0.0),
+        -2.0 => DVec3::new(90.0, 0.0, 0.0),
+        yaw => DVec3::new(0.0, yaw, 0.0),
+    })
+}
+
+impl Entity {
+    fn is_light(&self) -> bool {
+        self.classname_starts_with("light")
+    }
+
+    /// Half-Life's and Source's lights count pitch upward.
+    fn pitches_up(&self) -> bool {
+        self.is_light() && ["_light", "pitch"].iter().any(|key| self.properties.get(key).is_some())
+    }
+
+    /// The rotation that the entity's keys give it.
+    pub fn orientation(&self) -> DMat3 {
+        let keys = &self.properties;
+        if let Some(rotation) = keys.numbers::<9>("rotation").and_then(|m| without_scale(DMat3::from_cols_array(&m))) {
+            return rotation;
+        }
+        if let Some(mangle) = keys.vector("mangle") {
+            return from_angles(if self.is_light() { DVec3::new(-mangle.y, mangle.x, mangle.z) } else { mangle });
+        }
+        let (angles, angle) = (keys.vector("angles"), keys.number("angle"));
+        if self.pitches_up() {
+            let angles = angles.unwrap_or(DVec3::new(0.0, angle.unwrap_or_default(), 0.0));
+            let pitch = keys.number("pitch").filter(|&pitch| pitch != 0.0).unwrap_or(angles.x);
+            return from_angles(angles.with_x(-pitch));
+        }
+        match (angles, angle) {
+            // Editors write a default `angles` beside the `angle` that the mapper set.
+            (Some(DVec3::ZERO) | None, Some(angle)) => from_angle(angle),
+            (angles, _) => from_angles(angles.unwrap_or_default()),
+        }
+    }
+
+    /// Writes `rotation` into the keys that the entity already turns by, or into `angles`.
+    pub fn set_orientation(&mut self, rotation: DMat3) {
+        let angles = to_angles(rotation);
+        let (is_light, pitches_up) = (self.is_light(), self.pitches_up());
+        let keys = &mut self.properties;
+        if let Some(old) = keys.numbers::<9>("rotation").map(|m| DMat3::from_cols_array(&m))
+            && without_scale(old).is_some()
+        {
+            let scale = DVec3::new(old.x_axis.length(), old.y_axis.length(), old.z_axis.length());
+            keys.set_numbers("rotation", &(rotation * DMat3::from_diagonal(scale)).to_cols_array());
+        } else if keys.vector("mangle").is_some() {
+            let mangle = if is_light { [angles.y, -angles.x, angles.z] } else { angles.to_array() };
+            keys.set_numbers("mangle", &mangle);
+        } else if pitches_up {
+            keys.set_numbers("angles", &[-angles.x, angles.y, angles.z]);
+            keys.set_numbers("pitch", &[-angles.x]);
+        } else if keys.get("angle").is_some() && keys.get("angles").is_none() && angles.x == 0.0 && angles.z == 0.0 {
+            keys.set_numbers("angle", &[angles.y.rem_euclid(360.0)]);
+        } else {
+            keys.set_numbers("angles", &angles.to_array());
+            keys.remove("angle");
+        }
+    }
+}
+
+fn without_scale(matrix: DMat3) -> Option<DMat3> {
+    let x = matrix.x_axis.try_normalize()?;
+    let z = x.cross(matrix.y_axis).try_normalize()?;
+    Some(DMat3::from_cols(x, z.cross(x), z))
+}

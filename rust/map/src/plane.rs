@@ -1,0 +1,48 @@
+use glam::DVec3;
+
+/// The inside is where `normal · p <= distance`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    pub normal: DVec3,
+    pub distance: f64,
+}
+
+impl Plane {
+    /// The points run clockwise seen from outside. `None` when they lie on a line.
+    pub fn from_points([p0, p1, p2]: [DVec3; 3]) -> Option<Self> {
+        let (a, b) = (p0 - p1, p2 - p1);
+        let cross = a.cross(b);
+        // Relative, so that a tiny face still has a plane and a long rounded line has none.
+        if cross.length_squared() <= 1e-24 * a.length_squared() * b.length_squared() {
+            return None;
+        }
+        let normal = cross.try_normalize()?;
+        let distance = normal.dot(p1);
+        distance.is_finite().then_some(Self { normal, distance })
+    }
+
+    /// Three points that give this plane back.
+    pub fn to_points(self) -> [DVec3; 3] {
+        const SPAN: f64 = 128.0;
+        let centre = self.normal * self.distance;
+        let (right, up) = self.axes();
+        [centre + right * SPAN, centre, centre + up * SPAN]
+    }
+
+    /// Two unit directions in the plane, whose cross product is the normal.
+    pub fn axes(self) -> (DVec3, DVec3) {
+        let helper = if self.normal.z.abs() > 0.7 { DVec3::Y } else { DVec3::Z };
+        let right = helper.cross(self.normal).normalize_or_zero();
+        (right, self.normal.cross(right))
+    }
+
+    /// Positive outside.
+    #[inline]
+    pub fn height(self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.distance
+    }
+
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, distance: -self.distance }
+    }
+}

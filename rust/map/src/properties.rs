@@ -1,0 +1,93 @@
+use glam::DVec3;
+use smallvec::SmallVec;
+
+/// An entity's keys and their text, in file order. A key is found in any letter case.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Properties(Vec<(String, String)>);
+
+impl Properties {
+    /// Keeps the last value of a repeated key, as the compilers do, and tells `repeated` of each
+    /// different value that it drops.
+    pub(crate) fn from_pairs(pairs: Vec<(String, String)>, mut repeated: impl FnMut(&str)) -> Self {
+        let mut places = rustc_hash::FxHashMap::default();
+        let mut kept: Vec<(String, String)> = Vec::with_capacity(pairs.len());
+        for (key, value) in pairs {
+            let place = *places.entry(key.to_ascii_lowercase()).or_insert(kept.len());
+            match kept.get_mut(place) {
+                None => kept.push((key, value)),
+                Some((_, old)) if *old == value => {}
+                Some((_, old)) => {
+                    repeated(&key);
+                    *old = value;
+                }
+            }
+        }
+        Self(kept)
+    }
+
+    fn place(&self, key: &str) -> Option<usize> {
+        self.0.iter().position(|(held, _)| held.eq_ignore_ascii_case(key))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.place(key).map(|place| self.0[place].1.as_str())
+    }
+
+    pub fn set(&mut self, key: &str, value: impl Into<String>) {
+        match self.place(key) {
+            Some(place) => self.0[place].1 = value.into(),
+            None => self.0.push((key.to_owned(), value.into())),
+        }
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<String> {
+        self.place(key).map(|place| self.0.remove(place).1)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut String)> {
+        self.0.iter_mut().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// `None` unless the key holds exactly `N` numbers.
+    pub fn numbers<const N: usize>(&self, key: &str) -> Option<[f64; N]> {
+        parse_numbers(self.get(key)?)?.as_slice().try_into().ok()
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.numbers(key).map(|[number]| number)
+    }
+
+    pub fn vector(&self, key: &str) -> Option<DVec3> {
+        self.numbers(key).map(DVec3::from_array)
+    }
+
+    /// Whether the key is a positive number or `true`. The compilers use -1 for "off".
+    pub fn flag(&self, key: &str) -> bool {
+        self.number(key).is_some_and(|n| n > 0.0)
+            || self.get(key).is_some_and(|t| t.trim().eq_ignore_ascii_case("true"))
+    }
+
+    pub fn set_numbers(&mut self, key: &str, numbers: &[f64]) {
+        self.set(key, format_numbers(numbers));
+    }
+}
+
+/// Finite numbers set apart by blanks, or by a comma and a blank, with or without brackets.
+/// A comma between digits could be a decimal one, so it is refused.
+pub fn parse_numbers(text: &str) -> Option<SmallVec<[f64; 9]>> {
+    text.split(|c: char| c.is_whitespace() || matches!(c, '(' | ')' | '[' | ']'))
+        .map(|word| word.strip_suffix(',').unwrap_or(word))
+        .filter(|word| !word.is_empty())
+        .map(|word| word.parse().ok().filter(|number: &f64| number.is_finite()))
+        .collect()
+}
+
+/// Each number in the fewest digits that read back the same.
+pub fn format_numbers(numbers: &[f64]) -> String {
+    // Adding zero turns -0 into 0.
+    numbers.iter().map(|number| (number + 0.0).to_string()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,137 @@
+//! `.map` tokens. The parser asks for the kind it wants, as a texture name can look like any other.
+
+use std::borrow::Cow;
+
+use glam::DVec3;
+
+use super::quoting;
+use crate::Message;
+use crate::text::{Cursor, blank_length};
+
+pub struct Lexer<'a> {
+    pub cursor: Cursor<'a>,
+}
+
+fn is_punctuation(byte: u8) -> bool {
+    matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'"')
+}
+
+impl<'a> Lexer<'a> {
+    #[inline]
+    fn skip(&mut self, hash_is_comment: bool) {
+        loop {
+            self.cursor.skip_blanks();
+            match self.cursor.bytes() {
+                [b'/', b'/', ..] => self.cursor.take_line(),
+                [b';' | b'#', ..] if hash_is_comment => self.cursor.take_line(),
+                [b'/', b'*', rest @ ..] => match memchr::memmem::find(rest, b"*/") {
+                    Some(length) => self.cursor.take(length + 4),
+                    None => return,
+                },
+                _ => return,
+            };
+        }
+    }
+
+    /// The first byte of the next token.
+    #[inline]
+    pub fn peek(&mut self) -> Option<u8> {
+        self.skip(true);
+        self.cursor.byte()
+    }
+
+    /// The line of the next token.
+    pub fn line(&mut self) -> u32 {
+        self.skip(true);
+        self.cursor.line
+    }
+
+    #[inline]
+    pub fn accept(&mut self, punctuation: u8) -> bool {
+        let found = self.peek() == Some(punctuation);
+        self.cursor.advance(usize::from(found));
+        found
+    }
+
+    #[inline]
+    pub fn expect(&mut self, punctuation: u8, purpose: &str) -> Result<(), Message> {
+        if self.accept(punctuation) {
+            return Ok(());
+        }
+        Err(self.cursor.expected(&format!("'{}' {purpose}", char::from(punctuation))))
+    }
+
+    /// Takes `keyword`, in any case, if it is next.
+    pub fn accept_keyword(&mut self, keyword: &str) -> bool {
+        self.skip(true);
+        let found = self.cursor.bytes().split_at_checked(keyword.len()).is_some_and(|(word, after)| {
+            word.eq_ignore_ascii_case(keyword.as_bytes()) && !after.first().is_some_and(u8::is_ascii_alphanumeric)
+        });
+        self.cursor.advance(if found { keyword.len() } else { 0 });
+        found
+    }
+
+    /// The comment that stands after the last token, on the same line.
+    pub fn trailing_comment(&self) -> Option<&'a str> {
+        let rest = self.cursor.rest().trim_start_matches([' ', '\t']);
+        rest.starts_with("//").then(|| rest.split(['\n', '\r']).next().unwrap_or_default())
+    }
+
+    #[inline]
+    pub fn accept_number(&mut self) -> Option<f64> {
+        self.skip(true);
+        let bytes = self.cursor.bytes();
+        let (number, length) = fast_float2::parse_partial::<f64, _>(bytes).ok()?;
+        let after = &bytes[length..];
+        let ends =
+            after.first().is_none_or(|&b| is_punctuation(b) || matches!(b, b'/' | b';') || blank_length(after) > 0);
+        (ends && number.is_finite()).then(|| {
+            self.cursor.advance(length);
+            number
+        })
+    }
+
+    #[inline]
+    pub fn number(&mut self, what: &str) -> Result<f64, Message> {
+        self.accept_number().ok_or_else(|| self.cursor.expected(what))
+    }
+
+    /// Takes the word that a C program prints for a NaN or an infinity, if one is next.
+    pub fn accept_non_number(&mut self) -> bool {
+        let rest = self.cursor.rest().trim_start_matches(['-', '+']);
+        let begins = |word: &&str| rest.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+        let found = ["nan", "inf", "1.#"].iter().any(begins);
+        if found {
+            self.cursor.take_word(is_punctuation);
+            // Microsoft's runtime prints `-nan(ind)`.
+            self.cursor.advance(if self.cursor.rest().starts_with("(ind)") { "(ind)".len() } else { 0 });
+        }
+        found
+    }
+
+    #[inline]
+    pub fn vector(&mut self) -> Result<DVec3, Message> {
+        const WHAT: &str = "a number for a coordinate";
+        Ok(DVec3::new(self.number(WHAT)?, self.number(WHAT)?, self.number(WHAT)?))
+    }
+
+    pub fn string(&mut self, what: &str) -> Result<Cow<'a, str>, Message> {
+        if self.peek() != Some(b'"') {
+            return Err(self.cursor.expected(what));
+        }
+        let length = quoting::length(&self.cursor.bytes()[1..]);
+        self.cursor.take_quoted(length).map(quoting::unescape)
+    }
+
+    pub fn texture(&mut self) -> Result<Cow<'a, str>, Message> {
+        const WHAT: &str = "a texture name";
+        self.skip(false);
+        match self.cursor.bytes() {
+            [] => Err(self.cursor.expected(WHAT)),
+            [b'"', ..] => self.string(WHAT),
+            // Some editors write nothing at all for a blank Valve 220 texture.
+            [b'[', b' ', ..] => Ok("".into()),
+            _ => Ok(self.cursor.take_word(|_| false).into()),
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Brushes and patches in a `.map`.
+
+use glam::{DVec2, DVec3};
+
+use super::reader::Parser;
+use crate::{Brush, Face, FaceFlags, Message, Patch, PatchPoint, Plane, Projection, State, TextureName, limits};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum BrushSyntax {
+    Plain,
+    BrushDef,
+    BrushDef3,
+}
+
+impl Parser<'_> {
+    /// Reads faces up to and including the closing brace.
+    pub(super) fn brush(&mut self, syntax: BrushSyntax, line: u32) -> Result<Brush, Message> {
+        let mut faces = Vec::with_capacity(6);
+        loop {
+            self.skip_primitive_keys()?;
+            if self.lexer.accept(b'}') {
+                faces.shrink_to_fit();
+                return Ok(Brush { faces, state: State::default(), line });
+            }
+            if self.lexer.peek() != Some(b'(') {
+                return Err(self.lexer.cursor.expected("'(' to begin a face, or '}' to end the brush"));
+            }
+            limits::check(faces.len() + 1, limits::FACES_PER_BRUSH, "faces in one brush").map_err(|e| self.error(e))?;
+            faces.push(self.face(syntax)?);
+        }
+    }
+
+    /// Doom 3's editor keeps its own keys inside brushes and patches.
+    fn skip_primitive_keys(&mut self) -> Result<(), Message> {
+        while self.lexer.peek() == Some(b'"') {
+            self.pair()?;
+        }
+        Ok(())
+    }
+
+    fn face(&mut self, syntax: BrushSyntax) -> Result<Face, Message> {
+        let line = self.lexer.line();
+        let points = match syntax {
+            BrushSyntax::BrushDef3 => self.plane_equation()?,
+            _ => [self.point()?, self.point()?, self.point()?],
+        };
+        let matrix = if syntax == BrushSyntax::Plain { None } else { Some(self.matrix()?) };
+        let mut face = Face { line, ..Face::new(points, self.texture()?) };
+        face.projection = match matrix {
+            Some(rows) => Projection::from_matrix(rows, face.normal()),
+            None => self.projection()?,
+        };
+        let mut numbers = smallvec::SmallVec::<[f64; 6]>::new();
+        let comment = loop {
+            let comment = self.lexer.trailing_comment();
+            match if numbers.len() < 6 { self.lexer.accept_number() } else { None } {
+                Some(number) => numbers.push(number),
+                None => break comment,
+            }
+        };
+        // One number alone is Hexen 2's, and means nothing.
+        if let ([contents, surface, rest @ ..], false) = (&numbers[..], syntax == BrushSyntax::BrushDef3) {
+            face.flags = Some(FaceFlags {
+                // Through i64, as some editors print the top bit as a sign.
+                contents: *contents as i64 as u32,
+                surface: *surface as i64 as u32,
+                value: rest.first().map_or(0.0, |&value| (value as f32).clamp(f32::MIN, f32::MAX)),
+                colour: if let [_, r, g, b] = *rest { Some([r as u8, g as u8, b as u8]) } else { None },
+            });
+            self.clues.face_flags = true;
+        }
+        let [p0, p1, p2] = points;
+        match comment.map(str::trim_end) {
+            Some("//TX1") => face.projection = Projection::from_quark(p0, p2, p1),
+            Some("//TX2") => face.projection = Projection::from_quark(p0, p1, p2),
+            _ => {}
+        }
+        Ok(face)
+    }
+
+    fn point(&mut self) -> Result<DVec3, Message> {
+        self.lexer.expect(b'(', "to begin a point")?;
+        let point = self.lexer.vector()?;
+        self.lexer.expect(b')', "after a point's three coordinates")?;
+        Ok(point)
+    }
+
+    fn plane_equation(&mut self) -> Result<[DVec3; 3], Message> {
+        self.lexer.expect(b'(', "to begin a plane")?;
+        let (normal, w) = (self.lexer.vector()?, self.lexer.number("a plane's distance")?);
+        self.lexer.expect(b')', "after a plane's four numbers")?;
+        let points =
+            normal.try_normalize().map(|unit| Plane { normal: unit, distance: -w / normal.length() }.to_points());
+        Ok(points.filter(|points| points.iter().all(|point| point.is_finite())).unwrap_or_default())
+    }
+
+    fn texture(&mut self) -> Result<TextureName, Message> {
+        let name = self.lexer.texture()?;
+        self.tally.texture(&name).map_err(|e| self.error(e))
+    }
+
+    /// Editors save a NaN where a texture was fitted to a flat edge; the map is still good.
+    fn texture_number(&mut self) -> Result<f64, Message> {
+        match self.lexer.accept_number() {
+            Some(number) => Ok(number),
+            None if self.lexer.accept_non_number() => {
+                self.warnings.push(self.error("a texture coordinate is not finite, and counts as 0"));
+                Ok(0.0)
+            }
+            None => Err(self.lexer.cursor.expected("a number for the texture's alignment")),
+        }
+    }
+
+    fn texture_pair(&mut self) -> Result<DVec2, Message> {
+        Ok(DVec2::new(self.texture_number()?, self.texture_number()?))
+    }
+
+    fn texture_triple(&mut self) -> Result<DVec3, Message> {
+        Ok(self.texture_pair()?.extend(self.texture_number()?))
+    }
+
+    fn projection(&mut self) -> Result<Projection, Message> {
+        if self.lexer.peek() != Some(b'[') {
+            let offset = self.texture_pair()?;
+            return Ok(Projection::Standard { offset, rotation: self.texture_number()?, scale: self.texture_pair()? });
+        }
+        let mut axis = || {
+            self.lexer.expect(b'[', "to begin a texture axis")?;
+            let axis = (self.texture_triple()?, self.texture_number()?);
+            self.lexer.expect(b']', "after a texture axis").map(|()| axis)
+        };
+        let ((u, offset_u), (v, offset_v)) = (axis()?, axis()?);
+        let offset = DVec2::new(offset_u, offset_v);
+        Ok(Projection::Valve { axes: [u, v], offset, rotation: self.texture_number()?, scale: self.texture_pair()? })
+    }
+
+    fn matrix(&mut self) -> Result<[DVec3; 2], Message> {
+        self.lexer.expect(b'(', "to begin a texture matrix")?;
+        let mut row = || {
+            self.lexer.expect(b'(', "to begin a row of the texture matrix")?;
+            let row = self.texture_triple()?;
+            self.lexer.expect(b')', "after a row of the texture matrix").map(|()| row)
+        };
+        let rows = [row()?, row()?];
+        self.lexer.expect(b')', "after the texture matrix").map(|()| rows)
+    }
+
+    /// Reads a patch's body, up to and including its closing brace.
+    pub(super) fn patch(&mut self, line: u32) -> Result<Patch, Message> {
+        let texture = self.texture()?;
+        self.lexer.expect(b'(', "to begin the patch's size")?;
+        let header: Vec<f64> = std::iter::from_fn(|| self.lexer.accept_number()).take(7).collect();
+        let (size, subdivisions) = match header[..] {
+            [w, h, i, j, _, _, _] => ([w as usize, h as usize], Some([i as u32, j as u32])),
+            [w, h, ..] => ([w as usize, h as usize], None),
+            _ => return Err(self.lexer.cursor.expected("the patch's width and height")),
+        };
+        for side in size {
+            limits::check(side, limits::PATCH_SIDE, "points along a patch").map_err(|e| self.error(e))?;
+        }
+        self.lexer.expect(b')', "after the patch's size")?;
+        self.lexer.expect(b'(', "to begin the patch's points")?;
+        let mut points = Vec::new();
+        for _ in 0..size[0] {
+            self.lexer.expect(b'(', "to begin a row, as many as the patch's size says")?;
+            for _ in 0..size[1] {
+                self.lexer.expect(b'(', "to begin a point, as many as the patch's size says")?;
+                points.push(PatchPoint { position: self.lexer.vector()?, uv: self.texture_pair()? });
+                self.lexer.expect(b')', "after a patch point's five numbers")?;
+            }
+            self.lexer.expect(b')', "to end a row, as long as the patch's size says")?;
+        }
+        self.lexer.expect(b')', "after as many rows as the patch's size says")?;
+        self.skip_primitive_keys()?;
+        self.lexer.expect(b'}', "to end the patch")?;
+        Ok(Patch { texture, size, points, subdivisions, state: State::default(), line })
+    }
+}

@@ -1,0 +1,201 @@
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use super::lexer::Lexer;
+use super::primitive::BrushSyntax;
+use super::{layers, quake_shift, quoting};
+use crate::limits::Tally;
+use crate::text::Cursor;
+use crate::{Connection, Dialect, Document, Entity, Message, Properties, Read, Warnings};
+
+pub(super) struct Parser<'a> {
+    pub lexer: Lexer<'a>,
+    pub tally: Tally,
+    pub warnings: Warnings,
+    pub clues: Clues,
+    file: Arc<str>,
+}
+
+/// Signs of the dialect, for a file with no header.
+#[derive(Default)]
+pub(super) struct Clues {
+    pub face_flags: bool,
+    quake3_syntax: bool,
+}
+
+pub fn read(text: &str, file: &str) -> Result<Read, Message> {
+    let mut parser = Parser {
+        lexer: Lexer { cursor: Cursor::new(text, file) },
+        tally: Tally::default(),
+        warnings: Warnings::default(),
+        clues: Clues::default(),
+        file: file.into(),
+    };
+    if parser.lexer.accept_keyword("Version") {
+        parser.lexer.number("a version number")?;
+        parser.clues.quake3_syntax = true;
+    }
+    let mut entities = vec![parser.entity()?];
+    while parser.lexer.peek().is_some() {
+        entities.push(parser.entity()?);
+    }
+    let Parser { mut warnings, clues, .. } = parser;
+    let dialect = dialect(header(text, "Format"), &clues, &entities);
+    if dialect == Dialect::Quake {
+        for entity in &mut entities {
+            if let Some(shift) = quake_shift(entity) {
+                entity.transform_geometry(&DAffine3::from_translation(shift));
+            }
+        }
+    }
+    let (entities, groups) = layers::extract(entities, &mut warnings);
+    let document = Document::assemble(entities, groups, file, &mut warnings)?;
+    Ok(Read { document: Document { dialect, game: header(text, "Game").map(str::to_owned), ..document }, warnings })
+}
+
+/// The value of one of the `// Name: value` comments that TrenchBroom opens a file with.
+fn header<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let lines = text.split(['\n', '\r']).take(64).map(str::trim).filter(|line| !line.is_empty());
+    lines
+        .map_while(|line| line.strip_prefix("//"))
+        .filter_map(|comment| comment.split_once(':'))
+        .find(|(key, _)| key.trim().eq_ignore_ascii_case(name))
+        .map(|(_, value)| value.trim())
+}
+
+fn dialect(format: Option<&str>, clues: &Clues, entities: &[Entity]) -> Dialect {
+    let format = format.unwrap_or_default().to_ascii_lowercase();
+    let uses_common_shaders = || {
+        let is_common = |name: &str| name.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("common/"));
+        entities.iter().flat_map(Entity::textures).any(|(name, _)| is_common(name))
+    };
+    match format.split_whitespace().next() {
+        Some("quake3") => Dialect::Quake3,
+        Some("quake2" | "daikatana") => Dialect::Quake2,
+        Some("standard" | "valve" | "hexen2") => Dialect::Quake,
+        _ if clues.quake3_syntax || (clues.face_flags && uses_common_shaders()) => Dialect::Quake3,
+        _ if clues.face_flags => Dialect::Quake2,
+        _ => Dialect::Quake,
+    }
+}
+
+impl Parser<'_> {
+    pub fn error(&self, text: impl std::fmt::Display) -> Message {
+        self.lexer.cursor.error(text)
+    }
+
+    pub fn pair(&mut self) -> Result<(String, String), Message> {
+        let line = self.lexer.line();
+        let key = self.lexer.string("a key in quotes")?;
+        // Keys never span lines, so this is where a missing quote first shows.
+        if key.contains('\n') {
+            return Err(Message::new(
+                &self.file,
+                line,
+                "a key runs past the end of its line; a quote is missing or stray here",
+            ));
+        }
+        let value = self.lexer.string("a value in quotes").map_err(|mut error| {
+            error.text += &format!(", after the key {}", Message::quote(&key));
+            error
+        })?;
+        let exact = self.lexer.trailing_comment().and_then(|comment| quoting::exact_value(&value, comment));
+        if value.contains('\n') && !matches!(self.lexer.peek(), Some(b'"' | b'{' | b'}' | b'(') | None) {
+            let text =
+                format!("the value of {} runs on to another line; is its closing quote missing?", Message::quote(&key));
+            return Err(Message::new(&self.file, line, text));
+        }
+        Ok((key.into_owned(), exact.unwrap_or_else(|| value.into_owned())))
+    }
+
+    fn entity(&mut self) -> Result<Entity, Message> {
+        let line = self.lexer.line();
+        self.lexer.expect(b'{', "to begin an entity")?;
+        self.tally.entity().map_err(|e| self.error(e))?;
+        let mut entity = Entity { file: self.file.clone(), line, ..Entity::default() };
+        let mut pairs = Vec::new();
+        let mut local_brushes = Vec::new();
+        while !self.lexer.accept(b'}') {
+            match self.lexer.peek() {
+                Some(b'"') => {
+                    self.tally.key(pairs.len() + entity.connections.len()).map_err(|e| self.error(e))?;
+                    self.key(&mut entity, &mut pairs)?;
+                }
+                Some(b'{') => {
+                    if self.primitive(&mut entity)? == Some(BrushSyntax::BrushDef3) {
+                        local_brushes.push(entity.brushes.len() - 1);
+                    }
+                }
+                _ => {
+                    return Err(self
+                        .lexer
+                        .cursor
+                        .expected(&format!("a key, a brush, or '}}' to end the entity of line {line}")));
+                }
+            }
+        }
+        entity.properties = Properties::from_pairs(pairs, |key| {
+            self.warnings.add(
+                &self.file,
+                line,
+                format!("the key {} is repeated; its last value is kept", Message::quote(key)),
+            );
+        });
+        if let Some(origin) = entity.origin().filter(|_| !entity.is("worldspawn")) {
+            for place in local_brushes {
+                let brush = Arc::make_mut(&mut entity.brushes[place]);
+                // The texture matrix is in world space already.
+                brush.faces.iter_mut().for_each(|face| face.points = face.points.map(|point| point + origin));
+            }
+        }
+        Ok(entity)
+    }
+
+    fn key(&mut self, entity: &mut Entity, pairs: &mut Vec<(String, String)>) -> Result<(), Message> {
+        let line = self.lexer.line();
+        let (key, value) = self.pair()?;
+        match Connection::output_of_key(&key).map(|output| Connection::parse(output, &value, line)) {
+            Some(Ok(connection)) => entity.connections.push(connection),
+            Some(Err(problem)) => {
+                self.warnings.add(
+                    &self.file,
+                    line,
+                    format!("{} is kept as a plain key: {problem}", Message::quote(&key)),
+                );
+                pairs.push((key, value));
+            }
+            None => pairs.push((key, value)),
+        }
+        Ok(())
+    }
+
+    /// Adds a brush or a patch to `entity`, and answers with a brush's syntax.
+    fn primitive(&mut self, entity: &mut Entity) -> Result<Option<BrushSyntax>, Message> {
+        let line = self.lexer.line();
+        self.lexer.expect(b'{', "to begin a brush")?;
+        self.tally.primitive().map_err(|e| self.error(e))?;
+        let syntax = if self.lexer.accept_keyword("patchDef2") || self.lexer.accept_keyword("patchDef3") {
+            None
+        } else if self.lexer.accept_keyword("brushDef3") {
+            Some(BrushSyntax::BrushDef3)
+        } else if self.lexer.accept_keyword("brushDef") {
+            Some(BrushSyntax::BrushDef)
+        } else if self.lexer.peek() == Some(b'"') {
+            return Err(self.error(format!(
+                "a key stands inside a brush; is the entity of line {} missing its '}}'?",
+                entity.line
+            )));
+        } else {
+            entity.brushes.push(Arc::new(self.brush(BrushSyntax::Plain, line)?));
+            return Ok(Some(BrushSyntax::Plain));
+        };
+        self.clues.quake3_syntax = true;
+        self.lexer.expect(b'{', "to begin the definition")?;
+        match syntax {
+            Some(syntax) => entity.brushes.push(Arc::new(self.brush(syntax, line)?)),
+            None => entity.patches.push(Arc::new(self.patch(line)?)),
+        }
+        self.lexer.expect(b'}', "after the definition").map(|()| syntax)
+    }
+}

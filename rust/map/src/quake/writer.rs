@@ -1,0 +1,334 @@
+//! Writes Valve 220 with patches.
+
+use std::fmt::Write as _;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec2};
+use rustc_hash::FxHashMap;
+
+use super::{layers, quake_shift, quoting};
+use crate::{
+    Brush, Connection, Dialect, Document, Entity, Face, Group, GroupId, Message, Patch, Properties, State, Warnings,
+    format_numbers,
+};
+
+/// The text of `document`, and warnings about what a `.map` cannot hold. `file` is only named in those.
+/// `texture_size` is asked only about faces whose UVs are stored in repeats.
+pub fn write(document: &Document, file: &str, texture_size: &dyn Fn(&str) -> DVec2) -> (String, Warnings) {
+    let mut writer =
+        Writer { text: String::new(), line: 1, file, warnings: Warnings::default(), losses: Vec::new(), texture_size };
+    writer.document(document);
+    for (loss, line, count) in writer.losses {
+        writer.warnings.add(file, line, format!("{loss} ({count} in all)"));
+    }
+    (writer.text, writer.warnings)
+}
+
+struct Writer<'a> {
+    text: String,
+    line: u32,
+    file: &'a str,
+    warnings: Warnings,
+    /// Each kind of loss, with its first line and its count.
+    losses: Vec<(&'static str, u32, usize)>,
+    texture_size: &'a dyn Fn(&str) -> DVec2,
+}
+
+/// The layers and groups to write, with the world's brushes and patches sorted into them.
+struct Shelves {
+    groups: Vec<Group>,
+    places: FxHashMap<GroupId, usize>,
+    omitting: FxHashMap<Option<GroupId>, GroupId>,
+    contents: FxHashMap<Option<GroupId>, Entity>,
+    next_id: GroupId,
+}
+
+impl Shelves {
+    fn new(groups: &[Group]) -> Self {
+        let places = groups.iter().enumerate().map(|(place, group)| (group.id, place)).collect();
+        Self {
+            groups: groups.to_vec(),
+            places,
+            omitting: FxHashMap::default(),
+            contents: FxHashMap::default(),
+            next_id: 1,
+        }
+    }
+
+    fn group(&self, id: Option<GroupId>) -> Option<&Group> {
+        self.groups.get(*self.places.get(&id?)?)
+    }
+
+    /// Where a thing in `state` is written.
+    fn shelf(&mut self, state: State) -> Option<GroupId> {
+        let from = self.group(state.group).map(|group| group.id);
+        if !state.omit {
+            return from;
+        }
+        if !self.omitting.contains_key(&from) {
+            while self.places.contains_key(&self.next_id) {
+                self.next_id += 1;
+            }
+            let layer = layers::omitting_layer(self.next_id, self.group(from));
+            self.omitting.insert(from, layer.id);
+            self.places.insert(layer.id, self.groups.len());
+            self.groups.push(layer);
+        }
+        self.omitting.get(&from).copied()
+    }
+
+    fn contents(&mut self, state: State) -> &mut Entity {
+        let shelf = self.shelf(state);
+        self.contents.entry(shelf).or_default()
+    }
+}
+
+fn written_dialect(document: &Document) -> Dialect {
+    let has_patches = document.entities.iter().any(|entity| !entity.patches.is_empty());
+    let has_flags =
+        || document.entities.iter().flat_map(|e| &e.brushes).flat_map(|b| &b.faces).any(|f| f.flags.is_some());
+    match document.dialect {
+        Dialect::Quake if has_flags() => Dialect::Quake2,
+        // Only TrenchBroom's Quake 3 formats take patches.
+        Dialect::Quake if has_patches => Dialect::Quake3,
+        // Quake 3 is the format in which `origin` is a pivot, as it is in a VMF.
+        Dialect::Source => Dialect::Quake3,
+        same => same,
+    }
+}
+
+impl Writer<'_> {
+    fn line(&mut self, text: impl std::fmt::Display) {
+        let start = self.text.len();
+        // Writing to a String cannot fail.
+        let _ = writeln!(self.text, "{text}");
+        self.line += memchr::memchr_iter(b'\n', &self.text.as_bytes()[start..]).count() as u32;
+    }
+
+    fn warn(&mut self, text: String) {
+        self.warnings.add(self.file, self.line, text);
+    }
+
+    fn lose(&mut self, loss: &'static str) {
+        match self.losses.iter_mut().find(|(known, ..)| *known == loss) {
+            Some((.., count)) => *count += 1,
+            None => self.losses.push((loss, self.line, 1)),
+        }
+    }
+
+    fn document(&mut self, document: &Document) {
+        let dialect = written_dialect(document);
+        if let Some(game) = &document.game {
+            self.line(format_args!("// Game: {}", game.replace(char::is_control, " ")));
+        }
+        self.line(match dialect {
+            Dialect::Quake => "// Format: Valve",
+            Dialect::Quake2 => "// Format: Quake2 (Valve)",
+            Dialect::Quake3 | Dialect::Source => "// Format: Quake3 (Valve)",
+        });
+        let mut shelves = Shelves::new(&document.groups);
+        let mut world = None;
+        let mut others = Vec::new();
+        for entity in &document.entities {
+            let mut entity = Entity::clone(entity);
+            let is_world = world.is_none() && entity.is("worldspawn");
+            self.shelve_parts(&mut entity, is_world, &mut shelves);
+            if is_world {
+                world = Some(entity);
+            } else {
+                others.push((shelves.shelf(entity.state), entity));
+            }
+        }
+        let loose = shelves.contents.remove(&None).unwrap_or_default();
+        let world = Entity {
+            brushes: loose.brushes,
+            patches: loose.patches,
+            ..world.unwrap_or_else(|| Entity::new("worldspawn"))
+        };
+        self.entity(&world, &Properties::default(), None);
+        for group in &shelves.groups {
+            let contents = shelves.contents.get(&Some(group.id)).cloned().unwrap_or_default();
+            let entity = Entity { properties: group.properties.clone(), ..contents };
+            self.entity(&entity, &layers::keys(group), shelves.group(group.state.group));
+        }
+        for (shelf, mut entity) in others {
+            if let Some(shift) = quake_shift(&entity).filter(|_| dialect == Dialect::Quake) {
+                entity.transform_geometry(&DAffine3::from_translation(-shift));
+            }
+            if entity.is("func_instance") {
+                self.lose("an instance is written as a reference, and its file must be found from here");
+            }
+            if layers::group_kind(&entity).is_some() {
+                self.warn("a func_group's \"_tb_type\" would make it a group, and is left out".to_owned());
+                entity.properties.remove("_tb_type");
+            }
+            self.entity(&entity, &Properties::default(), shelves.group(shelf));
+        }
+    }
+
+    /// Moves onto the shelves those of an entity's brushes and patches that cannot be written in it.
+    fn shelve_parts(&mut self, entity: &mut Entity, is_world: bool, shelves: &mut Shelves) {
+        let owner = entity.state;
+        if owner.hidden {
+            self.lose("a .map cannot hide one object, so a hidden one is written as shown");
+        }
+        let mut shelf_state = |state: State| {
+            if state.hidden {
+                self.lose("a .map cannot hide one object, so a hidden one is written as shown");
+            }
+            if is_world {
+                return Some(State { omit: state.omit || owner.omit, ..state });
+            }
+            if state.omit && !owner.omit {
+                self.lose("a .map cannot omit part of an entity, so the part joins the world on an omitted layer");
+                return Some(state);
+            }
+            if state.group.is_some() && state.group != owner.group {
+                self.lose("a .map keeps an entity's brushes in the entity's group, so a brush's own group is dropped");
+            }
+            None
+        };
+        entity.brushes.retain(|b| {
+            shelf_state(b.state).map(|state| shelves.contents(state).brushes.push(Arc::clone(b))).is_none()
+        });
+        entity.patches.retain(|p| {
+            shelf_state(p.state).map(|state| shelves.contents(state).patches.push(Arc::clone(p))).is_none()
+        });
+    }
+
+    /// `own` are keys of the format's, which come first and win over the entity's.
+    fn entity(&mut self, entity: &Entity, own: &Properties, parent: Option<&Group>) {
+        self.line("{");
+        own.iter().for_each(|(key, value)| self.pair(key, value));
+        for (key, value) in entity.properties.iter().filter(|(key, _)| own.get(key).is_none()) {
+            let is_wire =
+                Connection::output_of_key(key).is_some_and(|output| Connection::parse(output, value, 0).is_ok());
+            if is_wire || [layers::LAYER, layers::GROUP].iter().any(|reserved| key.eq_ignore_ascii_case(reserved)) {
+                self.warn(format!(
+                    "the key {} has a meaning of its own in a .map, and is left out",
+                    Message::quote(key)
+                ));
+            } else {
+                self.pair(key, value);
+            }
+        }
+        self.connections(&entity.connections);
+        if let Some(parent) = parent {
+            self.pair(if layers::is_layer(parent) { layers::LAYER } else { layers::GROUP }, &parent.id.to_string());
+        }
+        entity.brushes.iter().for_each(|brush| self.brush(brush));
+        entity.patches.iter().for_each(|patch| self.patch(patch));
+        self.line("}");
+    }
+
+    fn connections(&mut self, connections: &[Connection]) {
+        let mut ordinals: FxHashMap<String, usize> = FxHashMap::default();
+        for connection in connections {
+            let ordinal = ordinals.entry(connection.output.to_ascii_lowercase()).or_default();
+            *ordinal += 1;
+            let value = connection.value();
+            if Connection::parse(&connection.output, &value, connection.line).as_ref() != Ok(connection) {
+                self.warn(format!(
+                    "the connection from {} will not read back the same",
+                    Message::quote(&connection.output)
+                ));
+            }
+            self.pair(&connection.key(*ordinal), &value);
+        }
+    }
+
+    /// A name that is followed by more on its line. Where quotes cannot hold it, the nearest that they can.
+    fn name(&mut self, name: &str, following: &str) -> String {
+        quoting::spell(name, following).filter(|_| !name.contains('\n') && !name.ends_with('\\')).unwrap_or_else(|| {
+            let tame = quoting::tame(name).replace('\n', " ").replace('\\', "/");
+            self.warn(format!(
+                "a .map cannot hold the name {}; it is written as {}",
+                Message::quote(name),
+                Message::quote(&tame)
+            ));
+            format!("\"{tame}\"")
+        })
+    }
+
+    fn pair(&mut self, key: &str, value: &str) {
+        let name = self.name(key, " \"value");
+        if let Some(value) = quoting::spell(value, "\n") {
+            return self.line(format_args!("{name} {value}"));
+        }
+        self.warn(format!(
+            "quotes cannot hold the value of {}; other programs will see it with ' for \"",
+            Message::quote(key)
+        ));
+        // A comment after a closing backslash would keep the quote from closing in other programs.
+        let tame = quoting::tame(value);
+        let comment = if tame.ends_with('\\') { String::new() } else { format!(" {}", quoting::exact_comment(value)) };
+        self.line(format_args!("{name} \"{tame}\"{comment}"));
+    }
+
+    fn texture(&mut self, name: &str) -> String {
+        let is_plain = !name.is_empty()
+            && name != "["
+            && !name.starts_with("//")
+            && !name.starts_with("/*")
+            && !name.contains(|c: char| c <= ' ' || matches!(c, '"' | '\u{a0}' | '\u{feff}'));
+        if is_plain { name.to_owned() } else { self.name(name, " [") }
+    }
+
+    fn brush(&mut self, brush: &Brush) {
+        self.line("{");
+        brush.faces.iter().for_each(|face| self.face(face));
+        self.line("}");
+    }
+
+    fn face(&mut self, face: &Face) {
+        if face.displacement.is_some() {
+            self.lose("a .map cannot hold a displacement, so its face is written flat");
+        }
+        if face.smoothing_groups != 0 {
+            self.lose("a .map cannot hold a face's smoothing groups");
+        }
+        let size = if matches!(face.projection, crate::Projection::Repeats(_)) {
+            (self.texture_size)(&face.texture)
+        } else {
+            DVec2::ONE
+        };
+        let (axes, offset, rotation, scale) = face.projection.valve_parts(face.normal(), size);
+        let [p0, p1, p2] = face.points.map(|point| finite(&point.to_array()));
+        let [u, v] = [0, 1].map(|i| finite(&axes[i].extend(offset[i]).to_array()));
+        let mut tail = finite(&[rotation, scale.x, scale.y]);
+        if let Some(flags) = face.flags {
+            let _ = write!(tail, " {} {} {}", flags.contents as i32, flags.surface as i32, flags.value);
+            if flags.colour.is_some() {
+                self.lose("Valve 220 cannot hold a face's colour");
+            }
+        }
+        let texture = self.texture(&face.texture);
+        self.line(format_args!("( {p0} ) ( {p1} ) ( {p2} ) {texture} [ {u} ] [ {v} ] {tail}"));
+    }
+
+    fn patch(&mut self, patch: &Patch) {
+        let [width, height] = patch.size;
+        if patch.points.is_empty() || patch.points.len() != width * height {
+            return self.lose("a patch whose points do not fill its size is left out");
+        }
+        let texture = self.texture(&patch.texture);
+        match patch.subdivisions {
+            Some([i, j]) => {
+                self.line(format_args!("{{\npatchDef3\n{{\n{texture}\n( {width} {height} {i} {j} 0 0 0 )\n("))
+            }
+            None => self.line(format_args!("{{\npatchDef2\n{{\n{texture}\n( {width} {height} 0 0 0 )\n(")),
+        }
+        for row in patch.points.chunks(height) {
+            let points =
+                row.iter().map(|p| format!("( {} {} )", finite(&p.position.to_array()), finite(&p.uv.to_array())));
+            self.line(format_args!("( {} )", points.collect::<Vec<_>>().join(" ")));
+        }
+        self.line(")\n}\n}");
+    }
+}
+
+/// A number that overflowed on the way here is written as 0, so that the file can be read.
+fn finite(numbers: &[f64]) -> String {
+    let numbers: smallvec::SmallVec<[f64; 4]> = numbers.iter().map(|&n| if n.is_finite() { n } else { 0.0 }).collect();
+    format_numbers(&numbers)
+}

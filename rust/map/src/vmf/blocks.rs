@@ -1,0 +1,113 @@
+//! A VMF as a stream of keys and nested blocks.
+
+use std::borrow::Cow;
+
+use crate::text::Cursor;
+use crate::{Message, limits};
+
+pub enum Item<'a> {
+    Pair(Cow<'a, str>, Cow<'a, str>),
+    /// A block's name. Its contents are the next items.
+    Open(Cow<'a, str>),
+}
+
+impl Item<'_> {
+    pub fn opens(&self, block: &str) -> bool {
+        matches!(self, Item::Open(name) if name.eq_ignore_ascii_case(block))
+    }
+
+    pub fn value_of(&self, wanted: &str) -> Option<&str> {
+        match self {
+            Item::Pair(key, value) if key.eq_ignore_ascii_case(wanted) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+pub struct Blocks<'a> {
+    cursor: Cursor<'a>,
+    /// The first line of each block that is open.
+    open: Vec<u32>,
+    item_line: u32,
+}
+
+impl<'a> Blocks<'a> {
+    pub fn new(text: &'a str, file: &'a str) -> Self {
+        Self { cursor: Cursor::new(text, file), open: Vec::new(), item_line: 1 }
+    }
+
+    /// The line on which the last item began.
+    pub fn line(&self) -> u32 {
+        self.item_line
+    }
+
+    pub fn error(&self, text: impl std::fmt::Display) -> Message {
+        Message::new(self.cursor.file, self.item_line, text)
+    }
+
+    fn peek(&mut self) -> Option<u8> {
+        self.cursor.skip_blanks();
+        while self.cursor.bytes().starts_with(b"//") {
+            self.cursor.take_line();
+            self.cursor.skip_blanks();
+        }
+        self.cursor.byte()
+    }
+
+    /// Quotes cannot be escaped in a VMF.
+    fn quoted(&mut self) -> Result<Cow<'a, str>, Message> {
+        self.cursor.take_quoted(memchr::memchr(b'"', &self.cursor.bytes()[1..]))
+    }
+
+    /// The next item of the block that is open, or `None` at its end.
+    pub fn next(&mut self) -> Result<Option<Item<'a>>, Message> {
+        let first = self.peek();
+        self.item_line = self.cursor.line;
+        let name = match (first, self.open.last()) {
+            (None, None) => return Ok(None),
+            (None, Some(line)) => return Err(self.cursor.expected(&format!("'}}' to end the block of line {line}"))),
+            (Some(b'}'), Some(_)) => {
+                self.cursor.advance(1);
+                self.open.pop();
+                return Ok(None);
+            }
+            (Some(b'"'), _) => self.quoted()?,
+            (Some(b'_' | b'a'..=b'z' | b'A'..=b'Z'), _) => {
+                self.cursor.take_word(|b| matches!(b, b'{' | b'}' | b'"')).into()
+            }
+            _ => return Err(self.cursor.expected("a key or a block's name")),
+        };
+        if name.contains('\n') {
+            return Err(self.error("a key runs past the end of its line; a quote is missing or stray here"));
+        }
+        match self.peek() {
+            Some(b'"') => {
+                let value = self.quoted()?;
+                if value.contains('\n') && self.cursor.byte().is_some_and(|b| b.is_ascii_alphanumeric()) {
+                    return Err(self.error(format!(
+                        "the value of {} runs on to another line; is its closing quote missing?",
+                        Message::quote(&name)
+                    )));
+                }
+                Ok(Some(Item::Pair(name, value)))
+            }
+            Some(b'{') => {
+                self.cursor.advance(1);
+                self.open.push(self.item_line);
+                limits::check(self.open.len(), limits::NESTING, "blocks within blocks").map_err(|e| self.error(e))?;
+                Ok(Some(Item::Open(name)))
+            }
+            _ => Err(self.cursor.expected(&format!("a value in quotes or '{{' after {}", Message::quote(&name)))),
+        }
+    }
+
+    /// Passes over the contents of `item`, if it opened a block.
+    pub fn skip(&mut self, item: &Item) -> Result<(), Message> {
+        if let Item::Open(_) = item {
+            while let Some(inner) = self.next()? {
+                self.skip(&inner)?;
+            }
+        }
+        Ok(())
+    }
+}
