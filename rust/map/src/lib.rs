@@ -1,10 +1,15 @@
 //! The map document and the files that hold it. Everything is in map units and axes, Z up.
+//!
+//! Tables use the standard, keyed hash: a file chooses their keys, and could make a fixed hash collide.
 
+mod assemble;
 mod brush;
 mod connection;
+mod cursor;
 mod curve;
 mod document;
 pub mod files;
+mod group_states;
 pub mod instance;
 pub mod limits;
 mod message;
@@ -13,6 +18,7 @@ mod plane;
 mod projection;
 mod properties;
 mod quake;
+mod tally;
 mod text;
 pub mod texture;
 mod vmf;
@@ -20,7 +26,8 @@ mod vmf;
 pub use brush::{Brush, Face, FaceFlags, TextureName};
 pub use connection::Connection;
 pub use curve::{Displacement, Patch, PatchPoint};
-pub use document::{Dialect, Document, Entity, Group, GroupId, GroupKind, GroupStates, State};
+pub use document::{Dialect, Document, Entity, Group, GroupId, GroupKind, State};
+pub use group_states::GroupStates;
 pub use message::{Message, Warnings};
 pub use plane::Plane;
 pub use projection::{Mapping, Projection};

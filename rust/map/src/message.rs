@@ -36,7 +36,7 @@ impl Message {
 #[derive(Clone, Debug, Default)]
 pub struct Warnings {
     kept: Vec<Message>,
-    seen: rustc_hash::FxHashSet<Message>,
+    seen: std::collections::HashSet<Message>,
     dropped: usize,
 }
 

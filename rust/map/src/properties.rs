@@ -9,7 +9,7 @@ impl Properties {
     /// Keeps the last value of a repeated key, as the compilers do, and tells `repeated` of each
     /// different value that it drops.
     pub(crate) fn from_pairs(pairs: Vec<(String, String)>, mut repeated: impl FnMut(&str)) -> Self {
-        let mut places = rustc_hash::FxHashMap::default();
+        let mut places = std::collections::HashMap::with_capacity(pairs.len());
         let mut kept: Vec<(String, String)> = Vec::with_capacity(pairs.len());
         for (key, value) in pairs {
             let place = *places.entry(key.to_ascii_lowercase()).or_insert(kept.len());

@@ -2,9 +2,8 @@
 
 mod place;
 
+use std::collections::HashMap;
 use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use crate::files::{self, Finder};
 use crate::{Entity, GroupStates, Message, Warnings, limits};
@@ -58,7 +57,7 @@ struct Loader<'a, 'f> {
     finder: &'a mut Finder<'f>,
     folders: &'a [String],
     warnings: &'a mut Warnings,
-    templates: FxHashMap<String, Option<Arc<Template>>>,
+    templates: HashMap<String, Option<Arc<Template>>>,
     /// The files being read, outermost first.
     reading: Vec<String>,
 }
@@ -71,7 +70,7 @@ pub fn expand(
     folders: &[String],
     warnings: &mut Warnings,
 ) -> Result<Vec<Vec<Entity>>, Message> {
-    let mut loader = Loader { finder, folders, warnings, templates: FxHashMap::default(), reading: Vec::new() };
+    let mut loader = Loader { finder, folders, warnings, templates: HashMap::new(), reading: Vec::new() };
     // All is read and measured before anything is copied.
     let mut total = Size::default();
     let mut templates = Vec::new();

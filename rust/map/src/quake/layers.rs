@@ -1,6 +1,6 @@
 //! TrenchBroom's layers and groups, which a `.map` stores as `func_group` entities.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{HashMap, HashSet};
 
 use crate::document::{HIDE_LAYER_KEY, OMIT_LAYER_KEY};
 use crate::{Entity, Group, GroupId, GroupKind, Properties, State, Warnings};
@@ -36,11 +36,10 @@ pub fn group_kind(entity: &Entity) -> Option<GroupKind> {
 pub fn extract(found: Vec<Entity>, warnings: &mut Warnings) -> (Vec<Entity>, Vec<Group>) {
     let (mut entities, mut groups) = (Vec::new(), Vec::new());
     let mut loose = Entity::new("worldspawn");
-    let mut omitted_from: FxHashMap<GroupId, Option<GroupId>> = FxHashMap::default();
-    let named: FxHashSet<GroupId> =
-        found.iter().filter_map(|e| e.properties.get(ID_KEY)?.trim().parse().ok()).collect();
+    let mut omitted_from: HashMap<GroupId, Option<GroupId>> = HashMap::new();
+    let named: HashSet<GroupId> = found.iter().filter_map(|e| e.properties.get(ID_KEY)?.trim().parse().ok()).collect();
     let mut spare_ids = (1..).filter(|id| !named.contains(id));
-    let mut used = FxHashSet::default();
+    let mut used = HashSet::new();
     for mut entity in found {
         let (layer, group) = (take_id(&mut entity.properties, LAYER), take_id(&mut entity.properties, GROUP));
         entity.state.group = group.or(layer);

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::quoting;
 use crate::Message;
-use crate::text::{Cursor, blank_length};
+use crate::cursor::{Cursor, blank_length};
 
 pub struct Lexer<'a> {
     pub cursor: Cursor<'a>,

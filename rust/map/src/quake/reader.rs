@@ -2,11 +2,12 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
+use super::dialect::{Clues, dialect, header, quake_shift};
 use super::lexer::Lexer;
 use super::primitive::BrushSyntax;
-use super::{layers, quake_shift, quoting};
-use crate::limits::Tally;
-use crate::text::Cursor;
+use super::{layers, quoting};
+use crate::cursor::Cursor;
+use crate::tally::Tally;
 use crate::{Connection, Dialect, Document, Entity, Message, Properties, Read, Warnings};
 
 pub(super) struct Parser<'a> {
@@ -15,13 +16,6 @@ pub(super) struct Parser<'a> {
     pub warnings: Warnings,
     pub clues: Clues,
     file: Arc<str>,
-}
-
-/// Signs of the dialect, for a file with no header.
-#[derive(Default)]
-pub(super) struct Clues {
-    pub face_flags: bool,
-    quake3_syntax: bool,
 }
 
 pub fn read(text: &str, file: &str) -> Result<Read, Message> {
@@ -52,32 +46,6 @@ pub fn read(text: &str, file: &str) -> Result<Read, Message> {
     let (entities, groups) = layers::extract(entities, &mut warnings);
     let document = Document::assemble(entities, groups, file, &mut warnings)?;
     Ok(Read { document: Document { dialect, game: header(text, "Game").map(str::to_owned), ..document }, warnings })
-}
-
-/// The value of one of the `// Name: value` comments that TrenchBroom opens a file with.
-fn header<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    let lines = text.split(['\n', '\r']).take(64).map(str::trim).filter(|line| !line.is_empty());
-    lines
-        .map_while(|line| line.strip_prefix("//"))
-        .filter_map(|comment| comment.split_once(':'))
-        .find(|(key, _)| key.trim().eq_ignore_ascii_case(name))
-        .map(|(_, value)| value.trim())
-}
-
-fn dialect(format: Option<&str>, clues: &Clues, entities: &[Entity]) -> Dialect {
-    let format = format.unwrap_or_default().to_ascii_lowercase();
-    let uses_common_shaders = || {
-        let is_common = |name: &str| name.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("common/"));
-        entities.iter().flat_map(Entity::textures).any(|(name, _)| is_common(name))
-    };
-    match format.split_whitespace().next() {
-        Some("quake3") => Dialect::Quake3,
-        Some("quake2" | "daikatana") => Dialect::Quake2,
-        Some("standard" | "valve" | "hexen2") => Dialect::Quake,
-        _ if clues.quake3_syntax || (clues.face_flags && uses_common_shaders()) => Dialect::Quake3,
-        _ if clues.face_flags => Dialect::Quake2,
-        _ => Dialect::Quake,
-    }
 }
 
 impl Parser<'_> {

@@ -1,14 +1,16 @@
 //! Writes Valve 220 with patches.
 
+use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2};
-use rustc_hash::FxHashMap;
 
-use super::{layers, quake_shift, quoting};
+use super::dialect::{quake_shift, written_dialect};
+use super::shelves::Shelves;
+use super::{layers, quoting};
 use crate::{
-    Brush, Connection, Dialect, Document, Entity, Face, Group, GroupId, Message, Patch, Properties, State, Warnings,
+    Brush, Connection, Dialect, Document, Entity, Face, Group, Message, Patch, Properties, State, Warnings,
     format_numbers,
 };
 
@@ -32,69 +34,6 @@ struct Writer<'a> {
     /// Each kind of loss, with its first line and its count.
     losses: Vec<(&'static str, u32, usize)>,
     texture_size: &'a dyn Fn(&str) -> DVec2,
-}
-
-/// The layers and groups to write, with the world's brushes and patches sorted into them.
-struct Shelves {
-    groups: Vec<Group>,
-    places: FxHashMap<GroupId, usize>,
-    omitting: FxHashMap<Option<GroupId>, GroupId>,
-    contents: FxHashMap<Option<GroupId>, Entity>,
-    next_id: GroupId,
-}
-
-impl Shelves {
-    fn new(groups: &[Group]) -> Self {
-        let places = groups.iter().enumerate().map(|(place, group)| (group.id, place)).collect();
-        Self {
-            groups: groups.to_vec(),
-            places,
-            omitting: FxHashMap::default(),
-            contents: FxHashMap::default(),
-            next_id: 1,
-        }
-    }
-
-    fn group(&self, id: Option<GroupId>) -> Option<&Group> {
-        self.groups.get(*self.places.get(&id?)?)
-    }
-
-    /// Where a thing in `state` is written.
-    fn shelf(&mut self, state: State) -> Option<GroupId> {
-        let from = self.group(state.group).map(|group| group.id);
-        if !state.omit {
-            return from;
-        }
-        if !self.omitting.contains_key(&from) {
-            while self.places.contains_key(&self.next_id) {
-                self.next_id += 1;
-            }
-            let layer = layers::omitting_layer(self.next_id, self.group(from));
-            self.omitting.insert(from, layer.id);
-            self.places.insert(layer.id, self.groups.len());
-            self.groups.push(layer);
-        }
-        self.omitting.get(&from).copied()
-    }
-
-    fn contents(&mut self, state: State) -> &mut Entity {
-        let shelf = self.shelf(state);
-        self.contents.entry(shelf).or_default()
-    }
-}
-
-fn written_dialect(document: &Document) -> Dialect {
-    let has_patches = document.entities.iter().any(|entity| !entity.patches.is_empty());
-    let has_flags =
-        || document.entities.iter().flat_map(|e| &e.brushes).flat_map(|b| &b.faces).any(|f| f.flags.is_some());
-    match document.dialect {
-        Dialect::Quake if has_flags() => Dialect::Quake2,
-        // Only TrenchBroom's Quake 3 formats take patches.
-        Dialect::Quake if has_patches => Dialect::Quake3,
-        // Quake 3 is the format in which `origin` is a pivot, as it is in a VMF.
-        Dialect::Source => Dialect::Quake3,
-        same => same,
-    }
 }
 
 impl Writer<'_> {
@@ -222,7 +161,7 @@ impl Writer<'_> {
     }
 
     fn connections(&mut self, connections: &[Connection]) {
-        let mut ordinals: FxHashMap<String, usize> = FxHashMap::default();
+        let mut ordinals: HashMap<String, usize> = HashMap::new();
         for connection in connections {
             let ordinal = ordinals.entry(connection.output.to_ascii_lowercase()).or_default();
             *ordinal += 1;

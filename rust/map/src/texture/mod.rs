@@ -1,6 +1,10 @@
 //! Paletted texture formats, and the search for what a texture's name stands for.
 
+mod archives;
+mod folders;
+mod frames;
 mod indexed;
+mod loader;
 mod search;
 mod wad;
 

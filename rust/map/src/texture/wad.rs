@@ -1,7 +1,6 @@
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use super::indexed::{name_at, u32_at};
 use super::{Indexed, Palette, key};
@@ -20,7 +19,7 @@ struct Lump {
 /// A WAD2 or WAD3 archive. A texture is decoded only when asked for.
 pub struct Wad {
     bytes: Vec<u8>,
-    textures: FxHashMap<String, Lump>,
+    textures: HashMap<String, Lump>,
     /// The palette that the archive carries as a lump of its own.
     pub palette: Option<Palette>,
 }
@@ -34,7 +33,7 @@ impl Wad {
         let directory = u32_at(&bytes, 4)
             .zip(u32_at(&bytes, 8))
             .and_then(|(count, start)| bytes.get(start as usize..)?.get(..(count as usize).checked_mul(ENTRY_BYTES)?));
-        let (mut textures, mut palette) = (FxHashMap::default(), None);
+        let (mut textures, mut palette) = (HashMap::new(), None);
         for entry in directory.ok_or("its directory is cut short")?.chunks_exact(ENTRY_BYTES) {
             let [start, length] = [0, 4].map(|at| u32_at(entry, at).unwrap_or_default() as usize);
             let range = start..start.saturating_add(length).min(bytes.len());

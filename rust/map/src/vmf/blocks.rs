@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::text::Cursor;
+use crate::cursor::Cursor;
 use crate::{Message, limits};
 
 pub enum Item<'a> {

@@ -3,12 +3,12 @@
 mod blocks;
 mod solid;
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use blocks::{Blocks, Item};
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::limits::Tally;
+use crate::tally::Tally;
 use crate::{
     Connection, Dialect, Document, Entity, Group, GroupId, GroupKind, Message, Properties, Read, State, Warnings,
 };
@@ -20,9 +20,9 @@ struct Parser<'a> {
     file: Arc<str>,
     entities: Vec<Entity>,
     visgroups: Vec<Group>,
-    visgroup_ids: FxHashSet<GroupId>,
+    visgroup_ids: HashSet<GroupId>,
     /// Hammer's nameless groups. They matter only for the visgroup that they pass to their members.
-    hammer_groups: FxHashMap<i64, Membership>,
+    hammer_groups: HashMap<i64, Membership>,
     /// The entity, its brush if it is not the entity itself, and the Hammer group that it is in.
     grouped: Vec<(usize, Option<usize>, i64)>,
 }
@@ -42,8 +42,8 @@ pub fn read(text: &str, file: &str) -> Result<Read, Message> {
         file: file.into(),
         entities: Vec::new(),
         visgroups: Vec::new(),
-        visgroup_ids: FxHashSet::default(),
-        hammer_groups: FxHashMap::default(),
+        visgroup_ids: HashSet::new(),
+        hammer_groups: HashMap::new(),
         grouped: Vec::new(),
     };
     parser.top_level(false)?;

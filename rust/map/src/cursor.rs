@@ -1,0 +1,118 @@
+//! The scanning that `.map` and `.vmf` have in common.
+
+use std::borrow::Cow;
+
+use crate::{Message, limits};
+
+/// A position in a file's text.
+pub struct Cursor<'a> {
+    pub file: &'a str,
+    text: &'a str,
+    at: usize,
+    pub line: u32,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str, file: &'a str) -> Self {
+        Self { file, text, at: 0, line: 1 }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.text.get(self.at..).unwrap_or_default()
+    }
+
+    pub fn bytes(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    pub fn byte(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    /// Steps over bytes that are known to hold no line end.
+    pub fn advance(&mut self, count: usize) {
+        self.at += count;
+    }
+
+    /// Steps over bytes that may hold line ends, and answers with them.
+    pub fn take(&mut self, count: usize) -> &'a str {
+        let taken = self.rest().get(..count).unwrap_or_default();
+        let bytes = self.bytes();
+        let ends = memchr::memchr2_iter(b'\n', b'\r', taken.as_bytes());
+        self.line += ends.filter(|&i| bytes[i] == b'\n' || bytes.get(i + 1) != Some(&b'\n')).count() as u32;
+        self.at += count;
+        taken
+    }
+
+    pub fn take_line(&mut self) -> &'a str {
+        let bytes = self.bytes();
+        self.take(memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()))
+    }
+
+    /// Takes bytes up to a blank or one for which `ends` holds.
+    pub fn take_word(&mut self, ends: impl Fn(u8) -> bool) -> &'a str {
+        let bytes = self.bytes();
+        let length = (0..bytes.len()).find(|&i| ends(bytes[i]) || blank_length(&bytes[i..]) > 0);
+        let word = self.rest().get(..length.unwrap_or(bytes.len())).unwrap_or_default();
+        self.at += word.len();
+        word
+    }
+
+    #[inline]
+    pub fn skip_blanks(&mut self) {
+        loop {
+            match self.bytes() {
+                [b' ', ..] => self.at += 1,
+                [b'\r', b'\n', ..] => self.at += 1,
+                [b'\n' | b'\r', ..] => {
+                    self.line += 1;
+                    self.at += 1;
+                }
+                other => match blank_length(other) {
+                    0 => return,
+                    length => self.at += length,
+                },
+            }
+        }
+    }
+
+    pub fn error(&self, text: impl std::fmt::Display) -> Message {
+        Message::new(self.file, self.line, text)
+    }
+
+    /// The error for finding something else at the cursor.
+    pub fn expected(&self, what: &str) -> Message {
+        let word = self.rest().split(|c: char| c.is_ascii_whitespace()).next().unwrap_or_default();
+        match word {
+            "" => self.error(format!("expected {what}, but the file ends")),
+            _ if word.starts_with(['\u{201c}', '\u{201d}']) => {
+                self.error(format!("expected {what}, found a curly quote; use a straight one (\")"))
+            }
+            _ => self.error(format!("expected {what}, found {}", Message::quote(word))),
+        }
+    }
+
+    /// Takes a string whose opening quote is at the cursor and whose text is `length` bytes long.
+    pub fn take_quoted(&mut self, length: Option<usize>) -> Result<Cow<'a, str>, Message> {
+        let length = length.ok_or_else(|| self.error("a quote opens here and never closes"))?;
+        limits::check(length, limits::TEXT_BYTES, "bytes in a key or value").map_err(|e| self.error(e))?;
+        if self.bytes().iter().take(length + 1).any(|&b| b == 0) {
+            return Err(self.error("text holds a NUL byte; the file is damaged, or is not text"));
+        }
+        self.at += 1;
+        let text = self.take(length);
+        self.at += 1;
+        Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() })
+    }
+}
+
+/// Control characters count as blanks, as do a no-break space and a stray byte-order mark.
+#[inline]
+pub fn blank_length(bytes: &[u8]) -> usize {
+    match bytes {
+        [0..=b' ', ..] => 1,
+        [0xC2, 0xA0, ..] => 2,
+        [0xEF, 0xBB, 0xBF, ..] => 3,
+        _ => 0,
+    }
+}

@@ -1,0 +1,106 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::path::split_root;
+use super::{Files, file_name, fold, join, normalise, parent, relative_to};
+
+/// A folder's entries: their real names, sorted, by folded name.
+#[derive(Default)]
+pub(crate) struct Listing {
+    pub files: HashMap<String, Vec<String>>,
+    pub folders: HashMap<String, Vec<String>>,
+}
+
+fn pick(entries: &HashMap<String, Vec<String>>, name: &str) -> Option<String> {
+    let spellings = entries.get(&fold(name))?;
+    spellings.iter().find(|spelling| *spelling == name).or(spellings.first()).cloned()
+}
+
+/// Finds files in any letter case, and only where the map may look.
+pub struct Finder<'a> {
+    pub files: &'a dyn Files,
+    /// The folder that the map is in; empty for one that has no file.
+    pub map_folder: String,
+    roots: Vec<String>,
+    trusted: bool,
+    listings: HashMap<String, Arc<Listing>>,
+}
+
+impl<'a> Finder<'a> {
+    /// Unless it is `trusted`, the map reaches only `res://`, `folders` and its own folder.
+    pub fn new(files: &'a dyn Files, map_path: &str, folders: &[String], trusted: bool) -> Self {
+        let map_folder = if map_path.is_empty() { String::new() } else { parent(map_path) };
+        let roots = [map_folder.as_str(), "res://"].into_iter().chain(folders.iter().map(String::as_str));
+        Self { files, roots: roots.map(normalise).collect(), map_folder, trusted, listings: HashMap::new() }
+    }
+
+    pub(crate) fn listing(&mut self, folder: &str) -> Arc<Listing> {
+        if let Some(listing) = self.listings.get(folder) {
+            return listing.clone();
+        }
+        let index = |mut names: Vec<String>| {
+            names.sort();
+            let mut entries: HashMap<String, Vec<String>> = HashMap::new();
+            names.into_iter().for_each(|name| entries.entry(fold(&name)).or_default().push(name));
+            entries
+        };
+        let (files, folders) = self.files.list(folder);
+        let listing = Arc::new(Listing { files: index(files), folders: index(folders) });
+        self.listings.insert(folder.to_owned(), listing.clone());
+        listing
+    }
+
+    /// Whether the map may name `path`, which must be normalised.
+    pub fn allows(&self, path: &str) -> bool {
+        self.split(path).is_some()
+    }
+
+    /// The deepest folder that the map may reach `path` from, and the way from there.
+    fn split<'p>(&self, path: &'p str) -> Option<(String, &'p str)> {
+        let within = self.roots.iter().filter_map(|root| Some((root.as_str(), relative_to(root, path)?)));
+        let anywhere = Some(split_root(path)).filter(|(root, _)| self.trusted && !root.is_empty());
+        within.min_by_key(|(_, rest)| rest.len()).or(anywhere).map(|(root, rest)| (root.to_owned(), rest))
+    }
+
+    /// The real spelling of the folder `path`, as seen from `from`.
+    pub(crate) fn find_folder(&mut self, from: &str, path: &str) -> Option<String> {
+        let path = join(from, path);
+        let (mut at, rest) = self.split(&path)?;
+        for part in rest.split('/').filter(|part| !part.is_empty()) {
+            at = join(&at, &pick(&self.listing(&at).folders, part)?);
+        }
+        Some(at)
+    }
+
+    /// The real spelling of the file `path`, as seen from the folder `from`.
+    pub fn find(&mut self, from: &str, path: &str) -> Option<String> {
+        let path = join(from, path);
+        let folder = self.find_folder("", &parent(&path))?;
+        self.entry(&folder, file_name(&path))
+    }
+
+    /// The real spelling of the file `name` in `folder`, whether or not the map may look there.
+    pub(crate) fn entry(&mut self, folder: &str, name: &str) -> Option<String> {
+        pick(&self.listing(folder).files, name).map(|name| join(folder, &name))
+    }
+
+    /// Every file under `folder`, the shallowest first.
+    pub(crate) fn walk(&mut self, folder: &str) -> Vec<String> {
+        // Ends the walk of a link that leads back to its own folder.
+        const MOST_FOLDERS: usize = 4096;
+        let mut queue = vec![normalise(folder)];
+        let mut found = Vec::new();
+        for next in 0..MOST_FOLDERS {
+            let Some(folder) = queue.get(next).cloned() else { break };
+            let listing = self.listing(&folder);
+            for (entries, paths) in [(&listing.files, &mut found), (&listing.folders, &mut queue)] {
+                let start = paths.len();
+                paths.extend(
+                    entries.values().flatten().filter(|name| !name.starts_with('.')).map(|name| join(&folder, name)),
+                );
+                paths[start..].sort();
+            }
+        }
+        found
+    }
+}

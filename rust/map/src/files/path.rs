@@ -1,0 +1,65 @@
+//! Paths as text, the same on every system.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The part of a path that `..` cannot climb out of, and the rest.
+pub(super) fn split_root(path: &str) -> (&str, &str) {
+    let length = match (path.find("://"), path.as_bytes()) {
+        (Some(at), _) if at > 1 && path[..at].bytes().all(|b| b.is_ascii_alphanumeric()) => at + 3,
+        (_, [drive, b':', b'/', ..]) if drive.is_ascii_alphabetic() => 3,
+        (_, [b'/', b'/', ..]) => 2,
+        (_, [b'/', ..]) => 1,
+        _ => 0,
+    };
+    path.split_at(length)
+}
+
+/// With forward slashes, and `.` and `..` worked out. Those that climb past the start stay.
+pub fn normalise(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    let (root, rest) = split_root(&path);
+    let mut parts: Vec<&str> = Vec::new();
+    for part in rest.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if part == ".." && parts.last().is_some_and(|last| *last != "..") {
+            parts.pop();
+        } else {
+            parts.push(part);
+        }
+    }
+    format!("{root}{}", parts.join("/"))
+}
+
+/// `path` as seen from `folder`, normalised.
+pub fn join(folder: &str, path: &str) -> String {
+    let path = normalise(path);
+    match (split_root(&path).0, folder) {
+        ("", _) if folder.ends_with('/') => normalise(&format!("{folder}{path}")),
+        ("", _) if !folder.is_empty() => normalise(&format!("{folder}/{path}")),
+        _ => path,
+    }
+}
+
+pub fn parent(path: &str) -> String {
+    join(path, "..")
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
+}
+
+/// In lower case, without the dot.
+pub fn extension(path: &str) -> String {
+    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+}
+
+/// What follows `folder` in `path`, if it lies there. Both must be normalised.
+pub fn relative_to<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    let rest = if folder.ends_with('/') { rest } else { rest.strip_prefix('/').or(rest.is_empty().then_some(""))? };
+    (!folder.is_empty() && rest != ".." && !rest.starts_with("../")).then_some(rest)
+}
+
+/// The form in which names are compared: macOS decomposes accents, and mappers ignore case.
+pub fn fold(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfc().flat_map(char::to_lowercase).collect() }
+}

@@ -1,0 +1,52 @@
+use std::collections::HashMap;
+
+use crate::document::{HIDE_LAYER_KEY, OMIT_LAYER_KEY};
+use crate::{Document, Entity, Group, GroupId, GroupKind, State, limits};
+
+/// What each group passes down to all that is in it, however deep.
+#[derive(Clone, Debug, Default)]
+pub struct GroupStates {
+    inherited: HashMap<GroupId, State>,
+    default_layer: State,
+}
+
+impl GroupStates {
+    pub fn new(document: &Document) -> Self {
+        let flag = |key| document.entities.first().is_some_and(|world| world.properties.flag(key));
+        let default_layer = State { group: None, omit: flag(OMIT_LAYER_KEY), hidden: flag(HIDE_LAYER_KEY) };
+        let by_id: HashMap<GroupId, &Group> = document.groups.iter().map(|group| (group.id, group)).collect();
+        let inherit = |group: &Group| {
+            let chain = std::iter::successors(Some(group), |group| by_id.get(&group.state.group?).copied());
+            let mut state = State { group: Some(group.id), ..State::default() };
+            for link in chain.take(limits::NESTING) {
+                state = state.within(link.state);
+                if link.kind == GroupKind::Group && link.state.group.is_none() {
+                    state = state.within(default_layer);
+                }
+            }
+            (group.id, state)
+        };
+        Self { inherited: document.groups.iter().map(inherit).collect(), default_layer }
+    }
+
+    fn resolve(&self, state: State) -> State {
+        let inherited = state.group.and_then(|id| self.inherited.get(&id)).unwrap_or(&self.default_layer);
+        State { group: inherited.group, ..state.within(*inherited) }
+    }
+
+    /// An entity's state with all that it inherits. Worldspawn is on every layer, so inherits nothing.
+    pub fn of_entity(&self, entity: &Entity) -> State {
+        if entity.is("worldspawn") { entity.state } else { self.resolve(entity.state) }
+    }
+
+    /// The state of a brush or a patch, with all that it inherits from its owner's own state.
+    pub fn of_part(&self, owner: State, part: State) -> State {
+        self.resolve(part.within(owner))
+    }
+}
+
+impl State {
+    pub(crate) fn within(self, outer: State) -> State {
+        State { group: self.group.or(outer.group), omit: self.omit || outer.omit, hidden: self.hidden || outer.hidden }
+    }
+}

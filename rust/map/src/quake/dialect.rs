@@ -1,0 +1,60 @@
+//! Which family of games a `.map` is for, and what follows from that.
+
+use glam::DVec3;
+
+use crate::{Dialect, Document, Entity};
+
+/// Signs of the dialect, for a file with no header.
+#[derive(Default)]
+pub struct Clues {
+    pub face_flags: bool,
+    pub quake3_syntax: bool,
+}
+
+/// The value of one of the `// Name: value` comments that TrenchBroom opens a file with.
+pub fn header<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let lines = text.split(['\n', '\r']).take(64).map(str::trim).filter(|line| !line.is_empty());
+    lines
+        .map_while(|line| line.strip_prefix("//"))
+        .filter_map(|comment| comment.split_once(':'))
+        .find(|(key, _)| key.trim().eq_ignore_ascii_case(name))
+        .map(|(_, value)| value.trim())
+}
+
+pub fn dialect(format: Option<&str>, clues: &Clues, entities: &[Entity]) -> Dialect {
+    let format = format.unwrap_or_default().to_ascii_lowercase();
+    let uses_common_shaders = || {
+        let is_common = |name: &str| name.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("common/"));
+        entities.iter().flat_map(Entity::textures).any(|(name, _)| is_common(name))
+    };
+    match format.split_whitespace().next() {
+        Some("quake3") => Dialect::Quake3,
+        Some("quake2" | "daikatana") => Dialect::Quake2,
+        Some("standard" | "valve" | "hexen2") => Dialect::Quake,
+        _ if clues.quake3_syntax || (clues.face_flags && uses_common_shaders()) => Dialect::Quake3,
+        _ if clues.face_flags => Dialect::Quake2,
+        _ => Dialect::Quake,
+    }
+}
+
+pub fn written_dialect(document: &Document) -> Dialect {
+    let has_patches = document.entities.iter().any(|entity| !entity.patches.is_empty());
+    let has_flags =
+        || document.entities.iter().flat_map(|e| &e.brushes).flat_map(|b| &b.faces).any(|f| f.flags.is_some());
+    match document.dialect {
+        Dialect::Quake if has_flags() => Dialect::Quake2,
+        // Only TrenchBroom's Quake 3 formats take patches.
+        Dialect::Quake if has_patches => Dialect::Quake3,
+        // Quake 3 is the format in which `origin` is a pivot, as it is in a VMF.
+        Dialect::Source => Dialect::Quake3,
+        same => same,
+    }
+}
+
+/// In Quake, an `origin` with no origin brush moves the entity's brushes when the game starts.
+pub fn quake_shift(entity: &Entity) -> Option<DVec3> {
+    // The compiler merges these into the world, and ignores their origin.
+    let merged = entity.is("worldspawn") || entity.is("func_group") || entity.classname_starts_with("func_detail");
+    let shifts = entity.has_geometry() && !merged && !entity.brushes.iter().any(|brush| brush.marks_origin());
+    entity.origin().filter(|&origin| shifts && origin != DVec3::ZERO)
+}

@@ -1,0 +1,87 @@
+//! A list of WADs, each read only once a texture is looked for in it.
+
+use std::sync::Arc;
+
+use super::folders::Folders;
+use super::loader::{Loader, grey};
+use super::{Indexed, Palette, Wad};
+use crate::{Entity, Message, Warnings, files, limits};
+
+#[derive(Default)]
+pub struct Archives(Vec<Archive>);
+
+struct Archive {
+    path: String,
+    contents: Option<Option<Wad>>,
+    palette: Option<Arc<Palette>>,
+}
+
+impl Archives {
+    /// The settings' WADs, those that `world` lists and the map's namesake; and the listed ones that are lost.
+    pub fn named(folders: &mut Folders, settings: &[String], world: Option<&Entity>) -> (Self, Vec<String>) {
+        let (mut archives, mut lost) = (Self::default(), Vec::new());
+        settings.iter().for_each(|path| archives.add(files::normalise(path)));
+        let Some(world) = world else { return (archives, lost) };
+        let lists = ["_wad", "wad"].map(|key| world.properties.get(key).unwrap_or_default().trim());
+        let list = lists.into_iter().find(|list| !list.is_empty()).unwrap_or_default();
+        for name in list.split(';').map(str::trim).filter(|name| !name.is_empty()).take(limits::WADS) {
+            match folders.locate(name) {
+                Some(path) => archives.add(path),
+                None => lost.push(name.to_owned()),
+            }
+        }
+        if let Some((stem, _)) = files::file_name(&world.file).rsplit_once('.')
+            && let Some(path) = folders.finder.find(&folders.finder.map_folder.clone(), &format!("{stem}.wad"))
+        {
+            archives.add(path);
+        }
+        (archives, lost)
+    }
+
+    /// The WADs in the texture folders that are not among these.
+    pub fn others(&self, folders: &mut Folders) -> Self {
+        let wads = folders.anywhere().iter().filter(|(name, path)| name.ends_with(".wad") && !self.has(path));
+        let mut paths: Vec<String> = wads.map(|(_, path)| path.clone()).collect();
+        paths.sort();
+        Self(paths.into_iter().map(Archive::new).collect())
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.0.iter().any(|archive| archive.path == path)
+    }
+
+    fn add(&mut self, path: String) {
+        if !path.is_empty() && !self.has(&path) {
+            self.0.push(Archive::new(path));
+        }
+    }
+
+    pub fn texture(&mut self, name: &str, loader: &mut Loader, warnings: &mut Warnings) -> Option<Indexed> {
+        self.0.iter_mut().find_map(|archive| archive.texture(name, loader, warnings))
+    }
+}
+
+impl Archive {
+    fn new(path: String) -> Self {
+        Self { path, contents: None, palette: None }
+    }
+
+    fn texture(&mut self, name: &str, loader: &mut Loader, warnings: &mut Warnings) -> Option<Indexed> {
+        if loader.is_spent() {
+            return None;
+        }
+        let path = self.path.as_str();
+        let parse = || Wad::parse(loader.read(path, warnings)?).map_err(|error| warnings.add(path, 0, error)).ok();
+        let wad = self.contents.get_or_insert_with(parse).as_ref()?;
+        let skip = |error| warnings.add(path, 0, format!("the texture {} is skipped: {error}", Message::quote(name)));
+        let mut image = wad.texture(name)?.map_err(skip).ok()?;
+        if image.palette.is_none() {
+            let palette = self.palette.get_or_insert_with(|| {
+                let found = loader.palette(path, &["palette.lmp", "gfx/palette.lmp"], warnings);
+                found.or_else(|| wad.palette.clone().map(Arc::new)).unwrap_or_else(|| grey(path, warnings))
+            });
+            image.palette = Some(palette.clone());
+        }
+        loader.admit(path, image, warnings)
+    }
+}

@@ -1,0 +1,94 @@
+//! Finds files by a texture's name in the texture folders.
+
+use std::collections::HashMap;
+
+use super::key;
+use crate::files::{self, Finder};
+
+pub struct Folders<'a, 'f> {
+    pub finder: &'a mut Finder<'f>,
+    /// The settings' folders, and then the map's own.
+    pub searched: Vec<String>,
+    /// Only the settings' are searched in depth: a map may lie in a folder that holds anything.
+    walked: &'a [String],
+    /// The files deep in those, by name, once they have been walked.
+    anywhere: Option<HashMap<String, String>>,
+}
+
+impl<'a, 'f> Folders<'a, 'f> {
+    pub fn new(finder: &'a mut Finder<'f>, folders: &'a [String]) -> Self {
+        let all = folders.iter().chain([&finder.map_folder]);
+        let searched = all.filter(|folder| !folder.is_empty()).map(|folder| files::normalise(folder)).collect();
+        Self { finder, searched, walked: folders, anywhere: None }
+    }
+
+    /// A file by the path that a map gives, which may be from another machine.
+    pub fn locate(&mut self, path: &str) -> Option<String> {
+        let folders: Vec<String> =
+            [self.finder.map_folder.clone(), "res://".to_owned()].into_iter().chain(self.searched.clone()).collect();
+        let name = files::file_name(path);
+        let direct =
+            [path, name].into_iter().find_map(|path| folders.iter().find_map(|folder| self.finder.find(folder, path)));
+        direct.or_else(|| self.anywhere().get(&key(name)).cloned())
+    }
+
+    pub fn anywhere(&mut self) -> &HashMap<String, String> {
+        if self.anywhere.is_none() {
+            let mut by_name = HashMap::new();
+            for folder in self.walked {
+                for path in self.finder.walk(folder) {
+                    by_name.entry(key(files::file_name(&path))).or_insert(path);
+                }
+            }
+            self.anywhere = Some(by_name);
+        }
+        self.anywhere.get_or_insert_default()
+    }
+
+    /// The file that `name` gives with one of `extensions`, in a folder that `usable` accepts.
+    pub fn file(&mut self, name: &str, extensions: &[String], usable: fn(&str) -> bool) -> Option<String> {
+        let name = name.replace('\\', "/");
+        let (place, stem) = name.rsplit_once('/').unwrap_or(("", &name));
+        // Quake 3 leaves `textures/` out of its names, and Doom 3 spells it.
+        let other_place = match place.split_once('/').unwrap_or((place, "")) {
+            (first, rest) if first.eq_ignore_ascii_case("textures") => rest.to_owned(),
+            _ => format!("textures/{place}"),
+        };
+        let names = file_names(stem, extensions);
+        for index in 0..self.searched.len() {
+            for place in [place, &other_place] {
+                let root = self.searched[index].clone();
+                let Some(folder) =
+                    self.finder.find_folder(&root, place.trim_start_matches('/')).filter(|folder| usable(folder))
+                else {
+                    continue;
+                };
+                let listing = self.finder.listing(&folder);
+                if let Some(found) = names.iter().find_map(|name| listing.files.get(name)?.first()) {
+                    return Some(files::join(&folder, found));
+                }
+            }
+        }
+        None
+    }
+
+    /// A bare name's file in any subfolder: textures taken out of WADs are often sorted into them.
+    pub fn file_anywhere(&mut self, name: &str, extensions: &[String]) -> Option<String> {
+        let names = if name.contains(['/', '\\']) { Vec::new() } else { file_names(name, extensions) };
+        names.iter().find_map(|name| self.anywhere().get(name).cloned())
+    }
+}
+
+/// The folded file names that a texture's name may have been saved under.
+fn file_names(stem: &str, extensions: &[String]) -> Vec<String> {
+    let mut stems = vec![key(stem)];
+    if stem.contains(['*', '#']) {
+        // Some tools keep the asterisk, and some drop it.
+        stems.extend([stems[0].replace('#', "*"), stems[0].replace('#', "")]);
+    }
+    let named = |stem: &String, extension: &String| {
+        let ending = format!(".{}", extension.trim_start_matches('.').to_ascii_lowercase());
+        if stem.ends_with(&ending) { stem.clone() } else { format!("{stem}{ending}") }
+    };
+    stems.iter().flat_map(|stem| extensions.iter().map(move |extension| named(stem, extension))).collect()
+}
