@@ -42,6 +42,8 @@ impl Document {
                         entity.line,
                         "is the second one; its brushes join the first, and its keys are dropped",
                     ));
+                    let owner = entity.state;
+                    entity.for_each_part_state(|state| *state = state.within(owner));
                     world.brushes.append(&mut entity.brushes);
                     world.patches.append(&mut entity.patches);
                 }
@@ -56,29 +58,31 @@ impl Document {
 /// Cuts parents that are missing or circular, and answers with the ids in use.
 fn link_groups(groups: &mut [Group], file: &str, warnings: &mut Warnings) -> Result<HashSet<GroupId>, Message> {
     let places: HashMap<GroupId, usize> = groups.iter().enumerate().map(|(place, group)| (group.id, place)).collect();
-    for place in 0..groups.len() {
-        let (mut at, mut depth) = (place, 1);
-        while let Some(parent) = groups[at].state.group {
-            let problem = match places.get(&parent) {
-                None => "is in a group or layer that the file does not have",
-                Some(&parent) if parent == place => "is inside itself",
-                Some(_) if depth >= limits::NESTING && in_ring(groups, &places, at) => "is inside itself",
-                Some(&parent) => {
-                    (at, depth) = (parent, depth + 1);
-                    limits::check(depth, limits::NESTING, "groups within groups")
-                        .map_err(|e| Message::new(file, groups[place].line, e))?;
-                    continue;
-                }
+    // 0 until it is known, so that each link is followed once.
+    let mut depths = vec![0; groups.len()];
+    let mut met = vec![false; groups.len()];
+    let mut chain = Vec::new();
+    for start in 0..groups.len() {
+        let mut next = Some(start);
+        while let Some(at) = next.filter(|&at| depths[at] == 0) {
+            met[at] = true;
+            chain.push(at);
+            let group = &mut groups[at];
+            next = group.state.group.and_then(|id| places.get(&id).copied());
+            let problem = match next {
+                None if group.state.group.is_some() => "is in a group or layer that the file does not have",
+                Some(parent) if met[parent] && depths[parent] == 0 => "is inside itself",
+                _ => continue,
             };
-            warnings.add(file, groups[at].line, format!("group {} {problem}", Message::quote(&groups[at].name)));
-            groups[at].state.group = None;
-            (at, depth) = (place, 1);
+            warnings.add(file, group.line, format!("group {} {problem}", Message::quote(&group.name)));
+            (group.state.group, next) = (None, None);
+        }
+        let known = next.map_or(0, |at| depths[at]);
+        for (depth, at) in (known + 1..).zip(chain.drain(..).rev()) {
+            limits::check(depth, limits::NESTING, "groups within groups")
+                .map_err(|e| Message::new(file, groups[at].line, e))?;
+            depths[at] = depth;
         }
     }
     Ok(places.into_keys().collect())
-}
-
-fn in_ring(groups: &[Group], places: &HashMap<GroupId, usize>, start: usize) -> bool {
-    let parent = |&at: &usize| places.get(&groups[at].state.group?).copied();
-    std::iter::successors(parent(&start), parent).take(limits::NESTING).any(|at| at == start)
 }

@@ -71,9 +71,12 @@ impl Connection {
     }
 
     pub(crate) fn value(&self) -> String {
-        let separator = if self.target.contains(',') || self.input.contains(',') { ESCAPE } else { ',' };
-        let (delay, times) = (format_numbers(&[self.delay]), self.times.to_string());
-        [&self.target, &self.input, &self.parameter, &delay, &times].map(String::as_str).join(&separator.to_string())
+        // Only the parameter can hold the separator and still be told from the next field.
+        let [target, input] = [&self.target, &self.input].map(|name| name.replace(ESCAPE, " "));
+        let needs_escape = target.contains(',') || input.contains(',') || self.parameter.contains(ESCAPE);
+        let delay = format_numbers(&[if self.delay.is_finite() { self.delay } else { 0.0 }]);
+        let fields = [target, input, self.parameter.clone(), delay, self.times.to_string()];
+        fields.join(&if needs_escape { ESCAPE } else { ',' }.to_string())
     }
 }
 

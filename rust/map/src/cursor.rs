@@ -116,3 +116,9 @@ pub fn blank_length(bytes: &[u8]) -> usize {
         _ => 0,
     }
 }
+
+/// Whether `text` begins with what a C program prints for a NaN or an infinity.
+pub fn is_non_number(text: &str) -> bool {
+    let rest = text.strip_prefix(['-', '+']).unwrap_or(text);
+    ["nan", "inf", "1.#"].iter().any(|word| rest.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(word)))
+}

@@ -107,7 +107,7 @@ impl Entity {
     /// A message that names this entity, about one of its lines.
     pub fn message(&self, line: u32, text: impl std::fmt::Display) -> Message {
         let name = self.properties.get("targetname").map(|name| format!(" {}", Message::quote(name)));
-        let classname: String = self.classname().chars().take(80).collect();
+        let classname: String = self.classname().chars().take(80).filter(|c| !c.is_control()).collect();
         let classname = if classname.is_empty() { "entity" } else { &classname };
         Message::new(&self.file, line, format!("{classname}{}: {text}", name.unwrap_or_default()))
     }

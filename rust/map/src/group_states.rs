@@ -14,9 +14,11 @@ impl GroupStates {
     pub fn new(document: &Document) -> Self {
         let flag = |key| document.entities.first().is_some_and(|world| world.properties.flag(key));
         let default_layer = State { group: None, omit: flag(OMIT_LAYER_KEY), hidden: flag(HIDE_LAYER_KEY) };
-        let by_id: HashMap<GroupId, &Group> = document.groups.iter().map(|group| (group.id, group)).collect();
-        let inherit = |group: &Group| {
-            let chain = std::iter::successors(Some(group), |group| by_id.get(&group.state.group?).copied());
+        let groups = &document.groups;
+        let places: HashMap<GroupId, usize> = groups.iter().enumerate().map(|(at, group)| (group.id, at)).collect();
+        let parents: Vec<Option<usize>> = groups.iter().map(|group| places.get(&group.state.group?).copied()).collect();
+        let inherit = |(place, group): (usize, &Group)| {
+            let chain = std::iter::successors(Some(place), |&at| parents[at]).map(|at| &groups[at]);
             let mut state = State { group: Some(group.id), ..State::default() };
             for link in chain.take(limits::NESTING) {
                 state = state.within(link.state);
@@ -26,7 +28,7 @@ impl GroupStates {
             }
             (group.id, state)
         };
-        Self { inherited: document.groups.iter().map(inherit).collect(), default_layer }
+        Self { inherited: groups.iter().enumerate().map(inherit).collect(), default_layer }
     }
 
     fn resolve(&self, state: State) -> State {

@@ -56,10 +56,22 @@ pub fn read(files: &dyn Files, path: &str) -> Result<Read, Message> {
 
 /// Parses `.map` text in any dialect. `file` is only named in messages.
 pub fn parse_map(bytes: &[u8], file: &str) -> Result<Read, Message> {
-    quake::read(&text::decode(bytes), file)
+    parse(bytes, file, quake::read)
 }
 
 /// Parses `.vmf` text. `file` is only named in messages.
 pub fn parse_vmf(bytes: &[u8], file: &str) -> Result<Read, Message> {
-    vmf::read(&text::decode(bytes), file)
+    parse(bytes, file, vmf::read)
+}
+
+fn parse(bytes: &[u8], file: &str, reader: fn(&str, &str) -> Result<Read, Message>) -> Result<Read, Message> {
+    limits::check(bytes.len(), limits::FILE_BYTES as usize, "bytes in a file").map_err(|e| Message::new(file, 0, e))?;
+    let text = text::decode(bytes);
+    let mut read = reader(&text, file)?;
+    if let Some(at) = memchr::memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()) {
+        let mut cursor = cursor::Cursor::new(&text, file);
+        cursor.take(at);
+        read.warnings.push(cursor.error("a character is lost here; save the whole file as UTF-8"));
+    }
+    Ok(read)
 }

@@ -1,6 +1,7 @@
 //! What a file may hold. docs/formats.md states the same figures.
 
 pub const FILE_BYTES: u64 = 256 << 20;
+/// With layers and groups.
 pub const ENTITIES: usize = 200_000;
 /// Brushes and patches together.
 pub const PRIMITIVES: usize = 1_000_000;
@@ -11,7 +12,7 @@ pub const DISPLACEMENTS: usize = 32_768;
 /// Keys and connections together.
 pub const KEYS_PER_ENTITY: usize = 16_384;
 /// Keys and connections in a whole file.
-pub const KEYS: usize = 4_000_000;
+pub const KEYS: usize = 1_000_000;
 /// One key or value.
 pub const TEXT_BYTES: usize = 1 << 20;
 pub const TEXTURE_NAME_BYTES: usize = 1024;
@@ -23,6 +24,8 @@ pub const INSTANCE_DEPTH: usize = 16;
 pub const INSTANCE_GEOMETRY: usize = 4_000_000;
 /// Keys and values that a map's instances may expand to.
 pub const INSTANCE_TEXT_BYTES: usize = 64 << 20;
+/// Text that may be searched for instance variables: each value, once for each variable.
+pub const INSTANCE_SEARCH_BYTES: usize = 256 << 20;
 /// Map units from the origin on any axis.
 pub const COORDINATE: f64 = 1_048_576.0;
 /// Triangles that a map's patches and displacements may become.

@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec3, EulerRot};
 
 use crate::Entity;
+use crate::plane::unit;
 
 /// The keys that can turn an entity.
 pub const KEYS: [&str; 5] = ["rotation", "mangle", "angles", "angle", "pitch"];
@@ -35,11 +36,15 @@ pub fn to_angles(rotation: DMat3) -> DVec3 {
 
 /// From Quake's `angle`: a yaw, or -1 for up and -2 for down.
 pub fn from_angle(angle: f64) -> DMat3 {
-    from_angles(match angle {
+    from_angles(angles_of(angle))
+}
+
+fn angles_of(angle: f64) -> DVec3 {
+    match angle {
         -1.0 => DVec3::new(-90.0, 0.0, 0.0),
         -2.0 => DVec3::new(90.0, 0.0, 0.0),
         yaw => DVec3::new(0.0, yaw, 0.0),
-    })
+    }
 }
 
 impl Entity {
@@ -52,6 +57,12 @@ impl Entity {
         self.is_light() && ["_light", "pitch"].iter().any(|key| self.properties.get(key).is_some())
     }
 
+    /// On a Quake spotlight, `angle` is the width of the cone.
+    pub(crate) fn aims_at_target(&self) -> bool {
+        let has = |key| self.properties.get(key).is_some();
+        self.is_light() && !self.pitches_up() && has("target") && !has("mangle")
+    }
+
     /// The rotation that the entity's keys give it.
     pub fn orientation(&self) -> DMat3 {
         let keys = &self.properties;
@@ -62,16 +73,14 @@ impl Entity {
             return from_angles(if self.is_light() { DVec3::new(-mangle.y, mangle.x, mangle.z) } else { mangle });
         }
         let (angles, angle) = (keys.vector("angles"), keys.number("angle"));
-        if self.pitches_up() {
-            let angles = angles.unwrap_or(DVec3::new(0.0, angle.unwrap_or_default(), 0.0));
-            let pitch = keys.number("pitch").filter(|&pitch| pitch != 0.0).unwrap_or(angles.x);
-            return from_angles(angles.with_x(-pitch));
-        }
-        match (angles, angle) {
+        let angles = match (angles, angle) {
             // Editors write a default `angles` beside the `angle` that the mapper set.
-            (Some(DVec3::ZERO) | None, Some(angle)) => from_angle(angle),
-            (angles, _) => from_angles(angles.unwrap_or_default()),
-        }
+            (Some(DVec3::ZERO) | None, Some(angle)) => angles_of(angle),
+            (Some(angles), _) if self.pitches_up() => angles.with_x(-angles.x),
+            (angles, _) => angles.unwrap_or_default(),
+        };
+        let pitch = keys.number("pitch").filter(|&pitch| pitch != 0.0 && self.pitches_up());
+        from_angles(pitch.map_or(angles, |pitch| angles.with_x(-pitch)))
     }
 
     /// Writes `rotation` into the keys that the entity already turns by, or into `angles`.
@@ -90,6 +99,7 @@ impl Entity {
         } else if pitches_up {
             keys.set_numbers("angles", &[-angles.x, angles.y, angles.z]);
             keys.set_numbers("pitch", &[-angles.x]);
+            keys.remove("angle");
         } else if keys.get("angle").is_some() && keys.get("angles").is_none() && angles.x == 0.0 && angles.z == 0.0 {
             keys.set_numbers("angle", &[angles.y.rem_euclid(360.0)]);
         } else {
@@ -100,7 +110,8 @@ impl Entity {
 }
 
 fn without_scale(matrix: DMat3) -> Option<DMat3> {
-    let x = matrix.x_axis.try_normalize()?;
-    let z = x.cross(matrix.y_axis).try_normalize()?;
+    let (x, y) = (unit(matrix.x_axis)?, unit(matrix.y_axis)?);
+    // Of axes that are all but parallel, the cross product is only rounding.
+    let z = Some(x.cross(y)).filter(|z| z.length() > 1e-6).and_then(unit)?;
     Some(DMat3::from_cols(x, z.cross(x), z))
 }

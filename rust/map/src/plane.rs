@@ -16,7 +16,7 @@ impl Plane {
         if cross.length_squared() <= 1e-24 * a.length_squared() * b.length_squared() {
             return None;
         }
-        let normal = cross.try_normalize()?;
+        let normal = unit(cross)?;
         let distance = normal.dot(p1);
         distance.is_finite().then_some(Self { normal, distance })
     }
@@ -45,4 +45,9 @@ impl Plane {
     pub fn flipped(self) -> Self {
         Self { normal: -self.normal, distance: -self.distance }
     }
+}
+
+/// `try_normalize` alone gives a wrong length where the square of the length is subnormal.
+pub(crate) fn unit(vector: DVec3) -> Option<DVec3> {
+    vector.try_normalize().filter(|_| vector.length_squared().is_normal())
 }

@@ -22,6 +22,7 @@ impl Properties {
                 }
             }
         }
+        kept.shrink_to_fit();
         Self(kept)
     }
 

@@ -5,16 +5,18 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    // The detector is slow, and learns nothing from lines of numbers.
-    const SAMPLE_LINES: usize = 256;
-    const SAMPLE_LINE_BYTES: usize = 4096;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let start = encoding_rs::Encoding::ascii_valid_up_to(bytes).saturating_sub(64);
-    for line in bytes[start..].split_inclusive(|&b| b == b'\n').filter(|line| !line.is_ascii()).take(SAMPLE_LINES) {
-        detector.feed(&line[..line.len().min(SAMPLE_LINE_BYTES)], false);
-        if line.len() > SAMPLE_LINE_BYTES {
-            break;
-        }
-    }
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+    detector.feed(&sample(bytes), false);
+    // A Western domain tilts the guess to Latin-1, which a word or two would often lose otherwise.
+    detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes).0
+}
+
+/// The first lines that are not ASCII. The detector is slow, and learns nothing from lines of numbers.
+fn sample(bytes: &[u8]) -> Vec<u8> {
+    const SAMPLE_BYTES: usize = 32 << 10;
+    const LEAD_IN_BYTES: usize = 64;
+    let start = encoding_rs::Encoding::ascii_valid_up_to(bytes).saturating_sub(LEAD_IN_BYTES);
+    let lines = bytes[start..].split_inclusive(|&b| b == b'\n').filter(|line| !line.is_ascii());
+    // The line end keeps a last Latin-1 letter from passing for the start of a UTF-8 sequence.
+    lines.flatten().copied().chain(*b"\n").take(SAMPLE_BYTES).collect()
 }

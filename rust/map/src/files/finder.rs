@@ -28,6 +28,7 @@ pub struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     /// Unless it is `trusted`, the map reaches only `res://`, `folders` and its own folder.
+    /// `map_path` must name that folder: a bare file name has none.
     pub fn new(files: &'a dyn Files, map_path: &str, folders: &[String], trusted: bool) -> Self {
         let map_folder = if map_path.is_empty() { String::new() } else { parent(map_path) };
         let roots = [map_folder.as_str(), "res://"].into_iter().chain(folders.iter().map(String::as_str));
@@ -39,6 +40,8 @@ impl<'a> Finder<'a> {
             return listing.clone();
         }
         let index = |mut names: Vec<String>| {
+            // Joined to its folder, a backslash would count as a step to another.
+            names.retain(|name| !name.contains('\\'));
             names.sort();
             let mut entries: HashMap<String, Vec<String>> = HashMap::new();
             names.into_iter().for_each(|name| entries.entry(fold(&name)).or_default().push(name));

@@ -30,7 +30,12 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, FileError> {
-        let size = std::fs::metadata(path).map_err(|_| FileError::Missing)?.len();
+        let metadata = std::fs::metadata(path).map_err(|_| FileError::Missing)?;
+        // A pipe or a device has no size, and may never end.
+        if !metadata.is_file() {
+            return Err(FileError::Unreadable("it is not an ordinary file".to_owned()));
+        }
+        let size = metadata.len();
         if size > limit {
             return Err(FileError::TooLarge { size, limit });
         }

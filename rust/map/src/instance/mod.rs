@@ -18,19 +18,20 @@ struct Size {
     entities: usize,
     primitives: usize,
     geometry: usize,
+    displacements: usize,
     /// Levels of instances, this one among them.
     depth: usize,
 }
 
 impl Size {
     fn of(entity: &Entity) -> Self {
-        let faces = entity.brushes.iter().flat_map(|brush| &brush.faces);
-        let faces: usize = faces.map(|face| 1 + face.displacement.as_ref().map_or(0, |d| d.offsets.len() / 4)).sum();
+        let faces = || entity.brushes.iter().flat_map(|brush| &brush.faces);
         let points: usize = entity.patches.iter().map(|patch| patch.points.len()).sum();
         Self {
             entities: 1,
             primitives: entity.brushes.len() + entity.patches.len(),
-            geometry: faces + points,
+            geometry: faces().count() + points,
+            displacements: faces().filter(|face| face.displacement.is_some()).count(),
             depth: 0,
         }
     }
@@ -39,9 +40,11 @@ impl Size {
         self.entities += other.entities;
         self.primitives += other.primitives;
         self.geometry += other.geometry;
+        self.displacements += other.displacements;
         self.depth = self.depth.max(other.depth);
         limits::check(self.entities, limits::ENTITIES, "entities from instances")?;
         limits::check(self.primitives, limits::PRIMITIVES, "brushes and patches from instances")?;
+        limits::check(self.displacements, limits::DISPLACEMENTS, "displacements from instances")?;
         limits::check(self.geometry, limits::INSTANCE_GEOMETRY, "faces from instances")
     }
 }
@@ -55,9 +58,12 @@ struct Template {
 
 struct Loader<'a, 'f> {
     finder: &'a mut Finder<'f>,
-    folders: &'a [String],
+    /// Searched after the map's folder and the instance's own.
+    folders: Vec<String>,
+    /// Where each name leads, from each file that uses it.
+    located: HashMap<(Arc<str>, String), Option<String>>,
     warnings: &'a mut Warnings,
-    templates: HashMap<String, Option<Arc<Template>>>,
+    templates: HashMap<String, Arc<Template>>,
     /// The files being read, outermost first.
     reading: Vec<String>,
 }
@@ -70,7 +76,11 @@ pub fn expand(
     folders: &[String],
     warnings: &mut Warnings,
 ) -> Result<Vec<Vec<Entity>>, Message> {
-    let mut loader = Loader { finder, folders, warnings, templates: HashMap::new(), reading: Vec::new() };
+    let ancestors = std::iter::successors(Some(finder.map_folder.clone()), |folder| Some(files::parent(folder)));
+    let maps = ancestors.take(limits::NESTING).find(|folder| files::file_name(folder).eq_ignore_ascii_case("maps"));
+    let folders = maps.into_iter().chain(folders.iter().cloned()).collect();
+    let mut loader =
+        Loader { finder, folders, located: HashMap::new(), warnings, templates: HashMap::new(), reading: Vec::new() };
     // All is read and measured before anything is copied.
     let mut total = Size::default();
     let mut templates = Vec::new();
@@ -98,13 +108,12 @@ impl Loader<'_, '_> {
             "vmf" | "map" => file.to_owned(),
             _ => format!("{file}.vmf"),
         };
-        let own = self.finder.map_folder.clone();
-        let ancestors =
-            std::iter::successors(Some(own.clone()), |folder| Some(files::parent(folder))).take(limits::NESTING);
-        let maps = ancestors.into_iter().find(|folder| files::file_name(folder).eq_ignore_ascii_case("maps"));
-        let mut folders =
-            [own, files::parent(&instance.file)].into_iter().chain(maps).chain(self.folders.iter().cloned());
-        folders.find_map(|folder| self.finder.find(&folder, &file))
+        let found = self.located.entry((instance.file.clone(), file)).or_insert_with_key(|(from, file)| {
+            let mut near = vec![self.finder.map_folder.clone(), files::parent(from)];
+            near.dedup();
+            near.iter().chain(&self.folders).find_map(|folder| self.finder.find(folder, file))
+        });
+        found.clone()
     }
 
     fn template(&mut self, instance: &Entity) -> Result<Option<Arc<Template>>, Message> {
@@ -122,15 +131,15 @@ impl Loader<'_, '_> {
         let check_depth =
             |depth| limits::check(depth, limits::INSTANCE_DEPTH, "instances within instances").map_err(refuse);
         if let Some(known) = self.templates.get(&path) {
-            check_depth(self.reading.len() + known.as_ref().map_or(0, |template| template.size.depth))?;
-            return Ok(known.clone());
+            check_depth(self.reading.len() + known.size.depth)?;
+            return Ok(Some(known.clone()));
         }
         check_depth(self.reading.len() + 1)?;
         self.reading.push(path.clone());
-        let template = Some(Arc::new(self.read(&path)?));
+        let template = Arc::new(self.read(&path)?);
         self.reading.pop();
         self.templates.insert(path, template.clone());
-        Ok(template)
+        Ok(Some(template))
     }
 
     fn read(&mut self, path: &str) -> Result<Template, Message> {

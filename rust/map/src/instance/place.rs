@@ -82,20 +82,23 @@ impl Placer {
 
     fn replace_variables(&mut self, text: &mut String, placement: &Placement) -> Result<(), String> {
         self.spend(text.len() + OVERHEAD)?;
+        let mut lower = text.to_ascii_lowercase();
         for (variable, value) in &placement.variables {
-            self.searched += text.len() + OVERHEAD;
-            limits::check(self.searched, 16 * limits::INSTANCE_TEXT_BYTES, "bytes searched for instance variables")?;
-            let places: Vec<usize> = text.to_ascii_lowercase().match_indices(variable).map(|(at, _)| at).collect();
-            if places.is_empty() {
+            self.searched += text.len() + variable.len() + OVERHEAD;
+            limits::check(self.searched, limits::INSTANCE_SEARCH_BYTES, "bytes searched for instance variables")?;
+            if !lower.contains(variable) {
                 continue;
             }
-            self.spend(places.len().saturating_mul(value.len()))?;
+            let places: Vec<usize> = lower.match_indices(variable).map(|(at, _)| at).collect();
+            // The whole text is copied, even for a value that is empty.
+            self.spend(places.len().saturating_mul(value.len()).saturating_add(text.len()))?;
             let (mut replaced, mut from) = (String::new(), 0);
             for at in places {
                 replaced.extend([&text[from..at], value]);
                 from = at + variable.len();
             }
             *text = replaced + &text[from..];
+            lower = text.to_ascii_lowercase();
         }
         Ok(())
     }
@@ -140,9 +143,13 @@ fn move_entity(entity: &mut Entity, transform: &DAffine3) {
     if transform.matrix3 == glam::DMat3::IDENTITY {
         return;
     }
-    // A brush entity's `angles` would turn it a second time; its `angle` is the way it moves.
-    if is_point || entity.properties.get("angle").is_some() {
+    if is_point && !entity.aims_at_target() {
         entity.set_orientation(transform.matrix3 * entity.orientation());
+    }
+    // A brush entity's `angles` would turn it a second time; its `angle` is the way it moves.
+    if let Some(angle) = entity.properties.number("angle").filter(|_| !is_point) {
+        let way = transform.matrix3 * orientation::from_angle(angle).x_axis;
+        entity.properties.set_numbers("angle", &[nearest_angle(way)]);
     }
     for key in DIRECTION_KEYS {
         if let Some(angles) = entity.properties.vector(key) {
@@ -150,4 +157,12 @@ fn move_entity(entity: &mut Entity, transform: &DAffine3) {
             entity.properties.set_numbers(key, &turned.to_array());
         }
     }
+}
+
+/// Quake's `angle` can say only up, down or a level direction.
+fn nearest_angle(way: glam::DVec3) -> f64 {
+    if way.z.abs() > way.truncate().length() {
+        return if way.z > 0.0 { -1.0 } else { -2.0 };
+    }
+    ((way.y.atan2(way.x).to_degrees() * 1e6).round() / 1e6).rem_euclid(360.0)
 }

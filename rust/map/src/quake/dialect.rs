@@ -2,13 +2,15 @@
 
 use glam::DVec3;
 
-use crate::{Dialect, Document, Entity};
+use crate::{Dialect, Document, Entity, limits};
 
 /// Signs of the dialect, for a file with no header.
 #[derive(Default)]
 pub struct Clues {
     pub face_flags: bool,
     pub quake3_syntax: bool,
+    /// This one wins over a header, as such brushes have been moved by their `origin` already.
+    pub doom3_syntax: bool,
 }
 
 /// The value of one of the `// Name: value` comments that TrenchBroom opens a file with.
@@ -19,6 +21,7 @@ pub fn header<'a>(text: &'a str, name: &str) -> Option<&'a str> {
         .filter_map(|comment| comment.split_once(':'))
         .find(|(key, _)| key.trim().eq_ignore_ascii_case(name))
         .map(|(_, value)| value.trim())
+        .filter(|value| value.len() <= limits::TEXT_BYTES)
 }
 
 pub fn dialect(format: Option<&str>, clues: &Clues, entities: &[Entity]) -> Dialect {
@@ -28,6 +31,7 @@ pub fn dialect(format: Option<&str>, clues: &Clues, entities: &[Entity]) -> Dial
         entities.iter().flat_map(Entity::textures).any(|(name, _)| is_common(name))
     };
     match format.split_whitespace().next() {
+        _ if clues.doom3_syntax => Dialect::Quake3,
         Some("quake3") => Dialect::Quake3,
         Some("quake2" | "daikatana") => Dialect::Quake2,
         Some("standard" | "valve" | "hexen2") => Dialect::Quake,

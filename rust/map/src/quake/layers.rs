@@ -51,6 +51,9 @@ pub fn extract(found: Vec<Entity>, warnings: &mut Warnings) -> (Vec<Entity>, Vec
             warnings.push(entity.message(entity.line, format!("has no {ID_KEY} of its own, and is given one")));
             spare_ids.next().unwrap_or_default()
         });
+        if !entity.connections.is_empty() {
+            warnings.push(entity.message(entity.line, "is a group or layer, so its connections are dropped"));
+        }
         let mut members = State { group: Some(id), ..State::default() };
         let mut keys = std::mem::take(&mut entity.properties);
         if keys.get(OMITTED_FROM_KEY).is_some() && keys.flag(OMIT_LAYER_KEY) {
@@ -91,6 +94,11 @@ pub fn extract(found: Vec<Entity>, warnings: &mut Warnings) -> (Vec<Entity>, Vec
         None => {}
     }
     (entities, groups)
+}
+
+/// Keys that would change what a group is, were they among its own.
+pub fn is_flag(key: &str) -> bool {
+    [OMIT_LAYER_KEY, HIDE_LAYER_KEY, VISGROUP_KEY].iter().any(|flag| key.eq_ignore_ascii_case(flag))
 }
 
 /// TrenchBroom's layers cannot nest, so whatever has a parent is written as a group.

@@ -6,10 +6,12 @@ use glam::DVec3;
 
 use super::quoting;
 use crate::Message;
-use crate::cursor::{Cursor, blank_length};
+use crate::cursor::{Cursor, blank_length, is_non_number};
 
 pub struct Lexer<'a> {
     pub cursor: Cursor<'a>,
+    /// False once a search for `*/` has failed, so that no `/*` after it searches again.
+    comments_close: bool,
 }
 
 fn is_punctuation(byte: u8) -> bool {
@@ -17,6 +19,10 @@ fn is_punctuation(byte: u8) -> bool {
 }
 
 impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str, file: &'a str) -> Self {
+        Self { cursor: Cursor::new(text, file), comments_close: true }
+    }
+
     #[inline]
     fn skip(&mut self, hash_is_comment: bool) {
         loop {
@@ -24,9 +30,9 @@ impl<'a> Lexer<'a> {
             match self.cursor.bytes() {
                 [b'/', b'/', ..] => self.cursor.take_line(),
                 [b';' | b'#', ..] if hash_is_comment => self.cursor.take_line(),
-                [b'/', b'*', rest @ ..] => match memchr::memmem::find(rest, b"*/") {
+                [b'/', b'*', rest @ ..] if self.comments_close => match memchr::memmem::find(rest, b"*/") {
                     Some(length) => self.cursor.take(length + 4),
-                    None => return,
+                    None => return self.comments_close = false,
                 },
                 _ => return,
             };
@@ -98,9 +104,7 @@ impl<'a> Lexer<'a> {
 
     /// Takes the word that a C program prints for a NaN or an infinity, if one is next.
     pub fn accept_non_number(&mut self) -> bool {
-        let rest = self.cursor.rest().trim_start_matches(['-', '+']);
-        let begins = |word: &&str| rest.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-        let found = ["nan", "inf", "1.#"].iter().any(begins);
+        let found = is_non_number(self.cursor.rest());
         if found {
             self.cursor.take_word(is_punctuation);
             // Microsoft's runtime prints `-nan(ind)`.
@@ -130,7 +134,7 @@ impl<'a> Lexer<'a> {
             [] => Err(self.cursor.expected(WHAT)),
             [b'"', ..] => self.string(WHAT),
             // Some editors write nothing at all for a blank Valve 220 texture.
-            [b'[', b' ', ..] => Ok("".into()),
+            [b'[', 0..=b' ', ..] => Ok("".into()),
             _ => Ok(self.cursor.take_word(|_| false).into()),
         }
     }

@@ -26,7 +26,8 @@ impl Parser<'_> {
                 return Err(self.lexer.cursor.expected("'(' to begin a face, or '}' to end the brush"));
             }
             limits::check(faces.len() + 1, limits::FACES_PER_BRUSH, "faces in one brush").map_err(|e| self.error(e))?;
-            faces.push(self.face(syntax)?);
+            let line = self.lexer.line();
+            faces.push(self.face(syntax, line).map_err(|error| self.blame_face(error, line))?);
         }
     }
 
@@ -38,8 +39,16 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn face(&mut self, syntax: BrushSyntax) -> Result<Face, Message> {
-        let line = self.lexer.line();
+    /// A face that is cut short shows only on the next line, where another face or the brush's end is.
+    fn blame_face(&self, mut error: Message, line: u32) -> Message {
+        if error.line > line && matches!(self.lexer.cursor.byte(), Some(b'(' | b'}')) {
+            error.text = format!("the face is cut short: {} on line {}", error.text, error.line);
+            error.line = line;
+        }
+        error
+    }
+
+    fn face(&mut self, syntax: BrushSyntax, line: u32) -> Result<Face, Message> {
         let points = match syntax {
             BrushSyntax::BrushDef3 => self.plane_equation()?,
             _ => [self.point()?, self.point()?, self.point()?],
@@ -70,7 +79,7 @@ impl Parser<'_> {
             self.clues.face_flags = true;
         }
         let [p0, p1, p2] = points;
-        match comment.map(str::trim_end) {
+        match comment.filter(|_| matches!(face.projection, Projection::Standard { .. })).map(str::trim_end) {
             Some("//TX1") => face.projection = Projection::from_quark(p0, p2, p1),
             Some("//TX2") => face.projection = Projection::from_quark(p0, p1, p2),
             _ => {}

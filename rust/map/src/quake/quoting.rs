@@ -60,9 +60,10 @@ pub fn spell(text: &str, following: &str) -> Option<String> {
     safe.then(|| format!("\"{escaped}\""))
 }
 
-/// The nearest text that always stays within its quotes at the end of a line.
+/// The nearest text that always stays within its quotes at the end of a line. Nothing is
+/// dropped, as what was left could be a key with a meaning of its own.
 pub fn tame(text: &str) -> String {
-    text.replace('"', "'").replace(['\r', '\0'], "")
+    text.replace('"', "'").replace(['\r', '\0'], " ")
 }
 
 pub fn exact_comment(value: &str) -> String {

@@ -6,9 +6,8 @@ use super::dialect::{Clues, dialect, header, quake_shift};
 use super::lexer::Lexer;
 use super::primitive::BrushSyntax;
 use super::{layers, quoting};
-use crate::cursor::Cursor;
 use crate::tally::Tally;
-use crate::{Connection, Dialect, Document, Entity, Message, Properties, Read, Warnings};
+use crate::{Connection, Dialect, Document, Entity, Message, Properties, Read, Warnings, limits};
 
 pub(super) struct Parser<'a> {
     pub lexer: Lexer<'a>,
@@ -20,7 +19,7 @@ pub(super) struct Parser<'a> {
 
 pub fn read(text: &str, file: &str) -> Result<Read, Message> {
     let mut parser = Parser {
-        lexer: Lexer { cursor: Cursor::new(text, file) },
+        lexer: Lexer::new(text, file),
         tally: Tally::default(),
         warnings: Warnings::default(),
         clues: Clues::default(),
@@ -69,6 +68,8 @@ impl Parser<'_> {
             error
         })?;
         let exact = self.lexer.trailing_comment().and_then(|comment| quoting::exact_value(&value, comment));
+        limits::check(exact.as_ref().map_or(0, String::len), limits::TEXT_BYTES, "bytes in a key or value")
+            .map_err(|e| self.error(e))?;
         if value.contains('\n') && !matches!(self.lexer.peek(), Some(b'"' | b'{' | b'}' | b'(') | None) {
             let text =
                 format!("the value of {} runs on to another line; is its closing quote missing?", Message::quote(&key));
@@ -146,6 +147,7 @@ impl Parser<'_> {
         let syntax = if self.lexer.accept_keyword("patchDef2") || self.lexer.accept_keyword("patchDef3") {
             None
         } else if self.lexer.accept_keyword("brushDef3") {
+            self.clues.doom3_syntax = true;
             Some(BrushSyntax::BrushDef3)
         } else if self.lexer.accept_keyword("brushDef") {
             Some(BrushSyntax::BrushDef)

@@ -10,8 +10,8 @@ use super::dialect::{quake_shift, written_dialect};
 use super::shelves::Shelves;
 use super::{layers, quoting};
 use crate::{
-    Brush, Connection, Dialect, Document, Entity, Face, Group, Message, Patch, Properties, State, Warnings,
-    format_numbers,
+    Brush, Connection, Dialect, Document, Entity, Face, Group, GroupKind, Message, Patch, Properties, State, Warnings,
+    format_numbers, limits,
 };
 
 /// The text of `document`, and warnings about what a `.map` cannot hold. `file` is only named in those.
@@ -46,6 +46,10 @@ impl Writer<'_> {
 
     fn warn(&mut self, text: String) {
         self.warnings.add(self.file, self.line, text);
+    }
+
+    fn warn_reserved(&mut self, key: &str) {
+        self.warn(format!("the key {} has a meaning of its own in a .map, and is left out", Message::quote(key)));
     }
 
     fn lose(&mut self, loss: &'static str) {
@@ -87,7 +91,14 @@ impl Writer<'_> {
         self.entity(&world, &Properties::default(), None);
         for group in &shelves.groups {
             let contents = shelves.contents.get(&Some(group.id)).cloned().unwrap_or_default();
-            let entity = Entity { properties: group.properties.clone(), ..contents };
+            let mut entity = Entity { properties: group.properties.clone(), ..contents };
+            for (key, _) in group.properties.iter().filter(|(key, _)| layers::is_flag(key)) {
+                self.warn_reserved(key);
+                entity.properties.remove(key);
+            }
+            if group.kind == GroupKind::Layer && !layers::is_layer(group) {
+                self.lose("layers cannot nest, so a layer that has a parent is written as a group");
+            }
             self.entity(&entity, &layers::keys(group), shelves.group(group.state.group));
         }
         for (shelf, mut entity) in others {
@@ -116,11 +127,11 @@ impl Writer<'_> {
                 self.lose("a .map cannot hide one object, so a hidden one is written as shown");
             }
             if is_world {
-                return Some(State { omit: state.omit || owner.omit, ..state });
+                return Some(state.within(owner));
             }
             if state.omit && !owner.omit {
                 self.lose("a .map cannot omit part of an entity, so the part joins the world on an omitted layer");
-                return Some(state);
+                return Some(state.within(owner));
             }
             if state.group.is_some() && state.group != owner.group {
                 self.lose("a .map keeps an entity's brushes in the entity's group, so a brush's own group is dropped");
@@ -143,10 +154,7 @@ impl Writer<'_> {
             let is_wire =
                 Connection::output_of_key(key).is_some_and(|output| Connection::parse(output, value, 0).is_ok());
             if is_wire || [layers::LAYER, layers::GROUP].iter().any(|reserved| key.eq_ignore_ascii_case(reserved)) {
-                self.warn(format!(
-                    "the key {} has a meaning of its own in a .map, and is left out",
-                    Message::quote(key)
-                ));
+                self.warn_reserved(key);
             } else {
                 self.pair(key, value);
             }
@@ -191,11 +199,16 @@ impl Writer<'_> {
 
     fn pair(&mut self, key: &str, value: &str) {
         let name = self.name(key, " \"value");
-        if let Some(value) = quoting::spell(value, "\n") {
+        let spelled = quoting::spell(value, "\n");
+        // Less the quotes around it.
+        if spelled.as_ref().map_or(value.len(), |spelled| spelled.len() - 2).max(name.len() - 2) > limits::TEXT_BYTES {
+            return self.warn(format!("the key {} is too long to be read back, and is left out", Message::quote(key)));
+        }
+        if let Some(value) = spelled {
             return self.line(format_args!("{name} {value}"));
         }
         self.warn(format!(
-            "quotes cannot hold the value of {}; other programs will see it with ' for \"",
+            "quotes cannot hold the value of {}; other programs will see it changed",
             Message::quote(key)
         ));
         // A comment after a closing backslash would keep the quote from closing in other programs.
@@ -206,7 +219,8 @@ impl Writer<'_> {
 
     fn texture(&mut self, name: &str) -> String {
         let is_plain = !name.is_empty()
-            && name != "["
+            && !matches!(name, "[" | "]" | "{" | "}" | "(" | ")")
+            && !name.starts_with(';')
             && !name.starts_with("//")
             && !name.starts_with("/*")
             && !name.contains(|c: char| c <= ' ' || matches!(c, '"' | '\u{a0}' | '\u{feff}'));
@@ -236,7 +250,8 @@ impl Writer<'_> {
         let [u, v] = [0, 1].map(|i| finite(&axes[i].extend(offset[i]).to_array()));
         let mut tail = finite(&[rotation, scale.x, scale.y]);
         if let Some(flags) = face.flags {
-            let _ = write!(tail, " {} {} {}", flags.contents as i32, flags.surface as i32, flags.value);
+            let value = if flags.value.is_finite() { flags.value } else { 0.0 };
+            let _ = write!(tail, " {} {} {}", flags.contents as i32, flags.surface as i32, value);
             if flags.colour.is_some() {
                 self.lose("Valve 220 cannot hold a face's colour");
             }
@@ -247,8 +262,8 @@ impl Writer<'_> {
 
     fn patch(&mut self, patch: &Patch) {
         let [width, height] = patch.size;
-        if patch.points.is_empty() || patch.points.len() != width * height {
-            return self.lose("a patch whose points do not fill its size is left out");
+        if width.max(height) > limits::PATCH_SIDE || patch.points.len() != width * height {
+            return self.lose("a patch that is too large, or whose points do not fill its size, is left out");
         }
         let texture = self.texture(&patch.texture);
         match patch.subdivisions {
@@ -257,7 +272,7 @@ impl Writer<'_> {
             }
             None => self.line(format_args!("{{\npatchDef2\n{{\n{texture}\n( {width} {height} 0 0 0 )\n(")),
         }
-        for row in patch.points.chunks(height) {
+        for row in (0..width).map(|i| &patch.points[i * height..][..height]) {
             let points =
                 row.iter().map(|p| format!("( {} {} )", finite(&p.position.to_array()), finite(&p.uv.to_array())));
             self.line(format_args!("( {} )", points.collect::<Vec<_>>().join(" ")));

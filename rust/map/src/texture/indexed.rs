@@ -95,6 +95,6 @@ impl Wal {
         else {
             return Err("its header is cut short".to_owned());
         };
-        Ok(Self { image, flags: FaceFlags { contents, surface, value: value as f32, colour: None }, next_frame })
+        Ok(Self { image, flags: FaceFlags { contents, surface, value: value as i32 as f32, colour: None }, next_frame })
     }
 }

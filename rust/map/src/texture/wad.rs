@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::indexed::{name_at, u32_at};
 use super::{Indexed, Palette, key};
+use crate::limits;
 
 const ENTRY_BYTES: usize = 32;
 const PALETTE: u8 = 0x40;
@@ -34,7 +35,9 @@ impl Wad {
             .zip(u32_at(&bytes, 8))
             .and_then(|(count, start)| bytes.get(start as usize..)?.get(..(count as usize).checked_mul(ENTRY_BYTES)?));
         let (mut textures, mut palette) = (HashMap::new(), None);
-        for entry in directory.ok_or("its directory is cut short")?.chunks_exact(ENTRY_BYTES) {
+        let entries = directory.ok_or("its directory is cut short")?.chunks_exact(ENTRY_BYTES);
+        limits::check(entries.len(), limits::WAD_ENTRIES, "entries in a WAD")?;
+        for entry in entries {
             let [start, length] = [0, 4].map(|at| u32_at(entry, at).unwrap_or_default() as usize);
             let range = start..start.saturating_add(length).min(bytes.len());
             let has_palette = is_wad3 && entry[12] == WAD3_TEXTURE;
@@ -48,7 +51,7 @@ impl Wad {
         Ok(Self { bytes, textures, palette })
     }
 
-    /// In the form that [`key`] gives.
+    /// In the form that [`key`] gives, and in no set order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.textures.keys().map(String::as_str)
     }

@@ -203,10 +203,13 @@ impl Parser<'_> {
     }
 
     fn inherit_visgroups(&mut self) {
+        let mut inherited = HashMap::new();
         for &(entity, brush, group) in &self.grouped {
-            let chain =
-                std::iter::successors(self.hammer_groups.get(&group), |m| self.hammer_groups.get(&m.hammer_group?));
-            let visgroup = chain.take(crate::limits::NESTING).find_map(|membership| membership.visgroup);
+            let visgroup = *inherited.entry(group).or_insert_with(|| {
+                let chain =
+                    std::iter::successors(self.hammer_groups.get(&group), |m| self.hammer_groups.get(&m.hammer_group?));
+                chain.take(crate::limits::NESTING).find_map(|membership| membership.visgroup)
+            });
             let entity = &mut self.entities[entity];
             match brush {
                 Some(brush) => Arc::make_mut(&mut entity.brushes[brush]).state.group = visgroup,

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::blocks::Item;
 use super::{Membership, Parser};
+use crate::cursor::is_non_number;
 use crate::{Brush, Displacement, Face, Message, Projection, limits, parse_numbers};
 
 /// The most points along a displacement, at power 4.
@@ -37,17 +38,36 @@ impl Parser<'_> {
     fn numbers<const N: usize>(&self, item: &Item, key: &str) -> Result<Option<[f64; N]>, Message> {
         let Some(text) = item.value_of(key) else { return Ok(None) };
         let numbers = parse_numbers(text).and_then(|numbers| numbers.as_slice().try_into().ok());
-        let wanted = if N == 1 { "a number".to_owned() } else { format!("{N} numbers") };
-        numbers
-            .map(Some)
-            .ok_or_else(|| self.blocks.error(format!("{key} should be {wanted}, but is {}", Message::quote(text))))
+        numbers.map(Some).ok_or_else(|| {
+            let wanted = if N == 1 { "a number".to_owned() } else { format!("{N} numbers") };
+            self.blocks.error(format!("{key} should be {wanted}, but is {}", Message::quote(text)))
+        })
+    }
+
+    /// Hammer saves a NaN where a texture was fitted to a flat edge, or a grid collapsed; the map is still good.
+    fn zero_non_numbers(&mut self, item: &mut Item) {
+        let Item::Pair(key, text) = item else { return };
+        // Every spelling has one of these characters.
+        if memchr::memchr3(b'n', b'N', b'#', text.as_bytes()).is_none() {
+            return;
+        }
+        let plain = text.replace("(ind)", "");
+        let words = || plain.split([' ', '\t', '[', ']']);
+        if words().any(is_non_number) {
+            let warning = format!("{} holds a number that is not finite, which counts as 0", Message::quote(key));
+            self.warnings.push(self.blocks.error(warning));
+            *text = words().flat_map(|word| [if is_non_number(word) { "0" } else { word }, " "]).collect();
+        }
     }
 
     fn side(&mut self) -> Result<Face, Message> {
         let line = self.blocks.line();
         let (mut plane, mut texture, mut u, mut v, mut displacement) = (None, None, None, None, None);
         let (mut rotation, mut smoothing_groups) = (0.0, 0);
-        while let Some(item) = self.blocks.next()? {
+        while let Some(mut item) = self.blocks.next()? {
+            if item.value_of("uaxis").or(item.value_of("vaxis")).is_some() {
+                self.zero_non_numbers(&mut item);
+            }
             plane = self.numbers::<9>(&item, "plane")?.or(plane);
             u = self.numbers::<5>(&item, "uaxis")?.or(u);
             v = self.numbers::<5>(&item, "vaxis")?.or(v);
@@ -89,7 +109,7 @@ impl Parser<'_> {
         let mut blocks = ["normals", "distances", "offsets", "alphas"].map(|name| (name, Rows::default()));
         while let Some(item) = self.blocks.next()? {
             if let Some([power]) = self.numbers(&item, "power")? {
-                displacement.power = power as u8;
+                displacement.power = if power.fract() == 0.0 { power as u8 } else { 0 };
             } else if let Some(start) = self.numbers(&item, "startposition")? {
                 displacement.start = DVec3::from_array(start);
             } else if let Some([elevation]) = self.numbers(&item, "elevation")? {
@@ -112,13 +132,17 @@ impl Parser<'_> {
             let vector = |grid: &[f64], i: usize| grid.get(i * 3..i * 3 + 3).map_or(DVec3::ZERO, DVec3::from_slice);
             let offset = |i| vector(&normals, i) * distances.get(i).copied().unwrap_or_default() + vector(&offsets, i);
             displacement.offsets = (0..side * side).map(offset).collect();
+            if !displacement.offsets.iter().all(|offset| offset.is_finite()) {
+                return Err(Message::new(&self.file, line, "a displacement's distances are too large to be numbers"));
+            }
         }
         Ok(displacement)
     }
 
     fn rows(&mut self) -> Result<Rows, Message> {
         let mut rows = Rows::default();
-        while let Some(item) = self.blocks.next()? {
+        while let Some(mut item) = self.blocks.next()? {
+            self.zero_non_numbers(&mut item);
             if let Item::Pair(key, text) = &item
                 && let Some(index) = key.to_ascii_lowercase().strip_prefix("row").and_then(|n| n.parse::<usize>().ok())
                 && let Some(row) = rows.0.get_mut(index)
