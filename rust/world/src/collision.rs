@@ -1,0 +1,190 @@
+//! Brushes and curves to collision shapes, in bodies of a size that the engine handles well.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec3, Vec3};
+use hammerite_map::{GroupId, State};
+use rayon::prelude::*;
+
+use crate::geometry::{Curve, Geometry};
+use crate::rules::Contents;
+use crate::sheet::area_vector;
+use crate::{Bounds, Collision, Context, ModelOptions, Solid, Space};
+
+/// Godot takes quadratic time to free a body's shapes.
+pub const SHAPES_PER_BODY: usize = 256;
+/// Map units. A curve's hull is given this depth, as a flat one is no shape.
+const CURVE_THICKNESS: f64 = 1.0;
+
+/// Shapes of one kind that lie near each other.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Collider {
+    pub contents: Contents,
+    /// Set only when the model is split by group.
+    pub group: Option<GroupId>,
+    pub hulls: Vec<Hull>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hull {
+    /// Relative to the model's pivot.
+    pub centre: Vec3,
+    pub shape: HullShape,
+    /// The brushes and curves that it stands for: brushes count first.
+    pub sources: smallvec::SmallVec<[usize; 1]>,
+}
+
+/// Relative to the hull's centre.
+#[derive(Clone, Debug, PartialEq)]
+pub enum HullShape {
+    /// Its size. A box is much cheaper to make and to test than a hull.
+    Box(Vec3),
+    Convex(Vec<Vec3>),
+    /// Three corners a triangle. A curve's are solid from both sides.
+    Triangles {
+        corners: Vec<Vec3>,
+        two_sided: bool,
+    },
+}
+
+struct Maker<'a> {
+    geometry: &'a Geometry,
+    space: Space,
+}
+
+impl Maker<'_> {
+    fn hull(
+        &self,
+        bounds: Bounds,
+        sources: impl IntoIterator<Item = usize>,
+        shape: impl FnOnce(&dyn Fn(DVec3) -> Vec3) -> HullShape,
+    ) -> Hull {
+        let centre = bounds.centre();
+        let shape = shape(&|point| self.space.position(point - centre));
+        Hull {
+            centre: self.space.position(centre - self.geometry.pivot),
+            shape,
+            sources: sources.into_iter().collect(),
+        }
+    }
+
+    fn convex(&self, source: usize, solid: &Solid) -> Hull {
+        let is_box = solid.polygons.len() == 6
+            && solid.polygons.iter().all(|p| p.plane.normal.abs().max_element() > 1.0 - 1e-14);
+        self.hull(solid.bounds, [source], |local| {
+            if is_box {
+                return HullShape::Box(self.space.position(solid.bounds.max - solid.bounds.min));
+            }
+            // Each corner comes once from every face that meets there.
+            let cell = |point: &DVec3| ((*point - solid.bounds.min) * 256.0 + 0.37).as_u64vec3().to_array();
+            let mut corners: Vec<([u64; 3], DVec3)> =
+                solid.polygons.iter().flat_map(|p| &p.winding.0).map(|p| (cell(p), *p)).collect();
+            corners.sort_unstable_by_key(|&(cell, _)| cell);
+            corners.dedup_by_key(|&mut (cell, _)| cell);
+            if corners.len() < 4 {
+                return HullShape::Box(self.space.position(solid.bounds.max - solid.bounds.min));
+            }
+            HullShape::Convex(corners.into_iter().map(|(_, corner)| local(corner)).collect())
+        })
+    }
+
+    fn concave(&self, blocks: &[usize]) -> Hull {
+        let solids = || blocks.iter().map(|&index| &self.geometry.blocks[index].solid);
+        self.hull(
+            solids().fold(Bounds::default(), |bounds, solid| bounds.union(solid.bounds)),
+            blocks.iter().copied(),
+            |local| {
+                let corners = solids()
+                    .flat_map(|solid| &solid.polygons)
+                    .flat_map(|polygon| polygon.winding.triangles())
+                    .flatten();
+                HullShape::Triangles { corners: corners.map(local).collect(), two_sided: false }
+            },
+        )
+    }
+
+    fn curve(&self, source: usize, curve: &Curve, convex: bool) -> Hull {
+        self.hull(curve.bounds, [source], |local| {
+            let sheet = &curve.sheet;
+            if !convex {
+                return HullShape::Triangles {
+                    corners: sheet.triangle_points().flatten().map(local).collect(),
+                    two_sided: true,
+                };
+            }
+            let depth = sheet.triangle_points().next().map(area_vector).unwrap_or_default().normalize_or_zero()
+                * CURVE_THICKNESS;
+            HullShape::Convex(sheet.positions.iter().flat_map(|&point| [local(point), local(point - depth)]).collect())
+        })
+    }
+}
+
+pub(crate) fn colliders(geometry: &Geometry, options: &ModelOptions, context: &Context) -> Vec<Collider> {
+    if options.collision == Collision::None {
+        return Vec::new();
+    }
+    let mut sorted: BTreeMap<(Contents, Option<GroupId>), Vec<(usize, DVec3)>> = BTreeMap::new();
+    let mut add = |source: usize, member: usize, contents: Contents, state: State, bounds: Bounds| {
+        let contents = if options.senses { Contents::Solid } else { contents };
+        let is_built = contents.is_liquid() || (geometry.members[member].collides && contents <= Contents::MonsterClip);
+        if is_built {
+            sorted
+                .entry((contents, state.group.filter(|_| context.options.split_groups)))
+                .or_default()
+                .push((source, bounds.centre()));
+        }
+    };
+    for (index, block) in geometry.blocks.iter().enumerate() {
+        add(index, block.member, block.contents, block.state, block.solid.bounds);
+    }
+    for (index, curve) in
+        geometry.curves.iter().enumerate().filter(|(_, curve)| !curve.finish.traits.contents.is_liquid())
+    {
+        add(
+            geometry.blocks.len() + index,
+            curve.part.member(),
+            curve.finish.traits.contents,
+            curve.state,
+            curve.bounds,
+        );
+    }
+    let mut batches = Vec::new();
+    for (&key, sources) in &mut sorted {
+        split(sources, &mut |batch| batches.push((key, batch.iter().map(|&(source, _)| source).collect::<Vec<_>>())));
+    }
+    let maker = Maker { geometry, space: context.space };
+    let make = |((contents, group), mut sources): ((Contents, Option<GroupId>), Vec<usize>)| {
+        sources.sort_unstable();
+        let (blocks, curves) = sources.split_at(sources.partition_point(|&source| source < geometry.blocks.len()));
+        // Triangles have no inside, and a volume is all inside.
+        let mut hulls: Vec<Hull> = if options.collision == Collision::Concave
+            && !contents.is_liquid()
+            && !options.senses
+            && !blocks.is_empty()
+        {
+            vec![maker.concave(blocks)]
+        } else {
+            blocks.iter().map(|&source| maker.convex(source, &geometry.blocks[source].solid)).collect()
+        };
+        let convex = options.collision == Collision::OnlyConvex;
+        hulls.extend(
+            curves.iter().map(|&source| maker.curve(source, &geometry.curves[source - geometry.blocks.len()], convex)),
+        );
+        Collider { contents, group, hulls }
+    };
+    batches.into_par_iter().map(make).collect()
+}
+
+/// Halves `items` across their longest extent until each batch fits in a body.
+fn split(items: &mut [(usize, DVec3)], batch: &mut impl FnMut(&[(usize, DVec3)])) {
+    if items.len() <= SHAPES_PER_BODY {
+        return batch(items);
+    }
+    let bounds: Bounds = items.iter().map(|&(_, centre)| centre).collect();
+    let axis = (bounds.max - bounds.min).max_position();
+    let middle = items.len() / 2;
+    items.select_nth_unstable_by(middle, |a, b| a.1[axis].total_cmp(&b.1[axis]).then(a.0.cmp(&b.0)));
+    let (low, high) = items.split_at_mut(middle);
+    split(low, batch);
+    split(high, batch);
+}

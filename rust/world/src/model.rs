@@ -1,0 +1,132 @@
+//! The build, stage by stage. A model is the world, or one brush entity.
+
+use hammerite_map::{Dialect, Document, GroupId, GroupStates, Message, Properties, Warnings};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::geometry::{Finish, PatchPlan, checked_solid};
+use crate::{
+    Collider, Geometry, Member, ModelOptions, Occluder, Space, Surface, Textures, collision, facets, mesh, patch,
+};
+
+#[derive(Clone, Debug)]
+pub struct BuildOptions {
+    /// Map units that a patch's triangles may stray from its curve.
+    pub curve_tolerance: f64,
+    pub smoothing: bool,
+    pub smoothing_key: String,
+    pub smoothing_angle_key: String,
+    pub weld_key: String,
+    pub cull_key: String,
+    /// Keeps each group's surfaces and colliders apart from the others'.
+    pub split_groups: bool,
+    /// Leaves what the author has hidden undrawn.
+    pub hide_hidden: bool,
+}
+
+impl Default for BuildOptions {
+    fn default() -> Self {
+        Self {
+            curve_tolerance: 0.5,
+            smoothing: true,
+            smoothing_key: "_phong".to_owned(),
+            smoothing_angle_key: "_phong_angle".to_owned(),
+            weld_key: "_vertex_merge_distance".to_owned(),
+            cull_key: "_cull_interior_faces".to_owned(),
+            split_groups: false,
+            hide_hidden: false,
+        }
+    }
+}
+
+/// What all the models of a build share.
+pub struct Context<'a> {
+    pub(crate) space: Space,
+    pub(crate) options: &'a BuildOptions,
+    pub(crate) textures: &'a Textures,
+    pub(crate) dialect: Dialect,
+    pub(crate) states: GroupStates,
+    group_keys: FxHashMap<GroupId, &'a Properties>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(document: &'a Document, textures: &'a Textures, options: &'a BuildOptions, space: Space) -> Self {
+        let group_keys = document.groups.iter().map(|group| (group.id, &group.properties)).collect();
+        Self { space, options, textures, dialect: document.dialect, states: GroupStates::new(document), group_keys }
+    }
+
+    pub(crate) fn group_keys(&self, id: GroupId) -> Option<&'a Properties> {
+        self.group_keys.get(&id).copied()
+    }
+
+    pub(crate) fn is_opaque(&self, finish: Finish) -> bool {
+        !self.textures.infos[finish.texture].see_through
+    }
+}
+
+/// What a model is built from.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The model's own entity first.
+    pub members: Vec<Member>,
+    pub options: ModelOptions,
+}
+
+pub struct Model {
+    pub geometry: Geometry,
+    pub surfaces: Vec<Surface>,
+    pub colliders: Vec<Collider>,
+    pub occluder: Option<Occluder>,
+}
+
+/// One model for each source. The result is the same for any number of threads.
+pub fn build(sources: Vec<Source>, context: &Context, warnings: &mut Warnings) -> Result<Vec<Model>, Message> {
+    let mut curve_triangles = 0;
+    let mut planned = Vec::with_capacity(sources.len());
+    for source in sources {
+        let patches = PatchPlan::new(&source, context, warnings);
+        patches.count(&source, &mut curve_triangles)?;
+        planned.push((source, patches));
+    }
+    let built: Vec<_> = planned
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|(source, patches)| build_model(source, patches, context))
+        .collect();
+    let report = |(model, own_warnings)| {
+        warnings.append(own_warnings);
+        model
+    };
+    Ok(built.into_iter().map(report).collect())
+}
+
+fn build_model(source: Source, patches: PatchPlan, context: &Context) -> (Model, Warnings) {
+    let mut warnings = Warnings::default();
+    let options = source.options;
+    let geometry = Geometry::new(source, patches, context, &mut warnings);
+    let draw = || {
+        if !options.drawn {
+            return (Vec::new(), None);
+        }
+        let facets = facets::facets(&geometry, context);
+        let occluder = options.occludes.then(|| mesh::occluder(&facets, geometry.pivot, context.space));
+        let surfaces = mesh::surfaces(&facets, &facets::curves(&geometry, context), geometry.pivot, context.space);
+        (surfaces, occluder.filter(|occluder| !occluder.indices.is_empty()))
+    };
+    let ((surfaces, occluder), colliders) = rayon::join(draw, || collision::colliders(&geometry, &options, context));
+    (Model { geometry, surfaces, colliders, occluder }, warnings)
+}
+
+/// Warns of the brushes and patches that a build would skip, without building.
+pub fn check(document: &Document, warnings: &mut Warnings) {
+    for entity in &document.entities {
+        let check = |brush: &std::sync::Arc<hammerite_map::Brush>| {
+            let mut messages = Vec::new();
+            checked_solid(entity, brush, &mut messages);
+            messages
+        };
+        let messages: Vec<Message> = entity.brushes.par_iter().with_min_len(32).flat_map_iter(check).collect();
+        let patches = entity.patches.iter().filter_map(|patch| patch::complaint(entity, patch));
+        messages.into_iter().chain(patches).for_each(|message| warnings.push(message));
+    }
+}

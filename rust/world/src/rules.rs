@@ -1,0 +1,250 @@
+//! What a texture's name, and a Quake 2 face's flags, say about how it is built.
+
+use glob::{MatchOptions, Pattern};
+use hammerite_map::{FaceFlags, files, texture};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Draw {
+    #[default]
+    Opaque,
+    CutOut,
+    Liquid,
+    Sky,
+    ShadowOnly,
+    Hidden,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Contents {
+    #[default]
+    Solid,
+    PlayerClip,
+    MonsterClip,
+    Water,
+    Slime,
+    Lava,
+    /// Nothing, except in an entity that senses.
+    Trigger,
+    /// Marks its entity's pivot.
+    Origin,
+    Empty,
+}
+
+impl Contents {
+    pub fn is_liquid(self) -> bool {
+        matches!(self, Self::Water | Self::Slime | Self::Lava)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Traits {
+    pub draw: Draw,
+    pub contents: Contents,
+    /// Whether a brush of it may remove the faces that it covers.
+    pub hides: bool,
+}
+
+impl Default for Traits {
+    fn default() -> Self {
+        Self { draw: Draw::Opaque, contents: Contents::Solid, hides: true }
+    }
+}
+
+const fn traits(draw: Draw, contents: Contents, hides: bool) -> Traits {
+    Traits { draw, contents, hides }
+}
+
+/// Each rule's name, its patterns and what it gives. The first that matches wins.
+pub const DEFAULT_RULES: [(&str, &[&str], Traits); 16] = {
+    use Contents::*;
+    use Draw::*;
+    [
+        ("Origin", &["origin", "toolsorigin"], traits(Hidden, Origin, false)),
+        (
+            "Player clip",
+            &[
+                "clip",
+                "playerclip",
+                "player_clip",
+                "metalclip",
+                "common/ladder",
+                "common/*playerclip",
+                "toolsclip",
+                "toolsplayerclip",
+                "toolsinvisibleladder",
+            ],
+            traits(Hidden, PlayerClip, false),
+        ),
+        (
+            "Monster clip",
+            &["botclip", "monster_clip", "monsterclip", "toolsnpcclip"],
+            traits(Hidden, MonsterClip, false),
+        ),
+        (
+            "Invisible wall",
+            &[
+                "weapclip",
+                "fullclip",
+                "full_clip",
+                "nodrawsolid",
+                "common/slick",
+                "common/cushion",
+                "common/invisible",
+                "toolsinvisible",
+                "toolsblockbullets*",
+            ],
+            traits(Hidden, Solid, false),
+        ),
+        (
+            "Compiler hint",
+            &[
+                "hint",
+                "hintskip",
+                "nodrawnonsolid",
+                "nodrop",
+                "areaportal",
+                "common/skip",
+                "common/nodraw",
+                "common/*hint",
+                "common/*portal",
+                "common/donotenter",
+                "common/lightgrid",
+                "common/nobuild",
+                "common/outside",
+                "editor/visportal",
+                "toolshint",
+                "toolsskip",
+                "toolsareaportal",
+                "toolsoccluder",
+                "toolsfog",
+                "toolsblock_los",
+            ],
+            traits(Hidden, Empty, false),
+        ),
+        ("Undrawn wall", &["skip", "null", "/bevel", "caulk", "nodraw", "toolsnodraw*"], traits(Hidden, Solid, true)),
+        ("Trigger", &["trigger", "aaatrigger", "common/trig*", "toolstrigger"], traits(Hidden, Trigger, false)),
+        ("Shadow", &["toolsblocklight", "common/shadow*"], traits(ShadowOnly, Empty, false)),
+        (
+            "Sky",
+            &["/sky*", "sky", "sky[0-9_]*", "skies/*", "common/skycaulk", "toolsskybox*"],
+            traits(Sky, Solid, true),
+        ),
+        ("Undrawn lava", &["#lavaskip"], traits(Hidden, Lava, false)),
+        ("Undrawn slime", &["#slimeskip"], traits(Hidden, Slime, false)),
+        ("Undrawn water", &["#waterskip", "common/watercaulk"], traits(Hidden, Water, false)),
+        ("Lava", &["[#!]lava*", "liquids/*lava*"], traits(Liquid, Lava, false)),
+        ("Slime", &["[#!]slime*", "liquids/*slime*"], traits(Liquid, Slime, false)),
+        ("Water", &["[#!]*", "liquids/*water*", "nature/water*"], traits(Liquid, Water, false)),
+        ("Cut-out", &["{*"], traits(CutOut, Solid, false)),
+    ]
+};
+
+/// A table of rules, ready for matching.
+#[derive(Default)]
+pub struct Rules(Vec<(Pattern, Option<usize>, Traits)>);
+
+impl Rules {
+    pub fn standard() -> Self {
+        let mut rules = Self::default();
+        for (_, patterns, traits) in DEFAULT_RULES {
+            // A test checks that all of these parse.
+            patterns.iter().for_each(|pattern| drop(rules.push(pattern, traits)));
+        }
+        rules
+    }
+
+    /// A pattern matches as many of a name's last parts as it has itself, or with a leading `/` the whole name.
+    pub fn push(&mut self, pattern: &str, traits: Traits) -> Result<(), String> {
+        let pattern = files::fold(pattern.trim());
+        let (glob, parts) = match pattern.strip_prefix('/') {
+            Some(whole) => (whole, None),
+            None => (pattern.as_str(), Some(pattern.split('/').count())),
+        };
+        self.0.push((Pattern::new(glob).map_err(|error| error.msg)?, parts, traits));
+        Ok(())
+    }
+
+    pub fn traits(&self, name: &str) -> Traits {
+        const OPTIONS: MatchOptions =
+            MatchOptions { case_sensitive: true, require_literal_separator: true, require_literal_leading_dot: false };
+        let name = texture::key(name);
+        let tail = |parts: Option<usize>| {
+            parts.and_then(|parts| name.rmatch_indices('/').nth(parts - 1)).map_or(&name[..], |(at, _)| &name[at + 1..])
+        };
+        self.0
+            .iter()
+            .find(|(pattern, parts, _)| pattern.matches_with(tail(*parts), OPTIONS))
+            .map(|&(.., traits)| traits)
+            .unwrap_or_default()
+    }
+}
+
+mod quake2 {
+    pub const WINDOW: u32 = 0x2;
+    pub const LAVA: u32 = 0x8;
+    pub const SLIME: u32 = 0x10;
+    pub const WATER: u32 = 0x20;
+    pub const MIST: u32 = 0x40;
+    pub const AREA_PORTAL: u32 = 0x8000;
+    pub const PLAYER_CLIP: u32 = 0x1_0000;
+    pub const MONSTER_CLIP: u32 = 0x2_0000;
+
+    pub const SKY: u32 = 0x4;
+    pub const WARP: u32 = 0x8;
+    pub const ALPHA_33: u32 = 0x10;
+    pub const ALPHA_66: u32 = 0x20;
+    pub const NO_DRAW: u32 = 0x80;
+    pub const HINT_OR_SKIP: u32 = 0x300;
+}
+
+impl Traits {
+    /// With a Quake 2 face's flags applied, and the face's opacity in percent.
+    pub fn with_flags(self, flags: FaceFlags) -> (Self, u8) {
+        use quake2::*;
+        let by_contents = [
+            (FaceFlags::CONTENTS_ORIGIN, Contents::Origin, Draw::Hidden),
+            (LAVA, Contents::Lava, Draw::Liquid),
+            (SLIME, Contents::Slime, Draw::Liquid),
+            (WATER, Contents::Water, Draw::Liquid),
+            (MIST, Contents::Empty, self.draw),
+            (AREA_PORTAL, Contents::Empty, Draw::Hidden),
+            (PLAYER_CLIP, Contents::PlayerClip, Draw::Hidden),
+            (MONSTER_CLIP, Contents::MonsterClip, Draw::Hidden),
+        ];
+        let mut result = match by_contents.into_iter().find(|(bit, ..)| flags.contents & bit != 0) {
+            Some((_, contents, draw)) => {
+                traits(if self.draw == Draw::Hidden { self.draw } else { draw }, contents, false)
+            }
+            None => self,
+        };
+        let has = |bits| flags.surface & bits != 0;
+        if has(HINT_OR_SKIP) {
+            result = traits(Draw::Hidden, Contents::Empty, false);
+        } else if has(SKY) {
+            result.draw = Draw::Sky;
+        } else if has(NO_DRAW) {
+            result.draw = Draw::Hidden;
+        } else if has(WARP) && result.draw == Draw::Opaque {
+            result.draw = Draw::Liquid;
+        }
+        let opacity =
+            [(ALPHA_33, 33), (ALPHA_66, 66)].into_iter().find(|&(bit, _)| has(bit)).map_or(100, |(_, opacity)| opacity);
+        result.hides &= opacity == 100 && flags.contents & WINDOW == 0;
+        (result, opacity)
+    }
+
+    /// Contents belong to a whole brush. A drawn face speaks for it before an undrawn one,
+    /// and an undrawn wall, which is put on the back of anything, speaks last.
+    pub(crate) fn contents_of(faces: impl Iterator<Item = Traits> + Clone) -> Contents {
+        if faces.clone().all(|face| face.contents == Contents::Origin) {
+            return Contents::Origin;
+        }
+        let rank = |face: &Traits| match (face.draw, face.contents) {
+            (_, Contents::Origin) => 3,
+            (Draw::Hidden, Contents::Solid) => 2,
+            (Draw::Hidden | Draw::ShadowOnly, _) => 1,
+            _ => 0,
+        };
+        faces.min_by_key(rank).map_or(Contents::Empty, |face| face.contents)
+    }
+}

@@ -1,0 +1,75 @@
+use glam::DVec2;
+use hammerite_map::texture::MISSING_SIZE;
+use hammerite_map::{Entity, FaceFlags, TextureName};
+use rustc_hash::FxHashMap;
+
+use crate::rules::{Draw, Rules, Traits};
+
+/// A place in [`Textures::infos`].
+pub type TextureId = usize;
+
+#[derive(Clone, Debug)]
+pub struct TextureInfo {
+    pub name: TextureName,
+    pub traits: Traits,
+    /// Texels.
+    pub size: DVec2,
+    /// From a `.wal`, for faces that have none of their own.
+    pub flags: Option<FaceFlags>,
+    /// Whether its material may show what is behind it.
+    pub see_through: bool,
+    /// The file and line of its first use in something drawn.
+    pub first_drawn: Option<(std::sync::Arc<str>, u32)>,
+}
+
+/// The textures of a build. The caller finds their images, and fills in what those tell.
+#[derive(Clone, Debug)]
+pub struct Textures {
+    ids: FxHashMap<TextureName, TextureId>,
+    pub infos: Vec<TextureInfo>,
+}
+
+impl Default for Textures {
+    /// Holds one entry, which stands for any name that was not collected.
+    fn default() -> Self {
+        Self { ids: FxHashMap::default(), infos: vec![TextureInfo::new("".into(), Traits::default())] }
+    }
+}
+
+impl TextureInfo {
+    fn new(name: TextureName, traits: Traits) -> Self {
+        Self {
+            name,
+            traits,
+            size: DVec2::splat(MISSING_SIZE.into()),
+            flags: None,
+            see_through: false,
+            first_drawn: None,
+        }
+    }
+}
+
+impl Textures {
+    /// Adds the textures of `entity`, which may not be `drawn` at all.
+    pub fn collect(&mut self, entity: &Entity, drawn: bool, rules: &Rules) {
+        let mut last: Option<&TextureName> = None;
+        for (name, line) in entity.textures() {
+            if last.replace(name).is_some_and(|last| std::sync::Arc::ptr_eq(last, name)) {
+                continue;
+            }
+            let id = self.ids.get(name).copied().unwrap_or_else(|| {
+                self.ids.insert(name.clone(), self.infos.len());
+                self.infos.push(TextureInfo::new(name.clone(), rules.traits(name)));
+                self.infos.len() - 1
+            });
+            let info = &mut self.infos[id];
+            if drawn && info.first_drawn.is_none() && !matches!(info.traits.draw, Draw::Hidden | Draw::ShadowOnly) {
+                info.first_drawn = Some((entity.file.clone(), line));
+            }
+        }
+    }
+
+    pub fn id(&self, name: &str) -> TextureId {
+        self.ids.get(name).copied().unwrap_or_default()
+    }
+}

@@ -1,0 +1,100 @@
+use glam::DVec3;
+use hammerite_map::{Plane, limits};
+use smallvec::SmallVec;
+
+/// Map units. A point this near a plane is on it.
+pub(crate) const ON_PLANE: f64 = 1e-4;
+/// Map units. A shorter edge is rounding, not shape.
+const SHORTEST_EDGE: f64 = 1e-3;
+
+/// A convex polygon, clockwise seen from the front.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Winding(pub SmallVec<[DVec3; 4]>);
+
+/// Where a winding lies with respect to a plane.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Side {
+    Front,
+    Back,
+    On,
+    Across,
+}
+
+impl Winding {
+    /// A square that reaches past any map.
+    pub(crate) fn whole(plane: Plane) -> Self {
+        let (right, up) = plane.axes();
+        let (right, up) = (right * limits::COORDINATE * 4.0, up * limits::COORDINATE * 4.0);
+        let centre = plane.normal * plane.distance;
+        Self(SmallVec::from_buf([centre - right + up, centre + right + up, centre + right - up, centre - right - up]))
+    }
+
+    #[inline]
+    pub(crate) fn side(&self, plane: Plane, tolerance: f64) -> Side {
+        let (mut front, mut back) = (false, false);
+        for &point in &self.0 {
+            let height = plane.height(point);
+            front |= height > tolerance;
+            back |= height < -tolerance;
+        }
+        match (front, back) {
+            (true, true) => Side::Across,
+            (true, false) => Side::Front,
+            (false, true) => Side::Back,
+            (false, false) => Side::On,
+        }
+    }
+
+    /// The part that is behind `plane`.
+    pub(crate) fn clipped(&self, plane: Plane) -> Self {
+        let mut kept = SmallVec::new();
+        let Some(&(mut from)) = self.0.last() else { return Self(kept) };
+        let mut from_height = plane.height(from);
+        for &to in &self.0 {
+            let to_height = plane.height(to);
+            if from_height.min(to_height) < -ON_PLANE && from_height.max(to_height) > ON_PLANE {
+                kept.push(from + (to - from) * (from_height / (from_height - to_height)));
+            }
+            if to_height <= ON_PLANE {
+                kept.push(to);
+            }
+            (from, from_height) = (to, to_height);
+        }
+        Self(kept)
+    }
+
+    /// Snaps what is a whole number but for rounding, and drops edges of no length.
+    pub(crate) fn tidy(&mut self) {
+        // Every coordinate on a grid of eighths comes out exact.
+        const GRID: f64 = 8.0;
+        for point in &mut self.0 {
+            let snapped = (*point * GRID + 0.5).floor() / GRID;
+            *point = DVec3::select((snapped - *point).abs().cmplt(DVec3::splat(ON_PLANE / 10.0)), snapped, *point);
+        }
+        let is_same = |a: DVec3, b: DVec3| a.distance_squared(b) < SHORTEST_EDGE * SHORTEST_EDGE;
+        self.0.dedup_by(|a, b| is_same(*a, *b));
+        while let [first, .., last] = self.0[..]
+            && is_same(first, last)
+        {
+            self.0.pop();
+        }
+    }
+
+    /// Corner indices of a fan that covers it.
+    pub fn fan(&self) -> impl Iterator<Item = [usize; 3]> + use<> {
+        (2..self.0.len()).map(|corner| [0, corner - 1, corner])
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.fan().map(|corners| corners.map(|corner| self.0[corner]))
+    }
+
+    pub fn area(&self) -> f64 {
+        self.triangles().map(|[a, b, c]| (b - a).cross(c - a)).sum::<DVec3>().length() / 2.0
+    }
+
+    /// The mean of its corners.
+    pub fn centre(&self) -> DVec3 {
+        self.0.iter().sum::<DVec3>() / self.0.len().max(1) as f64
+    }
+}
