@@ -1,1 +1,56 @@
-fn main() {}
+//! The repository's commands, run as `cargo xtask <command>`.
+
+mod bench;
+mod check_scripts;
+mod demo;
+mod files;
+mod godot;
+mod package;
+mod process;
+mod project;
+mod repo;
+mod test;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::package::{Addon, Profile};
+
+/// Builds, runs, tests, measures and packages Hammerite.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Walk through a map; with no display, build it and print what was built
+    Demo(demo::Options),
+    /// Run the Rust tests and the in-engine tests; HAMMERITE_CORPUS adds real maps
+    Test(test::Options),
+    /// Measure the release build, and print Markdown tables
+    Bench(bench::Options),
+    /// Write the addon's zip into target/package
+    Package,
+    /// Have Godot compile the addon's and the demo's scripts, refusing untyped declarations
+    CheckScripts(check_scripts::Options),
+    /// Print the path of the Godot that the other commands use, fetching it if needed
+    Godot,
+}
+
+fn main() -> ExitCode {
+    run(Task::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(task: Task) -> Result<ExitCode> {
+    match task {
+        Task::Demo(options) => demo::run(&options)?,
+        Task::Test(options) => return test::run(&options),
+        Task::Bench(options) => bench::run(&options)?,
+        Task::Package => println!("{}", Addon::build(Profile::Release)?.package()?.display()),
+        Task::CheckScripts(options) => check_scripts::run(&options)?,
+        Task::Godot => println!("{}", godot::Godot::find()?.editor.display()),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,154 @@
+//! From a file's path to a level in the physics world, against func_godot.
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+use super::statistics::{geometric_mean, median};
+use super::{Bench, print_table};
+use crate::files;
+
+/// Folder, name, and a point in the open, in map units, from which a ray must find the floor.
+const MAPS: [(&str, &str, [i32; 3]); 6] = [
+    ("standard", "id_dm4", [384, -960, 40]),
+    ("valve220", "lq_e0m1", [512, 2048, 312]),
+    ("valve220", "lq_e1m1", [968, 1456, 96]),
+    ("valve220", "lq_e1m5", [-1216, -240, 64]),
+    ("quake3", "unv_plat23", [-2256, 2296, 168]),
+    ("quake3", "nexuiz_ons-reborn", [-3248, 3992, 3550]),
+];
+
+const MEAN_SPEED_UP: f64 = 10.0;
+const LEAST_SPEED_UP: f64 = 5.0;
+const MEMORY_MAP: &str = "nexuiz_ons-reborn";
+const MEMORY_SHARE: f64 = 2.0 / 3.0;
+
+/// Metres by which the two sides' floors may differ; more, and they did not build the same level.
+const SAME_FLOOR: f64 = 0.1;
+
+#[derive(Deserialize)]
+struct Sample {
+    seconds: f64,
+    /// Known only on Linux.
+    peak_megabytes: Option<f64>,
+    floor_height: f64,
+    /// Names and seconds, in order.
+    stages: Vec<(String, f64)>,
+}
+
+struct Measurement {
+    map: &'static str,
+    ours: Vec<Sample>,
+    /// Empty without a peer.
+    theirs: Vec<Sample>,
+}
+
+impl Measurement {
+    fn speed_up(&self) -> f64 {
+        seconds(&self.theirs) / seconds(&self.ours)
+    }
+
+    fn memory_share(&self) -> f64 {
+        megabytes(&self.ours) / megabytes(&self.theirs)
+    }
+}
+
+fn seconds(samples: &[Sample]) -> f64 {
+    median(samples.iter().map(|sample| sample.seconds))
+}
+
+fn megabytes(samples: &[Sample]) -> f64 {
+    median(samples.iter().filter_map(|sample| sample.peak_megabytes))
+}
+
+pub fn run(bench: &Bench) -> Result<bool> {
+    let chosen = MAPS.into_iter().filter(|(_, map, _)| map.contains(bench.options.map.as_deref().unwrap_or("")));
+    let measurements =
+        chosen.map(|(folder, map, point)| measure(bench, folder, map, point)).collect::<Result<Vec<_>>>()?;
+    ensure!(!measurements.is_empty(), "no map has that name; they are {}", MAPS.map(|(_, map, _)| map).join(", "));
+    print_totals(&measurements);
+    print_stages(&measurements);
+    Ok(bench.func_godot.is_none() || print_verdicts(&measurements))
+}
+
+/// The sides take turns, so that a drift in the machine's speed reaches both.
+fn measure(bench: &Bench, folder: &str, map: &'static str, point: [i32; 3]) -> Result<Measurement> {
+    eprintln!("Measuring {map}");
+    let path = bench.corpus.join(format!("maps/{folder}/{map}.map"));
+    let mut arguments = vec![files::with_slashes(&path)];
+    arguments.extend(point.map(|coordinate| coordinate.to_string()));
+    let mut measurement = Measurement { map, ours: Vec::new(), theirs: Vec::new() };
+    for run in 0..=bench.options.runs {
+        let ours: Sample = bench.hammerite.sample("load_hammerite.gd", &arguments)?;
+        let peer = bench.func_godot.as_ref();
+        let theirs: Option<Sample> = peer.map(|peer| peer.sample("load_func_godot.gd", &arguments)).transpose()?;
+        if let Some(theirs) = &theirs {
+            let (ours, theirs) = (ours.floor_height, theirs.floor_height);
+            ensure!((ours - theirs).abs() <= SAME_FLOOR, "{map}: our floor is at {ours} m, func_godot's at {theirs} m");
+        }
+        // The first run only warms the file cache, and lets func_godot save its materials.
+        if run > 0 {
+            measurement.ours.push(ours);
+            measurement.theirs.extend(theirs);
+        }
+    }
+    Ok(measurement)
+}
+
+fn figure(value: f64, decimals: usize) -> String {
+    if value.is_nan() { "-".to_owned() } else { format!("{value:.decimals$}") }
+}
+
+fn print_totals(measurements: &[Measurement]) {
+    let header =
+        ["Map", "Hammerite, ms", "func_godot, ms", "Times as fast", "Hammerite, MB", "func_godot, MB", "Share"];
+    let row = |measurement: &Measurement| {
+        vec![
+            measurement.map.to_owned(),
+            figure(seconds(&measurement.ours) * 1e3, 0),
+            figure(seconds(&measurement.theirs) * 1e3, 0),
+            figure(measurement.speed_up(), 1),
+            figure(megabytes(&measurement.ours), 0),
+            figure(megabytes(&measurement.theirs), 0),
+            figure(measurement.memory_share(), 2),
+        ]
+    };
+    let rows: Vec<_> = measurements.iter().map(row).collect();
+    print_table("From a path to a level in Godot Physics: time and peak memory", &header, &rows);
+}
+
+fn print_stages(measurements: &[Measurement]) {
+    let mut header = vec!["Map"];
+    for (stage, _) in measurements.iter().flat_map(|measurement| &measurement.ours).flat_map(|sample| &sample.stages) {
+        if !header.contains(&stage.as_str()) {
+            header.push(stage);
+        }
+    }
+    let row = |measurement: &Measurement| {
+        let cell = |stage: &&str| {
+            let times = measurement.ours.iter().flat_map(|sample| &sample.stages).filter(|(name, _)| name == stage);
+            figure(median(times.map(|(_, seconds)| seconds * 1e3)), 1)
+        };
+        [measurement.map.to_owned()].into_iter().chain(header[1..].iter().map(cell)).collect()
+    };
+    print_table("Hammerite's time by stage, ms", &header, &measurements.iter().map(row).collect::<Vec<_>>());
+}
+
+fn print_verdicts(measurements: &[Measurement]) -> bool {
+    let speed_ups: Vec<_> = measurements.iter().map(Measurement::speed_up).collect();
+    let (mean, least) = (geometric_mean(&speed_ups), speed_ups.iter().copied().fold(f64::INFINITY, f64::min));
+    let maps = format!("{} of {} maps", measurements.len(), MAPS.len());
+    let mut verdicts = vec![
+        (format!("Geometric mean at least {MEAN_SPEED_UP} times as fast ({maps})"), mean, mean >= MEAN_SPEED_UP),
+        (format!("No map under {LEAST_SPEED_UP} times as fast ({maps})"), least, least >= LEAST_SPEED_UP),
+    ];
+    let share = measurements.iter().find(|measurement| measurement.map == MEMORY_MAP).map(Measurement::memory_share);
+    if let Some(share) = share.filter(|share| !share.is_nan()) {
+        let target = format!("Peak memory on {MEMORY_MAP} at most {MEMORY_SHARE:.2} of func_godot's");
+        verdicts.push((target, share, share <= MEMORY_SHARE));
+    }
+    let word = |met| if met { "met" } else { "MISSED" }.to_owned();
+    let rows: Vec<_> =
+        verdicts.iter().map(|(target, value, met)| vec![target.clone(), figure(*value, 2), word(*met)]).collect();
+    print_table("Targets", &["Target", "Measured", "Verdict"], &rows);
+    verdicts.iter().all(|(_, _, met)| *met)
+}

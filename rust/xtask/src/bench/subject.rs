@@ -1,0 +1,66 @@
+//! A project to be measured, with the scripts of `bench/` in it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+
+use crate::godot::{Godot, log};
+use crate::package::{Addon, Profile};
+use crate::project::{EDITOR_LIMIT, SETTINGS_FILE, Scratch};
+use crate::{files, process, repo};
+
+/// As in `bench/benchmark.gd`.
+const MARKER: &str = "@@bench ";
+const LIMIT: Duration = Duration::from_secs(10 * 60);
+
+/// Set on both sides, whatever the peer's project says.
+const SETTINGS: &str = "[physics]\n3d/physics_engine=\"GodotPhysics3D\"";
+
+pub struct Subject<'a> {
+    godot: &'a Godot,
+    scratch: Scratch,
+    /// An error in our own log voids the figure; a peer's errors are its own affair.
+    strict: bool,
+}
+
+impl<'a> Subject<'a> {
+    pub fn hammerite(godot: &'a Godot) -> Result<Self> {
+        let subject = Subject { godot, scratch: Scratch::new()?, strict: true };
+        Addon::build(Profile::Release)?.install(&subject.scratch.project())?;
+        subject.scratch.import(godot)?;
+        subject.add_scripts()
+    }
+
+    /// Works on a copy, since func_godot writes materials into its project.
+    pub fn peer(godot: &'a Godot, project: &Path) -> Result<Self> {
+        ensure!(project.join(SETTINGS_FILE).is_file(), "{} has no {SETTINGS_FILE}", project.display());
+        let subject = Subject { godot, scratch: Scratch::new()?, strict: false };
+        files::copy_folder(project, &subject.scratch.project(), &[])?;
+        let mut import = subject.scratch.editor(godot);
+        import.arg("--import");
+        let (ending, lines) = process::collect(import, EDITOR_LIMIT)?;
+        ensure!(ending.is_success(), "the import of {} {ending}:\n{}", project.display(), lines.join("\n"));
+        subject.add_scripts()
+    }
+
+    /// After the import, since each side's scripts name classes that the other side lacks.
+    fn add_scripts(self) -> Result<Self> {
+        files::copy_folder(&repo::root().join("bench"), &self.scratch.project().join("bench"), &[])?;
+        self.scratch.add_settings(SETTINGS)?;
+        Ok(self)
+    }
+
+    /// Runs `bench/<script>` in a fresh Godot, and answers with what it reports.
+    pub fn sample<Figures: DeserializeOwned>(&self, script: &str, arguments: &[String]) -> Result<Figures> {
+        let mut command = self.scratch.editor(self.godot);
+        command.arg("--script").arg(format!("res://bench/{script}")).arg("--").args(arguments);
+        let (ending, lines) = process::collect(command, LIMIT)?;
+        let faults = log::faults(&lines);
+        let failure = || format!("{script} {} {ending}:\n{}", arguments.join(" "), faults.join("\n"));
+        ensure!(ending.is_success() && (faults.is_empty() || !self.strict), failure());
+        let figures = lines.iter().find_map(|line| line.strip_prefix(MARKER)).with_context(failure)?;
+        serde_json::from_str(figures).with_context(|| format!("{script} reported {figures}"))
+    }
+}

@@ -1,0 +1,43 @@
+//! What counts as a fault in Godot's log. Its exit code says nothing of most of them.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    /// An error that a test may provoke on purpose.
+    Error,
+    /// A panic, a crash or a leak, which nothing excuses.
+    Fatal,
+}
+
+const ERROR_PREFIXES: [&str; 5] = ["ERROR:", "SCRIPT ERROR:", "SHADER ERROR:", "USER ERROR:", "USER SCRIPT ERROR:"];
+
+/// The engine's and Rust's own phrases: a warning that a map leaks is not a fault.
+const FATAL_PHRASES: [&str; 10] = [
+    "[panic",
+    "panicked",
+    "handle_crash",
+    "Program crashed",
+    "leaked at exit",
+    "was leaked",
+    "were leaked",
+    "Leaked instance",
+    "still in use at exit",
+    "in use exist at exit",
+];
+
+pub fn fault(line: &str) -> Option<Fault> {
+    if FATAL_PHRASES.iter().any(|phrase| line.contains(phrase)) {
+        return Some(Fault::Fatal);
+    }
+    ERROR_PREFIXES.iter().any(|prefix| line.trim_start().starts_with(prefix)).then_some(Fault::Error)
+}
+
+/// Godot indents the place and the backtrace under each message.
+pub fn is_detail(line: &str) -> bool {
+    line.starts_with([' ', '\t'])
+}
+
+/// Each fault with its details.
+pub fn faults(lines: &[String]) -> Vec<String> {
+    let messages = lines.chunk_by(|_, next| is_detail(next));
+    messages.filter(|message| message.iter().any(|line| fault(line).is_some())).map(|lines| lines.join("\n")).collect()
+}

@@ -1,0 +1,52 @@
+//! Where things are in and around the repository.
+
+use std::env;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::process;
+
+pub const CORPUS_VARIABLE: &str = "HAMMERITE_CORPUS";
+
+pub fn root() -> PathBuf {
+    // Cargo's value at run time is still right after the checkout has moved.
+    let mut folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
+    folder.pop();
+    folder.pop();
+    folder
+}
+
+/// Keeps the caller's folder, which a relative `CARGO_TARGET_DIR` counts from.
+pub fn cargo(subcommand: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.arg(subcommand).arg("--manifest-path").arg(root().join("Cargo.toml"));
+    command
+}
+
+pub fn target_dir() -> Result<PathBuf> {
+    let metadata = process::output(cargo("metadata").args(["--no-deps", "--format-version=1"]))?;
+    let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
+    Ok(metadata["target_directory"].as_str().context("cargo names no target directory")?.into())
+}
+
+/// The corpus that the environment names. A wrong one is an error, or its tests would skip unnoticed.
+pub fn corpus() -> Result<Option<PathBuf>> {
+    let named = env::var_os(CORPUS_VARIABLE).filter(|folder| !folder.is_empty());
+    named.map(|folder| corpus_at(folder.as_ref()).context(CORPUS_VARIABLE)).transpose()
+}
+
+pub fn corpus_at(folder: &Path) -> Result<PathBuf> {
+    for part in ["maps", "cases"] {
+        ensure!(folder.join(part).is_dir(), "{} is no corpus: it has no {part}/ folder", folder.display());
+    }
+    existing(folder)
+}
+
+/// An absolute path, since Godot and Cargo's tests each run in a folder of their own.
+pub fn existing(path: &Path) -> Result<PathBuf> {
+    let resolved = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
+    // On Windows a canonical path has a prefix that Godot does not read.
+    Ok(if cfg!(windows) { path::absolute(path)? } else { resolved })
+}

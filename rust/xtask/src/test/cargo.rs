@@ -1,0 +1,45 @@
+//! The tests of the crates that need no engine.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Suite, Tally};
+use crate::{process, repo};
+
+/// Covers compiling from cold.
+const LIMIT: Duration = Duration::from_secs(30 * 60);
+
+pub fn run(suite: &Suite) -> Result<Tally> {
+    let mut command = repo::cargo("test");
+    command.args(["--workspace", "--exclude=hammerite", "--no-fail-fast", "--", "--quiet"]).args(&suite.filter);
+    command.envs(suite.corpus.iter().map(|corpus| (repo::CORPUS_VARIABLE, corpus)));
+    let mut tally = Tally::default();
+    let ending = process::watch(command, LIMIT, |line| {
+        println!("{line}");
+        tally += parse_result(line).unwrap_or_default();
+    })?;
+    if !ending.is_success() && tally.failed == 0 {
+        println!("FAILED: cargo test {ending}");
+        tally.failed = 1;
+    }
+    Ok(tally)
+}
+
+fn parse_result(line: &str) -> Option<Tally> {
+    let counts = line.strip_prefix("test result: ")?.split_once(". ")?.1;
+    let count = |word| counts.split("; ").find_map(|part| part.strip_suffix(word)?.trim().parse().ok());
+    Some(Tally { passed: count("passed")?, failed: count("failed")?, skipped: count("ignored")? })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_line_gives_its_counts() {
+        let line = "test result: FAILED. 12 passed; 2 failed; 1 ignored; 0 measured; 4 filtered out; finished in 0.1s";
+        assert_eq!(parse_result(line), Some(Tally { passed: 12, failed: 2, skipped: 1 }));
+        assert_eq!(parse_result("running 15 tests"), None);
+    }
+}

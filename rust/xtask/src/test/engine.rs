@@ -1,0 +1,94 @@
+//! The tests that run inside Godot, always on the addon as unzipped from its package.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::judge::Judge;
+use super::{Suite, Tally, export};
+use crate::godot::Godot;
+use crate::package::{Addon, Profile};
+use crate::project::{SETTINGS_FILE, Scratch};
+use crate::{files, process, repo};
+
+const LIMIT: Duration = Duration::from_secs(10 * 60);
+
+/// The name that `scripts/empty_project.gd` reports.
+const EMPTY_PROJECT_TEST: &str = "the_package_builds_a_map_in_an_empty_project";
+
+/// A release template runs only a main scene, not `--script`.
+const RUNNER_SCENE: &str = r#"[gd_scene format=3]
+
+[ext_resource type="Script" path="res://tests/runner.gd" id="1"]
+
+[node name="Runner" type="Node"]
+script = ExtResource("1")
+"#;
+
+pub fn run_all(suite: &mut Suite, profile: Profile) -> Result<()> {
+    let godot = Godot::find()?;
+    let template = godot.release_template()?;
+    let zip = Addon::build(profile)?.package()?;
+    let scratch = assemble(&godot, &zip)?;
+    println!("\nGodot {}", godot.version);
+
+    suite.run("Editor build, Godot Physics", |suite| {
+        choose_physics(&scratch, "GodotPhysics3D")?;
+        run_tests(suite, scratch.editor(&godot))
+    });
+    let title = match template {
+        Some(_) => "Release template, Jolt",
+        None => "Editor build, Jolt (no release template: install it, or set GODOT_TEMPLATE)",
+    };
+    suite.run(title, |suite| {
+        choose_physics(&scratch, "Jolt Physics")?;
+        match &template {
+            Some(template) => run_tests(suite, scratch.command(&export::export(&godot, &scratch, template)?)),
+            None => run_tests(suite, scratch.editor(&godot)),
+        }
+    });
+    if suite.filter.as_ref().is_none_or(|filter| EMPTY_PROJECT_TEST.contains(filter)) {
+        suite.run("Empty project", |_| run_in_empty_project(&godot, &zip));
+    }
+    Ok(())
+}
+
+fn assemble(godot: &Godot, zip: &Path) -> Result<Scratch> {
+    let scratch = Scratch::new()?;
+    let (root, project) = (repo::root(), scratch.project());
+    scratch.unzip(zip)?;
+    scratch.add_demo()?;
+    files::copy_folder(&root.join("tests"), &project.join("tests"), &[SETTINGS_FILE])?;
+    if root.join("docs").is_dir() {
+        files::copy_folder(&root.join("docs"), &project.join("docs"), &[])?;
+    }
+    files::copy(&root.join("tests").join(SETTINGS_FILE), &project.join(SETTINGS_FILE))?;
+    files::write(&project.join("runner.tscn"), RUNNER_SCENE)?;
+    scratch.import(godot)?;
+    Ok(scratch)
+}
+
+fn choose_physics(scratch: &Scratch, engine: &str) -> Result<()> {
+    scratch.add_settings(&format!("[physics]\n3d/physics_engine={engine:?}"))
+}
+
+fn run_tests(suite: &Suite, mut command: Command) -> Result<Tally> {
+    command.envs(suite.corpus.iter().map(|corpus| (repo::CORPUS_VARIABLE, corpus)));
+    command.arg("--").args(&suite.filter);
+    judge(command)
+}
+
+fn run_in_empty_project(godot: &Godot, zip: &Path) -> Result<Tally> {
+    let scratch = Scratch::new()?;
+    scratch.unzip(zip)?;
+    scratch.import(godot)?;
+    judge(scratch.script(godot, include_str!("../../scripts/empty_project.gd"))?)
+}
+
+fn judge(command: Command) -> Result<Tally> {
+    let mut judge = Judge::new(|report: &str| println!("{report}"));
+    let ending = process::watch(command, LIMIT, |line| judge.read(line))?;
+    Ok(judge.finish((!ending.is_success()).then(|| format!("Godot {ending}"))))
+}

@@ -1,0 +1,101 @@
+extends Node
+## Runs every `test_*` method of every `test_*.gd` under res://tests.
+##
+## The first user argument, if any, keeps only the tests whose `file::method` contains it. A script
+## cannot see Godot's errors, so the last word on each test is that of `cargo xtask test`.
+
+const TestCase := preload("res://tests/test_case.gd")
+
+const FOLDER := "res://tests/"
+## Ends a test that waits for something that never comes, so that the others still run.
+const PATIENCE_MSEC := 180_000
+
+var _filter := ""
+var _counts := {"passed": 0, "failed": 0, "skipped": 0}
+
+
+func _ready() -> void:
+	process_mode = Node.PROCESS_MODE_ALWAYS
+	var arguments := OS.get_cmdline_user_args()
+	_filter = "" if arguments.is_empty() else arguments[0]
+	await get_tree().process_frame
+	for path in _find_files(FOLDER):
+		await _run_file(path)
+	TestCase.mark("done", "{passed} passed, {failed} failed".format(_counts))
+	get_tree().quit()
+
+
+func _find_files(folder: String) -> PackedStringArray:
+	var paths := PackedStringArray()
+	for file in DirAccess.get_files_at(folder):
+		if file.match("test_*.gd") and file != "test_case.gd":
+			paths.append(folder.path_join(file))
+	for child in DirAccess.get_directories_at(folder):
+		paths.append_array(_find_files(folder.path_join(child)))
+	return paths
+
+
+func _run_file(path: String) -> void:
+	var file := path.trim_prefix(FOLDER).get_basename()
+	var script := load(path) as GDScript
+	var problem := _problem_with(script)
+	if not problem.is_empty():
+		TestCase.mark("begin", file)
+		TestCase.mark("fail", "%s %s" % [path, problem])
+		_end("failed")
+		return
+	for method in _test_methods(script):
+		var title := "%s::%s" % [file, method]
+		if _filter.is_empty() or title.contains(_filter):
+			TestCase.mark("begin", title)
+			_end(await _run_test(script, method))
+
+
+func _problem_with(script: GDScript) -> String:
+	if script == null or not script.can_instantiate():
+		return "does not compile"
+	var base: Script = script
+	while base != null and base != TestCase:
+		base = base.get_base_script()
+	if base == null:
+		return "does not extend test_case.gd"
+	return "has no test_* method" if _test_methods(script).is_empty() else ""
+
+
+func _test_methods(script: GDScript) -> PackedStringArray:
+	var names := PackedStringArray()
+	for method in script.get_script_method_list():
+		var method_name: String = method.name
+		if method_name.begins_with("test_") and method_name not in names:
+			names.append(method_name)
+	return names
+
+
+func _run_test(script: GDScript, method: String) -> String:
+	var test: TestCase = script.new()
+	test.process_mode = Node.PROCESS_MODE_PAUSABLE
+	add_child(test)
+	var returned: Array[bool] = [false]
+	_call_test(test, method, returned)
+	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
+	while not returned[0] and Time.get_ticks_msec() < deadline:
+		await get_tree().process_frame
+	if not returned[0]:
+		test.fail("still waiting after %d ms" % PATIENCE_MSEC)
+	var outcome := test.conclude_test()
+	get_tree().paused = false
+	test.queue_free()
+	# Errors raised while its nodes are freed belong to this test.
+	await get_tree().process_frame
+	await get_tree().process_frame
+	return outcome
+
+
+func _call_test(test: TestCase, method: String, returned: Array[bool]) -> void:
+	await test.call(method)
+	returned[0] = true
+
+
+func _end(outcome: String) -> void:
+	_counts[outcome] += 1
+	TestCase.mark("end", outcome)
