@@ -47,6 +47,9 @@ pub enum HullShape {
     },
 }
 
+/// What the shapes of one body have in common.
+type Kind = (Contents, Option<GroupId>);
+
 struct Maker<'a> {
     geometry: &'a Geometry,
     space: Space,
@@ -123,7 +126,7 @@ pub(crate) fn colliders(geometry: &Geometry, options: &ModelOptions, context: &C
     if options.collision == Collision::None {
         return Vec::new();
     }
-    let mut sorted: BTreeMap<(Contents, Option<GroupId>), Vec<(usize, DVec3)>> = BTreeMap::new();
+    let mut sorted: BTreeMap<Kind, Vec<(usize, DVec3)>> = BTreeMap::new();
     let mut add = |source: usize, member: usize, contents: Contents, state: State, bounds: Bounds| {
         let contents = if options.senses { Contents::Solid } else { contents };
         let is_built = contents.is_liquid() || (geometry.members[member].collides && contents <= Contents::MonsterClip);
@@ -153,7 +156,7 @@ pub(crate) fn colliders(geometry: &Geometry, options: &ModelOptions, context: &C
         split(sources, &mut |batch| batches.push((key, batch.iter().map(|&(source, _)| source).collect::<Vec<_>>())));
     }
     let maker = Maker { geometry, space: context.space };
-    let make = |((contents, group), mut sources): ((Contents, Option<GroupId>), Vec<usize>)| {
+    let make = |((contents, group), mut sources): (Kind, Vec<usize>)| {
         sources.sort_unstable();
         let (blocks, curves) = sources.split_at(sources.partition_point(|&source| source < geometry.blocks.len()));
         // Triangles have no inside, and a volume is all inside.

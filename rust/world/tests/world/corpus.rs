@@ -1,0 +1,50 @@
+//! Real maps, from the folder that `HAMMERITE_CORPUS` names. Without it there are none to check.
+
+use crate::level::{Level, area_and_volume, repository};
+
+/// Each map's path, and its row of `expected.tsv`.
+fn maps() -> Vec<(String, Vec<f64>)> {
+    let Some(corpus) = std::env::var_os("HAMMERITE_CORPUS").filter(|folder| !folder.is_empty()) else {
+        return Vec::new();
+    };
+    // Cargo runs a test in its package's folder, and commands are given from the repository's.
+    let folder = repository().join(corpus).join("maps");
+    let table = std::fs::read_to_string(folder.join("expected.tsv"))
+        .unwrap_or_else(|error| panic!("HAMMERITE_CORPUS: {}: {error}", folder.display()));
+    let row = |line: &str| {
+        let (file, figures) = line.split_once('\t').unwrap();
+        (folder.join(file).to_str().unwrap().to_owned(), figures.split('\t').map(|n| n.parse().unwrap()).collect())
+    };
+    let maps: Vec<_> = table.lines().skip(1).map(row).collect();
+    assert!(!maps.is_empty());
+    maps
+}
+
+#[test]
+fn real_maps_match_their_figures_and_build() {
+    let mut wrong = Vec::new();
+    for (path, expected) in maps() {
+        let level = Level::load(&path).unwrap();
+        level.assert_sound(&path);
+        assert!(level.drawn_area() > 0.0, "{path}");
+        let entities = || level.document.entities.iter();
+        let faces = entities().flat_map(|entity| &entity.brushes).flat_map(|brush| &brush.faces);
+        let counts = [
+            entities().map(|entity| entity.brushes.len()).sum(),
+            entities().map(|entity| entity.patches.len()).sum(),
+            faces.filter(|face| face.displacement.is_some()).count(),
+            entities().skip(1).filter(|entity| !entity.has_geometry() && !entity.is("func_group")).count(),
+            entities().map(|entity| entity.connections.len()).sum(),
+        ];
+        let (area, volume) = area_and_volume(&level.document);
+        // The table rounds to hundredths.
+        let is_close = |found: f64, expected: f64| (found - expected).abs() <= expected * 1e-3 + 0.005;
+        if counts.map(|count| count as f64) != expected[..5]
+            || !is_close(area, expected[5])
+            || !is_close(volume, expected[6])
+        {
+            wrong.push(format!("{path}: {counts:?}, {area}, {volume} is not {expected:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
