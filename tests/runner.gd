@@ -72,6 +72,7 @@ func _test_methods(script: GDScript) -> PackedStringArray:
 
 
 func _run_test(script: GDScript, method: String) -> String:
+	var orphans := _orphan_count()
 	var test: TestCase = script.new()
 	test.process_mode = Node.PROCESS_MODE_PAUSABLE
 	add_child(test)
@@ -88,7 +89,16 @@ func _run_test(script: GDScript, method: String) -> String:
 	# Errors raised while its nodes are freed belong to this test.
 	await get_tree().process_frame
 	await get_tree().process_frame
+	# Godot reports a leak only on exit, too late to say whose it is.
+	if _orphan_count() > orphans:
+		TestCase.mark("fail", "nodes left outside the tree: %d" % (_orphan_count() - orphans))
+		return "failed"
 	return outcome
+
+
+## Always 0 on the release template.
+func _orphan_count() -> int:
+	return int(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT))
 
 
 func _call_test(test: TestCase, method: String, returned: Array[bool]) -> void:

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
 use crate::{files, process, repo};
 
@@ -28,7 +28,6 @@ impl Profile {
 }
 
 pub struct Addon {
-    profile: Profile,
     /// Each file's path inside the addon, and its source.
     contents: Vec<(String, PathBuf)>,
 }
@@ -44,7 +43,7 @@ impl Addon {
         for file in files::list(&source, &["bin", "LICENSE"])? {
             contents.push((files::with_slashes(&file), source.join(file)));
         }
-        Ok(Addon { profile, contents })
+        Ok(Addon { contents })
     }
 
     /// Replaces the project's copy, so that a deleted script does not linger there.
@@ -56,26 +55,21 @@ impl Addon {
 
     /// Writes the zip, and answers with its path.
     pub fn package(&self) -> Result<PathBuf> {
-        let (suffix, method) = match self.profile {
-            Profile::Release => ("", CompressionMethod::Deflated),
-            // Compressing the debug library would take longer than the tests.
-            Profile::Debug => ("-debug", CompressionMethod::Stored),
-        };
-        let name = format!("hammerite-{}{suffix}.zip", env!("CARGO_PKG_VERSION"));
+        let name = format!("hammerite-{}.zip", env!("CARGO_PKG_VERSION"));
         let folder = repo::target_dir()?.join("package");
         files::make_folder(&folder)?;
         // Renamed into place, so that nobody reads half a zip.
         let staging = tempfile::tempdir_in(&folder)?;
         let (draft, path) = (staging.path().join(&name), folder.join(&name));
-        self.write_zip(&draft, method).with_context(|| format!("cannot write {}", path.display()))?;
+        self.write_zip(&draft).with_context(|| format!("cannot write {}", path.display()))?;
         std::fs::rename(draft, &path)?;
         Ok(path)
     }
 
-    fn write_zip(&self, path: &Path, method: CompressionMethod) -> Result<()> {
+    fn write_zip(&self, path: &Path) -> Result<()> {
         let mut zip = ZipWriter::new(File::create(path)?);
         for (name, source) in &self.contents {
-            zip.start_file(format!("{FOLDER}/{name}"), SimpleFileOptions::default().compression_method(method))?;
+            zip.start_file(format!("{FOLDER}/{name}"), SimpleFileOptions::default())?;
             let mut file = File::open(source).with_context(|| format!("cannot read {}", source.display()))?;
             io::copy(&mut file, &mut zip)?;
         }

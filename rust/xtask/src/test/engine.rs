@@ -1,4 +1,4 @@
-//! The tests that run inside Godot, always on the addon as unzipped from its package.
+//! The tests that run inside Godot, in a project made for the run.
 
 use std::path::Path;
 use std::process::Command;
@@ -29,18 +29,29 @@ script = ExtResource("1")
 
 pub fn run_all(suite: &mut Suite, profile: Profile) -> Result<()> {
     let godot = Godot::find()?;
-    let template = godot.release_template()?;
-    let zip = Addon::build(profile)?.package()?;
-    let scratch = assemble(&godot, &zip)?;
+    let addon = Addon::build(profile)?;
+    let scratch = Scratch::new()?;
+    // A debug run is for quick turns, and the zip and the export would triple its time.
+    let (zip, template) = match profile {
+        Profile::Release => (Some(addon.package()?), godot.release_template()?),
+        Profile::Debug => (None, None),
+    };
+    match &zip {
+        Some(zip) => scratch.unzip(zip)?,
+        None => addon.install(&scratch.project())?,
+    }
+    add_tests(&scratch)?;
+    scratch.import(&godot)?;
     println!("\nGodot {}", godot.version);
 
     suite.run("Editor build, Godot Physics", |suite| {
         choose_physics(&scratch, "GodotPhysics3D")?;
         run_tests(suite, scratch.editor(&godot))
     });
-    let title = match template {
-        Some(_) => "Release template, Jolt",
-        None => "Editor build, Jolt (no release template: install it, or set GODOT_TEMPLATE)",
+    let title = match (&template, profile) {
+        (Some(_), _) => "Release template, Jolt",
+        (None, Profile::Debug) => "Editor build, Jolt",
+        (None, Profile::Release) => "Editor build, Jolt (no release template: install it, or set GODOT_TEMPLATE)",
     };
     suite.run(title, |suite| {
         choose_physics(&scratch, "Jolt Physics")?;
@@ -49,25 +60,23 @@ pub fn run_all(suite: &mut Suite, profile: Profile) -> Result<()> {
             None => run_tests(suite, scratch.editor(&godot)),
         }
     });
-    if suite.filter.as_ref().is_none_or(|filter| EMPTY_PROJECT_TEST.contains(filter)) {
-        suite.run("Empty project", |_| run_in_empty_project(&godot, &zip));
+    if let Some(zip) = &zip
+        && suite.filter.as_ref().is_none_or(|filter| EMPTY_PROJECT_TEST.contains(filter))
+    {
+        suite.run("Empty project", |_| run_in_empty_project(&godot, zip));
     }
     Ok(())
 }
 
-fn assemble(godot: &Godot, zip: &Path) -> Result<Scratch> {
-    let scratch = Scratch::new()?;
+fn add_tests(scratch: &Scratch) -> Result<()> {
     let (root, project) = (repo::root(), scratch.project());
-    scratch.unzip(zip)?;
     scratch.add_demo()?;
     files::copy_folder(&root.join("tests"), &project.join("tests"), &[SETTINGS_FILE])?;
     if root.join("docs").is_dir() {
         files::copy_folder(&root.join("docs"), &project.join("docs"), &[])?;
     }
     files::copy(&root.join("tests").join(SETTINGS_FILE), &project.join(SETTINGS_FILE))?;
-    files::write(&project.join("runner.tscn"), RUNNER_SCENE)?;
-    scratch.import(godot)?;
-    Ok(scratch)
+    files::write(&project.join("runner.tscn"), RUNNER_SCENE)
 }
 
 fn choose_physics(scratch: &Scratch, engine: &str) -> Result<()> {

@@ -19,7 +19,7 @@ use crate::repo;
 pub struct Options {
     /// Run only the tests whose name contains this; an in-engine test is named `file::method`
     filter: Option<String>,
-    /// Test the debug library, which builds sooner
+    /// For quick turns: the debug library, with no zip, export or empty project
     #[arg(long)]
     debug: bool,
     /// Leave out the Rust tests
