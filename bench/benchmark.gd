@@ -1,27 +1,42 @@
 extends SceneTree
-## The base of every benchmark: one measurement a process, reported to `cargo xtask bench`.
+## The base of every benchmark. Each other script in this folder is one, named after its file.
+##
+## `cargo xtask bench` runs it several times, each in a fresh process, and prints the median of each
+## figure. An error in the log voids the run.
 
 
 func _initialize() -> void:
 	await process_frame
-	var figures: Dictionary = await _measure(OS.get_cmdline_user_args())
-	if not figures.is_empty():
-		figures.peak_megabytes = _peak_megabytes()
-		print("@@bench ", JSON.stringify(figures))
-	quit(1 if figures.is_empty() else 0)
+	await _measure()
+	quit()
 
 
-## Answers with the figures by name, or with none after pushing an error. It may await.
-func _measure(_arguments: PackedStringArray) -> Dictionary:
+## Does the work and reports its figures. It may await.
+func _measure() -> void:
 	push_error("a benchmark overrides _measure()")
-	return {}
 
 
-## The most that the process has held in memory, or null where the system does not say.
-func _peak_megabytes() -> Variant:
+## `label` ends with the unit. `target` may hold `at_least` or `at_most`, for the median to meet.
+func report(label: String, value: float, target := {}) -> void:
+	print("@@bench ", JSON.stringify(target.merged({"label": label, "value": value})))
+
+
+func milliseconds(work: Callable) -> float:
+	var began := Time.get_ticks_usec()
+	work.call()
+	return (Time.get_ticks_usec() - began) / 1e3
+
+
+## The folder that holds `maps/`, or "" when the run has none.
+func corpus() -> String:
+	return OS.get_environment("HAMMERITE_CORPUS")
+
+
+## The most that the process has held in memory, or NAN where the system does not say.
+func peak_megabytes() -> float:
 	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
 	while status != null and not status.eof_reached():
 		var line := status.get_line()
 		if line.begins_with("VmHWM:"):
 			return line.to_int() * 1024 / 1e6
-	return null
+	return NAN

@@ -1,10 +1,11 @@
 //! From a file's path to a level in the physics world, against func_godot.
 
-use anyhow::{Result, ensure};
-use serde::Deserialize;
+use anyhow::{Context, Result, ensure};
 
+use super::Bench;
 use super::statistics::{geometric_mean, median};
-use super::{Bench, print_table};
+use super::subject::Figure;
+use super::table::{self, figure, verdict};
 use crate::files;
 
 /// Folder, name, and a point in the open, in map units, from which a ray must find the floor.
@@ -25,7 +26,6 @@ const MEMORY_SHARE: f64 = 2.0 / 3.0;
 /// Metres by which the two sides' floors may differ; more, and they did not build the same level.
 const SAME_FLOOR: f64 = 0.1;
 
-#[derive(Deserialize)]
 struct Sample {
     seconds: f64,
     /// Known only on Linux.
@@ -33,6 +33,20 @@ struct Sample {
     floor_height: f64,
     /// Names and seconds, in order.
     stages: Vec<(String, f64)>,
+}
+
+impl Sample {
+    /// The labels are those of `bench/load/timing.gd`.
+    fn new(figures: Vec<Figure>) -> Result<Sample> {
+        let value = |label| figures.iter().find(|figure| figure.label == label).map(|figure| figure.value);
+        let stage = |figure: &Figure| Some((figure.label.strip_prefix("stage ")?.to_owned(), figure.value));
+        Ok(Sample {
+            seconds: value("seconds").context("no time was reported")?,
+            peak_megabytes: value("peak megabytes"),
+            floor_height: value("floor height").context("no floor was reported")?,
+            stages: figures.iter().filter_map(stage).collect(),
+        })
+    }
 }
 
 struct Measurement {
@@ -72,15 +86,16 @@ pub fn run(bench: &Bench) -> Result<bool> {
 
 /// The sides take turns, so that a drift in the machine's speed reaches both.
 fn measure(bench: &Bench, folder: &str, map: &'static str, point: [i32; 3]) -> Result<Measurement> {
+    let corpus = bench.corpus.as_ref().context("name the maps' folder with --corpus or HAMMERITE_CORPUS")?;
     eprintln!("Measuring {map}");
-    let path = bench.corpus.join(format!("maps/{folder}/{map}.map"));
+    let path = corpus.join(format!("maps/{folder}/{map}.map"));
     let mut arguments = vec![files::with_slashes(&path)];
     arguments.extend(point.map(|coordinate| coordinate.to_string()));
     let mut measurement = Measurement { map, ours: Vec::new(), theirs: Vec::new() };
     for run in 0..=bench.options.runs {
-        let ours: Sample = bench.hammerite.sample("load_hammerite.gd", &arguments)?;
+        let ours = Sample::new(bench.hammerite.sample("load/hammerite.gd", &arguments)?)?;
         let peer = bench.func_godot.as_ref();
-        let theirs: Option<Sample> = peer.map(|peer| peer.sample("load_func_godot.gd", &arguments)).transpose()?;
+        let theirs = peer.map(|peer| Sample::new(peer.sample("load/func_godot.gd", &arguments)?)).transpose()?;
         if let Some(theirs) = &theirs {
             let (ours, theirs) = (ours.floor_height, theirs.floor_height);
             ensure!((ours - theirs).abs() <= SAME_FLOOR, "{map}: our floor is at {ours} m, func_godot's at {theirs} m");
@@ -92,10 +107,6 @@ fn measure(bench: &Bench, folder: &str, map: &'static str, point: [i32; 3]) -> R
         }
     }
     Ok(measurement)
-}
-
-fn figure(value: f64, decimals: usize) -> String {
-    if value.is_nan() { "-".to_owned() } else { format!("{value:.decimals$}") }
 }
 
 fn print_totals(measurements: &[Measurement]) {
@@ -113,7 +124,7 @@ fn print_totals(measurements: &[Measurement]) {
         ]
     };
     let rows: Vec<_> = measurements.iter().map(row).collect();
-    print_table("From a path to a level in Godot Physics: time and peak memory", &header, &rows);
+    table::print("From a path to a level in Godot Physics: time and peak memory", &header, &rows);
 }
 
 fn print_stages(measurements: &[Measurement]) {
@@ -130,7 +141,7 @@ fn print_stages(measurements: &[Measurement]) {
         };
         [measurement.map.to_owned()].into_iter().chain(header[1..].iter().map(cell)).collect()
     };
-    print_table("Hammerite's time by stage, ms", &header, &measurements.iter().map(row).collect::<Vec<_>>());
+    table::print("Hammerite's time by stage, ms", &header, &measurements.iter().map(row).collect::<Vec<_>>());
 }
 
 fn print_verdicts(measurements: &[Measurement]) -> bool {
@@ -146,9 +157,10 @@ fn print_verdicts(measurements: &[Measurement]) -> bool {
         let target = format!("Peak memory on {MEMORY_MAP} at most {MEMORY_SHARE:.2} of func_godot's");
         verdicts.push((target, share, share <= MEMORY_SHARE));
     }
-    let word = |met| if met { "met" } else { "MISSED" }.to_owned();
-    let rows: Vec<_> =
-        verdicts.iter().map(|(target, value, met)| vec![target.clone(), figure(*value, 2), word(*met)]).collect();
-    print_table("Targets", &["Target", "Measured", "Verdict"], &rows);
+    let rows: Vec<_> = verdicts
+        .iter()
+        .map(|(target, value, met)| vec![target.clone(), figure(*value, 2), verdict(*met).to_owned()])
+        .collect();
+    table::print("Targets", &["Target", "Measured", "Verdict"], &rows);
     verdicts.iter().all(|(_, _, met)| *met)
 }

@@ -1,30 +1,29 @@
 //! `cargo xtask bench`: the figures of the manual's performance page, as Markdown.
 //!
-//! A benchmark is a module with an entry in [`BENCHMARKS`]. It runs scripts from `bench/` through
-//! [`Subject::sample`], and prints a table of what they report.
+//! Each script in `bench/` is a benchmark. `load`, which compares two projects, has a module of its own.
 
 mod load;
+mod script;
 mod statistics;
 mod subject;
+mod table;
 
 use std::path::PathBuf;
 use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use self::subject::Subject;
 use crate::godot::Godot;
 use crate::repo;
 
-/// Prints its tables, and answers whether every target was met.
-type Benchmark = fn(&Bench) -> Result<bool>;
-
-const BENCHMARKS: [(&str, Benchmark); 1] = [("load", load::run)];
+/// Where the scripts live, in the repository and in a project.
+const FOLDER: &str = "bench";
+const LOAD: &str = "load";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Run only this benchmark
-    #[arg(value_parser = BENCHMARKS.map(|(name, _)| name))]
+    /// Run only this benchmark: `load`, or the name of a script in bench/
     benchmark: Option<String>,
     /// The folder that holds maps/ [default: $HAMMERITE_CORPUS]
     #[arg(long, value_name = "DIR")]
@@ -32,7 +31,7 @@ pub struct Options {
     /// A Godot project with func_godot in it, to compare with; it is copied, not changed
     #[arg(long, value_name = "PROJECT_DIR")]
     func_godot: Option<PathBuf>,
-    /// Measure only the maps whose name contains this
+    /// Load only the maps whose name contains this
     #[arg(long, value_name = "NAME")]
     map: Option<String>,
     /// Runs of each measurement, of which the median counts
@@ -42,19 +41,25 @@ pub struct Options {
 
 struct Bench<'a> {
     options: &'a Options,
-    corpus: PathBuf,
+    corpus: Option<PathBuf>,
     hammerite: Subject<'a>,
     func_godot: Option<Subject<'a>>,
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    let mut names = script::names()?;
+    names.insert(0, LOAD.to_owned());
+    if let Some(chosen) = &options.benchmark {
+        ensure!(names.contains(chosen), "no benchmark has that name; they are {}", names.join(", "));
+        names = vec![chosen.clone()];
+    }
     let corpus = match &options.corpus {
-        Some(folder) => repo::corpus_at(folder)?,
-        None => repo::corpus()?.context("name the maps' folder with --corpus or HAMMERITE_CORPUS")?,
+        Some(folder) => Some(repo::corpus_at(folder)?),
+        None => repo::corpus()?,
     };
     let godot = Godot::find()?;
     let func_godot = options.func_godot.as_ref().map(|project| Subject::peer(&godot, project)).transpose()?;
-    let bench = Bench { options, corpus, hammerite: Subject::hammerite(&godot)?, func_godot };
+    let bench = Bench { options, hammerite: Subject::hammerite(&godot, corpus.clone())?, corpus, func_godot };
 
     let cores = thread::available_parallelism()?;
     println!(
@@ -62,19 +67,9 @@ pub fn run(options: &Options) -> Result<()> {
         godot.version, options.runs
     );
     let mut met = true;
-    for (name, benchmark) in BENCHMARKS {
-        if options.benchmark.as_ref().is_none_or(|chosen| chosen == name) {
-            met &= benchmark(&bench)?;
-        }
+    for name in &names {
+        met &= if name == LOAD { load::run(&bench)? } else { script::run(&bench, name)? };
     }
     ensure!(met, "a target was missed");
     Ok(())
-}
-
-/// The first column is text, and the others figures.
-fn print_table(title: &str, header: &[&str], rows: &[Vec<String>]) {
-    println!("\n### {title}\n\n| {} |\n| --- |{}", header.join(" | "), " ---: |".repeat(header.len() - 1));
-    for row in rows {
-        println!("| {} |", row.join(" | "));
-    }
 }

@@ -1,11 +1,12 @@
 //! A project to be measured, with the scripts of `bench/` in it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 
+use super::FOLDER;
 use crate::godot::{Godot, log};
 use crate::package::{Addon, Profile};
 use crate::project::{EDITOR_LIMIT, SETTINGS_FILE, Scratch};
@@ -18,16 +19,27 @@ const LIMIT: Duration = Duration::from_secs(10 * 60);
 /// Set on both sides, whatever the peer's project says.
 const SETTINGS: &str = "[physics]\n3d/physics_engine=\"GodotPhysics3D\"";
 
+/// One call of `report()`. A misspelt target is refused, not ignored.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Figure {
+    pub label: String,
+    pub value: f64,
+    pub at_least: Option<f64>,
+    pub at_most: Option<f64>,
+}
+
 pub struct Subject<'a> {
     godot: &'a Godot,
     scratch: Scratch,
+    corpus: Option<PathBuf>,
     /// An error in our own log voids the figure; a peer's errors are its own affair.
     strict: bool,
 }
 
 impl<'a> Subject<'a> {
-    pub fn hammerite(godot: &'a Godot) -> Result<Self> {
-        let subject = Subject { godot, scratch: Scratch::new()?, strict: true };
+    pub fn hammerite(godot: &'a Godot, corpus: Option<PathBuf>) -> Result<Self> {
+        let subject = Subject { godot, scratch: Scratch::new()?, corpus, strict: true };
         Addon::build(Profile::Release)?.install(&subject.scratch.project())?;
         subject.scratch.import(godot)?;
         subject.add_scripts()
@@ -36,7 +48,7 @@ impl<'a> Subject<'a> {
     /// Works on a copy, since func_godot writes materials into its project.
     pub fn peer(godot: &'a Godot, project: &Path) -> Result<Self> {
         ensure!(project.join(SETTINGS_FILE).is_file(), "{} has no {SETTINGS_FILE}", project.display());
-        let subject = Subject { godot, scratch: Scratch::new()?, strict: false };
+        let subject = Subject { godot, scratch: Scratch::new()?, corpus: None, strict: false };
         files::copy_folder(project, &subject.scratch.project(), &[])?;
         let mut import = subject.scratch.editor(godot);
         import.arg("--import");
@@ -47,20 +59,27 @@ impl<'a> Subject<'a> {
 
     /// After the import, since each side's scripts name classes that the other side lacks.
     fn add_scripts(self) -> Result<Self> {
-        files::copy_folder(&repo::root().join("bench"), &self.scratch.project().join("bench"), &[])?;
+        files::copy_folder(&repo::root().join(FOLDER), &self.scratch.project().join(FOLDER), &[])?;
         self.scratch.add_settings(SETTINGS)?;
         Ok(self)
     }
 
     /// Runs `bench/<script>` in a fresh Godot, and answers with what it reports.
-    pub fn sample<Figures: DeserializeOwned>(&self, script: &str, arguments: &[String]) -> Result<Figures> {
+    pub fn sample(&self, script: &str, arguments: &[String]) -> Result<Vec<Figure>> {
         let mut command = self.scratch.editor(self.godot);
-        command.arg("--script").arg(format!("res://bench/{script}")).arg("--").args(arguments);
+        command.envs(self.corpus.iter().map(|corpus| (repo::CORPUS_VARIABLE, corpus)));
+        command.arg("--script").arg(format!("res://{FOLDER}/{script}")).arg("--").args(arguments);
         let (ending, lines) = process::collect(command, LIMIT)?;
         let faults = log::faults(&lines);
-        let failure = || format!("{script} {} {ending}:\n{}", arguments.join(" "), faults.join("\n"));
-        ensure!(ending.is_success() && (faults.is_empty() || !self.strict), failure());
-        let figures = lines.iter().find_map(|line| line.strip_prefix(MARKER)).with_context(failure)?;
-        serde_json::from_str(figures).with_context(|| format!("{script} reported {figures}"))
+        let reports: Vec<_> = lines.iter().filter_map(|line| line.strip_prefix(MARKER)).collect();
+        ensure!(
+            ending.is_success() && !reports.is_empty() && (faults.is_empty() || !self.strict),
+            "{script} {} reported {} figures, and {ending}:\n{}",
+            arguments.join(" "),
+            reports.len(),
+            faults.join("\n")
+        );
+        let parse = |report| serde_json::from_str(report).with_context(|| format!("{script} reported {report}"));
+        reports.into_iter().map(parse).collect()
     }
 }

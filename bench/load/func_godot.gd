@@ -1,4 +1,4 @@
-extends "res://bench/load.gd"
+extends "res://bench/load/timing.gd"
 ## func_godot, with the default settings of the project that it came in.
 
 

@@ -9,7 +9,8 @@ const UNITS_PER_METER := 32.0
 const RAY_LENGTH := 100.0
 
 
-func _measure(arguments: PackedStringArray) -> Dictionary:
+func _measure() -> void:
+	var arguments := OS.get_cmdline_user_args()
 	var start := Vector3(float(arguments[2]), float(arguments[3]), float(arguments[1]))
 	start /= UNITS_PER_METER
 	var ray := PhysicsRayQueryParameters3D.create(start, start + Vector3.DOWN * RAY_LENGTH)
@@ -27,10 +28,15 @@ func _measure(arguments: PackedStringArray) -> Dictionary:
 
 	if hit.is_empty():
 		push_error("no floor under %s in %s" % [start, arguments[0]])
-		return {}
+		return
+	report("seconds", (ended - began) / 1e6)
+	report("floor height", hit.position.y)
+	if not is_nan(peak_megabytes()):
+		report("peak megabytes", peak_megabytes())
 	var stages := _stages(builder)
-	stages.append(["physics frame", (ended - built) / 1e6])
-	return {"seconds": (ended - began) / 1e6, "floor_height": hit.position.y, "stages": stages}
+	for stage: String in stages:
+		report("stage " + stage, stages[stage])
+	report("stage physics step", (ended - built) / 1e6)
 
 
 func _make_builder() -> Node3D:
@@ -42,6 +48,6 @@ func _build(_builder: Node3D, _path: String) -> void:
 	push_error("a builder's script overrides _build()")
 
 
-## Pairs of a stage's name and its seconds, in order, from a builder that keeps them.
-func _stages(_builder: Node3D) -> Array[Array]:
-	return []
+## The seconds of each stage, from a builder that keeps them.
+func _stages(_builder: Node3D) -> Dictionary:
+	return {}
