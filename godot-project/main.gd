@@ -1,0 +1,69 @@
+extends Node3D
+## Builds the map that the command line names, and puts the player in it.
+
+## Shadows and the sky take a few frames to be drawn in full.
+const FRAMES_BEFORE_SCREENSHOT := 4
+## Metres under the level from which a fallen player is brought back.
+const FALL_DEPTH := 30.0
+
+var _options := DemoOptions.new(OS.get_cmdline_user_args())
+var _lowest := -INF
+
+@onready var _map_3d: HammeriteMap3D = $Map
+@onready var _player: DemoPlayer = $Player
+@onready var _hud: DemoHud = $Hud
+
+
+func _ready() -> void:
+	var error := _options.error if _options.error else _build()
+	if error:
+		printerr(error)
+		_hud.show_error(error)
+	else:
+		await _start_player()
+	if _options.screenshot:
+		var saved := await _save_screenshot()
+		get_tree().quit(0 if saved and not error else 1)
+	elif DisplayServer.get_name() == "headless":
+		get_tree().quit(1 if error else 0)
+	elif not error:
+		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
+
+
+func _physics_process(_delta: float) -> void:
+	if not _player.flying and _player.global_position.y < _lowest:
+		DemoSpawn.place(_player, _map_3d)
+
+
+## Answers with what went wrong, or "".
+func _build() -> String:
+	_map_3d.settings.texture_dirs = _options.texture_dirs
+	var began := Time.get_ticks_usec()
+	if _map_3d.load_map(_options.map) != OK:
+		return _map_3d.error
+	var seconds := (Time.get_ticks_usec() - began) / 1e6
+	print("Built %s in %.3f s" % [_options.map, seconds])
+	print(DemoSurvey.describe(_map_3d))
+	return ""
+
+
+func _start_player() -> void:
+	# Queries find the level only after a physics step.
+	await get_tree().physics_frame
+	await get_tree().physics_frame
+	_player.process_mode = Node.PROCESS_MODE_INHERIT
+	_lowest = DemoSurvey.bounds(_map_3d).position.y - FALL_DEPTH
+	print("The player starts at ", DemoSpawn.place(_player, _map_3d))
+	if _options.eye:
+		var eye := Vector3(_options.eye[1], _options.eye[2], _options.eye[0])
+		_player.flying = true
+		_player.teleport(eye / _map_3d.map.units_per_meter + Vector3.DOWN * DemoPlayer.EYE_HEIGHT)
+	if _options.angles:
+		# A map's yaw of 0 faces its +X, which is Godot's +Z.
+		_player.look(deg_to_rad(_options.angles[1]) + PI, -deg_to_rad(_options.angles[0]))
+
+
+func _save_screenshot() -> bool:
+	for _frame in FRAMES_BEFORE_SCREENSHOT:
+		await RenderingServer.frame_post_draw
+	return get_viewport().get_texture().get_image().save_png(_options.screenshot) == OK

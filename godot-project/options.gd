@@ -1,0 +1,43 @@
+class_name DemoOptions
+extends RefCounted
+## What the command line asks for, after Godot's `--`.
+
+var map := "res://level/cloister.map"
+var texture_dirs := PackedStringArray(["res://level/textures"])
+## Empty for none.
+var screenshot := ""
+## X, Y and Z in map units and axes, or empty.
+var eye := PackedFloat64Array()
+## Pitch and yaw in degrees as a map has them, or empty.
+var angles := PackedFloat64Array()
+var error := ""
+
+
+func _init(arguments: PackedStringArray) -> void:
+	var named_dirs := PackedStringArray()
+	for argument in arguments:
+		var key := argument.get_slice("=", 0)
+		var value := argument.substr(key.length() + 1)
+		match key:
+			"--map":
+				map = value
+				texture_dirs.clear()
+			"--textures":
+				named_dirs.append(value)
+			"--screenshot":
+				screenshot = value
+			"--eye":
+				eye = _numbers(key, value, 3)
+			"--angles":
+				angles = _numbers(key, value, 2)
+			_:
+				error = "unknown argument: %s" % argument
+	texture_dirs = named_dirs + texture_dirs
+
+
+func _numbers(key: String, text: String, count: int) -> PackedFloat64Array:
+	var numbers := text.split_floats(",")
+	if numbers.size() == count:
+		return numbers
+	error = "%s takes %d numbers, separated by commas" % [key, count]
+	return PackedFloat64Array()

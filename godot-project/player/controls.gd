@@ -1,0 +1,29 @@
+class_name DemoControls
+## The player's input actions. They are made in code, so that the player works in any project.
+
+const HELP := "WASD move    Space jump    F fly (Space up, C down)    L lamp    Esc free the mouse"
+
+## By place on the keyboard, whatever its layout.
+const KEYS: Dictionary[StringName, Array] = {
+	&"move_forward": [KEY_W, KEY_UP],
+	&"move_back": [KEY_S, KEY_DOWN],
+	&"move_left": [KEY_A, KEY_LEFT],
+	&"move_right": [KEY_D, KEY_RIGHT],
+	&"jump": [KEY_SPACE],
+	&"sink": [KEY_C],
+	&"toggle_flying": [KEY_F],
+	&"toggle_lamp": [KEY_L],
+	&"free_mouse": [KEY_ESCAPE],
+}
+
+
+## An action that the project already has keeps its own keys.
+static func add_actions() -> void:
+	for action in KEYS:
+		if InputMap.has_action(action):
+			continue
+		InputMap.add_action(action)
+		for key: Key in KEYS[action]:
+			var event := InputEventKey.new()
+			event.physical_keycode = key
+			InputMap.action_add_event(action, event)

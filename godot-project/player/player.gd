@@ -1,0 +1,101 @@
+class_name DemoPlayer
+extends CharacterBody3D
+## A first-person player with Quake's size, speed and jump. Its origin is at its feet.
+##
+## The body never turns, so that its box fits a corridor whichever way it looks.
+
+## Metres, at 32 units each.
+const EYE_HEIGHT := 46.0 / 32.0
+## Metres a second.
+const SPEED := 320.0 / 32.0
+const JUMP_SPEED := 270.0 / 32.0
+const FLYING_SPEED := 16.0
+## Metres a second squared.
+const GRAVITY := 800.0 / 32.0
+const GROUND_ACCELERATION := 70.0
+const AIR_ACCELERATION := 20.0
+## Radians a pixel.
+const MOUSE_SENSITIVITY := 0.0025
+
+## A flying player passes through walls.
+var flying := false
+
+@onready var eye: DemoEye = $Eye
+@onready var _hull: CollisionShape3D = $Hull
+@onready var _lamp: Light3D = $Eye/Lamp
+
+
+func _ready() -> void:
+	DemoControls.add_actions()
+	floor_snap_length = DemoSteps.REACH
+	teleport(global_position)
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event is InputEventMouseMotion and Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
+		var turn := (event as InputEventMouseMotion).screen_relative * MOUSE_SENSITIVITY
+		look(eye.rotation.y - turn.x, eye.rotation.x - turn.y)
+	elif event is InputEventMouseButton and event.is_pressed():
+		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
+	elif event.is_action_pressed(&"free_mouse"):
+		Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
+	elif event.is_action_pressed(&"toggle_flying"):
+		flying = not flying
+	elif event.is_action_pressed(&"toggle_lamp"):
+		_lamp.visible = not _lamp.visible
+
+
+func _physics_process(delta: float) -> void:
+	var keys := Input.get_vector(&"move_left", &"move_right", &"move_forward", &"move_back")
+	var wish := Vector3(keys.x, 0.0, keys.y)
+	var was_on_floor := is_on_floor()
+	if flying:
+		_fly(eye.basis * wish, delta)
+	else:
+		_walk(wish.rotated(Vector3.UP, eye.rotation.y), delta)
+	var on_foot := was_on_floor and is_on_floor() and not flying
+	eye.follow(global_position + Vector3.UP * EYE_HEIGHT, on_foot, delta)
+
+
+func teleport(feet: Vector3) -> void:
+	global_position = feet
+	velocity = Vector3.ZERO
+	eye.jump_to(feet + Vector3.UP * EYE_HEIGHT)
+
+
+## Radians; a positive pitch is up.
+func look(yaw: float, pitch: float) -> void:
+	eye.rotation = Vector3(clampf(pitch, -PI / 2, PI / 2), yaw, 0.0)
+
+
+func fits_at(feet: Vector3) -> bool:
+	var query := PhysicsShapeQueryParameters3D.new()
+	query.shape = _hull.shape
+	query.transform.origin = feet + _hull.position
+	query.collision_mask = collision_mask
+	query.exclude = [get_rid()]
+	return get_world_3d().direct_space_state.intersect_shape(query, 1).is_empty()
+
+
+func can_stand_on(normal: Vector3) -> bool:
+	return normal.angle_to(Vector3.UP) <= floor_max_angle
+
+
+func _fly(wish: Vector3, delta: float) -> void:
+	wish.y += Input.get_axis(&"sink", &"jump")
+	velocity = velocity.move_toward(wish.limit_length() * FLYING_SPEED, GROUND_ACCELERATION * delta)
+	global_position += velocity * delta
+
+
+func _walk(wish: Vector3, delta: float) -> void:
+	var grounded := is_on_floor()
+	var acceleration := GROUND_ACCELERATION if grounded else AIR_ACCELERATION
+	var level := Vector3(velocity.x, 0.0, velocity.z)
+	level = level.move_toward(wish * SPEED, acceleration * delta)
+	var jumping := grounded and Input.is_action_pressed(&"jump")
+	velocity = level + Vector3.UP * (JUMP_SPEED if jumping else velocity.y - GRAVITY * delta)
+
+	var start := global_position
+	move_and_slide()
+	if grounded and not jumping and DemoSteps.climb(self, start, level * delta):
+		velocity = level

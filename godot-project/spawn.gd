@@ -1,0 +1,102 @@
+class_name DemoSpawn
+## Chooses where the player starts.
+
+## Classname patterns, best first. Any other point entity is at least likely to be indoors.
+const STARTS: Array[String] = [
+	"info_player_start",
+	"info_player_deathmatch",
+	"info_player_coop",
+	"info_player_team*",
+	"info_player_*terrorist",
+	"team_*spawn",
+	"team_ctf_*player",
+	"info_player_*",
+	"*",
+]
+
+## Metres. Some games put a start on the floor itself, where a ray could miss it.
+const RAY_LIFT := 0.25
+const RAY_LENGTH := 200.0
+## Heights over the floor to try, in metres: on a slope or a stair a box stands above its centre.
+const CLEARANCES: Array[float] = [0.01, 0.15, 0.3, 0.6]
+## Columns searched on each side of the middle, when no entity will do.
+const GRID_REACH := 6
+const MOST_STOREYS := 32
+
+
+## Moves the player, and answers with a description of the place.
+static func place(player: DemoPlayer, map_3d: HammeriteMap3D) -> String:
+	var points := map_3d.map.entities.filter(_is_point)
+	for pattern in STARTS:
+		for entity: HammeriteEntity in points:
+			var node := map_3d.get_entity_node(entity) as Node3D
+			if node and entity.classname.matchn(pattern) and _stand_at(player, node):
+				return entity.classname
+	var bounds := DemoSurvey.bounds(map_3d)
+	if _stand_within(player, bounds):
+		return "a floor near the middle"
+	player.flying = true
+	player.teleport(bounds.get_center() + Vector3.BACK * (bounds.size.length() + 2.0))
+	player.look(0.0, 0.0)
+	return "a viewpoint, flying, as there is no floor"
+
+
+static func _is_point(entity: HammeriteEntity) -> bool:
+	return entity.get_brush_count() == 0 and not entity.get_property_text("origin").is_empty()
+
+
+static func _stand_at(player: DemoPlayer, node: Node3D) -> bool:
+	var hit := _cast(player, node.global_position + Vector3.UP * RAY_LIFT, Vector3.DOWN)
+	if hit.is_empty() or not _stand_on(player, hit):
+		return false
+	player.look(node.global_rotation.y, 0.0)
+	return true
+
+
+## Prefers a floor under a ceiling, since the top of a sealed map is its outside.
+static func _stand_within(player: DemoPlayer, bounds: AABB) -> bool:
+	var floors: Array[Dictionary] = []
+	for cell in _cells_from_middle():
+		var across := Vector3(cell.x, 0.0, cell.y) / (2 * GRID_REACH + 1)
+		var top := bounds.get_center() + (across + Vector3.UP * 0.5) * bounds.size
+		floors.append_array(_floors_under(player, top + Vector3.UP))
+	for hit in floors:
+		if _cast(player, hit.position + Vector3.UP, Vector3.UP) and _stand_on(player, hit):
+			return true
+	return floors.any(func(hit: Dictionary) -> bool: return _stand_on(player, hit))
+
+
+static func _cells_from_middle() -> Array[Vector2i]:
+	var cells: Array[Vector2i] = []
+	for x in range(-GRID_REACH, GRID_REACH + 1):
+		for y in range(-GRID_REACH, GRID_REACH + 1):
+			cells.append(Vector2i(x, y))
+	cells.sort_custom(func(a: Vector2i, b: Vector2i) -> bool: return a.length() < b.length())
+	return cells
+
+
+static func _floors_under(player: DemoPlayer, top: Vector3) -> Array[Dictionary]:
+	var floors: Array[Dictionary] = []
+	var hit := _cast(player, top, Vector3.DOWN)
+	while hit and floors.size() < MOST_STOREYS:
+		floors.append(hit)
+		hit = _cast(player, hit.position + Vector3.DOWN * RAY_LIFT, Vector3.DOWN)
+	return floors
+
+
+static func _stand_on(player: DemoPlayer, hit: Dictionary) -> bool:
+	if not player.can_stand_on(hit.normal):
+		return false
+	for clearance in CLEARANCES:
+		var feet: Vector3 = hit.position + Vector3.UP * clearance
+		if player.fits_at(feet):
+			player.teleport(feet)
+			return true
+	return false
+
+
+static func _cast(player: DemoPlayer, from: Vector3, direction: Vector3) -> Dictionary:
+	var to := from + direction * RAY_LENGTH
+	var ray := PhysicsRayQueryParameters3D.create(from, to, player.collision_mask)
+	ray.exclude = [player.get_rid()]
+	return player.get_world_3d().direct_space_state.intersect_ray(ray)
