@@ -1,5 +1,7 @@
 //! What must hold for anything that a reader accepts.
 
+mod world;
+
 use std::hint::black_box;
 
 use glam::{DAffine3, DVec2, DVec3};
@@ -8,10 +10,11 @@ use hammerite_map::{Document, Entity, GroupStates, orientation, parse_map, write
 
 const TEXTURE_SIZE: DVec2 = DVec2::new(64.0, 32.0);
 
-/// The document can be used, and once written it reads back with the same counts.
+/// The document can be built, and once written it reads back with the same counts.
 pub fn check_document(document: &Document) {
     assert!(document.entities[0].is("worldspawn"));
     document.entities.iter().for_each(|entity| check_entity(entity));
+    world::check_build(document);
     let (text, _) = write_map(document, "written.map", &|_| TEXTURE_SIZE);
     let again = parse_map(text.as_bytes(), "written.map").unwrap_or_else(|error| panic!("{error}\n{text}"));
     assert_eq!(counts(document), counts(&again.document), "{text}");

@@ -106,10 +106,15 @@ impl Entity {
 
     /// A message that names this entity, about one of its lines.
     pub fn message(&self, line: u32, text: impl std::fmt::Display) -> Message {
+        Message::new(&self.file, line, format!("{}: {text}", self.label()))
+    }
+
+    /// Its classname and targetname, fit to be shown.
+    pub fn label(&self) -> String {
         let name = self.properties.get("targetname").map(|name| format!(" {}", Message::quote(name)));
         let classname: String = self.classname().chars().take(80).filter(|c| !c.is_control()).collect();
         let classname = if classname.is_empty() { "entity" } else { &classname };
-        Message::new(&self.file, line, format!("{classname}{}: {text}", name.unwrap_or_default()))
+        format!("{classname}{}", name.unwrap_or_default())
     }
 
     /// Moves the brushes and patches, and leaves the keys alone.

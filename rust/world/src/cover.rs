@@ -9,6 +9,8 @@ use crate::winding::{Side, Winding};
 const TOUCHING: f64 = 0.01;
 /// A face cut into more pieces than this is kept whole.
 const MOST_PIECES: usize = 256;
+/// So is one near more brushes than this, which would take quadratic time.
+const MOST_NEIGHBOURS: usize = 1024;
 
 pub struct Cover<'a> {
     geometry: &'a Geometry,
@@ -26,9 +28,15 @@ impl<'a> Cover<'a> {
     pub fn uncovered(&self, owner: usize, polygon: &Polygon, hides: impl Fn(&Block) -> bool) -> Vec<Winding> {
         let bounds: crate::Bounds = polygon.winding.0.iter().copied().collect();
         let mut pieces = vec![polygon.winding.clone()];
-        for other in self.tree.touching(bounds.grown(TOUCHING)).filter(|&other| other != owner) {
+        let near = self.tree.touching(bounds.grown(TOUCHING)).filter(|&other| other != owner);
+        let near: Vec<usize> = near.take(MOST_NEIGHBOURS + 1).collect();
+        if near.len() > MOST_NEIGHBOURS {
+            return pieces;
+        }
+        for other in near {
             let block = &self.geometry.blocks[other];
-            if !hides(block) {
+            let is_apart = |other: &Polygon| polygon.winding.side(other.plane, TOUCHING) == Side::Front;
+            if !hides(block) || block.solid.polygons.iter().any(is_apart) {
                 continue;
             }
             // Of two faces in one place and facing one way the later wins, but a liquid yields to a wall.

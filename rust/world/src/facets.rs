@@ -18,13 +18,13 @@ const DEFAULT_SMOOTHING_ANGLE: f64 = 89.0;
 
 /// What an entity's or a group's keys ask of its faces.
 #[derive(Clone, Copy, Default)]
-struct Wishes {
+pub(crate) struct Wishes {
     smoothing: Smoothing,
     culls: bool,
 }
 
 impl Wishes {
-    fn new(keys: &Properties, options: &BuildOptions) -> Self {
+    pub fn new(keys: &Properties, options: &BuildOptions) -> Self {
         let angle = keys.number(&options.smoothing_angle_key).filter(|&angle| angle > 0.0);
         let switched_off = keys.number(&options.smoothing_key).is_some_and(|number| number <= 0.0);
         let smooths = options.smoothing && (keys.flag(&options.smoothing_key) || (angle.is_some() && !switched_off));
@@ -64,14 +64,14 @@ pub fn curves<'a>(geometry: &'a Geometry, context: &Context) -> Vec<(Look, &'a C
 
 pub fn facets<'a>(geometry: &'a Geometry, context: &Context) -> Vec<Facet<'a>> {
     let options = context.options;
-    let of_members: Vec<Wishes> =
-        geometry.members.iter().map(|member| Wishes::new(&member.entity.properties, options)).collect();
+    let of_member =
+        |Member { entity, .. }: &Member| (Wishes::new(&entity.properties, options), entity.is("worldspawn"));
+    let of_members: Vec<(Wishes, bool)> = geometry.members.iter().map(of_member).collect();
     let wishes = |block: &Block| {
-        let group = block.state.group.and_then(|id| context.group_keys(id));
+        let (own, is_world) = of_members[block.member];
         // Only the world's own brushes are held by the group itself, whose keys the compilers read.
-        let group =
-            group.filter(|keys| keys.iter().len() > 0 && geometry.members[block.member].entity.is("worldspawn"));
-        group.map(|keys| Wishes::new(keys, options)).unwrap_or_default().or(of_members[block.member])
+        let group = block.state.group.filter(|_| is_world).and_then(|id| context.group_wishes.get(&id));
+        group.map_or(own, |group| group.or(own))
     };
     let is_opaque = |block: &Block| {
         let shown = !(block.state.hidden && options.hide_hidden);

@@ -7,6 +7,7 @@ use hammerite_map::{Brush, Dialect, Face, Message, State, Warnings, limits};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
+use crate::flaw::{self, Flaw, Flaws, checked_solid};
 use crate::rules::{Contents, Traits};
 use crate::sheet::{Sheet, area_vector};
 use crate::space::BoundsTree;
@@ -91,26 +92,6 @@ impl Context<'_> {
     }
 }
 
-/// The shape of `brush`, with a warning for whatever is wrong with it.
-pub(crate) fn checked_solid(
-    entity: &hammerite_map::Entity,
-    brush: &Brush,
-    warnings: &mut Vec<Message>,
-) -> Option<Solid> {
-    let solid = Solid::new(brush);
-    match &solid {
-        Err(error) => warnings.push(entity.message(brush.line, format!("a brush is skipped: {error}"))),
-        Ok(solid) if solid.polygons.len() < brush.faces.len() => {
-            let planeless = brush.faces.iter().filter(|face| face.plane().is_none());
-            warnings.extend(
-                planeless.map(|face| entity.message(face.line, "a face is dropped: its three points lie on a line")),
-            );
-        }
-        Ok(_) => {}
-    }
-    solid.ok()
-}
-
 /// The patches of a model that will be built, with their steps.
 pub(crate) struct PatchPlan(Vec<(Part, State, patch::Steps)>);
 
@@ -118,17 +99,19 @@ impl PatchPlan {
     pub fn new(source: &Source, context: &Context, warnings: &mut Warnings) -> Self {
         let (mut parts, mut patches) = (Vec::new(), Vec::new());
         for (member, Member { entity, .. }) in source.members.iter().enumerate() {
+            let mut flaws = Flaws::new();
             for (index, patch) in entity.patches.iter().enumerate() {
                 let state = context.states.of_part(entity.state, patch.state);
-                match patch::complaint(entity, patch) {
+                match patch::flaw(patch) {
                     _ if state.omit => {}
-                    Some(complaint) => warnings.push(complaint),
+                    Some(flaw) => flaws.push(flaw),
                     None => {
                         parts.push((Part::Patch { member, patch: index }, state));
                         patches.push(&**patch);
                     }
                 }
             }
+            flaw::report(entity, flaws, warnings);
         }
         let steps = patch::choose_steps(&patches, context.options.curve_tolerance.max(1e-3));
         Self(parts.into_iter().zip(steps).map(|((part, state), steps)| (part, state, steps)).collect())
@@ -169,17 +152,24 @@ impl Geometry {
             curves: Vec::new(),
             tree: OnceLock::new(),
         };
-        let blocks = geometry.cut_brushes(context, warnings);
+        let cut = geometry.cut_brushes(context);
         let mut origin = Bounds::default();
-        geometry.blocks.reserve_exact(blocks.len());
-        for block in blocks {
-            if block.contents == Contents::Origin {
-                origin = origin.union(block.solid.bounds);
-            } else if geometry.brush(&block).faces.iter().any(|face| face.displacement.is_some()) {
-                geometry.displace(&block, context, warnings);
-            } else {
-                geometry.blocks.push(block);
+        geometry.blocks.reserve_exact(cut.len());
+        let mut cut = cut.into_iter();
+        for member in 0..geometry.members.len() {
+            let mut flaws = Flaws::new();
+            for (block, own_flaws) in cut.by_ref().take(geometry.members[member].entity.brushes.len()) {
+                flaws.extend(own_flaws);
+                let Some(block) = block else { continue };
+                if block.contents == Contents::Origin {
+                    origin = origin.union(block.solid.bounds);
+                } else if geometry.brush(&block).faces.iter().any(|face| face.displacement.is_some()) {
+                    geometry.displace(&block, context, &mut flaws);
+                } else {
+                    geometry.blocks.push(block);
+                }
             }
+            flaw::report(&geometry.members[member].entity, flaws, warnings);
         }
         displacement::smooth(&mut geometry.curves.iter_mut().map(|curve| &mut curve.sheet).collect::<Vec<_>>());
         let patches = patches.0.into_par_iter().filter_map(|(part, state, steps)| {
@@ -209,7 +199,8 @@ impl Geometry {
         }
     }
 
-    fn cut_brushes(&self, context: &Context, warnings: &mut Warnings) -> Vec<Block> {
+    /// One result for each brush of each member.
+    fn cut_brushes(&self, context: &Context) -> Vec<(Option<Block>, Flaws)> {
         let places = self
             .members
             .iter()
@@ -219,25 +210,20 @@ impl Geometry {
             let entity = &self.members[member].entity;
             let brush = &entity.brushes[index];
             let state = context.states.of_part(entity.state, brush.state);
-            let mut messages = Vec::new();
-            let block = (!state.omit).then(|| checked_solid(entity, brush, &mut messages)).flatten().map(|solid| {
+            let (solid, flaws) = if state.omit { Default::default() } else { checked_solid(brush) };
+            let block = solid.map(|solid| {
                 let faces = solid.polygons.iter().map(|polygon| &brush.faces[polygon.face]);
                 let finishes: SmallVec<_> = faces.map(|face| context.finish(&face.texture, face.flags)).collect();
                 let contents = Traits::contents_of(finishes.iter().map(|finish: &Finish| finish.traits));
                 Block { member, brush: index, state, solid, finishes, contents }
             });
-            (block, messages)
+            (block, flaws)
         };
-        let results: Vec<_> = places.collect::<Vec<_>>().into_par_iter().with_min_len(32).map(cut).collect();
-        let report = |(block, messages): (Option<Block>, Vec<Message>)| {
-            messages.into_iter().for_each(|message| warnings.push(message));
-            block
-        };
-        results.into_iter().filter_map(report).collect()
+        places.collect::<Vec<_>>().into_par_iter().with_min_len(32).map(cut).collect()
     }
 
     /// A brush with any displacement gives only its displaced faces.
-    fn displace(&mut self, block: &Block, context: &Context, warnings: &mut Warnings) {
+    fn displace(&mut self, block: &Block, context: &Context, flaws: &mut Flaws) {
         let entity = &self.members[block.member].entity;
         for (polygon, &finish) in block.solid.polygons.iter().zip(&block.finishes) {
             let Face { displacement: Some(displacement), projection, line, .. } =
@@ -252,7 +238,7 @@ impl Geometry {
                 projection.mapping(polygon.plane.normal, context.size(finish)),
             ) {
                 Ok(sheet) => self.curves.extend(Curve::new(part, block.state, finish, sheet)),
-                Err(error) => warnings.push(entity.message(*line, format!("a displacement is skipped: {error}"))),
+                Err(error) => flaws.push((*line, Flaw::Displacement(error))),
             }
         }
     }

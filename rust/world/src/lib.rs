@@ -5,6 +5,7 @@ mod collision;
 mod cover;
 mod displacement;
 mod facets;
+mod flaw;
 mod geometry;
 mod mesh;
 mod model;

@@ -1,10 +1,13 @@
 //! The build, stage by stage. A model is the world, or one brush entity.
 
-use hammerite_map::{Dialect, Document, GroupId, GroupStates, Message, Properties, Warnings};
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use std::collections::HashMap;
 
-use crate::geometry::{Finish, PatchPlan, checked_solid};
+use hammerite_map::{Dialect, Document, GroupId, GroupStates, Message, Warnings};
+use rayon::prelude::*;
+
+use crate::facets::Wishes;
+use crate::flaw::{self, Flaws, checked_solid};
+use crate::geometry::{Finish, PatchPlan};
 use crate::{
     Collider, Geometry, Member, ModelOptions, Occluder, Space, Surface, Textures, collision, facets, mesh, patch,
 };
@@ -46,17 +49,14 @@ pub struct Context<'a> {
     pub(crate) textures: &'a Textures,
     pub(crate) dialect: Dialect,
     pub(crate) states: GroupStates,
-    group_keys: FxHashMap<GroupId, &'a Properties>,
+    pub(crate) group_wishes: HashMap<GroupId, Wishes>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(document: &'a Document, textures: &'a Textures, options: &'a BuildOptions, space: Space) -> Self {
-        let group_keys = document.groups.iter().map(|group| (group.id, &group.properties)).collect();
-        Self { space, options, textures, dialect: document.dialect, states: GroupStates::new(document), group_keys }
-    }
-
-    pub(crate) fn group_keys(&self, id: GroupId) -> Option<&'a Properties> {
-        self.group_keys.get(&id).copied()
+        let group_wishes =
+            document.groups.iter().map(|group| (group.id, Wishes::new(&group.properties, options))).collect();
+        Self { space, options, textures, dialect: document.dialect, states: GroupStates::new(document), group_wishes }
     }
 
     pub(crate) fn is_opaque(&self, finish: Finish) -> bool {
@@ -120,13 +120,9 @@ fn build_model(source: Source, patches: PatchPlan, context: &Context) -> (Model,
 /// Warns of the brushes and patches that a build would skip, without building.
 pub fn check(document: &Document, warnings: &mut Warnings) {
     for entity in &document.entities {
-        let check = |brush: &std::sync::Arc<hammerite_map::Brush>| {
-            let mut messages = Vec::new();
-            checked_solid(entity, brush, &mut messages);
-            messages
-        };
-        let messages: Vec<Message> = entity.brushes.par_iter().with_min_len(32).flat_map_iter(check).collect();
-        let patches = entity.patches.iter().filter_map(|patch| patch::complaint(entity, patch));
-        messages.into_iter().chain(patches).for_each(|message| warnings.push(message));
+        let mut flaws: Flaws =
+            entity.brushes.par_iter().with_min_len(32).flat_map_iter(|brush| checked_solid(brush).1).collect();
+        flaws.extend(entity.patches.iter().filter_map(|patch| patch::flaw(patch)));
+        flaw::report(entity, flaws, warnings);
     }
 }

@@ -1,9 +1,10 @@
 //! Bézier patches to triangles.
 
 use glam::{DVec2, DVec3};
-use hammerite_map::{Entity, Message, Patch, PatchPoint, limits};
+use hammerite_map::{Patch, PatchPoint, limits};
 use rustc_hash::FxHashMap;
 
+use crate::flaw::Flaw;
 use crate::sheet::Sheet;
 use crate::weld::{SAME_POINT, Welder};
 
@@ -16,8 +17,8 @@ const UNITS_PER_REPEAT: f64 = 64.0;
 pub type Steps = [Vec<usize>; 2];
 
 /// Why the patch cannot be built, if it cannot.
-pub fn complaint(entity: &Entity, patch: &Patch) -> Option<Message> {
-    check(patch).err().map(|error| entity.message(patch.line, format!("a patch is skipped: {error}")))
+pub fn flaw(patch: &Patch) -> Option<(u32, Flaw)> {
+    check(patch).err().map(|error| (patch.line, Flaw::Patch(error)))
 }
 
 fn check(patch: &Patch) -> Result<(), String> {

@@ -7,7 +7,7 @@ use crate::mesh::Facet;
 use crate::weld::{SAME_POINT, Welder};
 
 /// More faces than this at one corner would take quadratic time, and only junk has them.
-const MOST_FACES_AT_A_CORNER: usize = 2048;
+const MOST_FACES_AT_A_CORNER: usize = 256;
 
 /// How a face asks to be smoothed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

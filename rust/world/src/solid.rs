@@ -4,6 +4,9 @@ use smallvec::SmallVec;
 use crate::Bounds;
 use crate::winding::{ON_PLANE, Side, Winding};
 
+/// Past this, cutting in the order of the file could take cubic time.
+const MANY_FACES: usize = 64;
+
 /// The closed shape that a brush's planes cut out.
 #[derive(Clone, Debug)]
 pub struct Solid {
@@ -33,8 +36,17 @@ impl Solid {
         let planes: SmallVec<[(usize, Plane); 8]> =
             brush.faces.iter().enumerate().filter_map(|(i, face)| Some((i, face.plane()?))).collect();
         let mut polygons: Vec<Polygon> = Vec::with_capacity(planes.len());
+        let mut cutters = planes.clone();
         for &(face, plane) in &planes {
-            let Some(winding) = cut_out(face, plane, &planes) else { continue };
+            if planes.len() > MANY_FACES {
+                if polygons.iter().any(|earlier| earlier.plane == plane) {
+                    continue;
+                }
+                // A face's neighbours cut it to size, or away, before far planes can give it corners by the hundred.
+                let turn = |cutter: &Plane| cutter.normal.distance_squared(plane.normal);
+                cutters.sort_by(|a, b| turn(&a.1).total_cmp(&turn(&b.1)));
+            }
+            let Some(winding) = cut_out(face, plane, &cutters) else { continue };
             let repeats = |earlier: &Polygon| {
                 earlier.plane.normal.dot(plane.normal) > 0.999
                     && winding.side(earlier.plane, ON_PLANE) == Side::On

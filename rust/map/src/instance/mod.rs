@@ -2,11 +2,11 @@
 
 mod place;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::files::{self, Finder};
-use crate::{Entity, GroupStates, Message, Warnings, limits};
+use crate::{Entity, GroupStates, Message, TextureName, Warnings, limits};
 
 pub fn is_instance(entity: &Entity) -> bool {
     entity.is("func_instance")
@@ -64,6 +64,8 @@ struct Loader<'a, 'f> {
     located: HashMap<(Arc<str>, String), Option<String>>,
     warnings: &'a mut Warnings,
     templates: HashMap<String, Arc<Template>>,
+    /// Of all the templates: a file is held to the limit only on its own.
+    textures: HashSet<TextureName>,
     /// The files being read, outermost first.
     reading: Vec<String>,
 }
@@ -79,8 +81,15 @@ pub fn expand(
     let ancestors = std::iter::successors(Some(finder.map_folder.clone()), |folder| Some(files::parent(folder)));
     let maps = ancestors.take(limits::NESTING).find(|folder| files::file_name(folder).eq_ignore_ascii_case("maps"));
     let folders = maps.into_iter().chain(folders.iter().cloned()).collect();
-    let mut loader =
-        Loader { finder, folders, located: HashMap::new(), warnings, templates: HashMap::new(), reading: Vec::new() };
+    let mut loader = Loader {
+        finder,
+        folders,
+        located: HashMap::new(),
+        warnings,
+        templates: HashMap::new(),
+        textures: HashSet::new(),
+        reading: Vec::new(),
+    };
     // All is read and measured before anything is copied.
     let mut total = Size::default();
     let mut templates = Vec::new();
@@ -156,6 +165,9 @@ impl Loader<'_, '_> {
             if entity.is("worldspawn") {
                 entity.properties = Entity::new("func_group").properties;
             }
+            self.textures.extend(entity.textures().map(|(name, _)| name.clone()));
+            limits::check(self.textures.len(), limits::TEXTURES, "different textures from instances")
+                .map_err(|e| entity.message(entity.line, e))?;
             let nested = if is_instance(&entity) { self.template(&entity)? } else { None };
             for size in [Some(Size::of(&entity)), nested.as_ref().map(|nested| nested.size)].into_iter().flatten() {
                 template.size.add(size).map_err(|e| entity.message(entity.line, e))?;

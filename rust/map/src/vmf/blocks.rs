@@ -73,7 +73,9 @@ impl<'a> Blocks<'a> {
             }
             (Some(b'"'), _) => self.quoted()?,
             (Some(b'_' | b'a'..=b'z' | b'A'..=b'Z'), _) => {
-                self.cursor.take_word(|b| matches!(b, b'{' | b'}' | b'"')).into()
+                let word = self.cursor.take_word(|b| matches!(b, b'{' | b'}' | b'"'));
+                limits::check(word.len(), limits::TEXT_BYTES, "bytes in a key or value").map_err(|e| self.error(e))?;
+                word.into()
             }
             _ => return Err(self.cursor.expected("a key or a block's name")),
         };

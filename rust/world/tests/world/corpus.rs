@@ -3,7 +3,7 @@
 use crate::level::{Level, area_and_volume, repository};
 
 /// Each map's path, and its row of `expected.tsv`.
-fn maps() -> Vec<(String, Vec<f64>)> {
+pub fn maps() -> Vec<(String, Vec<f64>)> {
     let Some(corpus) = std::env::var_os("HAMMERITE_CORPUS").filter(|folder| !folder.is_empty()) else {
         return Vec::new();
     };

@@ -11,6 +11,9 @@ use hammerite_world::*;
 
 pub const SPACE: Space = Space { units_per_meter: 32.0 };
 
+pub const WORLD: ModelOptions =
+    ModelOptions { drawn: true, collision: Collision::Convex, pivot: Pivot::MapOrigin, occludes: false, senses: false };
+
 pub fn repository() -> PathBuf {
     let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
     package.ancestors().nth(2).unwrap().to_owned()
@@ -34,15 +37,14 @@ pub struct Vertex {
 
 impl Level {
     pub fn load(path: &str) -> Result<Self, Message> {
-        Self::build(hammerite_map::read(&Disk, path)?, path, &BuildOptions::default(), ModelOptions::default())
+        Self::build(hammerite_map::read(&Disk, path)?, path, &BuildOptions::default(), WORLD)
     }
 
     pub fn build(read: Read, path: &str, options: &BuildOptions, world: ModelOptions) -> Result<Self, Message> {
         let Read { document, mut warnings } = read;
         let entities = built_entities(&document, path, &mut warnings)?;
         let (rules, mut textures, mut points) = (Rules::standard(), Textures::default(), Vec::new());
-        let mut sources =
-            vec![Source { members: Vec::new(), options: ModelOptions { pivot: Pivot::MapOrigin, ..world } }];
+        let mut sources = vec![Source { members: Vec::new(), options: world }];
         for entity in entities {
             textures.collect(&entity, true, &rules);
             match Role::fallback(&entity) {
@@ -55,6 +57,16 @@ impl Level {
         }
         let models = build(sources, &Context::new(&document, &textures, options, SPACE), &mut warnings)?;
         Ok(Self { document, models, points, warnings: warnings.lines() })
+    }
+
+    pub fn of(document: Document) -> Self {
+        Self::with(document, &BuildOptions::default(), WORLD)
+    }
+
+    pub fn with(document: Document, options: &BuildOptions, world: ModelOptions) -> Self {
+        let level = Self::build(Read { document, warnings: Warnings::default() }, "", options, world).unwrap();
+        level.assert_sound("");
+        level
     }
 
     fn drawn(&self) -> impl Iterator<Item = (Vec3, &Surface)> {

@@ -1,0 +1,59 @@
+//! What must hold for the build of any document.
+
+use std::sync::LazyLock;
+
+use hammerite_map::{Document, Warnings};
+use hammerite_world::rules::Rules;
+use hammerite_world::*;
+
+pub fn check_build(document: &Document) {
+    static RULES: LazyLock<Rules> = LazyLock::new(Rules::standard);
+    let mut textures = Textures::default();
+    let mut sources =
+        vec![Source { members: Vec::new(), options: ModelOptions { occludes: true, ..Default::default() } }];
+    for (index, entity) in document.entities.iter().enumerate() {
+        textures.collect(entity, true, &RULES);
+        let role = Role::fallback(entity);
+        let member = Member::new(entity.clone(), role);
+        match role {
+            Role::Point => {}
+            Role::World { .. } => sources[0].members.push(member),
+            Role::Model(options) => {
+                // Fallbacks alone would leave most options untried.
+                let collision = [Collision::Convex, Collision::Concave, Collision::OnlyConvex][index % 3];
+                let pivot = [Pivot::Automatic, Pivot::Average][index % 2];
+                sources.push(Source { members: vec![member], options: ModelOptions { collision, pivot, ..options } });
+            }
+        }
+    }
+    let options = BuildOptions::default();
+    let context = Context::new(document, &textures, &options, Space::default());
+    build(sources, &context, &mut Warnings::default()).iter().flatten().for_each(check_model);
+}
+
+fn check_model(model: &Model) {
+    assert!(model.geometry.pivot.is_finite());
+    model.surfaces.iter().for_each(check_surface);
+    for hull in model.colliders.iter().flat_map(|collider| &collider.hulls) {
+        let is_sound = match &hull.shape {
+            HullShape::Box(size) => size.min_element() > 0.0,
+            HullShape::Convex(corners) => corners.len() >= 4,
+            HullShape::Triangles { corners, .. } => !corners.is_empty() && corners.len() % 3 == 0,
+        };
+        assert!(is_sound && hull.centre.is_finite(), "{hull:?}");
+    }
+    if let Some(face) = model.geometry.faces().next() {
+        std::hint::black_box(model.geometry.surface_at(face.centre, face.normal, 1.0));
+    }
+}
+
+fn check_surface(surface: &Surface) {
+    let count = surface.positions.len();
+    assert_eq!([surface.normals.len(), surface.tangents.len(), surface.uvs.len()], [count; 3]);
+    assert!(surface.blends.is_empty() || surface.blends.len() == count);
+    assert!(!surface.indices.is_empty() && surface.indices.iter().all(|&index| (index as usize) < count));
+    assert!(surface.positions.iter().all(|position| position.is_finite()));
+    assert!(surface.uvs.iter().all(|uv| uv.is_finite()));
+    assert!(surface.normals.iter().all(|normal| normal.is_normalized()));
+    assert!(surface.tangents.iter().all(|tangent| tangent.truncate().is_normalized()));
+}

@@ -1,0 +1,12 @@
+//! The readers, the writer and the texture search, through the public API.
+
+mod capped;
+mod dialects;
+mod disk;
+mod instances;
+mod layers;
+mod limits;
+mod samples;
+mod textures;
+mod vmf;
+mod writer;

@@ -1,0 +1,87 @@
+//! Maps within the limits that would take quadratic time or worse, were they built naively.
+
+use glam::{DAffine3, DVec3};
+use hammerite_map::{Brush, Document, Entity, Group, Patch, Properties, Read, State, Warnings, limits};
+use hammerite_world::{BuildOptions, Solid};
+
+use crate::capped::capped;
+use crate::level::{Level, WORLD};
+use crate::shapes::*;
+
+fn build(document: Document) -> Result<Level, hammerite_map::Message> {
+    Level::build(Read { document, warnings: Warnings::default() }, "", &BuildOptions::default(), WORLD)
+}
+
+/// As many as an entity may have, each as long as `classname`, which is last.
+fn most_keys() -> Properties {
+    let keys: String = (1..limits::KEYS_PER_ENTITY).map(|n| format!("\"{n:09}\" \"\"")).collect();
+    let text = format!("{{ {keys} \"classname\" \"worldspawn\" }}");
+    hammerite_map::parse_map(text.as_bytes(), "").unwrap().document.entities[0].properties.clone()
+}
+
+#[test]
+fn too_many_curve_triangles_are_refused() {
+    capped(|| {
+        let fine =
+            Patch { subdivisions: Some([64, 64]), ..patch([limits::PATCH_SIDE; 2], |i, j| [i as f64, j as f64, 0.0]) };
+        let error = build(patches([fine])).err().unwrap();
+        assert!(error.text.contains(&format!("limit of {}", limits::CURVE_TRIANGLES)), "{error}");
+    });
+}
+
+#[test]
+fn many_keys_beside_many_bad_parts() {
+    capped(|| {
+        let brushes = (0..100_000).map(|line| Brush { line, ..Brush::default() });
+        let patches = vec![patch([1, 1], |_, _| [0.0; 3]).into(); 100_000];
+        let world = document([Entity { properties: most_keys(), patches, ..entity("", &[], brushes) }]);
+        hammerite_world::check(&world, &mut Warnings::default());
+        assert_eq!(build(world).unwrap().warnings.len(), limits::WARNINGS + 1);
+    });
+}
+
+#[test]
+fn many_keys_on_a_group_of_many_brushes() {
+    capped(|| {
+        let brush = Brush { state: State { group: Some(1), ..State::default() }, ..cube([0.0; 3], "a") };
+        let world = Entity { properties: most_keys(), brushes: vec![brush.into(); 30_000], ..Entity::default() };
+        let groups = vec![Group { id: 1, properties: most_keys(), ..Group::default() }];
+        assert_eq!(build(Document { groups, ..document([world]) }).unwrap().triangles().count(), 30_000 * 12);
+    });
+}
+
+#[test]
+fn many_caps_on_a_prism_of_many_sides() {
+    capped(|| {
+        let half = limits::FACES_PER_BRUSH / 2;
+        for step in [0.0, 1.0] {
+            let mut brush = prism(half - 2);
+            brush.faces.splice(
+                half - 2..half - 2,
+                from_planes((0..half).rev().map(|n| (DVec3::Z, 32.0 + n as f64 * step))).faces,
+            );
+            for _ in 0..4 {
+                assert_eq!(Solid::new(&brush).unwrap().polygons.len(), half);
+            }
+        }
+    });
+}
+
+#[test]
+fn many_liquids_whose_bounds_all_overlap() {
+    capped(|| {
+        let slab = |n: usize| {
+            let min = DVec3::X * n as f64;
+            moved(Brush::cuboid(min, min + DVec3::new(0.5, 50_000.0, 64.0), "*water"), DAffine3::from_rotation_z(0.8))
+        };
+        assert_eq!(build(world(&[], (0..4000).map(slab))).unwrap().triangles().count(), 4000 * 12);
+    });
+}
+
+#[test]
+fn many_smoothed_faces_at_each_corner() {
+    capped(|| {
+        let brushes = (0..20_000).map(|n| cube([(n / 680 * 2) as f64, 0.0, 0.0], "a"));
+        assert_eq!(build(world(&[("_phong", "1")], brushes)).unwrap().triangles().count(), 20_000 * 12);
+    });
+}
