@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Vec3};
 use hammerite_map::{GroupId, State};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use crate::geometry::{Curve, Geometry};
 use crate::rules::Contents;
@@ -31,7 +32,7 @@ pub struct Hull {
     pub centre: Vec3,
     pub shape: HullShape,
     /// The brushes and curves that it stands for: brushes count first.
-    pub sources: smallvec::SmallVec<[usize; 1]>,
+    pub sources: SmallVec<[usize; 1]>,
 }
 
 /// Relative to the hull's centre.
@@ -79,15 +80,18 @@ impl Maker<'_> {
                 return HullShape::Box(self.space.position(solid.bounds.max - solid.bounds.min));
             }
             // Each corner comes once from every face that meets there.
-            let cell = |point: &DVec3| ((*point - solid.bounds.min) * 256.0 + 0.37).as_u64vec3().to_array();
-            let mut corners: Vec<([u64; 3], DVec3)> =
+            let cell = |point: &DVec3| {
+                let [x, y, z] = ((*point - solid.bounds.min) * 256.0 + 0.37).as_uvec3().to_array().map(u128::from);
+                x << 64 | y << 32 | z
+            };
+            let mut corners: SmallVec<[(u128, DVec3); 32]> =
                 solid.polygons.iter().flat_map(|p| &p.winding.0).map(|p| (cell(p), *p)).collect();
             corners.sort_unstable_by_key(|&(cell, _)| cell);
             corners.dedup_by_key(|&mut (cell, _)| cell);
             if corners.len() < 4 {
                 return HullShape::Box(self.space.position(solid.bounds.max - solid.bounds.min));
             }
-            HullShape::Convex(corners.into_iter().map(|(_, corner)| local(corner)).collect())
+            HullShape::Convex(corners.iter().map(|&(_, corner)| local(corner)).collect())
         })
     }
 

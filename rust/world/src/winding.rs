@@ -67,8 +67,10 @@ impl Winding {
     pub(crate) fn tidy(&mut self) {
         // Every coordinate on a grid of eighths comes out exact.
         const GRID: f64 = 8.0;
+        // Adding this leaves no bits for a fraction. `round` is a library call on plain x86-64.
+        const ROUNDS: f64 = (3u64 << 51) as f64;
         for point in &mut self.0 {
-            let snapped = (*point * GRID + 0.5).floor() / GRID;
+            let snapped = (*point * GRID + ROUNDS - ROUNDS) / GRID;
             *point = DVec3::select((snapped - *point).abs().cmplt(DVec3::splat(ON_PLANE / 10.0)), snapped, *point);
         }
         let is_same = |a: DVec3, b: DVec3| a.distance_squared(b) < SHORTEST_EDGE * SHORTEST_EDGE;

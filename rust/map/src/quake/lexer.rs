@@ -18,13 +18,38 @@ fn is_punctuation(byte: u8) -> bool {
     matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'"')
 }
 
+/// A short whole number before a space, and its length. Most of a map's numbers are such.
+#[inline]
+fn small_integer(bytes: &[u8]) -> Option<(f64, usize)> {
+    let sign = usize::from(bytes.first() == Some(&b'-'));
+    let mut number = 0;
+    for (at, &byte) in bytes.first_chunk::<8>()?.iter().enumerate().skip(sign) {
+        match byte {
+            b'0'..=b'9' => number = number * 10 + u32::from(byte - b'0'),
+            b' ' if at > sign => return Some((if sign == 1 { -f64::from(number) } else { f64::from(number) }, at)),
+            _ => break,
+        }
+    }
+    None
+}
+
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, file: &'a str) -> Self {
         Self { cursor: Cursor::new(text, file), comments_close: true }
     }
 
-    #[inline]
+    /// Nearly every token stands right at the cursor, or one space on.
+    #[inline(always)]
     fn skip(&mut self, hash_is_comment: bool) {
+        let begins_token = |byte: u8| matches!(byte, b'$'..=b'.' | b'0'..=b'9' | b'A'..=b'~');
+        match *self.cursor.bytes() {
+            [b' ', next, ..] if begins_token(next) => self.cursor.advance(1),
+            [next, ..] if begins_token(next) => {}
+            _ => self.skip_blanks_and_comments(hash_is_comment),
+        }
+    }
+
+    fn skip_blanks_and_comments(&mut self, hash_is_comment: bool) {
         loop {
             self.cursor.skip_blanks();
             match self.cursor.bytes() {
@@ -87,6 +112,10 @@ impl<'a> Lexer<'a> {
     pub fn accept_number(&mut self) -> Option<f64> {
         self.skip(true);
         let bytes = self.cursor.bytes();
+        if let Some((number, length)) = small_integer(bytes) {
+            self.cursor.advance(length);
+            return Some(number);
+        }
         let (number, length) = fast_float2::parse_partial::<f64, _>(bytes).ok()?;
         let after = &bytes[length..];
         let ends =
