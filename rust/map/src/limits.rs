@@ -21,7 +21,7 @@ pub const TEXTURES: usize = 16_384;
 pub const NESTING: usize = 64;
 pub const INSTANCE_DEPTH: usize = 16;
 /// Faces and patch points that a map's instances may expand to.
-pub const INSTANCE_GEOMETRY: usize = 4_000_000;
+pub const INSTANCE_GEOMETRY: usize = 1_000_000;
 /// Keys and values that a map's instances may expand to.
 pub const INSTANCE_TEXT_BYTES: usize = 64 << 20;
 /// Text that may be searched for instance variables: each value, once for each variable.
@@ -30,6 +30,8 @@ pub const INSTANCE_SEARCH_BYTES: usize = 256 << 20;
 pub const COORDINATE: f64 = 1_048_576.0;
 /// Triangles that a map's patches and displacements may become.
 pub const CURVE_TRIANGLES: usize = 8_000_000;
+/// Pieces that other brushes may cut the faces of a map's liquids into.
+pub const LIQUID_PIECES: usize = 200_000;
 /// Pixels along one side of a texture from outside the project.
 pub const IMAGE_SIDE: u32 = 8192;
 /// Pixels in all of a map's textures from outside the project.

@@ -1,8 +1,9 @@
 //! Chooses which of a model's faces are drawn, and how.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hammerite_map::{Properties, State};
+use hammerite_map::{Properties, State, limits};
 use rayon::prelude::*;
 
 use crate::cover::Cover;
@@ -62,7 +63,8 @@ pub fn curves<'a>(geometry: &'a Geometry, context: &Context) -> Vec<(Look, &'a C
     geometry.curves.iter().filter_map(looks).collect()
 }
 
-pub fn facets<'a>(geometry: &'a Geometry, context: &Context) -> Vec<Facet<'a>> {
+/// Adds to `liquid_pieces`, and once that is over its limit cuts no more.
+pub fn facets<'a>(geometry: &'a Geometry, context: &Context, liquid_pieces: &AtomicUsize) -> Vec<Facet<'a>> {
     let options = context.options;
     let of_member =
         |Member { entity, .. }: &Member| (Wishes::new(&entity.properties, options), entity.is("worldspawn"));
@@ -90,11 +92,12 @@ pub fn facets<'a>(geometry: &'a Geometry, context: &Context) -> Vec<Facet<'a>> {
             let look = look(finish, block.state, &geometry.members[block.member], options);
             let mut pieces = smallvec::SmallVec::<[Cow<crate::Winding>; 1]>::new();
             match cover {
-                _ if look.is_none() => {}
+                _ if look.is_none() || liquid_pieces.load(Ordering::Relaxed) > limits::LIQUID_PIECES => {}
                 // A liquid is seen from within, where its faces would show against walls and each other.
                 Some(cover) if block.contents.is_liquid() => {
                     let hides = |other: &Block| !other.contents.is_liquid() || other.contents == block.contents;
                     pieces.extend(cover.uncovered(index, polygon, hides).into_iter().map(Cow::Owned));
+                    liquid_pieces.fetch_add(pieces.len(), Ordering::Relaxed);
                 }
                 Some(cover)
                     if wishes.culls
@@ -126,7 +129,7 @@ pub fn facets<'a>(geometry: &'a Geometry, context: &Context) -> Vec<Facet<'a>> {
         .and_then(|member| member.entity.properties.number(&options.weld_key))
         .filter(|&d| d > 0.0)
     {
-        weld(&mut facets, distance.min(hammerite_map::limits::COORDINATE));
+        weld(&mut facets, distance.min(limits::COORDINATE));
     }
     smooth(&mut facets);
     facets

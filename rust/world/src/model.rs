@@ -1,8 +1,9 @@
 //! The build, stage by stage. A model is the world, or one brush entity.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hammerite_map::{Dialect, Document, GroupId, GroupStates, Message, Warnings};
+use hammerite_map::{Dialect, Document, GroupId, GroupStates, Message, Warnings, limits};
 use rayon::prelude::*;
 
 use crate::facets::Wishes;
@@ -88,11 +89,20 @@ pub fn build(sources: Vec<Source>, context: &Context, warnings: &mut Warnings) -
         patches.count(&source, &mut curve_triangles)?;
         planned.push((source, patches));
     }
+    let liquid_pieces = AtomicUsize::new(0);
     let built: Vec<_> = planned
         .into_par_iter()
         .with_max_len(1)
-        .map(|(source, patches)| build_model(source, patches, context))
+        .map(|(source, patches)| build_model(source, patches, context, &liquid_pieces))
         .collect();
+    if liquid_pieces.load(Ordering::Relaxed) > limits::LIQUID_PIECES {
+        let file = built.iter().find_map(|(model, _)| model.geometry.members.first()).map_or("", |m| &m.entity.file);
+        return Err(Message::new(
+            file,
+            0,
+            format!("over the limit of {} pieces of liquid faces", limits::LIQUID_PIECES),
+        ));
+    }
     let report = |(model, own_warnings)| {
         warnings.append(own_warnings);
         model
@@ -100,7 +110,12 @@ pub fn build(sources: Vec<Source>, context: &Context, warnings: &mut Warnings) -
     Ok(built.into_iter().map(report).collect())
 }
 
-fn build_model(source: Source, patches: PatchPlan, context: &Context) -> (Model, Warnings) {
+fn build_model(
+    source: Source,
+    patches: PatchPlan,
+    context: &Context,
+    liquid_pieces: &AtomicUsize,
+) -> (Model, Warnings) {
     let mut warnings = Warnings::default();
     let options = source.options;
     let geometry = Geometry::new(source, patches, context, &mut warnings);
@@ -108,7 +123,7 @@ fn build_model(source: Source, patches: PatchPlan, context: &Context) -> (Model,
         if !options.drawn {
             return (Vec::new(), None);
         }
-        let facets = facets::facets(&geometry, context);
+        let facets = facets::facets(&geometry, context, liquid_pieces);
         let occluder = options.occludes.then(|| mesh::occluder(&facets, geometry.pivot, context.space));
         let surfaces = mesh::surfaces(&facets, &facets::curves(&geometry, context), geometry.pivot, context.space);
         (surfaces, occluder.filter(|occluder| !occluder.indices.is_empty()))

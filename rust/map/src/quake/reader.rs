@@ -25,6 +25,9 @@ pub fn read(text: &str, file: &str) -> Result<Read, Message> {
         clues: Clues::default(),
         file: file.into(),
     };
+    if parser.lexer.peek().is_none() {
+        return Err(Message::new(file, 1, "the file is empty, or holds only comments"));
+    }
     if parser.lexer.accept_keyword("Version") {
         parser.lexer.number("a version number")?;
         parser.clues.quake3_syntax = true;

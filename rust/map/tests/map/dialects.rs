@@ -110,6 +110,15 @@ fn comments_and_number_spellings_change_nothing() {
 }
 
 #[test]
+fn numbers_of_every_length_read_exactly() {
+    for text in ["7", "-7", "007", "1234567", "-123456", "-1234567", "99999999999", "12.5", "12e1", "0.1"] {
+        let (face, _) = face(&format!("( {text} 0 0 ) ( 0 0 0 ) ( 0 0 0 ) a 0 0 0 1 1"));
+        assert_eq!(face.points[0].x, text.parse::<f64>().unwrap());
+    }
+    assert!(parse_map(world(&BRUSH.replace("64", "-")).as_bytes(), "a.map").is_err());
+}
+
+#[test]
 fn a_texture_name_may_look_like_anything() {
     for name in ["{a", "(a", "[a]", "-1", "}a", "a(1)", "a\\b", "!a", "é"] {
         assert_eq!(&*top(&format!("{name} 0 0 0 1 1")).0.texture, name);
@@ -135,6 +144,44 @@ fn a_value_reads_the_same_in_any_encoding() {
         let document = without_warnings(parse_map(&bytes, "a.map").unwrap());
         assert_eq!(document.entities[0].properties.get("message"), Some("Château d'été"));
     }
+}
+
+#[test]
+fn a_word_or_two_of_latin_1_is_enough() {
+    let read = |value: &str| {
+        let bytes: Vec<u8> = world(&format!("\"a\" \"{value}\"")).chars().map(|c| c as u8).collect();
+        parse_map(&bytes, "a.map").unwrap().document.entities[0].properties.get("a").unwrap().to_owned()
+    };
+    let words = [
+        "é",
+        "Tür",
+        "Größe",
+        "Ñandú",
+        "Smörgås",
+        "Þórður",
+        "ÄÖÜ",
+        "90°",
+        "© 1996",
+        "½ ± ¼",
+        "São João",
+        "¿Qué?",
+        "Blåbærsyltetøy",
+        "più",
+        "µs",
+        "£5",
+        "Hyvää yötä",
+        "m²",
+    ];
+    assert_eq!(words.map(read), words);
+}
+
+#[test]
+fn blanks_at_the_ends_of_lines_and_the_case_of_the_extension_change_nothing() {
+    let text = world(&format!("\"a\" \"d:\\\"\n\"b\" \"c\"\n{BRUSH}"));
+    let disk = crate::disk::MemoryDisk::default().with("/é b/a.MAP", text.replace('\n', " \t\r\n") + "\n \n");
+    let found = without_warnings(hammerite_map::read(&disk, "/é b/a.MAP").unwrap());
+    let (found, expected) = (&found.entities[0], &read_map(&text).document.entities[0]);
+    assert_eq!((found.properties.get("a"), &found.brushes), (Some("d:\\"), &expected.brushes));
 }
 
 #[test]
@@ -195,7 +242,7 @@ fn each_key_that_turns_an_entity_is_read_and_written_its_own_way() {
 #[test]
 fn an_error_names_its_line_with_any_line_end() {
     for (text, line, words) in [
-        (String::new(), 1, "the file ends"),
+        (" \n".to_owned(), 1, "the file is empty"),
         (world("\"a\" \"b\n\"c\" \"d\""), 3, "closing quote"),
         (world("\"a \"b\"\n\"c\" \"d\""), 3, "a value in quotes"),
         (world("\u{201c}a\u{201d} \"b\""), 3, "curly quote"),

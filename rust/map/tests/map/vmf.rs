@@ -79,6 +79,7 @@ fn a_bad_connection_is_skipped_and_the_others_kept() {
 #[test]
 fn an_error_names_its_line() {
     for (text, line, words) in [
+        (String::new(), 1, "no world"),
         ("versioninfo {}".to_owned(), 1, "no world"),
         ("world\n{\nsolid {\n".to_owned(), 4, "block of line 3"),
         ("world { solid {\nside { } } }".to_owned(), 2, "no plane"),

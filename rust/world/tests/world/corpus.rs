@@ -1,5 +1,8 @@
 //! Real maps, from the folder that `HAMMERITE_CORPUS` names. Without it there are none to check.
 
+use hammerite_map::files::{self, Disk, Finder};
+use hammerite_map::texture::{Search, SearchOptions};
+
 use crate::level::{Level, area_and_volume, repository};
 
 /// Each map's path, and its row of `expected.tsv`.
@@ -47,4 +50,23 @@ fn real_maps_match_their_figures_and_build() {
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn real_textures_are_found_in_wads_and_folders() {
+    let textured = ["lqdm11.map", "ericw_hl_currents.map", "lqdm1.map"];
+    for (path, _) in maps().into_iter().filter(|(path, _)| textured.contains(&files::file_name(path))) {
+        let document = hammerite_map::read(&Disk, &path).unwrap().document;
+        let folders = vec![files::join(&path, "../../textures")];
+        let options = SearchOptions { folders, image_extensions: vec!["png".into()], ..SearchOptions::default() };
+        let mut finder = Finder::new(&Disk, &path, &options.folders, false);
+        let mut search = Search::new(&mut finder, &options, Some(&document.entities[0]));
+        let (rules, mut textures) = (hammerite_world::rules::Rules::standard(), hammerite_world::Textures::default());
+        document.entities.iter().for_each(|entity| textures.collect(entity, true, &rules));
+        let drawn = textures.infos.iter().filter(|info| info.first_drawn.is_some()).map(|info| &info.name);
+        // These two are in a WAD that the corpus does not have.
+        let drawn = drawn.filter(|name| !["hltest", "!liquidtest"].contains(&name.as_ref()));
+        let missing: Vec<_> = drawn.filter(|name| search.find(name).frames.is_empty()).collect();
+        assert!(missing.is_empty() && search.warnings.is_empty(), "{path}: {missing:?} {:?}", search.warnings.lines());
+    }
 }

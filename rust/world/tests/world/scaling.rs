@@ -85,3 +85,23 @@ fn many_smoothed_faces_at_each_corner() {
         assert_eq!(build(world(&[("_phong", "1")], brushes)).unwrap().triangles().count(), 20_000 * 12);
     });
 }
+
+#[test]
+fn too_many_pieces_of_liquid_are_refused() {
+    capped(|| {
+        // Each sheet of water is crossed by a lattice of walls.
+        let cell = |n: usize| {
+            let slab = move |min: [f64; 3], size: [f64; 3], texture| {
+                let min = DVec3::from(min) + DVec3::X * (n * 100) as f64;
+                Brush::cuboid(min, min + DVec3::from(size), texture)
+            };
+            let sheets = (1..100).map(move |z| slab([0.0, 0.0, z as f64], [64.0, 64.0, 0.5], "*water"));
+            let walls = (1..8).map(|at| at as f64 * 8.0).flat_map(move |at| {
+                [slab([at, 0.0, 0.0], [1.0, 64.0, 101.0], "a"), slab([0.0, at, 0.0], [64.0, 1.0, 101.0], "a")]
+            });
+            sheets.chain(walls)
+        };
+        let error = build(world(&[], (0..200).flat_map(cell))).err().unwrap();
+        assert!(error.text.contains(&format!("limit of {}", limits::LIQUID_PIECES)), "{error}");
+    });
+}
