@@ -33,28 +33,16 @@ pub enum SolidError {
 
 impl Solid {
     pub fn new(brush: &Brush) -> Result<Self, SolidError> {
-        let planes: SmallVec<[(usize, Plane); 8]> =
-            brush.faces.iter().enumerate().filter_map(|(i, face)| Some((i, face.plane()?))).collect();
+        let planes = distinct_planes(brush);
         let mut polygons: Vec<Polygon> = Vec::with_capacity(planes.len());
         let mut cutters = planes.clone();
         for &(face, plane) in &planes {
             if planes.len() > MANY_FACES {
-                if polygons.iter().any(|earlier| earlier.plane == plane) {
-                    continue;
-                }
                 // A face's neighbours cut it to size, or away, before far planes can give it corners by the hundred.
                 let turn = |cutter: &Plane| cutter.normal.distance_squared(plane.normal);
                 cutters.sort_by(|a, b| turn(&a.1).total_cmp(&turn(&b.1)));
             }
-            let Some(winding) = cut_out(face, plane, &cutters) else { continue };
-            let repeats = |earlier: &Polygon| {
-                earlier.plane.normal.dot(plane.normal) > 0.999
-                    && winding.side(earlier.plane, ON_PLANE) == Side::On
-                    && earlier.winding.side(plane, ON_PLANE) == Side::On
-            };
-            if !polygons.iter().any(repeats) {
-                polygons.push(Polygon { face, plane, winding });
-            }
+            polygons.extend(cut_out(face, plane, &cutters).map(|winding| Polygon { face, plane, winding }));
         }
         let corners = || polygons.iter().flat_map(|polygon| &polygon.winding.0).copied();
         // Written so that a NaN fails it too.
@@ -79,9 +67,36 @@ impl Solid {
     }
 }
 
+/// Each with its face's place. Of faces on one plane, the first stands for all.
+fn distinct_planes(brush: &Brush) -> SmallVec<[(usize, Plane); 8]> {
+    const SAME_NORMAL: f64 = 1e-6;
+    let mut planes = SmallVec::new();
+    for (index, face) in brush.faces.iter().enumerate() {
+        let Some(plane) = face.plane() else { continue };
+        let is_same = |(_, earlier): &(usize, Plane)| {
+            earlier.normal.abs_diff_eq(plane.normal, SAME_NORMAL) && earlier.height(face.points[1]).abs() <= ON_PLANE
+        };
+        if !planes.iter().any(is_same) {
+            planes.push((index, plane));
+        }
+    }
+    planes
+}
+
+/// Faces that are all but parallel lie on each other, within the tolerance, over a wide band, and would
+/// each end it elsewhere and leave a hole. So both are cut by one plane that stands upright on their crease.
+fn squared_up(cutter: Plane, plane: Plane) -> Plane {
+    let turn = cutter.normal - plane.normal;
+    if !(1e-24..1e-3).contains(&turn.length_squared()) {
+        return cutter;
+    }
+    Plane { normal: turn / turn.length(), distance: (cutter.distance - plane.distance) / turn.length() }
+}
+
 fn cut_out(face: usize, plane: Plane, planes: &[(usize, Plane)]) -> Option<Winding> {
     let mut winding = Winding::whole(plane);
     for &(_, cutter) in planes.iter().filter(|&&(other, _)| other != face) {
+        let cutter = squared_up(cutter, plane);
         match winding.side(cutter, ON_PLANE) {
             Side::Across => winding = winding.clipped(cutter),
             Side::Front => return None,

@@ -31,6 +31,12 @@ fn real_maps_match_their_figures_and_build() {
         level.assert_sound(&path);
         assert!(level.drawn_area() > 0.0, "{path}");
         let entities = || level.document.entities.iter();
+        for brush in entities().flat_map(|entity| &entity.brushes) {
+            let solid = hammerite_world::Solid::new(brush).unwrap();
+            if crate::solids::gap(&solid) > solid.area() * 1e-4 {
+                wrong.push(format!("{path}:{}: the brush does not close", brush.line));
+            }
+        }
         let faces = entities().flat_map(|entity| &entity.brushes).flat_map(|brush| &brush.faces);
         let counts = [
             entities().map(|entity| entity.brushes.len()).sum(),

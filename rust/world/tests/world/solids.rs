@@ -1,7 +1,7 @@
 //! Planes to closed shapes.
 
 use glam::{DAffine3, DVec3};
-use hammerite_map::{Brush, Warnings, limits, orientation};
+use hammerite_map::{Brush, Face, Warnings, limits, orientation};
 use hammerite_world::{Solid, SolidError};
 use proptest::array::uniform3;
 use proptest::prelude::*;
@@ -18,6 +18,24 @@ fn convex_brush() -> impl Strategy<Value = Brush> {
         let brush = from_planes(cuts.into_iter().map(|(normal, distance)| (normal.into(), distance)).chain(sides));
         moved(brush, DAffine3::from_mat3_translation(orientation::from_angles(angles.into()) * scale, place.into()))
     })
+}
+
+/// A box cut through points of a coarse grid, so that planes meet at corners and edges, or all but do.
+fn grid_brush() -> impl Strategy<Value = Brush> {
+    let nudge = prop::sample::select(vec![0.0, 0.0, 0.0, 1e-5, 2e-4, 2e-3]);
+    let point = (uniform3(0..5), nudge).prop_map(|(cell, nudge)| glam::IVec3::from(cell).as_dvec3() * 8.0 + nudge);
+    (prop::collection::vec(uniform3(point), 0..5), prop::sample::select(vec!["wall", "*water"])).prop_map(
+        |(cuts, texture)| {
+            let mut brush = cube([0.0; 3], texture);
+            brush.faces.extend(cuts.into_iter().map(|points| Face::new(points, texture.into())));
+            brush
+        },
+    )
+}
+
+/// Square map units by which the faces fail to balance.
+pub fn gap(solid: &Solid) -> f64 {
+    solid.polygons.iter().map(|polygon| polygon.plane.normal * polygon.winding.area()).sum::<DVec3>().length()
 }
 
 proptest! {
@@ -46,6 +64,22 @@ proptest! {
     }
 
     #[test]
+    fn brushes_cut_through_their_own_corners_close_and_build(brushes in prop::collection::vec(grid_brush(), 8)) {
+        // A brush that is no thicker than the tolerances has no clear edges.
+        let has_body = |solid: &Solid| solid.volume() > solid.area() * 0.01;
+        for solid in brushes.iter().filter_map(|brush| Solid::new(brush).ok()).filter(has_body) {
+            prop_assert!(gap(&solid) < 0.5, "{} {:?}", gap(&solid), solid);
+        }
+        Level::of(world(&[("_phong_angle", "180"), ("_cull_interior_faces", "1")], brushes)).assert_sound("");
+    }
+
+    #[test]
+    fn a_patch_folded_on_itself_builds(points in prop::collection::vec(uniform3(0..2), 15)) {
+        let folded = patch([3, 5], |i, j| points[i * 5 + j].map(|c| f64::from(c) * 32.0));
+        Level::of(patches([folded])).assert_sound("");
+    }
+
+    #[test]
     fn a_convex_brush_survives_writing_and_reading(brush in convex_brush()) {
         let again = written_and_read(&world(&[], [brush.clone()]));
         assert_same_brush(&brush, &again.entities[0].brushes[0], "");
@@ -62,6 +96,14 @@ fn repeated_and_needless_planes_give_no_polygon() {
         let faces: Vec<_> = Solid::new(&brush).unwrap().polygons.iter().map(|polygon| polygon.face).collect();
         assert_eq!(faces, Vec::from_iter(0..sides + 2));
     }
+}
+
+#[test]
+fn faces_that_are_all_but_parallel_leave_no_hole() {
+    let mut brush = Brush::cuboid(DVec3::ZERO, DVec3::new(32.0, 32.0, 16.0), "a");
+    let points = [[32.0, 8.0, 0.0], [32.0, 32.0, 12.0], [31.9998, 32.0, 0.0]];
+    brush.faces.push(Face::new(points.map(DVec3::from), "a".into()));
+    assert!((Solid::new(&brush).unwrap().area() - 4096.0).abs() < 0.1);
 }
 
 #[test]
