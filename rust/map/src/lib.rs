@@ -8,6 +8,7 @@ mod connection;
 mod cursor;
 mod curve;
 mod document;
+pub mod fgd;
 pub mod files;
 mod group_states;
 pub mod instance;
@@ -21,6 +22,7 @@ mod quake;
 mod tally;
 mod text;
 pub mod texture;
+pub mod value;
 mod vmf;
 
 pub use brush::{Brush, Face, FaceFlags, TextureName};
