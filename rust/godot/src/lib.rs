@@ -1,10 +1,25 @@
-//! The Hammerite GDExtension.
+//! The Hammerite GDExtension: the only crate that knows Godot.
+//!
+//! A script may call back into anything, or free it, whenever we call out. So no object is bound
+//! across a call that can reach a script, and a node is checked after one.
 
-use godot::prelude::*;
+// A document may be read on one thread and used on another, though no Godot object is `Send`.
+#![allow(clippy::arc_with_non_send_sync)]
 
-struct Hammerite;
-
-// SAFETY: the trait is unsafe because the engine trusts the library to keep gdext's threading rules.
-#[allow(unsafe_code)]
-#[gdextension]
-unsafe impl ExtensionLibrary for Hammerite {}
+mod convert;
+mod document;
+mod entity;
+mod extension;
+mod files;
+mod lenient;
+mod level;
+mod map_3d;
+mod map_file;
+mod materials;
+mod optional;
+mod report;
+mod script;
+mod settings;
+mod trust;
+mod types;
+mod unbound;

@@ -1,0 +1,190 @@
+use std::sync::Arc;
+
+use glam::{DVec2, Vec3};
+use godot::prelude::*;
+use hammerite_map::texture::MISSING_SIZE;
+use hammerite_map::{Face, Projection};
+use hammerite_world::{Space, Winding};
+
+use super::HammeriteBrush;
+use super::brush::{ShapeCache, plane_of};
+use super::displacement::HammeriteDisplacement;
+use super::parts::Link;
+use crate::convert;
+
+/// One side of a `HammeriteBrush`: a plane, its texture, and the polygon that the other sides leave of it.
+#[derive(GodotClass)]
+#[class(tool, no_init)]
+pub struct HammeriteFace {
+    /// Points out of the brush.
+    #[var(get, no_set)]
+    plane: PhantomVar<Plane>,
+    /// The texture's name, as the map spells it.
+    #[var(get, set = via_set_texture)]
+    texture: PhantomVar<GString>,
+    /// The texture's offset in texels, its scale in map units a texel and, unless the face has
+    /// `uv_axes`, its rotation.
+    #[var(get, no_set)]
+    uv: PhantomVar<Transform2D>,
+    /// The directions in which u and v grow; empty for a face in the Standard format, which has none.
+    #[var(get, no_set)]
+    uv_axes: PhantomVar<PackedVector3Array>,
+    /// Its corners, clockwise seen from outside; empty where the face bounds nothing.
+    #[var(get, no_set)]
+    vertices: PhantomVar<PackedVector3Array>,
+    /// Triangles over `vertices`.
+    #[var(get, no_set)]
+    indices: PhantomVar<PackedInt32Array>,
+    /// One for each vertex, before any smoothing.
+    #[var(get, no_set)]
+    normals: PhantomVar<PackedVector3Array>,
+    /// Four numbers for each vertex, as a mesh takes them.
+    #[var(get, no_set)]
+    tangents: PhantomVar<PackedFloat32Array>,
+    /// The terrain that stands in its place, or null.
+    #[var(get, no_set)]
+    displacement: PhantomVar<Option<Gd<HammeriteDisplacement>>>,
+
+    link: Link<HammeriteBrush>,
+    shape: Arc<ShapeCache>,
+    place: usize,
+}
+
+crate::unbound::accessors_via! {
+    HammeriteFace, __godot_HammeriteFace_Funcs,
+    get: [],
+    set: [via_set_texture]
+}
+
+/// Where the image's real size makes no difference, or is not known.
+const NOMINAL_SIZE: DVec2 = DVec2::splat(MISSING_SIZE as f64);
+
+impl HammeriteFace {
+    pub(super) fn new(link: Link<HammeriteBrush>, shape: Arc<ShapeCache>, place: usize) -> Gd<Self> {
+        Gd::from_object(Self {
+            plane: PhantomVar::default(),
+            texture: PhantomVar::default(),
+            uv: PhantomVar::default(),
+            uv_axes: PhantomVar::default(),
+            vertices: PhantomVar::default(),
+            indices: PhantomVar::default(),
+            normals: PhantomVar::default(),
+            tangents: PhantomVar::default(),
+            displacement: PhantomVar::default(),
+            link,
+            shape,
+            place,
+        })
+    }
+
+    fn read<R: Default>(&self, read: impl FnOnce(&Face) -> R) -> R {
+        self.link.data().faces.get(self.place).map(read).unwrap_or_default()
+    }
+
+    fn winding(&self) -> Winding {
+        let solid = self.shape.solid(&self.link.data());
+        let polygon = solid.as_ref().and_then(|solid| solid.polygons.iter().find(|polygon| polygon.face == self.place));
+        polygon.map(|polygon| polygon.winding.clone()).unwrap_or_default()
+    }
+
+    fn space(&self) -> Space {
+        self.link.home().space()
+    }
+}
+
+#[godot_api]
+impl HammeriteFace {
+    /// The mean of its vertices; zero if it has none.
+    #[func]
+    fn get_centroid(&self) -> Vector3 {
+        convert::vector(self.space().position(self.winding().centre()))
+    }
+
+    /// A unit direction that lies in the face, along its first edge; zero if it has none.
+    #[func]
+    fn get_basis(&self) -> Vector3 {
+        convert::vector(match self.winding().0[..] {
+            [first, second, ..] => Space::direction((second - first).normalize_or_zero()),
+            _ => Vec3::ZERO,
+        })
+    }
+
+    /// See `plane`.
+    #[func]
+    fn get_plane(&self) -> Plane {
+        self.read(|face| Some(plane_of(face, self.space()))).unwrap_or(Plane { normal: Vector3::ZERO, d: 0.0 })
+    }
+
+    /// See `texture`.
+    #[func]
+    fn get_texture(&self) -> GString {
+        self.read(|face| GString::from(&*face.texture))
+    }
+
+    /// See `texture`.
+    #[func]
+    fn set_texture(&self, texture: GString) {
+        self.link.edit(|brush| {
+            if let Some(face) = Arc::make_mut(brush).faces.get_mut(self.place) {
+                face.texture = texture.to_string().into();
+            }
+        });
+    }
+
+    /// See `uv`.
+    #[func]
+    fn get_uv(&self) -> Transform2D {
+        self.read(|face| {
+            let (_, offset, rotation, scale) = face.projection.valve_parts(face.normal(), NOMINAL_SIZE);
+            let rotation = if matches!(face.projection, Projection::Standard { .. }) { rotation } else { 0.0 };
+            let u = DVec2::from_angle(rotation.to_radians());
+            let [a, b, origin] =
+                [u * scale.x, u.perp() * scale.y, offset].map(|v| Vector2::new(v.x as f32, v.y as f32));
+            Transform2D::from_cols(a, b, origin)
+        })
+    }
+
+    /// See `uv_axes`.
+    #[func]
+    fn get_uv_axes(&self) -> PackedVector3Array {
+        self.read(|face| match face.projection {
+            Projection::Standard { .. } => PackedVector3Array::new(),
+            projection => convert::vectors(projection.valve_parts(face.normal(), NOMINAL_SIZE).0.map(Space::direction)),
+        })
+    }
+
+    /// See `vertices`.
+    #[func]
+    fn get_vertices(&self) -> PackedVector3Array {
+        let space = self.space();
+        convert::vectors(self.winding().0.iter().map(|&corner| space.position(corner)))
+    }
+
+    /// See `indices`.
+    #[func]
+    fn get_indices(&self) -> PackedInt32Array {
+        self.winding().fan().flatten().map(|corner| corner as i32).collect()
+    }
+
+    /// See `normals`.
+    #[func]
+    fn get_normals(&self) -> PackedVector3Array {
+        convert::vectors(vec![self.read(|face| Space::direction(face.normal())); self.winding().0.len()])
+    }
+
+    /// See `tangents`.
+    #[func]
+    fn get_tangents(&self) -> PackedFloat32Array {
+        let tangent = self.read(|face| {
+            let normal = face.normal();
+            hammerite_world::tangent(&face.projection.mapping(normal, NOMINAL_SIZE), normal, normal)
+        });
+        tangent.to_array().repeat(self.winding().0.len()).as_slice().into()
+    }
+
+    /// See `displacement`.
+    #[func]
+    fn get_displacement(&self) -> Option<Gd<HammeriteDisplacement>> {
+        self.read(|face| Some(HammeriteDisplacement::new(face.displacement.as_ref()?, self.space())))
+    }
+}

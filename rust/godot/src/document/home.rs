@@ -1,0 +1,96 @@
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use godot::prelude::*;
+use hammerite_map::{GroupId, State, limits};
+use hammerite_world::Space;
+
+use super::HammeriteGroup;
+use crate::script::name;
+use crate::trust::Trust;
+
+/// What all the objects of one map share. They hold it, and not the map, so that there is no cycle.
+pub struct Home {
+    pub map: OnceLock<InstanceId>,
+    revisions: [AtomicU64; 4],
+    shared: Mutex<Shared>,
+}
+
+pub struct Shared {
+    pub space: Space,
+    pub trust: Trust,
+    pub groups: HashMap<GroupId, Gd<HammeriteGroup>>,
+}
+
+/// What an edit makes out of date.
+#[derive(Clone, Copy)]
+pub enum Change {
+    /// Only the entity's own node, which hears of it at once.
+    Value,
+    /// Geometry, or which nodes there are.
+    Layout,
+    Name,
+    Wiring,
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The nodes that listen may be touched only on the main thread.
+pub(super) fn emit<T: Inherits<Object>>(object: &Gd<T>, signal: &StringName, arguments: &[Variant]) {
+    let mut object = object.clone().upcast::<Object>();
+    if godot::init::is_main_thread() {
+        object.emit_signal(signal, arguments);
+    } else if object.has_connections(signal) {
+        object.call_deferred("emit_signal", &[&[signal.to_variant()], arguments].concat());
+    }
+}
+
+impl Home {
+    /// At the project's scale.
+    pub fn new() -> Arc<Self> {
+        let shared =
+            Shared { space: crate::settings::project::space(), trust: Trust::default(), groups: HashMap::new() };
+        Arc::new(Self { map: OnceLock::new(), revisions: Default::default(), shared: Mutex::new(shared) })
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Shared> {
+        lock(&self.shared)
+    }
+
+    pub fn space(&self) -> Space {
+        self.lock().space
+    }
+
+    pub fn trust(&self) -> Trust {
+        self.lock().trust.clone()
+    }
+
+    pub fn group(&self, id: Option<GroupId>) -> Option<Gd<HammeriteGroup>> {
+        self.lock().groups.get(&id?).cloned()
+    }
+
+    /// Whether the author has hidden the thing, or a group that holds it.
+    pub fn is_hidden(&self, state: State) -> bool {
+        let groups = std::iter::successors(self.group(state.group), |group| group.bind().parent.clone());
+        state.hidden || groups.take(limits::NESTING).any(|group| group.bind().data.state.hidden)
+    }
+
+    pub fn revision(&self, change: Change) -> u64 {
+        self.revisions[change as usize].load(Ordering::Relaxed)
+    }
+
+    pub fn note(&self, change: Change) {
+        self.revisions[change as usize].fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Emits the map's `changed`, so nothing may be bound.
+    pub fn announce(&self, change: Change) {
+        self.note(change);
+        if let Some(map) = self.map.get().and_then(|&id| Gd::<Object>::try_from_instance_id(id).ok()) {
+            emit(&map, name!(c"changed"), &[]);
+        }
+    }
+}

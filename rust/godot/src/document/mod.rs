@@ -1,0 +1,24 @@
+//! The document as scripts see it: in Godot's axes and metres, through handles made on demand.
+
+mod brush;
+mod connection;
+mod displacement;
+mod entity;
+mod face;
+mod group;
+mod home;
+mod keys;
+mod map;
+mod parts;
+mod patch;
+
+pub use brush::HammeriteBrush;
+pub use connection::HammeriteConnection;
+pub use entity::HammeriteEntity;
+pub use face::HammeriteFace;
+pub use group::HammeriteGroup;
+pub use home::{Change, Home};
+pub use keys::{COMPONENTS_KEY, SCALE_KEYS};
+pub use map::HammeriteMap;
+pub use parts::Part;
+pub use patch::HammeritePatch;

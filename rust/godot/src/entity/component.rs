@@ -1,0 +1,168 @@
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+use godot::classes::Script;
+use godot::prelude::*;
+use hammerite_map::files::fold;
+
+use super::Host;
+use crate::convert::alive;
+use crate::document::HammeriteEntity;
+use crate::optional::OptionalValue;
+use crate::script::{self, name};
+use crate::types::{Component, Property};
+
+/// A piece of behaviour that any entity can be given, as a child of its node.
+///
+/// A component's script names it in `static func _get_tag() -> StringName`. A type asks for it with
+/// `HammeriteEntityType.add_component`, and a single entity with its `components` key. Its exported
+/// variables are set from the entity's keys.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct HammeriteEntityComponent {
+    /// The entity's node.
+    #[var(rename = host, get = get_host, no_set)]
+    host_node: PhantomVar<Option<Gd<Node3D>>>,
+
+    host: Weak<Host>,
+    definition: Option<Arc<Component>>,
+    /// Each key whose flag is clear, and its value at that time, so that a plain assignment shows too.
+    cleared: Vec<(String, Variant)>,
+    is_initialized: bool,
+    base: Base<Node>,
+}
+
+impl HammeriteEntityComponent {
+    pub fn make(script: &Gd<Script>) -> Option<Gd<Self>> {
+        let mut component = script::is_attachable(script).then(Self::new_alloc)?;
+        component.set(name!(c"script"), &script.to_variant());
+        alive(&component)
+    }
+
+    pub(super) fn attach(definition: &Arc<Component>, host: &Rc<Host>, entity: &Gd<HammeriteEntity>) {
+        let Some(mut this) = Self::make(&definition.script) else { return };
+        let Some(mut node) = host.node() else { return this.free() };
+        this.bind_mut().host = Rc::downgrade(host);
+        this.bind_mut().definition = Some(definition.clone());
+        this.set_name(&definition.tag);
+        host.components.borrow_mut().push(this.clone());
+        // The type's own properties are about to be applied.
+        let is_own =
+            |property: &&Property| host.blueprint().is_none_or(|type_| type_.schema.get(&property.key).is_none());
+        node.add_child(&this);
+        for property in definition.schema.properties.iter().filter(is_own) {
+            let value = host.authored(entity, property);
+            alive(&this).into_iter().for_each(|mut this| this.set(&property.name, &value));
+        }
+    }
+
+    pub(super) fn has_tag(&self, tag: &str) -> bool {
+        self.definition.as_ref().is_some_and(|definition| fold(&definition.tag) == fold(tag))
+    }
+
+    pub(super) fn property(&self, key: &str) -> Option<Property> {
+        self.definition.as_ref()?.schema.get(key).cloned()
+    }
+
+    pub(super) fn initialize(this: Gd<Self>) {
+        if alive(&this).is_some_and(|mut this| !std::mem::replace(&mut this.bind_mut().is_initialized, true)) {
+            script::hook(&this, name!(c"_initialize"), &[]);
+        }
+    }
+
+    /// A property has been applied to its host.
+    pub(super) fn hear(this: Gd<Self>, name: &StringName, value: &Variant) {
+        let Some(mut this) = alive(&this) else { return };
+        let key = name.to_string();
+        this.bind_mut().cleared.retain(|(held, _)| !held.eq_ignore_ascii_case(&key));
+        let (own, is_initialized) = (this.bind().property(&key), this.bind().is_initialized);
+        let mut value = value.clone();
+        if let Some(own) = own {
+            // The entity knows nothing of a component that only its `components` key adds, and so gives text.
+            let authored = || this.bind().host.upgrade().and_then(|host| Some((host.entity()?, host)));
+            value = own
+                .coerce(&value)
+                .or_else(|| authored().map(|(entity, host)| host.authored(&entity, &own)))
+                .unwrap_or(value);
+            this.set(&own.name, &value);
+        }
+        if is_initialized {
+            script::hook(&this, name!(c"_property_changed"), &[name.to_variant(), value]);
+        }
+    }
+
+    pub fn ticks(this: &Gd<Self>) -> bool {
+        this.has_method(name!(c"_tick"))
+    }
+
+    pub fn tick(this: &Gd<Self>, delta: f64) {
+        if this.is_inside_tree() && this.can_process() {
+            script::call(this, name!(c"_tick"), &[delta.to_variant()]);
+        }
+    }
+
+    fn value(this: &Gd<Self>, key: &StringName) -> Option<Variant> {
+        let host = this.bind().host.upgrade();
+        host?.running_value(key)
+    }
+}
+
+// The hooks are only declared here; see `bases`.
+#[allow(dead_code, unused_variables)]
+#[godot_api]
+impl HammeriteEntityComponent {
+    /// Called once, when the host has all its properties and components, and before it enters the tree.
+    #[func(virtual, rename = _initialize)]
+    fn initialize_hook(&self) {}
+
+    /// Called when a property is applied to the host, after `_initialize`.
+    #[func(virtual)]
+    fn property_changed(&self, key: StringName, value: Variant) {}
+
+    /// Called each physics frame while the world runs.
+    #[func(virtual, rename = _tick)]
+    fn tick_hook(&self, delta: f64) {}
+
+    /// A property as the running entity has it now, or `default` if it has none.
+    #[func(gd_self)]
+    fn get_property(
+        this: Gd<Self>,
+        key: StringName,
+        #[opt(default = OptionalValue::default())] default: OptionalValue,
+    ) -> Variant {
+        Self::value(&this, &key).unwrap_or(default.0)
+    }
+
+    /// Applies a value to the host and all its components. The map is not changed, and a reset undoes it.
+    #[func(gd_self)]
+    fn set_property(this: Gd<Self>, key: StringName, value: Variant) {
+        let host = this.bind().host.upgrade();
+        host.into_iter().for_each(|host| host.set_running_value(&key, &value));
+    }
+
+    /// Whether the property has changed since this component last called `clear_changed`; true before it has.
+    #[func(gd_self)]
+    fn has_changed(this: Gd<Self>, key: StringName) -> bool {
+        let name = key.to_string();
+        let seen =
+            this.bind().cleared.iter().find(|(held, _)| held.eq_ignore_ascii_case(&name)).map(|(_, seen)| seen.clone());
+        seen.is_none_or(|seen| seen != Self::value(&this, &key).unwrap_or_default())
+    }
+
+    /// Notes that this component has dealt with the property's present value. Other components' flags stay.
+    #[func(gd_self)]
+    fn clear_changed(this: Gd<Self>, key: StringName) {
+        let (name, value) = (key.to_string(), Self::value(&this, &key).unwrap_or_default());
+        if let Some(mut this) = alive(&this) {
+            let cleared = &mut this.bind_mut().cleared;
+            cleared.retain(|(held, _)| !held.eq_ignore_ascii_case(&name));
+            cleared.push((name, value));
+        }
+    }
+
+    /// See `host`.
+    #[func]
+    fn get_host(&self) -> Option<Gd<Node3D>> {
+        self.host.upgrade()?.node()
+    }
+}

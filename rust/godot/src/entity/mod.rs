@@ -1,0 +1,20 @@
+//! The nodes that stand for entities: seven bases with one implementation, and their components.
+
+mod bases;
+mod blueprint;
+mod body;
+mod component;
+mod editor_handle;
+mod gizmo_buffer;
+mod hooks;
+mod host;
+mod maker;
+
+pub use bases::NodeClass;
+pub use blueprint::Blueprint;
+pub use body::Body;
+pub use component::HammeriteEntityComponent;
+pub use editor_handle::HammeriteEditorHandle;
+pub use gizmo_buffer::HammeriteGizmoBuffer;
+pub use host::Host;
+pub use maker::Maker;

@@ -1,0 +1,224 @@
+//! Works out what a level should hold, and builds the geometry that it lacks.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use godot::prelude::*;
+use hammerite_map::files::Finder;
+use hammerite_map::{Document, Entity, Group, GroupStates, Message, Warnings, instance};
+use hammerite_world::{BuildOptions, Context, Member, Model, ModelOptions, Pivot, Role, Source};
+
+use super::{Item, Level, Stopwatch};
+use crate::document::{Change, HammeriteEntity};
+use crate::entity::Blueprint;
+use crate::types;
+
+type Instances = Vec<(Arc<Entity>, Vec<Gd<HammeriteEntity>>)>;
+
+pub struct Plan {
+    pub(super) steps: Vec<Step>,
+    pub(super) groups: Vec<Group>,
+    pub(super) instances: Instances,
+    pub(super) hides_hidden: bool,
+}
+
+pub(super) struct Step {
+    /// The one that is already built, if it can stay.
+    pub item: Rc<Item>,
+    pub is_new: bool,
+    pub data: Arc<Entity>,
+    /// Whether its meshes and shapes are to be replaced, by those of `model` or by none.
+    pub reshapes: bool,
+    /// With the entity of each of its members.
+    pub model: Option<(Model, Vec<Gd<HammeriteEntity>>)>,
+}
+
+fn same_parts<T>(a: &[Arc<T>], b: &[Arc<T>]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| Arc::ptr_eq(a, b))
+}
+
+/// Whether both build to the same meshes and shapes.
+fn same_shape(a: &Entity, b: &Entity, options: &BuildOptions) -> bool {
+    let keys = [&options.smoothing_key, &options.smoothing_angle_key, &options.weld_key, &options.cull_key];
+    let shaping = |(key, _): &(&str, &str)| {
+        key.eq_ignore_ascii_case("origin")
+            || keys.iter().any(|name| key.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
+    };
+    a.state == b.state
+        && same_parts(&a.brushes, &b.brushes)
+        && same_parts(&a.patches, &b.patches)
+        && a.properties.iter().filter(shaping).eq(b.properties.iter().filter(shaping))
+}
+
+fn has_hidden(document: &Document) -> bool {
+    let in_entity = |entity: &Arc<Entity>| {
+        let parts =
+            entity.brushes.iter().map(|brush| brush.state).chain(entity.patches.iter().map(|patch| patch.state));
+        entity.has_geometry() && parts.chain([entity.state]).any(|state| state.hidden)
+    };
+    let default_layer = GroupStates::new(document).of_part(Default::default(), Default::default());
+    default_layer.hidden
+        || document.groups.iter().any(|group| group.state.hidden)
+        || document.entities.iter().any(in_entity)
+}
+
+impl Level {
+    pub fn plan(&self, warnings: &mut Warnings, stopwatch: &mut Stopwatch) -> Result<Plan, Message> {
+        self.revision.set(self.home.revision(Change::Layout));
+        self.is_stale.set(false);
+        let (document, entities) = (self.map.bind().document(), self.map.bind().list().to_vec());
+        let trust = self.home.trust();
+        self.recipe.complaints.iter().for_each(|complaint| warnings.add(&trust.path, 0, complaint));
+        let (states, mut finder) = (GroupStates::new(&document), self.recipe.finder(&trust));
+        let is_built = |data: &Entity| !states.of_entity(data).omit || data.is("worldspawn");
+
+        let references = document.entities.iter().filter(|data| instance::is_instance(data) && is_built(data));
+        let instances = self.expand(references.cloned().collect(), &mut finder, warnings)?;
+        let mut placed = instances.iter().map(|(_, placed)| placed);
+        let mut wanted = Vec::with_capacity(entities.len());
+        for (entity, data) in entities.into_iter().zip(&document.entities).filter(|(_, data)| is_built(data)) {
+            match instance::is_instance(data) {
+                true => wanted.extend(placed.next().into_iter().flatten().map(|e| (e.clone(), e.bind().data.clone()))),
+                false => wanted.push((entity, data.clone())),
+            }
+        }
+
+        let hides_hidden = self.editor_active.get() && has_hidden(&document);
+        let options = BuildOptions { hide_hidden: hides_hidden, ..self.recipe.build.clone() };
+        let regrouped = self.built.borrow().groups != document.groups;
+        let reshapes_all = regrouped || self.built.borrow().hides_hidden != hides_hidden;
+        let mut steps: Vec<Step> = Vec::with_capacity(wanted.len());
+        for (entity, data) in wanted {
+            let mut step = self.step(entity, data, &states, &options, warnings);
+            step.reshapes |= reshapes_all && step.data.has_geometry();
+            steps.push(step);
+        }
+        stopwatch.lap("entity types");
+
+        let sources = self.sources(&mut steps);
+        let mut library = self.library.borrow_mut();
+        for (_, source, _) in &sources {
+            source
+                .members
+                .iter()
+                .for_each(|m| library.textures.collect(&m.entity, source.options.drawn, &self.recipe.rules));
+        }
+        library.find_new(&mut finder, document.entities.first().map(|world| &**world), warnings);
+        stopwatch.lap("textures");
+
+        let (places, sources): (Vec<_>, Vec<_>) =
+            sources.into_iter().map(|(place, source, of)| ((place, of), source)).unzip();
+        let models = hammerite_world::build(
+            sources,
+            &Context::new(&document, &library.textures, &options, self.space),
+            warnings,
+        )?;
+        for ((place, members), model) in places.into_iter().zip(models) {
+            steps[place].model = Some((model, members));
+        }
+        stopwatch.lap("geometry");
+        Ok(Plan { steps, groups: document.groups, instances, hides_hidden })
+    }
+
+    fn expand(
+        &self,
+        references: Vec<Arc<Entity>>,
+        finder: &mut Finder,
+        warnings: &mut Warnings,
+    ) -> Result<Instances, Message> {
+        let known = self.built.borrow().instances.clone();
+        if known.iter().map(|(data, _)| data).eq(&references) {
+            return Ok(known);
+        }
+        let all: Vec<&Entity> = references.iter().map(|data| &**data).collect();
+        let placed = instance::expand(&all, finder, &self.recipe.shared_folders, warnings)?;
+        let handles = |placed: Vec<Entity>| {
+            placed.into_iter().map(|data| HammeriteEntity::of(data.into(), &self.home, false)).collect()
+        };
+        Ok(references.into_iter().zip(placed.into_iter().map(handles)).collect())
+    }
+
+    fn blueprint(&self, data: &Entity, warnings: &mut Warnings) -> Rc<Blueprint> {
+        let key = (data.classname().to_owned(), data.has_geometry());
+        if let Some(blueprint) = self.blueprints.borrow().get(&key) {
+            return blueprint.clone();
+        }
+        let blueprint =
+            Rc::new(types::find(&key.0).map_or_else(|| Blueprint::fallback(data), |kind| Blueprint::new(&kind)));
+        if blueprint.maker.is_broken() {
+            warnings.push(data.message(data.line, "its script has an error, or an _init() that needs arguments"));
+        }
+        self.blueprints.borrow_mut().insert(key, blueprint.clone());
+        blueprint
+    }
+
+    fn step(
+        &self,
+        entity: Gd<HammeriteEntity>,
+        data: Arc<Entity>,
+        states: &GroupStates,
+        options: &BuildOptions,
+        warnings: &mut Warnings,
+    ) -> Step {
+        let blueprint = self.blueprint(&data, warnings);
+        let (role, state) = (blueprint.role(&data, &self.recipe), states.of_entity(&data));
+        let stays = |item: &Rc<Item>| {
+            let is_same_type = Rc::ptr_eq(&item.blueprint, &blueprint)
+                || data.is("worldspawn") && item.blueprint.kind.classname == blueprint.kind.classname;
+            let is_moved = options.split_groups && item.state.get().group != state.group;
+            is_same_type && item.role == role && !is_moved && !item.wants_rebuild.get()
+        };
+        let kept = self.built.borrow().by_entity.get(&entity.instance_id()).cloned().filter(stays);
+        let is_new = kept.is_none();
+        let item = kept.unwrap_or_else(|| {
+            let (shaped, host) = (RefCell::default(), RefCell::default());
+            Rc::new(Item {
+                entity,
+                blueprint,
+                role,
+                state: Cell::new(state),
+                shaped,
+                host,
+                wants_rebuild: Cell::default(),
+            })
+        });
+        item.state.set(state);
+        let reshapes = match &*item.shaped.borrow() {
+            Some(shaped) => !Arc::ptr_eq(shaped, &data) && !same_shape(shaped, &data, options),
+            None => data.has_geometry(),
+        };
+        Step { item, is_new, data, reshapes, model: None }
+    }
+
+    /// The models to build: each one's step, its source, and its members' entities.
+    fn sources(&self, steps: &mut [Step]) -> Vec<(usize, Source, Vec<Gd<HammeriteEntity>>)> {
+        let mut sources = Vec::new();
+        let in_world = |step: &&Step| matches!(step.item.role, Role::World { .. });
+        let world: Vec<&Step> = steps.iter().filter(in_world).collect();
+        let members: Vec<_> = world.iter().map(|step| step.item.entity.clone()).collect();
+        if let Some(first) = steps.first() {
+            let built = first.item.host().and_then(|host| Some(host.body.borrow().as_ref()?.members == members));
+            let reshapes = built != Some(true) || world.iter().any(|step| step.reshapes || step.is_new);
+            if reshapes {
+                let body = first.item.blueprint.body(&self.recipe, true);
+                let options = ModelOptions {
+                    collision: body.collision,
+                    pivot: Pivot::MapOrigin,
+                    occludes: body.occludes,
+                    ..ModelOptions::default()
+                };
+                let parts = world.iter().map(|step| Member::new(step.data.clone(), step.item.role)).collect();
+                sources.push((0, Source { members: parts, options }, members));
+            }
+            steps[0].reshapes = reshapes;
+        }
+        for (place, step) in steps.iter().enumerate().skip(1).filter(|(_, step)| step.reshapes) {
+            if let Role::Model(options) = step.item.role {
+                let members = vec![Member::new(step.data.clone(), step.item.role)];
+                sources.push((place, Source { members, options }, vec![step.item.entity.clone()]));
+            }
+        }
+        sources
+    }
+}

@@ -1,0 +1,98 @@
+//! Starting, stopping and resetting a level's entities.
+
+use std::rc::Rc;
+
+use godot::classes::node::InternalMode;
+use godot::prelude::*;
+
+use super::Level;
+use super::clock::HammeriteClock;
+use crate::convert::{alive, standing};
+use crate::document::HammeriteEntity;
+use crate::entity::{HammeriteEntityComponent, HammeriteGizmoBuffer, Host};
+
+impl Level {
+    fn start_one(&self, host: &Host) {
+        if !host.is_running.get() && host.can_simulate() && self.is_running.get() && self.owner().is_some() {
+            host.start_simulation();
+        }
+    }
+
+    /// Takes new nodes into the running world.
+    pub(super) fn enlist(self: &Rc<Self>, hosts: &[Rc<Host>]) {
+        let components = hosts.iter().flat_map(|host| host.components());
+        let ticking = components.filter(|it| HammeriteEntityComponent::ticks(it) && !crate::script::is_placeholder(it));
+        self.tickers.borrow_mut().extend(ticking);
+        self.wind_clock();
+        if self.is_running.get() {
+            hosts.iter().filter(|host| host.standing().is_some()).for_each(|host| self.start_one(host));
+        }
+    }
+
+    /// An idle level has no frames at all.
+    pub(super) fn wind_clock(self: &Rc<Self>) {
+        let is_needed = self.is_running.get() && !self.tickers.borrow().is_empty();
+        let clock = self.clock.borrow().as_ref().and_then(standing);
+        match (clock, self.owner()) {
+            (Some(mut clock), _) => clock.set_physics_process(is_needed),
+            (None, Some(mut owner)) if is_needed => {
+                let mut clock = HammeriteClock::new_alloc();
+                clock.bind_mut().level = Rc::downgrade(self);
+                self.clock.replace(Some(clock.clone()));
+                owner.add_child_ex(&clock).internal(InternalMode::FRONT).done();
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn tick(self: &Rc<Self>, delta: f64) {
+        self.tickers.borrow_mut().retain(Gd::is_instance_valid);
+        let tickers = self.tickers.borrow().clone();
+        for ticker in tickers.iter().take_while(|_| self.is_running.get() && self.owner().is_some()).filter_map(alive) {
+            HammeriteEntityComponent::tick(&ticker, delta);
+        }
+    }
+
+    pub fn start(self: &Rc<Self>) {
+        self.is_running.set(true);
+        self.wind_clock();
+        self.hosts().for_each(|host| self.start_one(&host));
+    }
+
+    pub fn stop(self: &Rc<Self>) {
+        self.is_running.set(false);
+        self.wind_clock();
+        self.hosts()
+            .filter(|host| host.is_running.get() && !self.is_running.get())
+            .for_each(|host| host.stop_simulation());
+    }
+
+    /// Nodes that the game has freed are made again by the next update.
+    pub fn reset(&self) {
+        self.hosts().for_each(|host| host.reset_simulation());
+        for item in self.items().iter().filter(|item| item.host().is_some_and(|host| host.standing().is_none())) {
+            item.wants_rebuild.set(true);
+            self.mark_stale();
+        }
+    }
+
+    pub fn set_editor_active(&self, active: bool) {
+        self.editor_active.set(active);
+        self.mark_stale();
+        self.hosts().take_while(|_| self.editor_active.get() == active).for_each(|host| host.set_editor_active(active));
+    }
+
+    pub fn draw_gizmos(&self, mut gizmos: Gd<HammeriteGizmoBuffer>, picked: &[Gd<HammeriteEntity>]) {
+        let picked: rustc_hash::FxHashSet<_> = picked.iter().map(Gd::instance_id).collect();
+        for host in self.hosts() {
+            let Some(entity) = host.entity().filter(|entity| !self.home.is_hidden(entity.bind().data.state)) else {
+                continue;
+            };
+            let is_picked = picked.contains(&entity.instance_id());
+            if is_picked || !host.draws_editor_gizmos_only_when_picked() {
+                gizmos.bind_mut().picked = is_picked;
+                host.draw_editor_gizmos(&Some(gizmos.clone()));
+            }
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! When a level is built or brought up to date, and how that is reported.
+
+use std::rc::Rc;
+
+use godot::classes::Engine;
+use godot::classes::object::ConnectFlags;
+use godot::global::Error;
+use godot::prelude::*;
+use hammerite_map::Warnings;
+
+use super::HammeriteMap3D;
+use crate::convert::{self, alive};
+use crate::document::HammeriteMap;
+use crate::files::Failure;
+use crate::level::{Level, Stopwatch};
+use crate::map_file;
+use crate::script::name;
+use crate::settings::{HammeriteMapSettings, Recipe};
+
+/// Builds started by scripts from within builds.
+const DEEPEST: u32 = 4;
+/// Of a build's warnings, in Godot's log.
+const WARNINGS_LOGGED: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Progress {
+    /// `map` has been set, and not yet built.
+    pub wants_build: bool,
+    pub starts_when_ready: bool,
+    /// The number of the build that is yet to be ended by a signal.
+    open: Option<u64>,
+    started: u64,
+    /// Builds that are under way, with the handlers of their signals.
+    depth: u32,
+    /// Passes that are making nodes.
+    assembling: u32,
+    is_scheduled: bool,
+    /// Connected to the built map's `changed`.
+    listener: Option<Callable>,
+}
+
+impl HammeriteMap3D {
+    /// Does nothing once the node is gone.
+    pub(super) fn callable(id: InstanceId, action: fn(Gd<Self>)) -> Callable {
+        Callable::from_sync_fn("HammeriteMap3D", move |_| Gd::try_from_instance_id(id).into_iter().for_each(action))
+    }
+
+    /// `None` once a script has freed the node.
+    fn with<R>(this: &Gd<Self>, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
+        Some(change(&mut alive(this)?.bind_mut()))
+    }
+
+    fn emit(this: &Gd<Self>, signal: &StringName, arguments: &[Variant]) {
+        if let Some(mut this) = alive(this) {
+            this.emit_signal(signal, arguments);
+        }
+    }
+
+    fn settings(this: &Gd<Self>) -> Gd<HammeriteMapSettings> {
+        Self::get_settings(this.clone()).unwrap_or_else(HammeriteMapSettings::project_default)
+    }
+
+    fn report(this: &Gd<Self>, error: &str, warnings: &[String]) {
+        Self::with(this, |node| (node.error, node.warnings) = (error.into(), convert::packed(warnings)));
+    }
+
+    pub(super) fn on_ready(this: Gd<Self>) {
+        if Self::with(&this, |node| std::mem::take(&mut node.progress.starts_when_ready) && !node.editor_active)
+            == Some(true)
+        {
+            Self::level(&this).into_iter().for_each(|level| level.start());
+        }
+        Self::update_if_idle(&this);
+    }
+
+    /// Ends the build that is under way, if any.
+    fn cancel(this: &Gd<Self>) {
+        if Self::with(this, |node| node.progress.open.take()).flatten().is_some() {
+            let error = "the build was cut short by another, or by clear()";
+            Self::report(this, error, &[]);
+            Self::emit(this, name!(c"build_failed"), &[error.to_variant()]);
+        }
+    }
+
+    fn replace_level(this: &Gd<Self>, level: Option<Rc<Level>>) {
+        let listener = level.as_ref().map(|level| {
+            let listener = Callable::from_linked_fn("follow_map", this, {
+                let level = Rc::downgrade(level);
+                move |_| {
+                    level
+                        .upgrade()
+                        .filter(|l| l.is_out_of_date())
+                        .and_then(|l| l.owner())
+                        .into_iter()
+                        .for_each(Self::schedule_update)
+                }
+            });
+            level.map.clone().connect(name!(c"changed"), &listener);
+            listener
+        });
+        let former = Self::with(this, |node| {
+            (node.progress.wants_build, node.progress.starts_when_ready) = (false, false);
+            let listener = std::mem::replace(&mut node.progress.listener, listener);
+            Some((std::mem::replace(&mut node.level, level)?, listener?, node.progress.assembling > 0))
+        });
+        if let Some((level, listener, is_busy)) = former.flatten() {
+            if level.map.is_connected(name!(c"changed"), &listener) {
+                level.map.clone().disconnect(name!(c"changed"), &listener);
+            }
+            level.retire(is_busy);
+        }
+    }
+
+    pub(super) fn discard(this: &Gd<Self>) {
+        Self::replace_level(this, None);
+        Self::cancel(this);
+    }
+
+    /// Loads `path`, or builds `map`.
+    pub(super) fn run(this: Gd<Self>, path: Option<&str>) -> Error {
+        let refusal = if !godot::init::is_main_thread() {
+            Some("a level is built on the main thread; HammeriteMapFile.read() works on any")
+        } else {
+            (this.bind().progress.depth >= DEEPEST).then_some("a build is refused, as each one starts another")
+        };
+        if let Some(refusal) = refusal {
+            // No signal: its handler may be the very thing that starts them.
+            godot_error!("Hammerite: {refusal}");
+            return Error::ERR_BUSY;
+        }
+        Self::with(&this, |node| node.progress.depth += 1);
+        // One that is making nodes goes on unless this one gets as far as replacing them.
+        let code = match Self::attempt(&this, path) {
+            Ok(()) => Error::OK,
+            Err(None) => Error::ERR_SKIP,
+            Err(Some(failure)) => {
+                Self::report(&this, &failure.text, &[]);
+                if alive(&this).is_some_and(|node| !node.has_connections(name!(c"build_failed"))) {
+                    godot_error!("{}", failure.text);
+                }
+                Self::emit(&this, name!(c"build_failed"), &[failure.text.to_variant()]);
+                failure.code
+            }
+        };
+        Self::with(&this, |node| node.progress.depth -= 1);
+        code
+    }
+
+    /// The error is `None` for a build that was cut short, and has been reported as such.
+    fn attempt(this: &Gd<Self>, path: Option<&str>) -> Result<(), Option<Failure>> {
+        let (mut stopwatch, settings) = (Stopwatch::default(), Self::settings(this));
+        let progress = |stage: &str, fraction: f64| {
+            Self::emit(this, name!(c"build_progress"), &[stage.to_variant(), fraction.to_variant()]);
+        };
+        let (map, mut warnings): (Gd<HammeriteMap>, _) = match path {
+            Some(path) => {
+                progress("read", 0.0);
+                let (mut map, warnings) = map_file::read(path, Some(&settings))?;
+                map.bind_mut().has_own_scale = false;
+                stopwatch.lap("read");
+                (map, warnings)
+            }
+            None => {
+                let map = Self::with(this, |node| (node.progress.wants_build = false, node.map.clone()).1).flatten();
+                (map.ok_or(Failure::new(Error::ERR_UNCONFIGURED, "there is no map to build"))?, Warnings::default())
+            }
+        };
+        progress("geometry", 0.25);
+        let editor_active = Self::with(this, |node| node.editor_active).ok_or(None)?;
+        let level = Level::new(this.clone(), map.clone(), Recipe::new(&settings), editor_active);
+        let plan =
+            level.plan(&mut warnings, &mut stopwatch).map_err(|error| Failure::new(Error::ERR_INVALID_DATA, error))?;
+        progress("nodes", 0.5);
+
+        Self::cancel(this);
+        let (number, former) = Self::with(this, |node| {
+            node.progress.started += 1;
+            node.progress.open = Some(node.progress.started);
+            (node.progress.open, node.map.replace(map))
+        })
+        .ok_or(None)?;
+        Self::replace_level(&alive(this).ok_or(None)?, Some(level.clone()));
+        drop(former);
+        stopwatch.lap("clear");
+        Self::with(this, |node| node.progress.assembling += 1);
+        level.assemble(plan, &mut warnings, &mut stopwatch);
+        Self::with(this, |node| node.progress.assembling -= 1);
+
+        let warnings = warnings.lines();
+        if let Some(mut owner) = level.owner() {
+            Self::report(this, "", &warnings);
+            log(&warnings);
+            let starts = !owner.bind().editor_active && !godot::init::is_editor_hint();
+            // Until then its entities have no tree to run in.
+            let is_ready = owner.is_inside_tree();
+            owner.bind_mut().progress.starts_when_ready = starts && !is_ready;
+            if !is_ready {
+                owner.request_ready();
+            }
+            if starts && is_ready {
+                level.start();
+            }
+            stopwatch.lap("nodes");
+            progress("done", 1.0);
+        }
+        let is_ours = |node: &mut Self| node.progress.open.take_if(|open| Some(*open) == number).is_some();
+        Self::with(this, is_ours).filter(|&is_ours| is_ours).ok_or(None)?;
+        Self::with(this, |node| node.stopwatch = stopwatch);
+        Self::emit(this, name!(c"built"), &[]);
+        Ok(())
+    }
+
+    pub fn schedule_update(mut this: Gd<Self>) {
+        if std::mem::replace(&mut this.bind_mut().progress.is_scheduled, true) {
+            return;
+        }
+        let update = Self::callable(this.instance_id(), |mut this| {
+            this.bind_mut().progress.is_scheduled = false;
+            Self::update_if_idle(&this);
+        });
+        let is_busy = this.bind().progress.depth > 0;
+        match Engine::singleton().get_main_loop().filter(|main| is_busy && main.has_signal(name!(c"process_frame"))) {
+            // A deferred call would run within this same frame, and for ever if each update asks for another.
+            Some(mut tree) => drop(tree.connect_flags(name!(c"process_frame"), &update, ConnectFlags::ONE_SHOT)),
+            None => update.call_deferred(&[]),
+        }
+    }
+
+    pub(super) fn update_if_idle(this: &Gd<Self>) {
+        let Some(node) = convert::standing(this) else { return };
+        let (wants_build, has_map, depth) =
+            (node.bind().progress.wants_build, node.bind().map.is_some(), node.bind().progress.depth);
+        let level = Self::level(this).filter(|level| level.is_out_of_date());
+        match level {
+            _ if depth > 0 => Self::schedule_update(node),
+            _ if wants_build && !has_map => Self::discard(this),
+            _ if wants_build && node.is_node_ready() => drop(Self::run(node, None)),
+            Some(level) if level.space != level.home.space() => drop(Self::run(node, None)),
+            Some(level) => Self::update(this, &level),
+            None => {}
+        }
+    }
+
+    fn update(this: &Gd<Self>, level: &Rc<Level>) {
+        let (mut warnings, mut stopwatch) = (Warnings::default(), Stopwatch::default());
+        Self::with(this, |node| (node.progress.depth += 1, node.progress.assembling += 1));
+        match level.plan(&mut warnings, &mut stopwatch) {
+            Ok(plan) if level.owner().is_some() => level.assemble(plan, &mut warnings, &mut stopwatch),
+            Ok(_) => {}
+            Err(error) => {
+                godot_error!("{error}");
+                Self::with(this, |node| node.error = (&error.to_string()).into());
+            }
+        }
+        let news = Self::with(this, |node| {
+            node.progress.depth -= 1;
+            node.progress.assembling -= 1;
+            let known: std::collections::HashSet<_> = convert::strings(&node.warnings).into_iter().collect();
+            let room = hammerite_map::limits::WARNINGS.saturating_sub(known.len());
+            let news: Vec<_> = warnings.lines().into_iter().filter(|line| !known.contains(line)).take(room).collect();
+            node.warnings.extend(news.iter().map(GString::from));
+            news
+        });
+        log(&news.unwrap_or_default());
+    }
+
+    pub(super) fn save(this: Gd<Self>, path: &str) -> Error {
+        let recipe = Recipe::new(&Self::settings(&this));
+        let map = this.bind().map.clone();
+        let map = map.ok_or_else(|| Failure::of_file(Error::ERR_UNCONFIGURED, path, "there is no map to save"));
+        match map.and_then(|map| map_file::write(&map, path, &recipe)) {
+            Ok(warnings) => {
+                Self::report(&this, "", &warnings.lines());
+                Error::OK
+            }
+            Err(failure) => {
+                Self::report(&this, &failure.text, &[]);
+                failure.code
+            }
+        }
+    }
+}
+
+/// As one entry, since a map whose WAD is missing has hundreds.
+fn log(warnings: &[String]) {
+    let (shown, rest) = warnings.split_at(warnings.len().min(WARNINGS_LOGGED));
+    let more = (!rest.is_empty()).then(|| format!("and {} more, in HammeriteMap3D.warnings", rest.len()));
+    if !shown.is_empty() {
+        godot_warn!("{}", shown.iter().chain(&more).cloned().collect::<Vec<_>>().join("\n"));
+    }
+}

@@ -1,0 +1,233 @@
+mod builds;
+
+use std::rc::Rc;
+
+use godot::global::Error;
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+
+use crate::convert;
+use crate::document::{HammeriteEntity, HammeriteGroup, HammeriteMap};
+use crate::entity::HammeriteGizmoBuffer;
+use crate::files::resolve;
+use crate::lenient::List;
+use crate::level::{HammeriteSurface, Level, Stopwatch};
+use crate::script::name;
+use crate::settings::HammeriteMapSettings;
+
+/// A level: it builds a `HammeriteMap` into meshes, collision and entity nodes, as its children.
+///
+/// Call `load_map`, or give it a `map`. From then on it follows the map's edits: a property reaches its
+/// node at once, and geometry and new or removed entities follow by the next frame. The level goes
+/// wherever this node is moved. Use it on the main thread.
+#[derive(GodotClass)]
+#[class(tool, base = Node3D)]
+pub struct HammeriteMap3D {
+    /// The document. It is built when the node becomes ready, or by the next frame if it already is.
+    #[export]
+    #[var(set = via_set_map)]
+    map: Option<Gd<HammeriteMap>>,
+    /// How it is built. This is never null: a node starts with a copy of the project's default settings.
+    #[export]
+    #[var(get = via_get_settings)]
+    settings: Option<Gd<HammeriteMapSettings>>,
+    /// Whether an editor is open over the level. Entities are told, what the author has hidden is not
+    /// drawn, and a build does not start the world. Changing it neither starts nor stops the world.
+    #[var(set = via_set_editor_active)]
+    editor_active: bool,
+    /// Why the last load, build or save failed, as `file:line: what is wrong`; empty if it did not.
+    #[var(no_set)]
+    error: GString,
+    /// What the last load, build or save skipped or could not find.
+    #[var(no_set)]
+    warnings: PackedStringArray,
+
+    level: Option<Rc<Level>>,
+    progress: builds::Progress,
+    stopwatch: Stopwatch,
+    base: Base<Node3D>,
+}
+
+crate::unbound::accessors_via! {
+    HammeriteMap3D, __godot_HammeriteMap3D_Funcs,
+    get: [via_get_settings],
+    set: [via_set_map, via_set_editor_active]
+}
+
+#[godot_api]
+impl INode3D for HammeriteMap3D {
+    fn init(base: Base<Node3D>) -> Self {
+        // A script's `_ready` would replace our own.
+        let mut node = base.to_init_gd();
+        let on_ready = Self::callable(node.instance_id(), Self::on_ready);
+        node.connect(name!(c"ready"), &on_ready);
+        Self {
+            map: None,
+            settings: None,
+            editor_active: false,
+            error: GString::new(),
+            warnings: PackedStringArray::new(),
+            level: None,
+            progress: builds::Progress::default(),
+            stopwatch: Stopwatch::default(),
+            base,
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        // Godot reads a class's defaults from a fresh node, and warns of one that is an object.
+        if property.property_name == "settings" && self.settings.is_none() && !self.base().is_inside_tree() {
+            property.usage = PropertyUsageFlags::NONE;
+        }
+    }
+}
+
+impl HammeriteMap3D {
+    pub fn level(this: &Gd<Self>) -> Option<Rc<Level>> {
+        convert::alive(this)?.bind().level.clone()
+    }
+}
+
+#[godot_api]
+impl HammeriteMap3D {
+    /// A load or a build has reached `stage`, and is `fraction` of the way through, from 0 to 1.
+    #[signal]
+    fn build_progress(stage: GString, fraction: f64);
+
+    /// A load or a build is complete: every node exists.
+    #[signal]
+    fn built();
+
+    /// A load or a build has failed, or was cut short by another. With nothing connected, a failure is logged.
+    #[signal]
+    fn build_failed(error: GString);
+
+    /// Reads a `.map` or a `.vmf`, and builds it. If that fails, `error` says why and the level that stood
+    /// before still stands. It writes no file.
+    #[func(gd_self)]
+    fn load_map(this: Gd<Self>, path: GString) -> Error {
+        Self::run(this, Some(&resolve(&path.to_string())))
+    }
+
+    /// Builds `map` afresh. When it returns, every node, mesh and shape exists.
+    #[func(gd_self)]
+    fn build(this: Gd<Self>) -> Error {
+        Self::run(this, None)
+    }
+
+    /// Frees all that was built. `map` stays.
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        Self::discard(&this);
+    }
+
+    /// Writes `map` as a `.map`. `warnings` name whatever the format cannot hold.
+    #[func(gd_self)]
+    fn save_map(this: Gd<Self>, path: GString) -> Error {
+        Self::save(this, &resolve(&path.to_string()))
+    }
+
+    /// Starts the world, or lets it go on: each entity that can simulate is started, and components tick.
+    /// A build does this by itself, unless `editor_active` is on.
+    #[func(gd_self)]
+    fn start_simulation(mut this: Gd<Self>) {
+        this.bind_mut().progress.starts_when_ready = false;
+        Self::level(&this).into_iter().for_each(|level| level.start());
+    }
+
+    /// Pauses the world, so that `start_simulation` goes on from where it was.
+    #[func(gd_self)]
+    fn stop_simulation(mut this: Gd<Self>) {
+        this.bind_mut().progress.starts_when_ready = false;
+        Self::level(&this).into_iter().for_each(|level| level.stop());
+    }
+
+    /// Returns every entity to how it was built, and builds again those whose nodes were freed. A world
+    /// that was running goes on running.
+    #[func(gd_self)]
+    fn reset_simulation(this: Gd<Self>) {
+        Self::level(&this).into_iter().for_each(|level| level.reset());
+        Self::update_if_idle(&this);
+    }
+
+    /// Whether the world is running.
+    #[func]
+    fn is_simulating(&self) -> bool {
+        self.level.as_ref().is_some_and(|level| level.is_running.get())
+    }
+
+    /// The node of `entity`; null if it is omitted, is part of the world, or has been freed.
+    #[func]
+    fn get_entity_node(&self, entity: Option<Gd<HammeriteEntity>>) -> Option<Gd<Node3D>> {
+        self.level.as_ref()?.host_of(&entity?)?.standing()
+    }
+
+    /// The node of `group`; null unless the settings ask for `group_nodes`.
+    #[func]
+    fn get_group_node(&self, group: Option<Gd<HammeriteGroup>>) -> Option<Gd<Node3D>> {
+        let (level, group) = (self.level.as_ref()?, group?);
+        let id = group.bind().data.id;
+        level.home.group(Some(id)).filter(|own| *own == group).and_then(|_| level.group_node(id))
+    }
+
+    /// The nodes that `target` finds, in the map's order: a targetname in any letter case, or the start of
+    /// one and then `*`.
+    #[func]
+    fn find_entity_nodes(&self, target: GString) -> Array<Gd<Node>> {
+        self.level.iter().flat_map(|level| level.named(&target.to_string())).map(Gd::upcast).collect()
+    }
+
+    /// What a ray has hit, from the hit's position and normal in global space; null if no face is there.
+    #[func]
+    fn get_surface_at(&self, position: Vector3, normal: Vector3) -> Option<Gd<HammeriteSurface>> {
+        self.level.as_ref()?.surface_at(position, normal)
+    }
+
+    /// Has each visible entity add its gizmos to `gizmos`. Those that draw only when picked are asked only
+    /// if they are among `picked`.
+    #[func(gd_self)]
+    fn draw_editor_gizmos(
+        this: Gd<Self>,
+        gizmos: Option<Gd<HammeriteGizmoBuffer>>,
+        picked: List<Option<Gd<HammeriteEntity>>>,
+    ) {
+        if let (Some(level), Some(gizmos)) = (Self::level(&this), gizmos) {
+            level.draw_gizmos(gizmos, &picked.0.iter_shared().flatten().collect::<Vec<_>>());
+        }
+    }
+
+    /// The seconds that each stage of the last load or build took, by the stage's name.
+    #[func]
+    fn get_build_times(&self) -> VarDictionary {
+        self.stopwatch.stages.iter().map(|(stage, seconds)| (stage.to_variant(), seconds.to_variant())).collect()
+    }
+
+    /// See `map`.
+    #[func(gd_self)]
+    fn set_map(mut this: Gd<Self>, map: Option<Gd<HammeriteMap>>) {
+        if this.bind().map != map {
+            let former = std::mem::replace(&mut this.bind_mut().map, map);
+            drop(former);
+            this.bind_mut().progress.wants_build = true;
+            Self::schedule_update(this);
+        }
+    }
+
+    /// See `settings`.
+    #[func(gd_self)]
+    fn get_settings(mut this: Gd<Self>) -> Option<Gd<HammeriteMapSettings>> {
+        if this.bind().settings.is_none() {
+            let settings = HammeriteMapSettings::project_default();
+            this.bind_mut().settings = Some(settings);
+        }
+        this.bind().settings.clone()
+    }
+
+    /// See `editor_active`.
+    #[func(gd_self)]
+    fn set_editor_active(mut this: Gd<Self>, active: bool) {
+        if std::mem::replace(&mut this.bind_mut().editor_active, active) != active {
+            Self::level(&this).into_iter().for_each(|level| level.set_editor_active(active));
+        }
+    }
+}

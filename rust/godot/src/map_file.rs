@@ -1,0 +1,92 @@
+use godot::global::Error;
+use godot::prelude::*;
+use hammerite_map::{Projection, Warnings, files};
+
+use crate::document::HammeriteMap;
+use crate::files::{Failure, GameFiles, resolve};
+use crate::materials::Library;
+use crate::optional::OptionalSettings;
+use crate::report::HammeriteReadReport;
+use crate::settings::{HammeriteMapSettings, Recipe};
+
+/// Reads `.map` and `.vmf` files, and writes `.map`.
+///
+/// It builds nothing, logs nothing and may be used on any thread. To get a level, see `HammeriteMap3D`.
+#[derive(GodotClass)]
+#[class(tool, init)]
+pub struct HammeriteMapFile;
+
+#[godot_api]
+impl HammeriteMapFile {
+    /// Reads a `.map` of any dialect, or a `.vmf`. The report's resource is a `HammeriteMap` at the
+    /// scale of `settings`, which default to the project's.
+    #[func]
+    fn read(
+        path: GString,
+        #[opt(default = OptionalSettings(None))] settings: OptionalSettings,
+    ) -> Gd<HammeriteReadReport> {
+        let outcome = read(&resolve(&path.to_string()), settings.0.as_ref()).map(|(map, mut warnings)| {
+            hammerite_world::check(&map.bind().document(), &mut warnings);
+            (map, warnings.lines())
+        });
+        HammeriteReadReport::new(outcome)
+    }
+
+    /// Writes `map` as Valve 220 with patches. The report warns of anything that the format cannot
+    /// hold. `settings` say where to find the textures whose sizes a brushDef face needs.
+    #[func]
+    fn write(
+        map: Option<Gd<HammeriteMap>>,
+        path: GString,
+        #[opt(default = OptionalSettings(None))] settings: OptionalSettings,
+    ) -> Gd<HammeriteReadReport> {
+        let path = resolve(&path.to_string());
+        let recipe = Recipe::new(&settings.0.unwrap_or_else(HammeriteMapSettings::project_default));
+        let map = map.ok_or_else(|| Failure::of_file(Error::ERR_INVALID_PARAMETER, &path, "there is no map to write"));
+        HammeriteReadReport::new(
+            map.and_then(|map| write(&map, &path, &recipe).map(|warnings| (map, warnings.lines()))),
+        )
+    }
+}
+
+/// Without `settings`, the map takes the scale of whichever node builds it.
+pub fn read(path: &str, settings: Option<&Gd<HammeriteMapSettings>>) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
+    let read = hammerite_map::read(&GameFiles, path).map_err(|message| {
+        let code = match message.line {
+            0 if !crate::files::exists(path) => Error::ERR_FILE_NOT_FOUND,
+            0 => Error::ERR_FILE_CANT_READ,
+            _ => Error::ERR_PARSE_ERROR,
+        };
+        Failure::new(code, message)
+    })?;
+    let mut map = HammeriteMap::from_document(read.document, path);
+    let chosen = settings.cloned().unwrap_or_else(HammeriteMapSettings::project_default);
+    map.bind_mut().has_own_scale = false;
+    map.bind_mut().follow(&Recipe::new(&chosen));
+    map.bind_mut().has_own_scale = settings.is_some();
+    Ok((map, read.warnings))
+}
+
+pub fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe) -> Result<Warnings, Failure> {
+    if files::extension(path) != "map" {
+        return Err(Failure::of_file(Error::ERR_FILE_UNRECOGNIZED, path, "the name must end in .map"));
+    }
+    let (document, trust) = (map.bind().document(), map.bind().home.trust());
+    let mut library = Library::new(recipe.materials.clone());
+    let mut warnings = Warnings::default();
+    for entity in &document.entities {
+        let mut faces = entity.brushes.iter().flat_map(|brush| &brush.faces);
+        if faces.any(|face| matches!(face.projection, Projection::Repeats(_))) {
+            library.textures.collect(entity, true, &recipe.rules);
+        }
+    }
+    library.find_new(&mut recipe.finder(&trust), document.entities.first().map(|world| &**world), &mut warnings);
+    let size = |name: &str| library.textures.infos[library.textures.id(name)].size;
+    let (text, losses) = hammerite_map::write_map(&document, path, &size);
+    crate::files::write(path, text.as_bytes())?;
+    warnings.append(losses);
+    if !map.bind().custom_data.0.is_empty() {
+        warnings.add(path, 0, "a .map cannot hold custom_data, so it is left out");
+    }
+    Ok(warnings)
+}

@@ -1,0 +1,130 @@
+//! Pictures to textures. Those that Godot has not imported are decoded on all cores.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use godot::classes::image::Format;
+use godot::classes::{Image, ImageTexture, ResourceLoader, Texture2D};
+use godot::global::Error;
+use godot::prelude::*;
+use hammerite_map::files::{self, Files};
+use hammerite_map::texture::{MISSING_SIZE, Picture};
+use hammerite_map::{Message, limits};
+use imagesize::ImageType;
+use rayon::prelude::*;
+
+use crate::files::{GameFiles, PROJECT};
+
+pub struct Job<'a> {
+    pub picture: &'a Picture,
+    pub cut_out: bool,
+}
+
+pub struct Loaded {
+    pub texture: Gd<Texture2D>,
+    /// A Quake texture's fullbright texels.
+    pub glow: Option<Gd<Texture2D>>,
+}
+
+struct Decoded(Gd<Image>, Option<Gd<Image>>);
+
+// SAFETY: a worker makes these images and hands them over; no two threads ever hold one.
+#[allow(unsafe_code)]
+unsafe impl Send for Decoded {}
+
+fn from_rgba([width, height]: [u32; 2], rgba: &[u8]) -> Option<Gd<Image>> {
+    Image::create_from_data(width as i32, height as i32, false, Format::RGBA8, &rgba.into())
+}
+
+fn read_file(path: &str, pixels: &AtomicU64) -> Result<Gd<Image>, String> {
+    const UNREADABLE: &str = "is not a PNG, JPEG, WebP, TGA or BMP image that can be read";
+    let bytes = GameFiles.read(path, limits::FILE_BYTES).map_err(|error| error.to_string())?;
+    // By its contents: many a `.png` is a JPEG. A TGA has no signature, so that is all its name can tell.
+    let (kind, size) = match (imagesize::image_type(&bytes), files::extension(path).as_str(), &bytes[..]) {
+        (Ok(ImageType::Tga) | Err(_), "tga", [_, _, _, _, _, _, _, _, _, _, _, _, a, b, c, d, ..]) => {
+            (ImageType::Tga, [[*a, *b], [*c, *d]].map(|side| u16::from_le_bytes(side).into()))
+        }
+        (Ok(kind), ..) => (kind, imagesize::blob_size(&bytes).map(|s| [s.width, s.height]).map_err(|_| UNREADABLE)?),
+        _ => return Err(UNREADABLE.to_owned()),
+    };
+    if size.iter().any(|&side| side > limits::IMAGE_SIDE as usize) {
+        return Err(format!("is {} by {}, and the limit is {} a side", size[0], size[1], limits::IMAGE_SIDE));
+    }
+    let count = (size[0] * size[1]) as u64;
+    if pixels.fetch_add(count, Ordering::Relaxed) + count > limits::IMAGE_PIXELS {
+        return Err(format!("is skipped: the map's images are over the limit of {} pixels", limits::IMAGE_PIXELS));
+    }
+    let (mut image, bytes) = (Image::new_gd(), PackedByteArray::from(bytes));
+    let outcome = match kind {
+        ImageType::Png => image.load_png_from_buffer(&bytes),
+        ImageType::Jpeg => image.load_jpg_from_buffer(&bytes),
+        ImageType::Webp => image.load_webp_from_buffer(&bytes),
+        ImageType::Tga => image.load_tga_from_buffer(&bytes),
+        ImageType::Bmp => image.load_bmp_from_buffer(&bytes),
+        _ => Error::FAILED,
+    };
+    if outcome == Error::OK && !image.is_empty() { Ok(image) } else { Err(UNREADABLE.to_owned()) }
+}
+
+fn decode(job: &Job, pixels: &AtomicU64) -> Result<Option<Decoded>, Message> {
+    let (image, mut glow) = match job.picture {
+        Picture::File(path) => (Some(read_file(path, pixels).map_err(|error| Message::new(path, 0, error))?), None),
+        Picture::Indexed(indexed) => (
+            from_rgba(indexed.size, &indexed.rgba(job.cut_out)),
+            indexed.fullbright_rgba(job.cut_out).and_then(|rgba| from_rgba(indexed.size, &rgba)),
+        ),
+    };
+    let Some(mut image) = image else { return Ok(None) };
+    if job.cut_out {
+        // Else filtering would draw the colour of the holes around them.
+        image.fix_alpha_edges();
+    }
+    for image in glow.iter_mut().chain([&mut image]) {
+        image.generate_mipmaps();
+    }
+    Ok(Some(Decoded(image, glow)))
+}
+
+fn upload(image: &Gd<Image>) -> Option<Gd<Texture2D>> {
+    ImageTexture::create_from_image(image).map(Gd::upcast)
+}
+
+fn imported(job: &Job) -> Option<Loaded> {
+    let Picture::File(path) = job.picture else { return None };
+    let mut loader = ResourceLoader::singleton();
+    let resource = (path.starts_with(PROJECT) && loader.exists(path)).then(|| loader.load(path))??;
+    Some(Loaded { texture: resource.try_cast().ok()?, glow: None })
+}
+
+/// One answer for each job. `pixels` counts those decoded so far.
+pub fn load(jobs: &[Job], pixels: &AtomicU64, mut warn: impl FnMut(Message)) -> Vec<Option<Loaded>> {
+    // Bounds the decoded images that wait for their upload.
+    const BATCH: usize = 32;
+    let mut loaded: Vec<_> = jobs.iter().map(imported).collect();
+    let waiting: Vec<usize> = (0..jobs.len()).filter(|&place| loaded[place].is_none()).collect();
+    for batch in waiting.chunks(BATCH) {
+        let decoded: Vec<_> = batch.par_iter().map(|&place| decode(&jobs[place], pixels)).collect();
+        for (&place, decoded) in batch.iter().zip(decoded) {
+            loaded[place] = decoded.map_err(&mut warn).ok().flatten().and_then(|Decoded(image, glow)| {
+                Some(Loaded { texture: upload(&image)?, glow: glow.as_ref().and_then(upload) })
+            });
+        }
+    }
+    loaded
+}
+
+/// Stands for a texture that was not found.
+pub fn checker() -> Option<Gd<Texture2D>> {
+    const SQUARE: u32 = 16;
+    let texel = |at: u32| match (at % MISSING_SIZE / SQUARE + at / MISSING_SIZE / SQUARE) % 2 {
+        0 => [176, 168, 180, 255],
+        _ => [128, 112, 136, 255],
+    };
+    let rgba: Vec<u8> = (0..MISSING_SIZE * MISSING_SIZE).flat_map(texel).collect();
+    let mut image = from_rgba([MISSING_SIZE; 2], &rgba)?;
+    image.generate_mipmaps();
+    upload(&image)
+}
+
+pub fn black() -> Option<Gd<Texture2D>> {
+    upload(&from_rgba([1, 1], &[0, 0, 0, 255])?)
+}

@@ -1,0 +1,201 @@
+//! A level's textures: found, loaded and made into materials, each once. Nothing is written to disk.
+
+mod images;
+mod paint;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::atomic::AtomicU64;
+
+use glam::DVec2;
+use godot::classes::{AnimatedTexture, Material, ResourceLoader, Shader, Texture2D};
+use godot::prelude::*;
+use hammerite_map::files::Finder;
+use hammerite_map::texture::{self, Found, Picture, Search, SearchOptions};
+use hammerite_map::{Entity, FaceFlags, Message, Warnings};
+use hammerite_world::rules::Draw;
+use hammerite_world::{Style, TextureId, Textures};
+
+use self::images::{Job, Loaded};
+
+#[derive(Clone)]
+pub struct MaterialOptions {
+    pub search: SearchOptions,
+    pub template: Option<Gd<Material>>,
+    pub albedo_uniform: StringName,
+}
+
+/// What was found for a texture's name.
+#[derive(Default)]
+struct Artwork {
+    name: String,
+    /// The game's own.
+    material: Option<Gd<Material>>,
+    albedo: Option<Gd<Texture2D>>,
+    glow: Option<Gd<Texture2D>>,
+    maps: Vec<(String, Gd<Texture2D>)>,
+    is_paletted: bool,
+    flags: Option<FaceFlags>,
+}
+
+pub struct Library {
+    pub textures: Textures,
+    options: MaterialOptions,
+    /// By a name's key, so that its spellings share one.
+    artworks: HashMap<String, Rc<Artwork>>,
+    /// By the name's key; missing textures share the empty one.
+    materials: HashMap<(String, Draw, u8), Option<Gd<Material>>>,
+    checker: Option<Gd<Texture2D>>,
+    sky_shader: Option<Gd<Shader>>,
+    pixels: AtomicU64,
+}
+
+fn animate(frames: Vec<Gd<Texture2D>>, seconds: f32) -> Option<Gd<Texture2D>> {
+    if frames.len() < 2 {
+        return frames.into_iter().next();
+    }
+    let mut animated = AnimatedTexture::new_gd();
+    let frames = &frames[..frames.len().min(AnimatedTexture::MAX_FRAMES as usize)];
+    animated.set_frames(frames.len() as i32);
+    for (place, frame) in frames.iter().enumerate() {
+        animated.set_frame_texture(place as i32, frame);
+        animated.set_frame_duration(place as i32, seconds);
+    }
+    Some(animated.upcast())
+}
+
+impl Artwork {
+    /// `loaded` gives its frames, then its maps.
+    fn new(
+        name: &str,
+        found: &Found,
+        loaded: &mut impl Iterator<Item = Option<Loaded>>,
+        warnings: &mut Warnings,
+    ) -> Self {
+        let frames: Vec<Loaded> = loaded.take(found.frames.len()).flatten().collect();
+        let maps = found.maps.iter().filter_map(|(slot, _)| Some((slot.clone(), loaded.next()??.texture)));
+        let material = found.material.as_ref().and_then(|path| {
+            let material = ResourceLoader::singleton().load(path).and_then(|resource| resource.try_cast().ok());
+            if material.is_none() {
+                warnings.add(path, 0, "is named like a texture, but is not a material");
+            }
+            material
+        });
+        // A frame with nothing that glows still takes its turn.
+        let glows = frames.iter().any(|frame| frame.glow.is_some());
+        let glow_frames = frames.iter().filter(|_| glows).filter_map(|frame| frame.glow.clone().or_else(images::black));
+        Self {
+            name: name.to_owned(),
+            material,
+            glow: animate(glow_frames.collect(), found.frame_seconds),
+            maps: maps.collect(),
+            albedo: animate(frames.into_iter().map(|frame| frame.texture).collect(), found.frame_seconds),
+            is_paletted: matches!(found.frames.first(), Some(Picture::Indexed(_))),
+            flags: found.flags,
+        }
+    }
+
+    fn is_missing(&self) -> bool {
+        self.material.is_none() && self.albedo.is_none()
+    }
+}
+
+impl Library {
+    pub fn new(options: MaterialOptions) -> Self {
+        Self {
+            textures: Textures::default(),
+            options,
+            artworks: HashMap::new(),
+            materials: HashMap::new(),
+            checker: None,
+            sky_shader: None,
+            pixels: AtomicU64::new(0),
+        }
+    }
+
+    /// Looks for the drawn textures that have been collected since the last call.
+    pub fn find_new(&mut self, finder: &mut Finder, world: Option<&Entity>, warnings: &mut Warnings) {
+        let mut seen = std::collections::HashSet::new();
+        let drawn = self.textures.infos.iter().enumerate().filter(|(_, info)| info.first_drawn.is_some());
+        let keys: Vec<(TextureId, String)> = drawn.map(|(id, info)| (id, texture::key(&info.name))).collect();
+        let new: Vec<_> = keys.iter().filter(|(_, key)| !self.artworks.contains_key(key) && seen.insert(key)).collect();
+        if !new.is_empty() {
+            self.load(&new, finder, world, warnings);
+        }
+        let template_shows = self.options.template.as_ref().is_some_and(paint::is_see_through);
+        for (id, key) in keys {
+            let (Some(artwork), info) = (self.artworks.get(&key), &mut self.textures.infos[id]) else { continue };
+            let own = || paint::albedo_of(artwork.material.as_ref()?, &self.options.albedo_uniform);
+            // A map editor shows the image, so the mapper laid the texture out by that.
+            if let Some(size) = artwork.albedo.clone().or_else(own).map(|image| image.get_size()) {
+                info.size = DVec2::new(size.x.into(), size.y.into()).max(DVec2::ONE);
+            }
+            info.flags = artwork.flags;
+            info.see_through = artwork.material.as_ref().map_or(template_shows, paint::is_see_through);
+        }
+    }
+
+    fn load(
+        &mut self,
+        new: &[&(TextureId, String)],
+        finder: &mut Finder,
+        world: Option<&Entity>,
+        warnings: &mut Warnings,
+    ) {
+        let infos = || new.iter().map(|(id, _)| &self.textures.infos[*id]);
+        let mut search = Search::new(finder, &self.options.search, world);
+        let found: Vec<Found> = infos().map(|info| search.find(&info.name)).collect();
+        warnings.append(std::mem::take(&mut search.warnings));
+
+        let maps: Vec<Vec<Picture>> = found
+            .iter()
+            .map(|found| found.maps.iter().map(|(_, path)| Picture::File(path.clone())).collect())
+            .collect();
+        let jobs = infos().zip(&found).zip(&maps).flat_map(|((info, found), maps)| {
+            let frames = found.frames.iter().map(|picture| Job { picture, cut_out: info.traits.draw == Draw::CutOut });
+            frames.chain(maps.iter().map(|picture| Job { picture, cut_out: false }))
+        });
+        let mut loaded =
+            images::load(&jobs.collect::<Vec<_>>(), &self.pixels, |message| warnings.push(message)).into_iter();
+
+        let hint = match &search.lost_wads[..] {
+            [] => String::new(),
+            [first, ..] => format!(" (nor was the map's WAD {})", Message::quote(first)),
+        };
+        for ((info, found), (_, key)) in infos().zip(&found).zip(new) {
+            let artwork = Artwork::new(&info.name, found, &mut loaded, warnings);
+            if let Some((file, line)) =
+                info.first_drawn.as_ref().filter(|_| artwork.is_missing() && info.traits.draw != Draw::Sky)
+            {
+                warnings.add(file, *line, format!("the texture {} is missing{hint}", Message::quote(&info.name)));
+            }
+            self.artworks.insert(key.clone(), Rc::new(artwork));
+        }
+    }
+
+    /// `None` for a surface that is better left out: sky with no image.
+    pub fn material(&mut self, style: Style) -> Option<Gd<Material>> {
+        let key = texture::key(&self.textures.infos.get(style.texture)?.name);
+        let artwork = self.artworks.get(&key).filter(|artwork| !artwork.is_missing()).cloned();
+        let key = (artwork.as_ref().map_or_else(String::new, |_| key), style.draw, style.opacity);
+        if !self.materials.contains_key(&key) {
+            let material = self.make(&artwork.unwrap_or_default(), style);
+            self.materials.insert(key.clone(), material);
+        }
+        self.materials.get(&key)?.clone()
+    }
+
+    fn make(&mut self, artwork: &Artwork, style: Style) -> Option<Gd<Material>> {
+        if artwork.material.is_some() {
+            return artwork.material.clone();
+        }
+        if style.draw == Draw::Sky {
+            let image = artwork.albedo.as_ref()?;
+            return Some(paint::sky(self.sky_shader.get_or_insert_with(paint::sky_shader), image));
+        }
+        if artwork.albedo.is_none() && self.checker.is_none() {
+            self.checker = images::checker();
+        }
+        Some(paint::material(artwork, artwork.albedo.as_ref().or(self.checker.as_ref())?, style, &self.options))
+    }
+}

@@ -1,0 +1,113 @@
+//! Puts a texture's images on a material.
+
+use godot::classes::base_material_3d::{CullMode, Feature, TextureChannel, TextureFilter, TextureParam, Transparency};
+use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial, StandardMaterial3D, Texture2D};
+use godot::prelude::*;
+use hammerite_world::Style;
+use hammerite_world::rules::Draw;
+
+use super::{Artwork, MaterialOptions};
+
+const EMISSION: &str = "emission_texture";
+
+pub fn material(artwork: &Artwork, albedo: &Gd<Texture2D>, style: Style, options: &MaterialOptions) -> Gd<Material> {
+    let mut material = match &options.template {
+        Some(template) => template.duplicate_resource(),
+        None => matte(artwork.is_paletted).upcast(),
+    };
+    material.set_name(&artwork.name);
+    let has_emission = artwork.maps.iter().any(|(slot, _)| slot == EMISSION);
+    let glow = artwork.glow.iter().filter(|_| !has_emission).map(|glow| (EMISSION, glow));
+    let maps = artwork.maps.iter().map(|(slot, texture)| (slot.as_str(), texture)).chain(glow);
+    if let Ok(mut standard) = material.clone().try_cast::<BaseMaterial3D>() {
+        standard.set_texture(TextureParam::ALBEDO, albedo);
+        maps.for_each(|(slot, texture)| set_map(&mut standard, slot, texture));
+        set_style(&mut standard, style);
+    } else if let Ok(mut shaded) = material.clone().try_cast::<ShaderMaterial>() {
+        shaded.set_shader_parameter(&options.albedo_uniform, &albedo.to_variant());
+        maps.for_each(|(slot, texture)| shaded.set_shader_parameter(slot, &texture.to_variant()));
+    }
+    material
+}
+
+fn matte(is_paletted: bool) -> Gd<StandardMaterial3D> {
+    let mut material = StandardMaterial3D::new_gd();
+    material.set_specular(0.0);
+    material.set_texture_filter(match is_paletted {
+        true => TextureFilter::NEAREST_WITH_MIPMAPS_ANISOTROPIC,
+        false => TextureFilter::LINEAR_WITH_MIPMAPS_ANISOTROPIC,
+    });
+    material
+}
+
+/// A map does nothing until its feature is switched on.
+fn set_map(material: &mut Gd<BaseMaterial3D>, slot: &str, texture: &Gd<Texture2D>) {
+    if slot == "orm_texture" && material.is_class("StandardMaterial3D") {
+        for slot in ["ao_texture", "roughness_texture", "metallic_texture"] {
+            set_map(material, slot, texture);
+        }
+        material.set_roughness_texture_channel(TextureChannel::GREEN);
+        material.set_metallic_texture_channel(TextureChannel::BLUE);
+        return;
+    }
+    material.set(slot, &texture.to_variant());
+    match slot {
+        "normal_texture" => material.set_feature(Feature::NORMAL_MAPPING, true),
+        EMISSION => material.set_feature(Feature::EMISSION, true),
+        "ao_texture" | "orm_texture" => material.set_feature(Feature::AMBIENT_OCCLUSION, true),
+        "heightmap_texture" => material.set_feature(Feature::HEIGHT_MAPPING, true),
+        "metallic_texture" if material.get_metallic() == 0.0 => material.set_metallic(1.0),
+        "roughness_texture" if material.get_specular() == 0.0 => material.set_specular(0.5),
+        _ => {}
+    }
+}
+
+fn set_style(material: &mut Gd<BaseMaterial3D>, style: Style) {
+    match style.draw {
+        Draw::CutOut => material.set_transparency(Transparency::ALPHA_SCISSOR),
+        Draw::Liquid => material.set_cull_mode(CullMode::DISABLED),
+        _ => {}
+    }
+    if style.opacity < 100 {
+        let colour = material.get_albedo();
+        material.set_albedo(colour.with_alpha(colour.a * f32::from(style.opacity) / 100.0));
+        material.set_transparency(Transparency::ALPHA);
+    }
+}
+
+pub fn sky_shader() -> Gd<Shader> {
+    let mut shader = Shader::new_gd();
+    shader.set_code(include_str!("sky.gdshader"));
+    shader
+}
+
+pub fn sky(shader: &Gd<Shader>, image: &Gd<Texture2D>) -> Gd<Material> {
+    let mut material = ShaderMaterial::new_gd();
+    material.set_shader(shader);
+    material.set_shader_parameter("image", &image.to_variant());
+    material.set_shader_parameter("layered", &(image.get_width() == 2 * image.get_height()).to_variant());
+    material.upcast()
+}
+
+/// The image whose size a game's material is laid out by.
+pub fn albedo_of(material: &Gd<Material>, uniform: &StringName) -> Option<Gd<Texture2D>> {
+    match material.clone().try_cast::<ShaderMaterial>() {
+        Ok(shaded) => crate::convert::object_of(&shaded.get_shader_parameter(uniform)),
+        Err(other) => other.try_cast::<BaseMaterial3D>().ok()?.get_texture(TextureParam::ALBEDO),
+    }
+}
+
+/// Whether what lies behind it may show.
+pub fn is_see_through(material: &Gd<Material>) -> bool {
+    use godot::classes::base_material_3d::BlendMode;
+    if let Ok(standard) = material.clone().try_cast::<BaseMaterial3D>() {
+        return standard.get_transparency() != Transparency::DISABLED
+            || standard.get_blend_mode() != BlendMode::MIX
+            || standard.get_feature(Feature::REFRACTION);
+    }
+    let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|shaded| shaded.get_shader());
+    let code = shader.map(|shader| shader.get_code().to_string()).unwrap_or_default();
+    ["ALPHA", "discard", "blend_add", "blend_sub", "blend_mul", "hint_screen_texture", "#include"]
+        .iter()
+        .any(|word| code.contains(word))
+}

@@ -1,0 +1,89 @@
+//! Calling a game's scripts, which may await, answer with anything, recurse or free the caller.
+
+use std::cell::Cell;
+
+use godot::classes::Script;
+use godot::prelude::*;
+
+use crate::convert::object_of;
+
+/// Calls within calls. Past this, the native stack would give out before GDScript's.
+const DEEPEST: u32 = 200;
+
+thread_local! {
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
+}
+
+/// A name that is looked up once.
+macro_rules! name {
+    ($text:literal) => {{
+        static NAME: ::std::sync::OnceLock<::godot::builtin::StringName> = ::std::sync::OnceLock::new();
+        // Marked as static, so that Godot does not count it as a leak.
+        NAME.get_or_init(|| ::godot::builtin::StringName::__cstr_with_static($text, true))
+    }};
+}
+pub(crate) use name;
+
+/// Calls `method`, which must exist. Unlike `call`, `callv` leaves a bad call for Godot to report.
+pub fn call<T: Inherits<Object>>(object: &Gd<T>, method: &StringName, arguments: &[Variant]) -> Variant {
+    if DEPTH.get() >= DEEPEST {
+        godot_error!("Hammerite: {method}() is not called, as {DEEPEST} calls of scripts are already under way");
+        return Variant::nil();
+    }
+    let Some(object) = crate::convert::alive(object) else { return Variant::nil() };
+    DEPTH.set(DEPTH.get() + 1);
+    let answer = object.upcast::<Object>().callv(method, &VarArray::from(arguments));
+    DEPTH.set(DEPTH.get() - 1);
+    answer
+}
+
+/// The answer of the script's `method`; `None` if it has no such method, or the object is gone.
+pub fn hook<T: Inherits<Object>>(object: &Gd<T>, method: &StringName, arguments: &[Variant]) -> Option<Variant> {
+    let exists = object.is_instance_valid() && object.upcast_ref::<Object>().has_method(method);
+    (exists && !is_placeholder(object)).then(|| call(object, method, arguments))
+}
+
+/// Inside the Godot editor, a script without `@tool` has methods that cannot be called.
+pub fn is_placeholder<T: Inherits<Object>>(object: &Gd<T>) -> bool {
+    godot::init::is_editor_hint() && script_of(object).is_some_and(|script| !script.can_instantiate())
+}
+
+/// A hook that awaits answers with an object, which is no "yes".
+pub fn is_yes(answer: &Variant) -> bool {
+    matches!(answer.get_type(), VariantType::BOOL | VariantType::INT) && answer.booleanize()
+}
+
+pub fn script_of<T: Inherits<Object>>(object: &Gd<T>) -> Option<Gd<Script>> {
+    object_of(&object.upcast_ref::<Object>().get(name!(c"script")))
+}
+
+/// The script and those that it extends, the furthest first.
+pub fn lineage(script: &Gd<Script>) -> Vec<Gd<Script>> {
+    let mut lineage: Vec<_> = std::iter::successors(Some(script.clone()), |script| script.get_base_script()).collect();
+    lineage.reverse();
+    lineage
+}
+
+/// A field of one of the dictionaries in which Godot describes a property, a method or a signal.
+pub fn field<T: FromGodot + Default>(info: &VarDictionary, key: &str) -> T {
+    info.get(key).and_then(|value| value.try_to_relaxed().ok()).unwrap_or_default()
+}
+
+/// Whether the script has `method` of its own, and not just by inheritance.
+pub fn declares(script: &Gd<Script>, method: &str) -> bool {
+    // The list has a method once for each script of the lineage that declares it.
+    let count = |script: &Gd<Script>| {
+        script.get_script_method_list().iter_shared().filter(|info| field::<GString>(info, "name") == method).count()
+    };
+    count(script) > script.get_base_script().as_ref().map_or(0, count)
+}
+
+/// Whether an object can be given this script, with no arguments for its `_init`.
+pub fn is_attachable(script: &Gd<Script>) -> bool {
+    let size =
+        |info: &VarDictionary, key| info.get(key).and_then(|list| list.try_to::<AnyArray>().ok()).map(|l| l.len());
+    let init = script.get_script_method_list().iter_shared().find(|info| field::<GString>(info, "name") == "_init");
+    script.can_instantiate()
+        && !script.is_abstract()
+        && init.is_none_or(|info| size(&info, "args") == size(&info, "default_args"))
+}

@@ -1,0 +1,140 @@
+//! The settings as a build uses them: plain values, which no script can change midway.
+
+use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
+use godot::prelude::*;
+use hammerite_map::Message;
+use hammerite_map::files::Finder;
+use hammerite_map::texture::SearchOptions;
+use hammerite_world::rules::Rules;
+use hammerite_world::{BuildOptions, Collision, Space};
+
+use super::HammeriteMapSettings;
+use crate::convert::{strings, text_of};
+use crate::files::{GameFiles, resolve};
+use crate::materials::MaterialOptions;
+use crate::trust::Trust;
+
+pub struct Recipe {
+    pub space: Space,
+    pub shared_folders: Vec<String>,
+    pub rules: Rules,
+    pub materials: MaterialOptions,
+    pub build: BuildOptions,
+    /// The world's, and what other entities have unless their type says otherwise.
+    pub body: BodyOptions,
+    pub area_layer: u32,
+    pub area_mask: u32,
+    pub player_clip_layer: u32,
+    pub monster_clip_layer: u32,
+    /// The luxel's size, if meshes are unwrapped.
+    pub unwrap: Option<f32>,
+    pub node_groups: Vec<StringName>,
+    pub node_name_key: String,
+    /// What is wrong with the settings themselves.
+    pub complaints: Vec<String>,
+}
+
+/// How a model's meshes and shapes are made.
+#[derive(Clone, Copy)]
+pub struct BodyOptions {
+    pub collision: Collision,
+    pub layer: u32,
+    pub mask: u32,
+    pub priority: f32,
+    pub margin: f32,
+    pub render_layers: u32,
+    pub shadows: ShadowCastingSetting,
+    pub gi_mode: GiMode,
+    pub occludes: bool,
+}
+
+/// From one of the `COLLISION_` constants.
+pub fn collision(constant: i64) -> Option<Collision> {
+    [Collision::None, Collision::Convex, Collision::Concave].get(usize::try_from(constant).ok()?).copied()
+}
+
+fn paths(all: &PackedStringArray) -> Vec<String> {
+    strings(all).iter().map(|path| resolve(path.trim())).filter(|path| !path.is_empty()).collect()
+}
+
+fn extensions(all: &PackedStringArray) -> Vec<String> {
+    strings(all).iter().map(|extension| extension.trim().trim_start_matches('.').to_ascii_lowercase()).collect()
+}
+
+impl Recipe {
+    pub fn new(settings: &Gd<HammeriteMapSettings>) -> Self {
+        let settings = settings.bind();
+        let (mut rules, mut complaints) = (Rules::default(), Vec::new());
+        for rule in settings.texture_rules.0.iter_shared().flatten() {
+            let rule = rule.bind();
+            for pattern in strings(&rule.patterns) {
+                if let Err(error) = rules.push(&pattern, rule.traits()) {
+                    complaints.push(format!("the texture rule {} is passed over: {error}", Message::quote(&pattern)));
+                }
+            }
+        }
+        let map_patterns = settings.map_patterns.0.iter_shared().filter_map(|(slot, patterns)| {
+            Some((text_of(&slot)?, text_of(&patterns)?.split(',').map(|pattern| pattern.trim().to_owned()).collect()))
+        });
+        let search = SearchOptions {
+            folders: paths(&settings.texture_dirs),
+            wads: paths(&settings.wad_paths),
+            palette: resolve(settings.palette_path.to_string().trim()),
+            image_extensions: extensions(&settings.image_extensions),
+            material_extensions: extensions(&settings.material_extensions),
+            albedo_patterns: strings(&settings.albedo_patterns),
+            map_patterns: map_patterns.collect(),
+        };
+        let shadows =
+            if settings.cast_shadows { ShadowCastingSetting::DOUBLE_SIDED } else { ShadowCastingSetting::OFF };
+        Self {
+            space: Space { units_per_meter: settings.units_per_meter },
+            shared_folders: paths(&settings.shared_dirs),
+            rules,
+            materials: MaterialOptions {
+                search,
+                template: settings.material_template.clone(),
+                albedo_uniform: settings.albedo_uniform.clone(),
+            },
+            build: BuildOptions {
+                curve_tolerance: settings.curve_tolerance,
+                smoothing: settings.smoothing,
+                smoothing_key: settings.smoothing_key.to_string(),
+                smoothing_angle_key: settings.smoothing_angle_key.to_string(),
+                weld_key: settings.weld_key.to_string(),
+                cull_key: settings.cull_key.to_string(),
+                split_groups: settings.group_nodes,
+                ..BuildOptions::default()
+            },
+            body: BodyOptions {
+                collision: collision(settings.collision).unwrap_or_default(),
+                layer: settings.collision_layer as u32,
+                mask: settings.collision_mask as u32,
+                priority: settings.collision_priority as f32,
+                margin: settings.collision_margin as f32,
+                render_layers: settings.render_layers as u32,
+                shadows,
+                gi_mode: GiMode::try_from_ord(settings.gi_mode as i32).unwrap_or(GiMode::STATIC),
+                occludes: settings.occluders,
+            },
+            area_layer: settings.area_layer as u32,
+            area_mask: settings.area_mask as u32,
+            player_clip_layer: settings.player_clip_layer as u32,
+            monster_clip_layer: settings.monster_clip_layer as u32,
+            unwrap: settings.unwrap_uv2.then_some(settings.luxel_size.max(0.01) as f32),
+            node_groups: strings(&settings.node_groups)
+                .iter()
+                .filter(|g| !g.is_empty())
+                .map(StringName::from)
+                .collect(),
+            node_name_key: settings.node_name_key.to_string(),
+            complaints,
+        }
+    }
+
+    /// Finds the files that a map of this trust may name.
+    pub fn finder(&self, trust: &Trust) -> Finder<'static> {
+        let folders = [&self.materials.search.folders[..], &self.shared_folders].concat();
+        Finder::new(&GameFiles, &trust.path, &folders, trust.trusted)
+    }
+}

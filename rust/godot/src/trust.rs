@@ -1,0 +1,92 @@
+//! Which files a map's keys may name.
+
+use godot::classes::ResourceLoader;
+use godot::prelude::*;
+use hammerite_map::{Message, files};
+
+use crate::files::{PROJECT, resolve};
+
+/// Godot's own formats, any of which can hold a script.
+const RESOURCE_EXTENSIONS: [&str; 2] = ["tres", "res"];
+const CODE_EXTENSIONS: [&str; 5] = ["gd", "gdc", "gde", "cs", "gdextension"];
+/// What a stranger's map may name outside the project: formats that hold no code.
+const MEDIA_EXTENSIONS: [&str; 15] =
+    ["png", "jpg", "jpeg", "webp", "tga", "bmp", "wal", "wad", "map", "vmf", "wav", "ogg", "mp3", "txt", "json"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Trust {
+    pub trusted: bool,
+    /// The map's file; empty for one made in code.
+    pub path: String,
+    /// The settings' `shared_dirs`.
+    pub shared: Vec<String>,
+    /// The settings' other folders.
+    pub folders: Vec<String>,
+}
+
+fn is_within(folders: &[String], path: &str) -> bool {
+    folders.iter().any(|folder| files::relative_to(folder, path).is_some())
+}
+
+/// Whether the file is one of the formats that hold only a `class`.
+fn is_format_of(class: &str, path: &str) -> bool {
+    let extension = files::extension(path);
+    let known = ResourceLoader::singleton().get_recognized_extensions_for_type(class);
+    !RESOURCE_EXTENSIONS.contains(&extension.as_str()) && known.contains(&extension)
+}
+
+pub fn is_script(path: &str) -> bool {
+    CODE_EXTENSIONS.contains(&files::extension(path).as_str()) || is_format_of("Script", path)
+}
+
+impl Trust {
+    /// The path that a key's text stands for: beside the map if it is there, else in the project.
+    pub fn file(&self, text: &str) -> Result<String, String> {
+        let text = text.trim();
+        let beside =
+            (!self.path.is_empty() && !text.contains("://")).then(|| files::join(&files::parent(&self.path), text));
+        let path = beside.filter(|path| crate::files::exists(path)).unwrap_or_else(|| resolve(text));
+        self.check(&path).map(|()| path)
+    }
+
+    fn check(&self, path: &str) -> Result<(), String> {
+        let in_project = files::relative_to(PROJECT, path).is_some();
+        let own = (!self.path.is_empty()).then(|| files::parent(&self.path));
+        let refusal = if self.trusted {
+            return Ok(());
+        } else if is_script(path) || path.contains("::") {
+            "is a script, or part of another file"
+        } else if in_project && is_format_of("PackedScene", path) && !is_within(&self.shared, path) {
+            "is a scene outside the settings' shared_dirs"
+        } else if in_project {
+            return Ok(());
+        } else if !(is_within(own.as_slice(), path) || is_within(&self.folders, path) || is_within(&self.shared, path))
+        {
+            "is outside the folders that it may use"
+        } else if !MEDIA_EXTENSIONS.contains(&files::extension(path).as_str()) {
+            "is outside the project, and is no image, sound or text"
+        } else {
+            return Ok(());
+        };
+        Err(format!("the map is not trusted, and {} {refusal}", Message::quote(path)))
+    }
+
+    /// The game's own resource that a key's text names.
+    pub fn resource(&self, text: &str) -> Result<Gd<Resource>, String> {
+        let path = self.file(text)?;
+        let quoted = Message::quote(&path);
+        if files::relative_to(PROJECT, &path).is_none() {
+            return Err(format!("{quoted} is not under {PROJECT}"));
+        }
+        let mut loader = ResourceLoader::singleton();
+        let resource = loader.exists(&path).then(|| loader.load(&path)).flatten();
+        let resource = resource.ok_or_else(|| format!("{quoted} was not found"))?;
+        // Only loading tells what a `.tres` holds.
+        let is_barred =
+            resource.is_class("Script") || (resource.is_class("PackedScene") && !is_within(&self.shared, &path));
+        if is_barred && !self.trusted {
+            return Err(format!("the map is not trusted, and {quoted} is a script, or a scene outside shared_dirs"));
+        }
+        Ok(resource)
+    }
+}

@@ -1,0 +1,63 @@
+//! Which of the project's named scripts are entities and components, found without loading any.
+
+use std::collections::HashMap;
+
+use godot::classes::{ProjectSettings, Script};
+use godot::prelude::*;
+
+use crate::entity::NodeClass;
+use crate::script::field;
+
+const STOCK_PREFIX: &str = "Hammerite";
+const STOCK_FOLDER: &str = "/hammerite/";
+
+pub struct Class {
+    /// Its `class_name`, less our prefix if it is a stock class.
+    pub name: String,
+    pub path: String,
+    pub is_stock: bool,
+}
+
+#[derive(Default)]
+pub struct Classes {
+    pub entities: Vec<Class>,
+    pub components: Vec<Class>,
+}
+
+fn stock_name<'a>(name: &'a str, path: &str) -> Option<&'a str> {
+    name.strip_prefix(STOCK_PREFIX).filter(|_| path.contains(STOCK_FOLDER))
+}
+
+pub fn default_classname(script: &Gd<Script>) -> String {
+    let (name, path) = (script.get_global_name().to_string(), script.get_path());
+    let name = match stock_name(&name, &path.to_string()).unwrap_or(&name) {
+        "" => path.get_file().get_basename(),
+        name => name.into(),
+    };
+    name.to_snake_case().to_string()
+}
+
+impl Classes {
+    pub fn scan() -> Self {
+        let text = |info: &VarDictionary, key| field::<GString>(info, key).to_string();
+        let list = ProjectSettings::singleton().get_global_class_list();
+        let mut all: Vec<_> =
+            list.iter_shared().map(|info| ["class", "base", "path"].map(|key| text(&info, key))).collect();
+        all.sort();
+        let bases: HashMap<&str, &str> = all.iter().map(|[name, base, _]| (name.as_str(), base.as_str())).collect();
+        let mut classes = Self::default();
+        for [name, _, path] in &all {
+            // Bounded, as a project that is being edited may have a cycle.
+            let lineage =
+                std::iter::successors(Some(name.as_str()), |name| bases.get(name).copied()).take(all.len() + 1);
+            let list = match lineage.last().unwrap_or_default() {
+                "HammeriteEntityComponent" => &mut classes.components,
+                native if NodeClass::named(native).is_some() => &mut classes.entities,
+                _ => continue,
+            };
+            let stock = stock_name(name, path);
+            list.push(Class { name: stock.unwrap_or(name).to_owned(), path: path.clone(), is_stock: stock.is_some() });
+        }
+        classes
+    }
+}

@@ -1,0 +1,16 @@
+//! Entity types: what a classname builds, and which keys it has.
+
+mod classes;
+mod doc_comments;
+mod entity_type;
+mod fgd;
+mod property;
+mod registry;
+mod schema;
+mod spelling;
+
+pub use entity_type::{DEFAULT_AABB, HammeriteEntityType};
+pub use property::Property;
+pub use registry::{Component, component, find};
+pub use schema::{Schema, schema_of};
+pub use spelling::spell;

@@ -1,0 +1,84 @@
+//! Between Variants and the plain values that a key's text stands for.
+
+use godot::prelude::*;
+use hammerite_map::value::{Kind, Value};
+
+use crate::convert::{object_of, text_of};
+
+/// `None` for a type that a key cannot hold.
+pub fn kind_of(variant_type: VariantType) -> Option<Kind> {
+    Some(match variant_type {
+        VariantType::BOOL => Kind::Bool,
+        VariantType::INT => Kind::Int,
+        VariantType::FLOAT => Kind::Float,
+        VariantType::STRING | VariantType::STRING_NAME | VariantType::NODE_PATH => Kind::Text,
+        VariantType::VECTOR2 => Kind::Vector(2),
+        VariantType::VECTOR3 => Kind::Vector(3),
+        VariantType::VECTOR4 => Kind::Vector(4),
+        VariantType::VECTOR2I => Kind::IntVector(2),
+        VariantType::VECTOR3I => Kind::IntVector(3),
+        VariantType::VECTOR4I => Kind::IntVector(4),
+        VariantType::COLOR => Kind::Color,
+        _ => return None,
+    })
+}
+
+pub fn plain(variant: &Variant) -> Option<Value> {
+    fn numbers<T: Into<f64>, const N: usize>(numbers: [T; N]) -> Value {
+        Value::Numbers(numbers.into_iter().map(Into::into).collect())
+    }
+    Some(match variant.get_type() {
+        VariantType::BOOL => Value::Bool(variant.booleanize()),
+        VariantType::INT => Value::Int(variant.try_to().ok()?),
+        VariantType::FLOAT => Value::Float(variant.try_to().ok()?),
+        VariantType::VECTOR2 => numbers(variant.try_to::<Vector2>().ok()?.to_array()),
+        VariantType::VECTOR3 => numbers(variant.try_to::<Vector3>().ok()?.to_array()),
+        VariantType::VECTOR4 => numbers(variant.try_to::<Vector4>().ok()?.to_array()),
+        VariantType::VECTOR2I => numbers(variant.try_to::<Vector2i>().ok()?.to_array()),
+        VariantType::VECTOR3I => numbers(variant.try_to::<Vector3i>().ok()?.to_array()),
+        VariantType::VECTOR4I => numbers(variant.try_to::<Vector4i>().ok()?.to_array()),
+        VariantType::COLOR => variant.try_to::<Color>().map(|c| numbers([c.r, c.g, c.b, c.a])).ok()?,
+        _ => Value::Text(text_of(variant)?),
+    })
+}
+
+/// `None` if `value` is not of that sort.
+pub fn variant(value: &Value, variant_type: VariantType) -> Option<Variant> {
+    Some(match (value, variant_type) {
+        (Value::Bool(on), VariantType::BOOL) => on.to_variant(),
+        (Value::Bool(on), VariantType::INT) => i64::from(*on).to_variant(),
+        (Value::Int(number), VariantType::BOOL) => (*number != 0).to_variant(),
+        (Value::Int(number), VariantType::INT) => number.to_variant(),
+        (Value::Int(number), VariantType::FLOAT) => (*number as f64).to_variant(),
+        (Value::Float(number), VariantType::INT) => (number.round() as i64).to_variant(),
+        (Value::Float(number), VariantType::FLOAT) => number.to_variant(),
+        (Value::Text(text), VariantType::STRING) => text.to_variant(),
+        (Value::Text(text), VariantType::STRING_NAME) => StringName::from(text).to_variant(),
+        (Value::Text(text), VariantType::NODE_PATH) => NodePath::from(text).to_variant(),
+        (Value::Numbers(numbers), _) => {
+            let (real, whole) = (|at: usize| numbers[at] as f32, |at: usize| numbers[at].round() as i32);
+            match (variant_type, numbers.len()) {
+                (VariantType::VECTOR2, 2) => Vector2::new(real(0), real(1)).to_variant(),
+                (VariantType::VECTOR3, 3) => Vector3::new(real(0), real(1), real(2)).to_variant(),
+                (VariantType::VECTOR4, 4) => Vector4::new(real(0), real(1), real(2), real(3)).to_variant(),
+                (VariantType::VECTOR2I, 2) => Vector2i::new(whole(0), whole(1)).to_variant(),
+                (VariantType::VECTOR3I, 3) => Vector3i::new(whole(0), whole(1), whole(2)).to_variant(),
+                (VariantType::VECTOR4I, 4) => Vector4i::new(whole(0), whole(1), whole(2), whole(3)).to_variant(),
+                (VariantType::COLOR, 4) => Color::from_rgba(real(0), real(1), real(2), real(3)).to_variant(),
+                _ => return None,
+            }
+        }
+        _ => return None,
+    })
+}
+
+/// Any value as a `.map` would spell it, with no change of units. A resource is its path.
+pub fn spell(value: &Variant) -> String {
+    match (kind_of(value.get_type()), plain(value)) {
+        (Some(kind), Some(plain)) => kind.format(&plain),
+        _ if matches!(value.get_type(), VariantType::OBJECT | VariantType::NIL) => {
+            object_of::<Resource>(value).map(|resource| resource.get_path().to_string()).unwrap_or_default()
+        }
+        _ => value.stringify().to_string(),
+    }
+}
