@@ -34,6 +34,8 @@ static func place(player: DemoPlayer, map_3d: HammeriteMap3D) -> String:
 				return entity.classname
 	var bounds := DemoSurvey.bounds(map_3d)
 	if _stand_within(player, bounds):
+		var from_middle := player.global_position - bounds.get_center()
+		player.look(atan2(from_middle.x, from_middle.z), 0.0)
 		return "a floor near the middle"
 	player.flying = true
 	player.teleport(bounds.get_center() + Vector3.BACK * (bounds.size.length() + 2.0))
