@@ -68,12 +68,15 @@ pub fn parse_vmf(bytes: &[u8], file: &str) -> Result<Read, Message> {
 
 fn parse(bytes: &[u8], file: &str, reader: fn(&str, &str) -> Result<Read, Message>) -> Result<Read, Message> {
     limits::check(bytes.len(), limits::FILE_BYTES as usize, "bytes in a file").map_err(|e| Message::new(file, 0, e))?;
-    let text = text::decode(bytes);
+    let (text, encoding) = text::decode(bytes);
     let mut read = reader(&text, file)?;
     if let Some(at) = memchr::memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()) {
         let mut cursor = cursor::Cursor::new(&text, file);
         cursor.take(at);
         read.warnings.push(cursor.error("a character is lost here; save the whole file as UTF-8"));
+    }
+    if encoding.output_encoding() != encoding_rs::UTF_8 && encoding != encoding_rs::WINDOWS_1252 {
+        read.warnings.add(file, 0, format!("its encoding is a guess, {}; save it as UTF-8", encoding.name()));
     }
     Ok(read)
 }

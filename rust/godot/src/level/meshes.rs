@@ -72,7 +72,10 @@ impl Level {
         let mut parts: Vec<Part> = Vec::new();
         for (mut mesh, group, shadows) in meshes {
             if let Some(luxel_size) = self.recipe.unwrap {
+                // Unwrapping makes the surfaces again, without their names.
+                let names: Vec<_> = (0..mesh.get_surface_count()).map(|place| mesh.surface_get_name(place)).collect();
                 mesh.lightmap_unwrap(Transform3D::IDENTITY, luxel_size);
+                (0..mesh.get_surface_count()).zip(&names).for_each(|(place, name)| mesh.surface_set_name(place, name));
             }
             let mut instance = MeshInstance3D::new_alloc();
             instance.set_name("Mesh");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use hammerite_map::files::Finder;
-use hammerite_map::{Document, Entity, Group, GroupStates, Message, Warnings, instance};
+use hammerite_map::{Document, Entity, Group, GroupStates, Message, State, Warnings, instance};
 use hammerite_world::{BuildOptions, Context, Member, Model, ModelOptions, Pivot, Role, Source};
 
 use super::{Item, Level, Stopwatch};
@@ -86,7 +86,11 @@ impl Level {
 
         let hides_hidden = self.editor_active.get() && has_hidden(&document);
         let options = BuildOptions { hide_hidden: hides_hidden, ..self.recipe.build.clone() };
-        let regrouped = self.built.borrow().groups != document.groups;
+        let is_kept = |group: &&Group| {
+            !states.of_part(State::default(), State { group: Some(group.id), ..State::default() }).omit
+        };
+        let groups: Vec<Group> = document.groups.iter().filter(is_kept).cloned().collect();
+        let regrouped = self.built.borrow().groups != groups;
         let reshapes_all = regrouped || self.built.borrow().hides_hidden != hides_hidden;
         let mut steps: Vec<Step> = Vec::with_capacity(wanted.len());
         for (entity, data) in wanted {
@@ -118,7 +122,7 @@ impl Level {
             steps[place].model = Some((model, members));
         }
         stopwatch.lap("geometry");
-        Ok(Plan { steps, groups: document.groups, instances, hides_hidden })
+        Ok(Plan { steps, groups, instances, hides_hidden })
     }
 
     fn expand(

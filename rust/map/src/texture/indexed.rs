@@ -42,7 +42,7 @@ pub(super) fn u32_at(bytes: &[u8], at: usize) -> Option<u32> {
 /// A name ends at its first NUL, and may have junk after it.
 pub(super) fn name_at(bytes: &[u8], at: usize, length: usize) -> Option<String> {
     let name = bytes.get(at..)?.get(..length)?.split(|&b| b == 0).next()?;
-    Some(crate::text::decode(name).into_owned())
+    Some(crate::text::decode(name).0.into_owned())
 }
 
 impl Indexed {

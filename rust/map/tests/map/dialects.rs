@@ -147,6 +147,16 @@ fn a_value_reads_the_same_in_any_encoding() {
 }
 
 #[test]
+fn a_doubtful_encoding_is_named() {
+    let warnings = |value: &[u8]| {
+        let bytes = [b"{ \"classname\" \"worldspawn\" \"a\" \"", value, b"\" }"].concat();
+        parse_map(&bytes, "a.map").unwrap().warnings.lines()
+    };
+    assert!(warnings(b"\xab\xe0\xbb")[0].contains("its encoding is a guess"));
+    assert!(warnings(b"T\xfcr").is_empty() && warnings("«à»".as_bytes()).is_empty());
+}
+
+#[test]
 fn a_word_or_two_of_latin_1_is_enough() {
     let read = |value: &str| {
         let bytes: Vec<u8> = world(&format!("\"a\" \"{value}\"")).chars().map(|c| c as u8).collect();
