@@ -9,10 +9,11 @@ use super::table::{self, figure, verdict};
 use crate::files;
 
 /// Folder, name, and a point in the open, in map units, from which a ray must find the floor.
+/// None is over water, which func_godot makes solid.
 const MAPS: [(&str, &str, [i32; 3]); 6] = [
     ("standard", "id_dm4", [384, -960, 40]),
-    ("valve220", "lq_e0m1", [512, 2048, 312]),
-    ("valve220", "lq_e1m1", [968, 1456, 96]),
+    ("valve220", "lq_e0m1", [16, 640, 32]),
+    ("valve220", "lq_e1m1", [720, 1360, 64]),
     ("valve220", "lq_e1m5", [-1216, -240, 64]),
     ("quake3", "unv_plat23", [-2256, 2296, 168]),
     ("quake3", "nexuiz_ons-reborn", [-3248, 3992, 3550]),
