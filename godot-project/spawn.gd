@@ -101,4 +101,6 @@ static func _cast(player: DemoPlayer, from: Vector3, direction: Vector3) -> Dict
 	var to := from + direction * RAY_LENGTH
 	var ray := PhysicsRayQueryParameters3D.create(from, to, player.collision_mask)
 	ray.exclude = [player.get_rid()]
+	# The inside of a closed patch or displacement is no floor.
+	ray.hit_back_faces = false
 	return player.get_world_3d().direct_space_state.intersect_ray(ray)
