@@ -8,7 +8,7 @@ pub struct Properties(Vec<(String, String)>);
 impl Properties {
     /// Keeps the last value of a repeated key, as the compilers do, and tells `repeated` of each
     /// different value that it drops.
-    pub(crate) fn from_pairs(pairs: Vec<(String, String)>, mut repeated: impl FnMut(&str)) -> Self {
+    pub fn from_pairs(pairs: Vec<(String, String)>, mut repeated: impl FnMut(&str)) -> Self {
         let mut places = std::collections::HashMap::with_capacity(pairs.len());
         let mut kept: Vec<(String, String)> = Vec::with_capacity(pairs.len());
         for (key, value) in pairs {

@@ -30,6 +30,8 @@ pub struct Indexed {
     pub palette: Option<Arc<Palette>>,
     /// Whether the last 32 colours glow, as they do in Quake.
     pub has_fullbrights: bool,
+    /// The WAD or the `.wal` that a search found it in.
+    pub file: String,
 }
 
 const TRANSPARENT: u8 = 255;
@@ -56,7 +58,7 @@ impl Indexed {
         }
         let pixels = bytes.get(offset as usize..).and_then(|rest| rest.get(..(width * height) as usize));
         let indices = pixels.filter(|_| offset != 0).ok_or("its pixels are missing")?.to_vec();
-        Ok(Self { size: [width, height], indices, palette: None, has_fullbrights: false })
+        Ok(Self { size: [width, height], indices, palette: None, has_fullbrights: false, file: String::new() })
     }
 
     fn paint(&self, colour: impl Fn(u8, [u8; 3]) -> [u8; 4]) -> Vec<u8> {

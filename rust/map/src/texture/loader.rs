@@ -62,7 +62,7 @@ impl<'a, 'f> Loader<'a, 'f> {
             warnings.add(path, 0, format!("textures are skipped: over the limit of {} pixels", limits::IMAGE_PIXELS));
             return None;
         }
-        Some(image)
+        Some(Indexed { file: path.to_owned(), ..image })
     }
 
     pub fn wal(&mut self, path: &str, warnings: &mut Warnings) -> Option<Wal> {

@@ -1,0 +1,211 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, DVec4};
+use hammerite_map::{
+    Brush, Connection, Displacement, Document, Entity, Face, FaceFlags, Group, Mapping, Message, Patch, PatchPoint,
+    Projection, Properties, State, TextureName,
+};
+
+use super::{DIALECTS, GROUP_KINDS, check_brush, check_entity, check_patch};
+use crate::Node;
+
+/// Reads the parts of one file, which share their textures' names.
+pub struct Reader {
+    file: Arc<str>,
+    textures: HashSet<TextureName>,
+    last_texture: TextureName,
+}
+
+/// A misspelt field would otherwise be lost without a word.
+fn only(node: &Node, known: &[&str]) -> Result<(), String> {
+    let is_known = |key: &str| key.starts_with('$') || known.contains(&key) || STATE.contains(&key);
+    match node.as_table()?.iter().find(|(key, _)| !is_known(key)) {
+        Some((key, _)) => Err(format!("{} is not one of its fields", Message::quote(key))),
+        None => Ok(()),
+    }
+}
+
+const STATE: [&str; 3] = ["group", "omit", "hidden"];
+
+fn state(node: &Node) -> Result<State, String> {
+    let flag = |key| node.field(key, Node::as_bool).map(Option::unwrap_or_default);
+    Ok(State { group: node.field("group", Node::as_int)?, omit: flag("omit")?, hidden: flag("hidden")? })
+}
+
+fn list<T>(node: &Node, key: &str, read: impl FnMut(&Node) -> Result<T, String>) -> Result<Vec<T>, String> {
+    node.field(key, |items| items.each(read)).map(Option::unwrap_or_default)
+}
+
+fn word<T: Copy>(node: &Node, words: &[(&str, T)]) -> Result<T, String> {
+    let text = node.as_text()?;
+    let meaning = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|&(_, meaning)| meaning);
+    meaning.ok_or_else(|| format!("{} is not known", Message::quote(text)))
+}
+
+fn wholes<T: TryFrom<i64>, const N: usize>(node: &Node) -> Result<[T; N], String> {
+    node.each(Node::as_int)?.try_into().map_err(|_| format!("expected {N} numbers"))
+}
+
+/// A third item of a row is the engine's to read.
+fn keys(node: &Node) -> Result<Properties, String> {
+    let pairs = list(node, "keys", |row| match &row.as_list()?[..] {
+        [key, text] | [key, text, _] => Ok((key.as_text()?.to_owned(), text.as_text()?.to_owned())),
+        _ => Err("expected a key and its text".to_owned()),
+    })?;
+    let mut repeated = None;
+    let properties = Properties::from_pairs(pairs, |key| repeated = Some(Message::quote(key)));
+    repeated.map_or(Ok(properties), |key| Err(format!("the key {key} has two values")))
+}
+
+fn group(node: &Node) -> Result<Group, String> {
+    only(node, &["id", "type", "name", "keys"])?;
+    Ok(Group {
+        id: node.required("id", Node::as_int)?,
+        kind: node.field("type", |kind| word(kind, &GROUP_KINDS))?.unwrap_or_default(),
+        name: node.field("name", Node::as_text)?.unwrap_or_default().to_owned(),
+        state: state(node)?,
+        properties: keys(node)?,
+        line: 0,
+    })
+}
+
+fn projection(node: &Node) -> Result<Projection, String> {
+    Ok(match node.as_numbers()?[..] {
+        [u, v, rotation, su, sv] => {
+            Projection::Standard { offset: DVec2::new(u, v), rotation, scale: DVec2::new(su, sv) }
+        }
+        [ux, uy, uz, u, vx, vy, vz, v, rotation, su, sv] => Projection::Valve {
+            axes: [DVec3::new(ux, uy, uz), DVec3::new(vx, vy, vz)],
+            offset: DVec2::new(u, v),
+            rotation,
+            scale: DVec2::new(su, sv),
+        },
+        [a, b, c, d, e, f, g, h] => {
+            Projection::Repeats(Mapping { u: DVec4::new(a, b, c, d), v: DVec4::new(e, f, g, h) })
+        }
+        _ => return Err("a projection has 5, 8 or 11 numbers".to_owned()),
+    })
+}
+
+fn flags(node: &Node) -> Result<FaceFlags, String> {
+    let (bits, byte) = (|n: f64| Node::number(n).as_int(), |n: f64| Node::number(n).as_int());
+    let (contents, surface, value, colour) = match node.as_numbers()?[..] {
+        [contents, surface, value] => (contents, surface, value, None),
+        [contents, surface, value, r, g, b] => (contents, surface, value, Some([byte(r)?, byte(g)?, byte(b)?])),
+        _ => return Err("a face's flags are 3 or 6 numbers".to_owned()),
+    };
+    Ok(FaceFlags { contents: bits(contents)?, surface: bits(surface)?, value: value as f32, colour })
+}
+
+fn displacement(node: &Node) -> Result<Box<Displacement>, String> {
+    only(node, &["power", "start", "elevation", "offsets", "alphas"])?;
+    let numbers = |key| node.field(key, Node::as_numbers).map(Option::unwrap_or_default);
+    let (power, offsets, alphas) =
+        (node.required("power", Node::as_int::<u8>)?, numbers("offsets")?, numbers("alphas")?);
+    let read = Displacement {
+        power,
+        start: node.required("start", Node::as_array)?.into(),
+        elevation: node.field("elevation", Node::as_number)?.unwrap_or_default(),
+        offsets: offsets.as_chunks().0.iter().copied().map(DVec3::from_array).collect(),
+        alphas: alphas.to_vec(),
+    };
+    let points = read.side().pow(2);
+    let is_whole =
+        (2..=4).contains(&power) && [0, 3 * points].contains(&offsets.len()) && [0, points].contains(&alphas.len());
+    is_whole.then(|| Box::new(read)).ok_or_else(|| "its power is not 2 to 4, or does not match its points".to_owned())
+}
+
+impl Reader {
+    /// Messages about the entities will name `file`.
+    pub fn new(file: &str) -> Self {
+        Self { file: file.into(), textures: HashSet::new(), last_texture: "".into() }
+    }
+
+    /// With no entities yet.
+    pub fn map(node: &Node) -> Result<Document, String> {
+        Ok(Document {
+            entities: Vec::new(),
+            groups: list(node, "groups", group)?,
+            dialect: node.field("dialect", |dialect| word(dialect, &DIALECTS))?.unwrap_or_default(),
+            game: node.field("game", Node::as_text)?.map(str::to_owned),
+        })
+    }
+
+    pub fn entity(&mut self, node: &Node) -> Result<Entity, String> {
+        let entity = Entity {
+            properties: keys(node)?,
+            brushes: list(node, "brushes", |brush| self.brush(brush).map(Arc::new))?,
+            patches: list(node, "patches", |patch| self.patch(patch).map(Arc::new))?,
+            connections: list(node, "connections", Self::connection)?,
+            state: state(node)?,
+            file: self.file.clone(),
+            line: 0,
+        };
+        check_entity(&entity).map(|()| entity)
+    }
+
+    pub fn connection(node: &Node) -> Result<Connection, String> {
+        let [output, target, input, parameter, delay, times] = &node.as_list()?[..] else {
+            return Err("expected an output, a target, an input, a parameter, a delay and a count".to_owned());
+        };
+        let text = |node: &Node| node.as_text().map(str::to_owned);
+        Ok(Connection {
+            output: text(output)?,
+            target: text(target)?,
+            input: text(input)?,
+            parameter: text(parameter)?,
+            delay: Some(delay.as_number()?).filter(|delay| delay.is_finite()).ok_or("its delay is not finite")?,
+            times: times.as_int()?,
+            line: 0,
+        })
+    }
+
+    pub fn brush(&mut self, node: &Node) -> Result<Brush, String> {
+        only(node, &["faces"])?;
+        let brush = Brush { faces: list(node, "faces", |face| self.face(face))?, state: state(node)?, line: 0 };
+        check_brush(&brush).map(|()| brush)
+    }
+
+    fn texture(&mut self, node: &Node) -> Result<TextureName, String> {
+        let name = node.as_text()?;
+        if *self.last_texture != *name {
+            self.last_texture = self.textures.get(name).cloned().unwrap_or_else(|| name.into());
+            self.textures.insert(self.last_texture.clone());
+        }
+        Ok(self.last_texture.clone())
+    }
+
+    fn face(&mut self, node: &Node) -> Result<Face, String> {
+        let [texture, points, laid, rest @ ..] = &node.as_list()?[..] else {
+            return Err("expected a texture, three points and a projection".to_owned());
+        };
+        let points: [f64; 9] = points.as_array()?;
+        let points = [0, 3, 6].map(|at| DVec3::from_slice(&points[at..]));
+        let mut face = Face { projection: projection(laid)?, ..Face::new(points, self.texture(texture)?) };
+        for more in rest {
+            if let Node::Table(_) = more {
+                only(more, &["smoothing_groups", "displacement"])?;
+                face.smoothing_groups = more.field("smoothing_groups", Node::as_int)?.unwrap_or_default();
+                face.displacement = more.field("displacement", displacement)?;
+            } else {
+                face.flags = Some(flags(more)?);
+            }
+        }
+        Ok(face)
+    }
+
+    pub fn patch(&mut self, node: &Node) -> Result<Patch, String> {
+        only(node, &["texture", "size", "subdivisions", "points"])?;
+        let point = |[x, y, z, u, v]: [f64; 5]| PatchPoint { position: DVec3::new(x, y, z), uv: DVec2::new(u, v) };
+        let patch = Patch {
+            texture: node.required("texture", |name| self.texture(name))?,
+            size: node.required("size", wholes)?,
+            points: list(node, "points", |numbers| numbers.as_array().map(point))?,
+            subdivisions: node.field("subdivisions", wholes)?,
+            state: state(node)?,
+            line: 0,
+        };
+        check_patch(&patch).map(|()| patch)
+    }
+}

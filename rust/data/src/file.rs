@@ -1,0 +1,138 @@
+use std::collections::BTreeMap;
+
+use hammerite_map::Message;
+
+use crate::reader::{VALUE_COST, cost};
+use crate::{Node, binary, limits, text};
+
+/// Of the container. Each class has a version of its own.
+pub const VERSION: i64 = 1;
+/// The key that makes a table a record.
+pub const CLASS: &str = "$class";
+pub const VERSION_KEY: &str = "$version";
+/// The mark that stands for an entry of [`File::shared`].
+pub const REFERENCE: &str = "$ref";
+const FORMAT: &str = "hammerite";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Text,
+    Binary,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct File {
+    pub root: Node,
+    /// What is referred to from several places, by name.
+    pub shared: BTreeMap<String, Node>,
+}
+
+impl File {
+    /// Tells the encoding by itself. `path` is only named in the error.
+    pub fn read(bytes: &[u8], path: &str) -> Result<Self, Message> {
+        let whole = |text: String| Message::new(path, 0, text);
+        limits::check(bytes.len(), limits::BYTES, "bytes in a file").map_err(whole)?;
+        let start = &bytes[..bytes.len().min(binary::MAGIC.len())];
+        let opens_a_table = || bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{');
+        let tree = match start {
+            [] => return Err(whole("the file is empty".to_owned())),
+            _ if binary::MAGIC.starts_with(start) => binary::read(bytes).map_err(whole)?,
+            [_, b'H', b'M', b'R', ..] => {
+                return Err(whole("the file is damaged, as by a change of line ends".to_owned()));
+            }
+            _ if opens_a_table() => text::read(bytes).map_err(|(line, text)| Message::new(path, line, text))?,
+            _ => Node::Null,
+        };
+        Self::of_tree(tree).map_err(whole)
+    }
+
+    fn of_tree(tree: Node) -> Result<Self, String> {
+        if tree.get("format") != Some(&FORMAT.into()) {
+            return Err("it is not a Hammerite data file".to_owned());
+        }
+        match tree.required("version", Node::as_int)? {
+            VERSION => {}
+            version if version > VERSION => return Err(binary::newer(version)),
+            version => return Err(format!("{version} is no version of the format")),
+        }
+        tree.required("root", Node::as_table)?;
+        tree.field("shared", Node::as_table)?;
+        let mut file = Self::default();
+        for (key, value) in if let Node::Table(fields) = tree { fields } else { Vec::new() } {
+            match (key.as_str(), value) {
+                ("root", root) => file.root = root,
+                ("shared", Node::Table(shared)) => file.shared = shared.into_iter().collect(),
+                _ => {}
+            }
+        }
+        file.check().map(|()| file)
+    }
+
+    /// Refuses what [`Self::read`] would.
+    pub fn write(self, encoding: Encoding) -> Result<Vec<u8>, String> {
+        self.check()?;
+        let mut shared: Vec<_> = self.shared.into_iter().collect();
+        shared.sort_by_key(|(name, _)| name.len());
+        let mut fields = vec![("format", FORMAT.into()), ("version", Node::Int(VERSION)), ("root", self.root)];
+        fields.extend((!shared.is_empty()).then_some(("shared", Node::Table(shared))));
+        let tree = Node::Table(fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect());
+        limits::check(nesting(&tree), limits::NESTING, "levels of nesting")?;
+        limits::check(cost(&tree) / VALUE_COST, limits::VALUES, "values")?;
+        let bytes = match encoding {
+            Encoding::Text => text::write(&tree),
+            Encoding::Binary => binary::write(&tree)?,
+        };
+        limits::check(bytes.len(), limits::BYTES, "bytes in a file").map(|()| bytes)
+    }
+
+    /// Every reference leads somewhere, and no chain of them is too long to follow, or later to free.
+    pub fn check(&self) -> Result<(), String> {
+        let mut walk = Walk { file: self, heights: BTreeMap::new(), records: self.shared.len() };
+        walk.height(&self.root, 0).map(drop)
+    }
+
+    /// The name and the entry that `node` refers to, if it is a reference.
+    pub fn follow(&self, node: &Node) -> Result<Option<(&str, &Node)>, String> {
+        let Some(name) = node.field(REFERENCE, Node::as_text)? else { return Ok(None) };
+        match self.shared.get_key_value(name) {
+            Some((name, entry)) if entry.get(REFERENCE).is_none() => Ok(Some((name, entry))),
+            _ => Err(format!("the reference {} leads to nothing", Message::quote(name))),
+        }
+    }
+}
+
+fn nesting(node: &Node) -> usize {
+    match node {
+        Node::Numbers(_) | Node::List(_) | Node::Table(_) => 1 + node.children().map(nesting).max().unwrap_or_default(),
+        _ => 0,
+    }
+}
+
+struct Walk<'a> {
+    file: &'a File,
+    /// Of the shared entries that have been met; 0 for one that is being walked.
+    heights: BTreeMap<&'a str, usize>,
+    records: usize,
+}
+
+impl<'a> Walk<'a> {
+    fn height(&mut self, node: &'a Node, depth: usize) -> Result<usize, String> {
+        let too_deep = |depth| limits::check(depth, limits::DEPTH, "levels of values within values");
+        too_deep(depth)?;
+        if let Some((name, entry)) = self.file.follow(node)? {
+            if !self.heights.contains_key(name) {
+                self.heights.insert(name, 0);
+                let height = self.height(entry, depth)?;
+                self.heights.insert(name, height);
+            }
+            return too_deep(depth + self.heights[name]).map(|()| self.heights[name]);
+        }
+        self.records += usize::from(node.get(CLASS).is_some());
+        limits::check(self.records, limits::RECORDS, "records")?;
+        let mut height = 0;
+        for child in node.children().filter(|child| matches!(child, Node::List(_) | Node::Table(_))) {
+            height = height.max(1 + self.height(child, depth + 1)?);
+        }
+        Ok(height)
+    }
+}

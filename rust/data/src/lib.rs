@@ -1,0 +1,17 @@
+//! Hammerite's data files: one tree of plain values, as JSON or as compressed MessagePack.
+//!
+//! This crate knows the tree, its links and the map document. What the other marks and the records
+//! become is the engine's business. docs/data-files.md describes the format.
+
+mod binary;
+pub mod document;
+mod file;
+mod graph;
+pub mod limits;
+mod node;
+mod reader;
+mod text;
+
+pub use file::{CLASS, Encoding, File, REFERENCE, VERSION, VERSION_KEY};
+pub use graph::Graph;
+pub use node::{Fields, Node};
