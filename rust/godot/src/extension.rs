@@ -12,6 +12,13 @@ unsafe impl ExtensionLibrary for Hammerite {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             crate::settings::project::declare();
+            crate::data::resource_format::register();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            crate::data::resource_format::unregister();
         }
     }
 }

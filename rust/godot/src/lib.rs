@@ -7,6 +7,7 @@
 #![allow(clippy::arc_with_non_send_sync)]
 
 mod convert;
+mod data;
 mod document;
 mod entity;
 mod extension;

@@ -2,6 +2,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::{Projection, Warnings, files};
 
+use crate::data;
 use crate::document::HammeriteMap;
 use crate::files::{Failure, GameFiles, resolve};
 use crate::materials::Library;
@@ -50,7 +51,7 @@ impl HammeriteMapFile {
 }
 
 /// Without `settings`, the map takes the scale of whichever node builds it.
-pub fn read(path: &str, settings: Option<&Gd<HammeriteMapSettings>>) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
+fn read(path: &str, settings: Option<&Gd<HammeriteMapSettings>>) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
     let read = hammerite_map::read(&GameFiles, path).map_err(|message| {
         let code = match message.line {
             0 if !crate::files::exists(path) => Error::ERR_FILE_NOT_FOUND,
@@ -67,9 +68,34 @@ pub fn read(path: &str, settings: Option<&Gd<HammeriteMapSettings>>) -> Result<(
     Ok((map, read.warnings))
 }
 
-pub fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe) -> Result<Warnings, Failure> {
+/// A map of any format, for a node to build.
+pub fn load(path: &str, settings: &Gd<HammeriteMapSettings>) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
+    if !data::is_data_path(path) {
+        return read(path, Some(settings)).inspect(|(map, _)| map.clone().bind_mut().has_own_scale = false);
+    }
+    let (resource, mut warnings) = data::read(path)?;
+    let map =
+        resource.try_cast().map_err(|_| Failure::of_file(Error::ERR_INVALID_DATA, path, "it does not hold a map"))?;
+    data::HammeriteReferences::warn(&map, path, &mut warnings);
+    Ok((map, warnings))
+}
+
+/// In the format that the extension names.
+pub fn save(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe) -> Result<Warnings, Failure> {
+    if !data::is_data_path(path) {
+        return write(map, path, recipe);
+    }
+    map.clone().bind_mut().follow(recipe);
+    data::write(Some(&map.clone().upcast()), path, data::encoding_at(path), false).map(|()| Warnings::default())
+}
+
+fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe) -> Result<Warnings, Failure> {
     if files::extension(path) != "map" {
-        return Err(Failure::of_file(Error::ERR_FILE_UNRECOGNIZED, path, "the name must end in .map"));
+        return Err(Failure::of_file(
+            Error::ERR_FILE_UNRECOGNIZED,
+            path,
+            "the name must end in .map, or for a data file in .hmap",
+        ));
     }
     let (document, trust) = (map.bind().document(), map.bind().home.trust());
     let mut library = Library::new(recipe.materials.clone());

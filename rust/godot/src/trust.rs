@@ -40,6 +40,15 @@ pub fn is_script(path: &str) -> bool {
 }
 
 impl Trust {
+    pub fn read_from(&mut self, path: &str) {
+        (self.trusted, self.path) = (files::relative_to(PROJECT, path).is_some(), path.to_owned());
+    }
+
+    /// Whether it came from a file or from text that the game does not vouch for.
+    pub fn is_foreign(&self) -> bool {
+        !self.trusted && !self.path.is_empty()
+    }
+
     /// The path that a key's text stands for: beside the map if it is there, else in the project.
     pub fn file(&self, text: &str) -> Result<String, String> {
         let text = text.trim();

@@ -5,6 +5,7 @@
 /// it finds in its table `$table`. So each entry is a function that is never called, and the real name.
 macro_rules! accessors_via {
     ($class:ident, $table:ident, get: [$($getter:ident),*], set: [$($setter:ident),*]) => {
+        #[allow(non_snake_case)]
         impl $class {
             $(fn $getter<T: Default>(&self) -> T {
                 T::default()

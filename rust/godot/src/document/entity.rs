@@ -1,15 +1,20 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use hammerite_map::{Entity, GroupId, State};
+use hammerite_map::{Document, Entity, GroupId, State};
 use hammerite_world::{Bounds, Solid, Space};
 
 use super::home::emit;
 use super::parts::{Handles, resize};
-use super::{Change, HammeriteBrush, HammeriteConnection, HammeriteGroup, HammeriteMap, HammeritePatch, Home, keys};
+use super::{
+    Change, HammeriteBrush, HammeriteConnection, HammeriteGroup, HammeriteMap, HammeritePatch, Home, Part, keys,
+    storage,
+};
 use crate::convert;
+use crate::lenient::List;
 use crate::optional::OptionalValue;
 use crate::script::name;
+use crate::trust::Trust;
 use crate::types::{self, HammeriteEntityType};
 
 /// One thing in a map as its author left it: a classname, keys, and any brushes, patches and connections.
@@ -47,6 +52,9 @@ pub struct HammeriteEntity {
     #[var(set = via_set_drag_preview)]
     pub drag_preview: Transform3D,
 
+    #[var(rename = _data, get = _get_data, set = via__set_data, usage_flags = [STORAGE, INTERNAL])]
+    stored: PhantomVar<List<Variant>>,
+
     pub data: Arc<Entity>,
     /// What a script gave, by key in lower case, where the key's text cannot stand for it.
     pub values: Vec<(String, Variant)>,
@@ -60,7 +68,7 @@ pub struct HammeriteEntity {
 crate::unbound::accessors_via! {
     HammeriteEntity, __godot_HammeriteEntity_Funcs,
     get: [via_get_brushes, via_get_patches, via_get_connections],
-    set: [via_set_classname, via_set_visible, via_set_omit, via_set_group, via_set_facing, via_set_drag_preview]
+    set: [via__set_data, via_set_classname, via_set_visible, via_set_omit, via_set_group, via_set_facing, via_set_drag_preview]
 }
 
 #[derive(Default)]
@@ -82,6 +90,7 @@ impl HammeriteEntity {
             connections: PhantomVar::default(),
             facing: PhantomVar::default(),
             drag_preview: Transform3D::IDENTITY,
+            stored: PhantomVar::default(),
             data,
             values: Vec::new(),
             home: home.clone(),
@@ -95,6 +104,28 @@ impl HammeriteEntity {
         Arc::make_mut(&mut self.data)
     }
 
+    /// Gives a new entity what a file holds.
+    pub fn replace(&mut self, data: Arc<Entity>, home: &Arc<Home>) {
+        self.release_parts::<HammeriteBrush>();
+        self.release_parts::<HammeritePatch>();
+        self.release_parts::<HammeriteConnection>();
+        (self.data, self.home) = (data, home.clone());
+    }
+
+    fn without_groups(&self) -> Arc<Entity> {
+        let mut data = Entity::clone(&self.data);
+        data.state.group = None;
+        data.brushes.iter_mut().for_each(|brush| HammeriteBrush::emigrate(brush, None));
+        data.patches.iter_mut().for_each(|patch| HammeritePatch::emigrate(patch, None));
+        Arc::new(data)
+    }
+
+    pub fn loose_copy(&self) -> Gd<Self> {
+        let mut copy = Self::of(self.without_groups(), &self.home.loose_copy(), false);
+        copy.bind_mut().values.clone_from(&self.values);
+        copy
+    }
+
     pub fn map_of(this: &Gd<Self>) -> Option<Gd<HammeriteMap>> {
         let entity = this.bind();
         Gd::try_from_instance_id(*entity.home.map.get().filter(|_| entity.is_in_map)?).ok()
@@ -104,6 +135,10 @@ impl HammeriteEntity {
     pub(super) fn move_if_loose(mut this: Gd<Self>, home: &Arc<Home>) {
         if Arc::ptr_eq(&this.bind().home, home) || Self::map_of(&this).is_some() {
             return;
+        }
+        let trust = this.bind().home.trust();
+        if trust.is_foreign() && home.trust().trusted {
+            super::entry::check(&mut this, &Trust { trusted: false, path: trust.path, ..home.trust() });
         }
         let resize = resize(&this.bind().home, home);
         let measured = if resize.is_some() { keys::measured(&this) } else { Vec::new() };
@@ -288,6 +323,22 @@ impl HammeriteEntity {
     #[func(gd_self)]
     fn remove_connection(this: Gd<Self>, connection: Option<Gd<HammeriteConnection>>) {
         Self::remove_part(this, connection);
+    }
+
+    #[func]
+    fn _get_data(&self) -> List<Variant> {
+        let document = Document { entities: vec![self.without_groups()], ..Document::default() };
+        List(storage::store(&document, &[self], &self.home))
+    }
+
+    #[func(gd_self)]
+    fn _set_data(mut this: Gd<Self>, stored: AnyArray) {
+        let home = Home::new();
+        let restored = storage::restore(&stored, &home).filter(|_| Self::map_of(&this).is_none());
+        if let Some(read) = restored.and_then(|(_, entities)| entities.into_iter().next()) {
+            this.bind_mut().replace(read.bind().data.clone(), &home);
+            this.bind_mut().values.clone_from(&read.bind().values);
+        }
     }
 
     /// See `classname`.

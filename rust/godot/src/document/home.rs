@@ -56,6 +56,24 @@ impl Home {
         Arc::new(Self { map: OnceLock::new(), revisions: Default::default(), shared: Mutex::new(shared) })
     }
 
+    pub fn of_file(path: &str, space: Option<Space>) -> Arc<Self> {
+        let home = Self::new();
+        let mut shared = home.lock();
+        shared.space = space.unwrap_or(shared.space);
+        shared.trust.read_from(path);
+        drop(shared);
+        home
+    }
+
+    /// With its scale and its trust, and none of its map.
+    pub fn loose_copy(&self) -> Arc<Self> {
+        let (home, space, trust) = (Self::new(), self.space(), self.trust());
+        let mut shared = home.lock();
+        (shared.space, shared.trust) = (space, trust);
+        drop(shared);
+        home
+    }
+
     pub fn lock(&self) -> MutexGuard<'_, Shared> {
         lock(&self.shared)
     }

@@ -28,6 +28,8 @@ impl HammeriteEntity {
             let entity = this.bind();
             (entity.data.clone(), entity.home.clone(), entity.given(&property.key))
         };
+        // Only these can be more than their text, and a file must not get round the checks on the rest.
+        let given = given.filter(|_| property.is_resource() || property.variant_type == VariantType::COLOR);
         if let Some(value) = given.and_then(|given| property.coerce(&given)) {
             return (Some(value), None);
         }
@@ -40,7 +42,7 @@ impl HammeriteEntity {
         self.given(key).or_else(|| self.data.properties.get(key).map(|text| text.to_variant()))
     }
 
-    fn store(&mut self, key: &str, text: Option<String>, given: Option<Variant>) {
+    pub(super) fn store(&mut self, key: &str, text: Option<String>, given: Option<Variant>) {
         self.values.retain(|(held, _)| !held.eq_ignore_ascii_case(key));
         self.values.extend(given.map(|value| (key.to_ascii_lowercase(), value)));
         match text {

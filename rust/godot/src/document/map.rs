@@ -4,7 +4,9 @@ use godot::prelude::*;
 use hammerite_map::{Dialect, Document, Entity, Group, State};
 use hammerite_world::Space;
 
-use super::{Change, HammeriteEntity, HammeriteGroup, Home};
+use super::{Change, HammeriteEntity, HammeriteGroup, Home, storage};
+use crate::data::HammeriteReferences;
+use crate::lenient::{List, Table};
 use crate::settings::Recipe;
 
 /// A level as its author made it: entities, their brushes and patches, and groups.
@@ -21,8 +23,13 @@ pub struct HammeriteMap {
     #[var(get = via_get_groups, no_set)]
     groups: PhantomVar<Array<Gd<HammeriteGroup>>>,
     /// Whatever else a game wants to keep with the map. A `.map` file cannot hold it.
-    #[var]
-    pub custom_data: crate::lenient::Table,
+    #[export(storage)]
+    pub custom_data: Table,
+    /// Who provided what it names, as of its last save to a data file; null before that.
+    #[export(storage)]
+    pub references: Option<Gd<HammeriteReferences>>,
+    #[var(rename = _data, get = _get_data, set = via__set_data, usage_flags = [STORAGE, INTERNAL])]
+    stored: PhantomVar<List<Variant>>,
     /// The scale. Changing it resizes the level, since the map itself is kept in map units.
     #[var(get, set = via_set_units_per_meter)]
     units_per_meter: PhantomVar<f64>,
@@ -41,6 +48,8 @@ pub struct HammeriteMap {
     group_list: Vec<Gd<HammeriteGroup>>,
     entity_array: Option<Array<Gd<HammeriteEntity>>>,
     group_array: Option<Array<Gd<HammeriteGroup>>>,
+    /// Where its textures were last looked for.
+    pub search: Option<hammerite_map::texture::SearchOptions>,
     dialect: Dialect,
     game: Option<String>,
     base: Base<Resource>,
@@ -49,25 +58,32 @@ pub struct HammeriteMap {
 crate::unbound::accessors_via! {
     HammeriteMap, __godot_HammeriteMap_Funcs,
     get: [via_get_entities, via_get_groups],
-    set: [via_set_units_per_meter, via_set_trusted]
+    set: [via__set_data, via_set_units_per_meter, via_set_trusted]
 }
 
 impl HammeriteMap {
     pub fn from_document(document: Document, path: &str) -> Gd<Self> {
         let mut this = Self::new_gd();
-        this.bind_mut().fill(document, path);
+        let home = this.bind().home.clone();
+        home.lock().trust.read_from(path);
+        let entities = document.entities.iter().map(|data| HammeriteEntity::of(data.clone(), &home, true)).collect();
+        this.bind_mut().fill(document, entities);
         this
     }
 
-    fn fill(&mut self, document: Document, path: &str) {
+    /// Takes `entities` as they are, and all else from `document`.
+    pub fn fill(&mut self, document: Document, mut entities: Vec<Gd<HammeriteEntity>>) {
         let home = self.attached_home();
-        {
-            let trust = &mut home.lock().trust;
-            trust.trusted = hammerite_map::files::relative_to(crate::files::PROJECT, path).is_some();
-            trust.path = path.to_owned();
+        self.list.take().iter_mut().flatten().for_each(|former| former.bind_mut().is_in_map = false);
+        self.group_list.iter_mut().for_each(|former| former.bind_mut().home = std::sync::Weak::new());
+        home.lock().groups.clear();
+        for entity in &mut entities {
+            let mut entity = entity.bind_mut();
+            let data = entity.data.clone();
+            entity.replace(data, &home);
+            entity.is_in_map = true;
         }
-        let entities = document.entities.into_iter().map(|data| HammeriteEntity::of(data, &home, true));
-        self.list = entities.collect::<Vec<_>>().into();
+        (self.list, self.entity_array, self.group_array) = (entities.into(), None, None);
         (self.dialect, self.game) = (document.dialect, document.game);
         let group = |data: Group| {
             let mut group = HammeriteGroup::new_gd();
@@ -114,6 +130,7 @@ impl HammeriteMap {
 
     /// Takes from the settings what the map's own keys need.
     pub fn follow(&mut self, recipe: &Recipe) {
+        self.search = Some(recipe.materials.search.clone());
         let mut shared = self.home.lock();
         shared.trust.shared.clone_from(&recipe.shared_folders);
         shared.trust.folders.clone_from(&recipe.materials.search.folders);
@@ -225,6 +242,21 @@ impl HammeriteMap {
         this.bind().home.note(Change::Wiring);
         this.bind().home.note(Change::Name);
         Self::announce(&this);
+    }
+
+    #[func]
+    fn _get_data(&self) -> List<Variant> {
+        let (document, bound): (_, Vec<_>) = (self.document(), self.list().iter().map(Gd::bind).collect());
+        List(storage::store(&document, &bound.iter().map(|entity| &**entity).collect::<Vec<_>>(), &self.home))
+    }
+
+    #[func(gd_self)]
+    fn _set_data(mut this: Gd<Self>, stored: AnyArray) {
+        let home = this.bind().home.clone();
+        if let Some((document, entities)) = storage::restore(&stored, &home) {
+            this.bind_mut().fill(document, entities);
+            Self::announce(&this);
+        }
     }
 
     /// See `entities`.

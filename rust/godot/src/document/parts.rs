@@ -61,6 +61,17 @@ impl<P: Part> Link<P> {
         self.seat().data.clone()
     }
 
+    /// Without its group.
+    pub fn loose_data(&self) -> P::Data {
+        let mut data = self.data();
+        P::emigrate(&mut data, None);
+        data
+    }
+
+    pub fn loose_copy(&self) -> Gd<P> {
+        P::with_link(Self::new(self.loose_data(), self.home().loose_copy()))
+    }
+
     pub fn home(&self) -> Arc<Home> {
         self.seat().home.clone()
     }
@@ -190,6 +201,15 @@ impl HammeriteEntity {
     pub(super) fn move_parts<P: Part>(&mut self, resize: Option<&DAffine3>) {
         P::list_mut(self.data_mut()).iter_mut().for_each(|data| P::emigrate(data, resize));
         self.refresh_parts::<P>();
+    }
+
+    /// Lets go of the handles, as the list is about to be replaced.
+    pub(super) fn release_parts<P: Part>(&mut self) {
+        std::mem::take(P::handles(self))
+            .made
+            .iter()
+            .flatten()
+            .for_each(|handle| handle.bind().link().seat().owner = None);
     }
 
     /// Brings the handles up to date with an edit that was made to the list itself.

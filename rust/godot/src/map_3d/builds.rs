@@ -155,8 +155,7 @@ impl HammeriteMap3D {
         let (map, mut warnings): (Gd<HammeriteMap>, _) = match path {
             Some(path) => {
                 progress("read", 0.0);
-                let (mut map, warnings) = map_file::read(path, Some(&settings))?;
-                map.bind_mut().has_own_scale = false;
+                let (map, warnings) = map_file::load(path, &settings)?;
                 stopwatch.lap("read");
                 (map, warnings)
             }
@@ -268,7 +267,7 @@ impl HammeriteMap3D {
         let recipe = Recipe::new(&Self::settings(&this));
         let map = this.bind().map.clone();
         let map = map.ok_or_else(|| Failure::of_file(Error::ERR_UNCONFIGURED, path, "there is no map to save"));
-        match map.and_then(|map| map_file::write(&map, path, &recipe)) {
+        match map.and_then(|map| map_file::save(&map, path, &recipe)) {
             Ok(warnings) => {
                 Self::report(&this, "", &warnings.lines());
                 Error::OK

@@ -102,7 +102,7 @@ impl HammeriteMap3D {
     #[signal]
     fn build_failed(error: GString);
 
-    /// Reads a `.map` or a `.vmf`, and builds it. If that fails, `error` says why and the level that stood
+    /// Reads a `.map`, a `.vmf` or an `.hmap`, and builds it. If that fails, `error` says why and the level that stood
     /// before still stands. It writes no file.
     #[func(gd_self)]
     fn load_map(this: Gd<Self>, path: GString) -> Error {
@@ -121,7 +121,8 @@ impl HammeriteMap3D {
         Self::discard(&this);
     }
 
-    /// Writes `map` as a `.map`. `warnings` name whatever the format cannot hold.
+    /// Writes `map` as an `.hmap`, which is binary unless the file there is text, or as a `.map`. `warnings`
+    /// name whatever a `.map` cannot hold.
     #[func(gd_self)]
     fn save_map(this: Gd<Self>, path: GString) -> Error {
         Self::save(this, &resolve(&path.to_string()))

@@ -10,7 +10,7 @@ use self::texture_rule::HammeriteTextureRule;
 use crate::convert::packed;
 use crate::lenient::{List, Table};
 
-const SCALES: std::ops::RangeInclusive<f64> = 0.001..=100_000.0;
+pub const SCALES: std::ops::RangeInclusive<f64> = 0.001..=100_000.0;
 
 pub fn accepts_scale(units_per_meter: f64) -> bool {
     let accepted = SCALES.contains(&units_per_meter);

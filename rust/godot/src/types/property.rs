@@ -101,7 +101,7 @@ impl Property {
         self.variant_type == VariantType::OBJECT
     }
 
-    fn is_file(&self) -> bool {
+    pub fn is_file(&self) -> bool {
         // `@export_file_path`, which is newer than the API that we build against.
         const FILE_PATH: i32 = 44;
         use PropertyHint as Hint;

@@ -1,0 +1,192 @@
+//! The records of a map, its entities and their parts.
+
+use std::sync::Arc;
+
+use godot::prelude::*;
+use hammerite_data::document::{self, ENTITY_FIELDS, MAP_FIELDS, Reader};
+use hammerite_data::{Fields, Node};
+use hammerite_world::Space;
+
+use super::decode::{Decoder, within};
+use super::encode::{Encoder, Purpose};
+use crate::convert::object_of;
+use crate::document::{
+    HammeriteBrush, HammeriteConnection, HammeriteEntity, HammeriteMap, HammeritePatch, Home, Link, Part,
+};
+
+const SCALE: &str = "units_per_meter";
+const ENTITIES: &str = "entities";
+const CONNECTION: &str = "connection";
+
+fn scale(home: &Home) -> (String, Node) {
+    (SCALE.to_owned(), Node::number(home.space().units_per_meter))
+}
+
+fn space(node: &Node) -> Result<Option<Space>, String> {
+    match node.field(SCALE, Node::as_number)? {
+        Some(scale) if !crate::settings::SCALES.contains(&scale) => Err(format!("{SCALE} cannot be {scale}")),
+        scale => Ok(scale.map(|units_per_meter| Space { units_per_meter })),
+    }
+}
+
+impl Encoder {
+    /// `None` for an object of any other class.
+    pub(super) fn document_fields(&mut self, object: &Gd<Object>) -> Result<Option<Fields>, String> {
+        Ok(Some(if let Ok(entity) = object.clone().try_cast() {
+            self.entity(&entity)?
+        } else if let Ok(map) = object.clone().try_cast() {
+            self.map(&map)?
+        } else if let Ok(brush) = object.clone().try_cast::<HammeriteBrush>() {
+            let link = brush.bind().link().clone();
+            document::check_brush(&link.data())?;
+            [vec![scale(&link.home())], document::brush(&link.loose_data())].concat()
+        } else if let Ok(patch) = object.clone().try_cast::<HammeritePatch>() {
+            let link = patch.bind().link().clone();
+            document::check_patch(&link.data())?;
+            [vec![scale(&link.home())], document::patch(&link.loose_data())].concat()
+        } else if let Ok(connection) = object.clone().try_cast::<HammeriteConnection>() {
+            vec![(CONNECTION.to_owned(), document::connection(&connection.bind().link().data()))]
+        } else {
+            return Ok(None);
+        }))
+    }
+
+    fn map(&mut self, map: &Gd<HammeriteMap>) -> Result<Fields, String> {
+        let (data, entities, home) = (map.bind().document(), map.bind().list().to_vec(), map.bind().home.clone());
+        if self.purpose != Purpose::Survey {
+            document::check_map(&data)?;
+        }
+        self.open_maps.push(map.instance_id());
+        let records: Result<Vec<Node>, String> =
+            entities.into_iter().map(|entity| self.record(entity.upcast())).collect();
+        self.open_maps.pop();
+        let mut fields = [vec![scale(&home)], document::map(&data)].concat();
+        fields.push((ENTITIES.to_owned(), Node::List(records?)));
+        Ok(fields)
+    }
+
+    fn entity(&mut self, entity: &Gd<HammeriteEntity>) -> Result<Fields, String> {
+        let (data, values, home) =
+            (entity.bind().data.clone(), entity.bind().values.clone(), entity.bind().home.clone());
+        let mut given = std::collections::HashMap::new();
+        for (key, value) in &values {
+            given
+                .insert(key, self.value(value).map_err(|error| within(&format!("{} key {key}", data.label()), error))?);
+        }
+        if self.purpose == Purpose::Survey {
+            return Ok(Fields::new());
+        }
+        document::check_entity(&data).map_err(|error| within(&data.label(), error))?;
+        let mut fields = document::entity(&data);
+        if let Some((_, Node::List(rows))) = fields.first_mut().filter(|_| !given.is_empty()) {
+            for (row, (key, _)) in rows.iter_mut().zip(data.properties.iter()) {
+                if let Node::List(row) = row {
+                    row.extend(given.remove(&key.to_ascii_lowercase()));
+                }
+            }
+        }
+        if !HammeriteEntity::map_of(entity).is_some_and(|map| self.open_maps.contains(&map.instance_id())) {
+            fields.insert(0, scale(&home));
+        }
+        Ok(fields)
+    }
+}
+
+impl Decoder<'_> {
+    /// For what is in no map, or is met before its map.
+    fn home(&self, node: &Node) -> Result<Arc<Home>, String> {
+        let space = space(node)?;
+        Ok(self.homes.last().filter(|_| space.is_none()).cloned().unwrap_or_else(|| Home::of_file(self.path, space)))
+    }
+
+    pub(super) fn make(&self, class: &str) -> Result<Gd<Object>, String> {
+        match self.homes.last().filter(|_| class == "HammeriteEntity") {
+            Some(home) => Ok(HammeriteEntity::of(Arc::default(), home, false).upcast()),
+            None => self.classes.make(class).map(Gd::upcast),
+        }
+    }
+
+    /// A brush, a patch or a connection that no entity holds; `None` for any other class.
+    pub(super) fn part(&mut self, class: &str, node: &Node) -> Result<Option<Variant>, String> {
+        let own = || {
+            Node::Table(node.as_table().unwrap_or_default().iter().filter(|(key, _)| key != SCALE).cloned().collect())
+        };
+        Ok(Some(match class {
+            "HammeriteBrush" => {
+                HammeriteBrush::with_link(Link::new(self.reader.brush(&own())?.into(), self.home(node)?)).to_variant()
+            }
+            "HammeritePatch" => {
+                HammeritePatch::with_link(Link::new(self.reader.patch(&own())?.into(), self.home(node)?)).to_variant()
+            }
+            "HammeriteConnection" => HammeriteConnection::with_link(Link::new(
+                node.required(CONNECTION, Reader::connection)?,
+                self.home(node)?,
+            ))
+            .to_variant(),
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Answers with the fields that it has read, if the object is a map or an entity.
+    pub(super) fn fill_document(
+        &mut self,
+        object: &Gd<Object>,
+        node: &Node,
+    ) -> Result<Option<Vec<&'static str>>, String> {
+        Ok(Some(if let Ok(entity) = object.clone().try_cast() {
+            self.entity(entity, node)?;
+            ENTITY_FIELDS.into_iter().chain([SCALE]).collect()
+        } else if let Ok(map) = object.clone().try_cast() {
+            self.map(map, node)?;
+            MAP_FIELDS.into_iter().chain([SCALE, ENTITIES]).collect()
+        } else {
+            return Ok(None);
+        }))
+    }
+
+    fn map(&mut self, mut map: Gd<HammeriteMap>, node: &Node) -> Result<(), String> {
+        let (mut data, home) = (Reader::map(node)?, map.bind().home.clone());
+        home.lock().space = space(node)?.ok_or_else(|| format!("\"{SCALE}\" is missing"))?;
+        home.lock().trust.read_from(self.path);
+        self.homes.push(home);
+        let entities = node.required(ENTITIES, |all| all.each(|entity| self.value(entity)));
+        self.homes.pop();
+        let mut seen = std::collections::HashSet::new();
+        let claim = |value: &Variant| {
+            let entity = object_of::<HammeriteEntity>(value)
+                .ok_or_else(|| super::collections::mismatch("HammeriteEntity", value))?;
+            let is_free = seen.insert(entity.instance_id()) && HammeriteEntity::map_of(&entity).is_none();
+            // One that was loaded by its path is the game's own, and shared.
+            (is_free && entity.get_path().is_empty())
+                .then_some(entity)
+                .ok_or_else(|| "an entity is in two places".to_owned())
+        };
+        let entities: Vec<_> =
+            entities?.iter().map(claim).collect::<Result<_, _>>().map_err(|error| within(ENTITIES, error))?;
+        data.entities = entities.iter().map(|entity| entity.bind().data.clone()).collect();
+        document::check_map(&data)?;
+        if entities.is_empty() {
+            return Err("a map has at least its worldspawn".to_owned());
+        }
+        map.bind_mut().fill(data, entities);
+        Ok(())
+    }
+
+    fn entity(&mut self, mut entity: Gd<HammeriteEntity>, node: &Node) -> Result<(), String> {
+        let (data, home) = (Arc::new(self.reader.entity(node)?), self.home(node)?);
+        entity.bind_mut().replace(data, &home);
+        for row in node.get("keys").map(Node::as_list).transpose()?.unwrap_or_default().iter() {
+            let [key, text, given] = &row.as_list()?[..] else { continue };
+            let (key, value) = (key.as_text()?, self.field(key.as_text()?, given)?);
+            // The text has been edited since; or it is a path, which must pass the map's own checks.
+            let is_stale =
+                crate::types::kind_of(value.get_type()).is_some() && crate::types::spell(&value) != text.as_text()?;
+            let is_barred = !home.lock().trust.trusted && object_of::<PackedScene>(&value).is_some();
+            if !is_stale && !is_barred && !value.is_nil() {
+                self.links.push((entity.to_variant(), None));
+                entity.bind_mut().values.push((key.to_ascii_lowercase(), value));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,237 @@
+//! Variants and objects to the tree.
+
+use std::collections::{BTreeSet, HashMap};
+
+use godot::prelude::*;
+use hammerite_data::{CLASS, Fields, File, Graph, Node, VERSION_KEY, limits};
+use hammerite_map::Message;
+
+use super::catalog::{self, Classes};
+use super::collections::{self, ARRAY, DICTIONARY, ItemType, TYPE_KEYS};
+use super::unknown::HammeriteUnknownData;
+use super::{RESOURCE, plain};
+use crate::convert::object_of;
+use crate::script;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    File,
+    /// For an upgrade: nothing is shared, and no record is made.
+    Plain,
+    /// Only to learn which classes there are. Nothing is refused.
+    Survey,
+}
+
+pub(super) struct Encoder {
+    pub purpose: Purpose,
+    classes: Classes,
+    graph: Graph,
+    /// Each holds its value alive, so that no other can take its identity.
+    objects: HashMap<InstanceId, (usize, Variant)>,
+    collections: HashMap<usize, (usize, Variant)>,
+    depth: usize,
+    /// A dictionary hashes its keys' whole contents, so a collection within a key is never shared.
+    is_in_key: bool,
+    /// The maps whose entities are being written.
+    pub open_maps: Vec<InstanceId>,
+    pub known: BTreeSet<String>,
+    pub unknown: BTreeSet<String>,
+}
+
+pub fn encode(root: &Gd<Resource>) -> Result<File, String> {
+    let mut encoder = Encoder::new(Purpose::File);
+    let root = encoder.record(root.clone().upcast())?;
+    Ok(encoder.graph.finish(root))
+}
+
+/// The classes of all that `root` holds: those that the game has, and those that are carried.
+pub fn survey(root: &Gd<Resource>) -> (BTreeSet<String>, BTreeSet<String>) {
+    let mut encoder = Encoder::new(Purpose::Survey);
+    drop(encoder.record(root.clone().upcast()));
+    (encoder.known, encoder.unknown)
+}
+
+/// Its script's `class_name`, or else its own class.
+pub fn class_of(object: &Gd<Object>) -> String {
+    match script::script_of(object).map(|script| (script.get_global_name().to_string(), script.get_path())) {
+        Some((name, path)) if name.is_empty() => format!("{path}, a script with no class_name"),
+        Some((name, _)) => name,
+        None => object.get_class().to_string(),
+    }
+}
+
+impl Encoder {
+    pub fn new(purpose: Purpose) -> Self {
+        Self {
+            purpose,
+            classes: Classes::new(),
+            graph: Graph::default(),
+            objects: HashMap::new(),
+            collections: HashMap::new(),
+            depth: 0,
+            is_in_key: false,
+            open_maps: Vec::new(),
+            known: BTreeSet::new(),
+            unknown: BTreeSet::new(),
+        }
+    }
+
+    pub fn value(&mut self, value: &Variant) -> Result<Node, String> {
+        self.depth += 1;
+        let node =
+            limits::check(self.depth, limits::DEPTH, "levels of values within values").and_then(|()| {
+                match value.get_type() {
+                    VariantType::OBJECT => object_of(value).map_or(Ok(Node::Null), |object| self.object(object)),
+                    VariantType::ARRAY | VariantType::DICTIONARY => self.shared_collection(value),
+                    _ if self.purpose == Purpose::Survey => Ok(Node::Null),
+                    other => plain::write(value)
+                        .ok_or_else(|| format!("a {} cannot be saved", godot::global::type_string(other.ord().into()))),
+                }
+            });
+        self.depth -= 1;
+        if self.purpose == Purpose::Survey { node.or(Ok(Node::Null)) } else { node }
+    }
+
+    /// An error says where it lies, up to a point.
+    pub fn field(&mut self, name: &str, value: &Variant) -> Result<(String, Node), String> {
+        self.value(value).map(|node| (name.to_owned(), node)).map_err(|error| super::decode::within(name, error))
+    }
+
+    fn shared_collection(&mut self, value: &Variant) -> Result<Node, String> {
+        let types: Vec<_> = ItemType::all_of(value).iter().map(ItemType::name).collect::<Result<_, _>>()?;
+        let identity = collections::identity(value).filter(|_| !self.is_in_key && self.purpose != Purpose::Plain);
+        let Some(identity) = identity else { return self.collection(&types, collections::contents(value)) };
+        if let Some(&(slot, _)) = self.collections.get(&identity) {
+            return Ok(self.graph.refer(slot));
+        }
+        let slot = self.graph.reserve();
+        self.collections.insert(identity, (slot, value.clone()));
+        let node = self.collection(&types, collections::contents(value))?;
+        self.graph.fill(slot, node);
+        Ok(self.graph.refer(slot))
+    }
+
+    /// An array for one type, and a dictionary for two.
+    pub fn collection(&mut self, types: &[Option<String>], contents: Vec<Variant>) -> Result<Node, String> {
+        let named = TYPE_KEYS[types.len() - 1].iter().zip(types);
+        let mut marks: Fields =
+            named.filter_map(|(key, name)| Some(((*key).to_owned(), name.as_ref()?.into()))).collect();
+        if types.len() == 1 {
+            let items = Node::List(contents.iter().map(|item| self.value(item)).collect::<Result<_, _>>()?);
+            if marks.is_empty() {
+                return Ok(items);
+            }
+            marks.push((ARRAY.to_owned(), items));
+            return Ok(Node::Table(marks));
+        }
+        let pairs: &[[Variant; 2]] = contents.as_chunks().0;
+        let text = |[key, _]: &[Variant; 2]| (key.get_type() == VariantType::STRING).then(|| key.to_string());
+        // A table has no order of its own, so it can stand only for a dictionary that is sorted.
+        let keys: Option<Vec<String>> =
+            pairs.iter().map(|pair| text(pair).filter(|key| !key.starts_with('$'))).collect();
+        if let Some(keys) = keys.filter(|keys| marks.is_empty() && keys.is_sorted()) {
+            return keys
+                .iter()
+                .zip(pairs)
+                .map(|(key, [_, value])| self.field(key, value))
+                .collect::<Result<_, _>>()
+                .map(Node::Table);
+        }
+        let mut row = |pair @ [key, value]: &[Variant; 2]| {
+            let was_in_key = std::mem::replace(&mut self.is_in_key, true);
+            let key = self.value(key);
+            self.is_in_key = was_in_key;
+            Ok(Node::List(vec![key?, self.field(&text(pair).unwrap_or_else(|| "a value".to_owned()), value)?.1]))
+        };
+        marks.push((DICTIONARY.to_owned(), Node::List(pairs.iter().map(&mut row).collect::<Result<_, String>>()?)));
+        Ok(Node::Table(marks))
+    }
+
+    fn object(&mut self, object: Gd<Object>) -> Result<Node, String> {
+        let unknown = object.clone().try_cast::<HammeriteUnknownData>().map(|it| it.bind().missing_path.to_string());
+        let own = || {
+            object.clone().try_cast::<Resource>().map(|resource| resource.get_path().to_string()).unwrap_or_default()
+        };
+        let path = unknown.ok().filter(|path| !path.is_empty()).unwrap_or_else(own);
+        if object.is_class("Script") {
+            return Err("a script cannot be saved".to_owned());
+        }
+        // The root is among `objects`, and is never written as its own path.
+        if !self.objects.contains_key(&object.instance_id())
+            && path.starts_with(crate::files::PROJECT)
+            && !path.contains("::")
+        {
+            return Ok(Node::mark(RESOURCE, super::decode::resource_path(&path)?.into()));
+        }
+        if self.purpose == Purpose::Plain {
+            return Err(format!(
+                "{} is an object that the file would have to hold",
+                Message::quote(&class_of(&object))
+            ));
+        }
+        self.record(object)
+    }
+
+    pub fn record(&mut self, object: Gd<Object>) -> Result<Node, String> {
+        if let Some(&(slot, _)) = self.objects.get(&object.instance_id()) {
+            return Ok(self.graph.refer(slot));
+        }
+        let slot = self.graph.reserve();
+        self.objects.insert(object.instance_id(), (slot, object.to_variant()));
+        let was_in_key = std::mem::replace(&mut self.is_in_key, false);
+        let node = match object.try_cast::<HammeriteUnknownData>() {
+            Ok(unknown) => self.unknown(&unknown),
+            Err(object) => self.known(&object),
+        };
+        self.is_in_key = was_in_key;
+        self.graph.fill(slot, node?);
+        Ok(self.graph.refer(slot))
+    }
+
+    fn head(class: &str, version: i64) -> Fields {
+        let version = (version != 1).then(|| (VERSION_KEY.to_owned(), Node::Int(version)));
+        [(CLASS.to_owned(), class.into())].into_iter().chain(version).collect()
+    }
+
+    fn known(&mut self, object: &Gd<Object>) -> Result<Node, String> {
+        let class = class_of(object);
+        if !self.known.contains(&class) {
+            if self.purpose != Purpose::Survey
+                && !(catalog::is_allowed(&class) && catalog::can_be_data(&object.get_class().to_string()))
+            {
+                return Err(catalog::not_allowed(&class));
+            }
+            self.known.insert(class.clone());
+        }
+        let mut fields = Self::head(&class, self.classes.version(&class));
+        let own =
+            self.document_fields(object)?.map_or_else(|| self.engine_fields(object), |fields| Ok(Some(fields)))?;
+        fields.extend(self.stored_fields(object, own.as_deref())?);
+        fields.extend(own.into_iter().flatten());
+        Ok(Node::Table(fields))
+    }
+
+    fn unknown(&mut self, unknown: &Gd<HammeriteUnknownData>) -> Result<Node, String> {
+        let (class, version, values, items, types) = {
+            let it = unknown.bind();
+            (it.missing_class.to_string(), it.version, it.values.0.clone(), it.items(), it.item_types.clone())
+        };
+        if let Some(items) = items {
+            return self.collection(&types, collections::contents(&items));
+        }
+        if class.is_empty() {
+            return Err("a HammeriteUnknownData can only come from a file".to_owned());
+        }
+        let mut fields = Self::head(&class, version);
+        for (key, value) in values.iter_shared() {
+            match key.to_string() {
+                name if name.starts_with('$') => {
+                    return Err(format!("{} cannot be the name of a property", Message::quote(&name)));
+                }
+                name => fields.push(self.field(&name, &value)?),
+            }
+        }
+        self.unknown.insert(class);
+        Ok(Node::Table(fields))
+    }
+}

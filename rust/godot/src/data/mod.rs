@@ -1,0 +1,87 @@
+//! Objects to and from data files. No file is ever handed to one of Godot's own decoders.
+
+mod catalog;
+mod collections;
+mod data_file;
+mod decode;
+mod document;
+mod encode;
+mod engine_records;
+mod plain;
+mod prefab_set;
+mod properties;
+mod references;
+pub mod resource_format;
+mod unknown;
+mod upgrade;
+
+use godot::global::Error;
+use godot::prelude::*;
+use hammerite_data::{Encoding, File, limits};
+use hammerite_map::files::{FileError, Files};
+use hammerite_map::{Message, Warnings};
+
+pub use self::references::HammeriteReferences;
+use crate::document::HammeriteMap;
+use crate::files::{Failure, GameFiles};
+
+pub const MAP_EXTENSION: &str = "hmap";
+const CACHE_EXTENSION: &str = "hcache";
+const PREFAB_SET_EXTENSION: &str = "hprefabs";
+/// The marks that only the engine's side knows.
+const RESOURCE: &str = "$res";
+/// Stands for the file's name in messages about text that has none.
+const TEXT: &str = "text";
+
+pub fn is_data_path(path: &str) -> bool {
+    catalog::has_extension(&hammerite_map::files::extension(path))
+}
+
+fn from_bytes(bytes: &[u8], path: &str) -> Result<(Gd<Resource>, Warnings), Failure> {
+    let corrupt = |message: Message| Failure::new(Error::ERR_FILE_CORRUPT, message);
+    let file = File::read(bytes, path).map_err(corrupt)?;
+    decode::decode(file, path).map_err(|text| corrupt(Message::new(path, 0, text)))
+}
+
+pub fn read(path: &str) -> Result<(Gd<Resource>, Warnings), Failure> {
+    let bytes = GameFiles.read(path, limits::BYTES as u64).map_err(|error| {
+        let code =
+            if matches!(error, FileError::Missing) { Error::ERR_FILE_NOT_FOUND } else { Error::ERR_FILE_CANT_READ };
+        Failure::of_file(code, path, error)
+    })?;
+    from_bytes(&bytes, path)
+}
+
+fn to_bytes(resource: Option<&Gd<Resource>>, path: &str, encoding: Encoding) -> Result<Vec<u8>, Failure> {
+    let refusal = |text: String| Failure::of_file(Error::ERR_INVALID_DATA, path, text);
+    let resource = resource.ok_or_else(|| refusal("there is nothing to write".to_owned()))?;
+    if let Ok(map) = resource.clone().try_cast::<HammeriteMap>() {
+        HammeriteReferences::record_in(&map, None);
+    }
+    encode::encode(resource).and_then(|file| file.write(encoding)).map_err(refusal)
+}
+
+pub fn write(
+    resource: Option<&Gd<Resource>>,
+    path: &str,
+    encoding: Encoding,
+    keep_backup: bool,
+) -> Result<(), Failure> {
+    let bytes = to_bytes(resource, path, encoding)?;
+    // Copied and not moved, so that there is never a moment with no file.
+    match keep_backup.then(|| GameFiles.read(path, u64::MAX)) {
+        Some(Ok(old)) => crate::files::write(&format!("{path}.bak"), &old)?,
+        None | Some(Err(FileError::Missing)) => {}
+        Some(Err(error)) => {
+            return Err(Failure::of_file(Error::ERR_FILE_CANT_READ, path, format!("has no backup: {error}")));
+        }
+    }
+    crate::files::write(path, &bytes)
+}
+
+/// A file that is text stays text when it is saved again.
+pub fn encoding_at(path: &str) -> Encoding {
+    let file = godot::classes::FileAccess::open(path, godot::classes::file_access::ModeFlags::READ);
+    let start = file.map(|mut file| file.get_buffer(4).to_vec()).unwrap_or_default();
+    if start.len() < 4 || start.ends_with(b"HMR") { Encoding::Binary } else { Encoding::Text }
+}

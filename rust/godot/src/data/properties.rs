@@ -1,0 +1,224 @@
+//! The properties that a class saves, which are all that a file may set.
+
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyUsageFlags};
+use hammerite_data::{Fields, Node};
+use hammerite_map::Message;
+
+use super::collections::{self, ItemType, conform, mismatch};
+use super::decode::{Decoder, within};
+use super::encode::Encoder;
+use super::unknown::{CARRIED, HammeriteUnknownData};
+use crate::convert::object_of;
+use crate::script::{self, field};
+
+const METADATA: &str = "metadata/";
+/// Written only when they are set.
+const RESOURCE_PROPERTIES: [&str; 2] = ["resource_name", "resource_local_to_scene"];
+/// A class with fields of its own is read from those, but for these.
+const BESIDE_OWN_FIELDS: [&str; 2] = ["custom_data", "references"];
+
+struct Stored {
+    name: String,
+    variant_type: VariantType,
+    /// The classes that an object may be, set apart by commas.
+    classes: String,
+}
+
+fn stored(object: &Gd<Object>, has_own_fields: bool) -> Vec<Stored> {
+    let describe = |info: VarDictionary| {
+        let (name, usage) = (field::<GString>(&info, "name").to_string(), field::<i64>(&info, "usage") as u64);
+        let is_added = usage & PropertyUsageFlags::SCRIPT_VARIABLE.ord() != 0
+            || name.starts_with(METADATA)
+            || [RESOURCE_PROPERTIES, BESIDE_OWN_FIELDS].as_flattened().contains(&name.as_str());
+        // The editor's note of a custom type is a script.
+        let is_code = name == "script" || name == "metadata/_custom_type_script";
+        let is_saved = usage & PropertyUsageFlags::STORAGE.ord() != 0 && !is_code && (is_added || !has_own_fields);
+        let is_resource = field::<i32>(&info, "hint") == PropertyHint::RESOURCE_TYPE.ord();
+        let classes = field::<GString>(&info, if is_resource { "hint_string" } else { "class_name" }).to_string();
+        let variant_type = VariantType::try_from_ord(field(&info, "type"))?;
+        is_saved.then_some(Stored { name, variant_type, classes })
+    };
+    object.get_property_list().iter_shared().filter_map(describe).collect()
+}
+
+/// Most entities of a map have nothing but their own fields, and listing properties is slow.
+fn is_bare_entity(object: &Gd<Object>) -> bool {
+    let Ok(entity) = object.clone().try_cast::<crate::document::HammeriteEntity>() else { return false };
+    script::script_of(object).is_none()
+        && entity.get_name().is_empty()
+        && !entity.is_local_to_scene()
+        && entity.get_meta_list().is_empty()
+}
+
+fn carried(object: &Gd<Object>) -> VarDictionary {
+    let table = object.has_meta(CARRIED).then(|| object.get_meta(CARRIED).try_to::<AnyDictionary>().ok()).flatten();
+    table.and_then(|table| table.try_cast_var_dictionary().ok()).unwrap_or_default()
+}
+
+impl Encoder {
+    pub(super) fn stored_fields(
+        &mut self,
+        object: &Gd<Object>,
+        own: Option<&[(String, Node)]>,
+    ) -> Result<Fields, String> {
+        if is_bare_entity(object)
+            || script::script_of(object).is_none() && !object.is_class("Resource") && own.is_some()
+        {
+            return Ok(Fields::new());
+        }
+        let (mut fields, carried, mut seen) = (Fields::new(), carried(object), std::collections::HashSet::new());
+        for Stored { name, .. } in stored(object, own.is_some()) {
+            let value = object.get(&name);
+            let is_unset = RESOURCE_PROPERTIES.contains(&name.as_str()) && !value.booleanize();
+            if is_unset || name.strip_prefix(METADATA) == Some(CARRIED) || !seen.insert(name.clone()) {
+                continue;
+            }
+            if name.starts_with('$') || own.is_some_and(|own| own.iter().any(|(held, _)| *held == name)) {
+                return Err(format!("the format has a use of its own for the name {}", Message::quote(&name)));
+            }
+            fields.push(match carried.get(name.as_str()).as_ref().and_then(object_of) {
+                Some(unknown) => self.with_carried(&name, &value, unknown)?,
+                None => self.field(&name, &value)?,
+            });
+        }
+        Ok(fields)
+    }
+
+    /// What the game has put in a property since goes beside what is carried for it, or in its place.
+    fn with_carried(
+        &mut self,
+        name: &str,
+        value: &Variant,
+        unknown: Gd<HammeriteUnknownData>,
+    ) -> Result<(String, Node), String> {
+        let (items, types) = (unknown.bind().items(), unknown.bind().item_types.clone());
+        let Some(items) = items.filter(|items| items.get_type() == value.get_type()) else {
+            return self.field(name, &if value.booleanize() { value.clone() } else { unknown.to_variant() });
+        };
+        let (all, mut now) = (collections::contents(&items), collections::contents(value));
+        if usable(&all, &ItemType::all_of(value)) == now {
+            return self.field(name, &unknown.to_variant());
+        }
+        now.extend(all.chunks(types.len()).filter(|row| row.iter().any(is_unknown)).flatten().cloned());
+        Ok((name.to_owned(), self.collection(&types, now)?))
+    }
+}
+
+fn is_unknown(value: &Variant) -> bool {
+    object_of::<HammeriteUnknownData>(value).is_some()
+}
+
+/// A carried collection's contents, less the entries that are unknown.
+fn usable(contents: &[Variant], types: &[ItemType]) -> Vec<Variant> {
+    contents.chunks(types.len()).filter(|row| !row.iter().any(is_unknown)).flatten().cloned().collect()
+}
+
+impl Stored {
+    /// `value` as this property takes it. `present` shows what a typed collection's type is.
+    fn admit(&self, value: &Variant, present: impl FnOnce() -> Variant) -> Result<Variant, String> {
+        let wanted = || match self.classes.as_str() {
+            classes if self.variant_type == VariantType::OBJECT && !classes.is_empty() => classes.to_owned(),
+            _ => godot::global::type_string(self.variant_type.ord().into()).to_string(),
+        };
+        let value = conform(value, self.variant_type).ok_or_else(|| mismatch(&wanted(), value))?;
+        if let Some(object) = object_of::<Object>(&value).filter(|_| self.variant_type == VariantType::OBJECT) {
+            let scripts = script::script_of(&object).map(|own| script::lineage(&own)).unwrap_or_default();
+            let fits = |class: &str| {
+                class.is_empty() || object.is_class(class) || scripts.iter().any(|it| it.get_global_name() == class)
+            };
+            return if self.classes.split(',').map(str::trim).any(fits) {
+                Ok(value)
+            } else {
+                Err(mismatch(&wanted(), &value))
+            };
+        }
+        let is_collection = matches!(self.variant_type, VariantType::ARRAY | VariantType::DICTIONARY);
+        let present = is_collection.then(present).filter(|present| present.get_type() == self.variant_type);
+        match present.map(|present| ItemType::all_of(&present)) {
+            Some(types) if types.iter().any(|it| *it != ItemType::default()) && types != ItemType::all_of(&value) => {
+                let typed = collections::empty(&types);
+                collections::fill(&typed, &types, collections::contents(&value)).map(|()| typed)
+            }
+            _ => Ok(value),
+        }
+    }
+}
+
+impl Decoder<'_> {
+    /// `own` are the fields that the object has been read from already, if its class has such.
+    pub(super) fn fill_stored(
+        &mut self,
+        object: &Gd<Object>,
+        class: &str,
+        node: &Node,
+        own: Option<&[&str]>,
+    ) -> Result<(), String> {
+        let is_left =
+            |(key, _): &&(String, Node)| !key.starts_with('$') && !own.is_some_and(|own| own.contains(&key.as_str()));
+        let mut left: std::collections::BTreeMap<&str, &Node> =
+            node.as_table()?.iter().filter(is_left).map(|(k, v)| (k.as_str(), v)).collect();
+        if left.contains_key("script") {
+            return Err(format!("{class}: a data file may not set \"script\""));
+        }
+        // In the class's own order, and again while one property brings others with it.
+        while !left.is_empty() {
+            let count = left.len();
+            for property in stored(object, own.is_some()).iter().filter(|property| !property.name.starts_with(METADATA))
+            {
+                if let Some(node) = left.remove(property.name.as_str()) {
+                    let value = self.field(&property.name, node)?;
+                    self.set(object.clone(), property, value)
+                        .map_err(|error| within(&format!("{class}.{}", property.name), error))?;
+                }
+            }
+            if left.len() == count {
+                break;
+            }
+        }
+        for (key, node) in left {
+            let is_name = |name: &&str| {
+                GString::from(*name).is_valid_identifier() && ![CARRIED, "_custom_type_script"].contains(name)
+            };
+            if let Some(name) = key.strip_prefix(METADATA).filter(is_name) {
+                let value = self.field(key, node)?;
+                self.links.push((object.to_variant(), Some(key.into())));
+                object.clone().set_meta(name, &value);
+            } else {
+                self.warnings.add(
+                    self.path,
+                    0,
+                    format!("{class} does not save {}, so that is dropped", Message::quote(key)),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, mut object: Gd<Object>, property: &Stored, value: Variant) -> Result<(), String> {
+        let name = StringName::from(&property.name);
+        if value.get_type() == VariantType::OBJECT {
+            self.links.push((object.to_variant(), Some(name.clone())));
+        }
+        let (admitted, unknown) =
+            (property.admit(&value, || object.get(&name)), object_of::<HammeriteUnknownData>(&value));
+        let Some(unknown) = unknown.filter(|_| admitted.is_err()) else {
+            return admitted.map(|value| object.set(&name, &value));
+        };
+        let items = unknown.bind().items();
+        if items.as_ref().map_or(VariantType::OBJECT, Variant::get_type) != property.variant_type {
+            return admitted.map(drop);
+        }
+        let mut table = carried(&object);
+        table.set(property.name.as_str(), &value);
+        object.set_meta(CARRIED, &table.to_variant());
+        self.links.push((table.to_variant(), None));
+        let mut usable_part = Variant::nil();
+        if let Some(items) = items {
+            let untyped = ItemType::all_of(&items);
+            usable_part = collections::empty(&untyped);
+            collections::fill(&usable_part, &untyped, usable(&collections::contents(&items), &untyped))?;
+        }
+        property.admit(&usable_part, || object.get(&name)).map(|value| object.set(&name, &value))
+    }
+}

@@ -1,0 +1,104 @@
+//! Lets `load()` and `ResourceSaver` handle data files.
+
+use std::sync::Mutex;
+
+use godot::classes::{
+    IResourceFormatLoader, IResourceFormatSaver, ResourceFormatLoader, ResourceFormatSaver, ResourceLoader,
+    ResourceSaver,
+};
+use godot::global::Error;
+use godot::prelude::*;
+
+use super::{MAP_EXTENSION, PREFAB_SET_EXTENSION, catalog};
+use crate::convert;
+
+const CLASSES: [(&str, &str); 2] = [(MAP_EXTENSION, "HammeriteMap"), (PREFAB_SET_EXTENSION, "HammeritePrefabSet")];
+
+/// The engine holds the two objects.
+static REGISTERED: Mutex<Option<(InstanceId, InstanceId)>> = Mutex::new(None);
+
+pub fn register() {
+    let (loader, saver) = (HammeriteDataLoader::new_gd(), HammeriteDataSaver::new_gd());
+    ResourceLoader::singleton().add_resource_format_loader(&loader);
+    ResourceSaver::singleton().add_resource_format_saver(&saver);
+    if let Ok(mut registered) = REGISTERED.lock() {
+        *registered = Some((loader.instance_id(), saver.instance_id()));
+    }
+}
+
+pub fn unregister() {
+    let Some((loader, saver)) = REGISTERED.lock().ok().and_then(|mut registered| registered.take()) else { return };
+    // As a rule the engine has dropped them already.
+    if let Ok(loader) = Gd::<ResourceFormatLoader>::try_from_instance_id(loader) {
+        ResourceLoader::singleton().remove_resource_format_loader(&loader);
+    }
+    if let Ok(saver) = Gd::<ResourceFormatSaver>::try_from_instance_id(saver) {
+        ResourceSaver::singleton().remove_resource_format_saver(&saver);
+    }
+}
+
+fn games_extensions() -> Vec<String> {
+    catalog::with(|catalog| catalog.extensions.iter().cloned().collect())
+}
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = ResourceFormatLoader)]
+struct HammeriteDataLoader;
+
+#[godot_api]
+impl IResourceFormatLoader for HammeriteDataLoader {
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        convert::packed(CLASSES.iter().map(|(extension, _)| (*extension).to_owned()).chain(games_extensions()))
+    }
+
+    fn handles_type(&self, class: StringName) -> bool {
+        class == "Resource" || CLASSES.iter().any(|(_, own)| class == *own)
+    }
+
+    fn get_resource_type(&self, path: GString) -> GString {
+        let extension = hammerite_map::files::extension(&path.to_string());
+        let known = CLASSES.iter().find(|(own, _)| *own == extension).map(|(_, class)| *class);
+        known.or(games_extensions().contains(&extension).then_some("Resource")).unwrap_or_default().into()
+    }
+
+    fn load(&self, path: GString, _original_path: GString, _use_sub_threads: bool, _cache_mode: i32) -> Variant {
+        match super::read(&path.to_string()) {
+            Ok((resource, warnings)) => {
+                warnings.lines().iter().for_each(|warning| godot_warn!("{warning}"));
+                resource.to_variant()
+            }
+            Err(failure) => {
+                godot_error!("{}", failure.text);
+                failure.code.to_variant()
+            }
+        }
+    }
+}
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = ResourceFormatSaver)]
+struct HammeriteDataSaver;
+
+#[godot_api]
+impl IResourceFormatSaver for HammeriteDataSaver {
+    #[func(gd_self)]
+    fn save(_this: Gd<Self>, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
+        let path = path.to_string();
+        let outcome = super::write(resource.as_ref(), &path, super::encoding_at(&path), false);
+        outcome
+            .inspect_err(|failure| godot_error!("{}", failure.text))
+            .map_or_else(|failure| failure.code, |()| Error::OK)
+    }
+
+    fn recognize(&self, resource: Option<Gd<Resource>>) -> bool {
+        !self.get_recognized_extensions(resource).is_empty()
+    }
+
+    fn get_recognized_extensions(&self, resource: Option<Gd<Resource>>) -> PackedStringArray {
+        let Some(resource) = resource else { return PackedStringArray::new() };
+        let own =
+            CLASSES.iter().filter(|(_, class)| resource.is_class(*class)).map(|(extension, _)| (*extension).to_owned());
+        let is_allowed = catalog::is_allowed(&super::encode::class_of(&resource.clone().upcast()));
+        convert::packed(own.chain(games_extensions().into_iter().filter(|_| is_allowed)))
+    }
+}

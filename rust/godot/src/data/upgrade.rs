@@ -1,0 +1,123 @@
+//! The pass over a file that comes before any object is made: it refuses, and brings old records up to date.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use godot::prelude::*;
+use hammerite_data::{CLASS, Fields, File, Node, VERSION_KEY, limits};
+use hammerite_map::Message;
+
+use super::catalog::{Classes, Upgrade};
+use super::decode::{decode_plain, resource_path};
+use super::encode::{Encoder, Purpose};
+use super::{RESOURCE, collections, plain};
+use crate::convert::text_of;
+
+thread_local! {
+    /// The shared entries of the file that is being upgraded.
+    static SHARED: RefCell<Rc<File>> = RefCell::default();
+}
+
+pub fn prepare(file: &mut File, classes: &Classes) -> Result<(), String> {
+    let may_upgrade = !classes.upgrades.is_empty();
+    let shared = File { root: Node::Null, shared: if may_upgrade { file.shared.clone() } else { Default::default() } };
+    let outer = SHARED.replace(Rc::new(shared));
+    let outcome =
+        [&mut file.root].into_iter().chain(file.shared.values_mut()).try_for_each(|node| visit(node, classes, 0));
+    SHARED.set(outer);
+    outcome.and_then(|()| if may_upgrade { file.check() } else { Ok(()) })
+}
+
+fn visit(node: &mut Node, classes: &Classes, depth: usize) -> Result<(), String> {
+    limits::check(depth, limits::DEPTH, "levels of values within values")?;
+    node.field(RESOURCE, |path| resource_path(path.as_text()?))?;
+    if let Some(class) = node.field(CLASS, Node::as_text)? {
+        let version = node.field(VERSION_KEY, Node::as_int)?.unwrap_or(1);
+        if !classes.is_carried(class, version)? && version < classes.version(class) {
+            *node = upgrade(node, class, version, classes)?;
+        }
+    }
+    let mut deeper = node.children_mut().filter(|child| matches!(child, Node::List(_) | Node::Table(_)));
+    deeper.try_for_each(|child| visit(child, classes, depth + 1))
+}
+
+fn upgrade(record: &Node, class: &str, version: i64, classes: &Classes) -> Result<Node, String> {
+    let mut fields: Fields = record.as_table()?.iter().filter(|(key, _)| !key.starts_with('$')).cloned().collect();
+    for (step, upgrade) in
+        (1..).zip(classes.upgrades.get(class).into_iter().flatten()).filter(|(step, _)| *step >= version)
+    {
+        let failure = |text: String| format!("the upgrade of {} from version {step} {text}", Message::quote(class));
+        match upgrade {
+            Upgrade::Rename(old, new) if old != new && fields.iter().any(|(key, _)| key == old) => {
+                fields.retain(|(key, _)| key != new);
+                fields.iter_mut().filter(|(key, _)| key == old).for_each(|(key, _)| key.clone_from(new));
+            }
+            Upgrade::Rename(..) => {}
+            Upgrade::Call(callable) => {
+                let values = as_held(&Node::Table(fields));
+                let answer = if callable.is_valid() { callable.callv(&varray![&values]) } else { Variant::nil() };
+                fields = match from_held(&answer, 0)
+                    .map_err(|error| failure(format!("gave what cannot be saved: {error}")))?
+                {
+                    Node::Table(fields) if answer.get_type() == VariantType::DICTIONARY => fields,
+                    _ => return Err(failure("did not answer with a Dictionary".to_owned())),
+                };
+            }
+        }
+    }
+    fields.retain(|(key, _)| !key.starts_with('$'));
+    fields.extend([(CLASS.to_owned(), class.into()), (VERSION_KEY.to_owned(), Node::Int(classes.version(class)))]);
+    Ok(Node::Table(fields))
+}
+
+/// The tree itself as arrays and dictionaries, with its marks unread.
+fn as_held(node: &Node) -> Variant {
+    match node {
+        Node::Null => Variant::nil(),
+        Node::Bool(on) => on.to_variant(),
+        Node::Int(whole) => whole.to_variant(),
+        Node::Float(number) => number.to_variant(),
+        Node::Text(text) => plain::string(text).to_variant(),
+        Node::Bytes(bytes) => PackedByteArray::from(bytes.as_slice()).to_variant(),
+        Node::Numbers(_) | Node::List(_) => {
+            node.as_list().unwrap_or_default().iter().map(as_held).collect::<VarArray>().to_variant()
+        }
+        Node::Table(fields) => fields
+            .iter()
+            .map(|(key, value)| (plain::string(key).to_variant(), as_held(value)))
+            .collect::<VarDictionary>()
+            .to_variant(),
+    }
+}
+
+/// A plain value that an upgrade has put in directly is taken too.
+fn from_held(value: &Variant, depth: usize) -> Result<Node, String> {
+    limits::check(depth, limits::NESTING, "levels of nesting")?;
+    let contents = collections::contents(value);
+    let pairs: &[[Variant; 2]] = contents.as_chunks().0;
+    match value.get_type() {
+        VariantType::ARRAY => {
+            contents.iter().map(|item| from_held(item, depth + 1)).collect::<Result<_, _>>().map(Node::List)
+        }
+        VariantType::DICTIONARY if pairs.iter().all(|[key, _]| text_of(key).is_some()) => {
+            let field = |[key, value]: &[Variant; 2]| match (key.to_string(), value.get_type()) {
+                (key, VariantType::PACKED_BYTE_ARRAY) if key.starts_with('$') => {
+                    Ok((key, Node::Bytes(value.try_to::<PackedByteArray>().unwrap_or_default().to_vec())))
+                }
+                (key, _) => Ok((key, from_held(value, depth + 1)?)),
+            };
+            pairs.iter().map(field).collect::<Result<_, String>>().map(Node::Table)
+        }
+        _ => Encoder::new(Purpose::Plain).value(value),
+    }
+}
+
+pub fn get(values: &AnyDictionary, key: &GString) -> Option<Variant> {
+    decode_plain(&from_held(&values.get(key)?, 0).ok()?, &SHARED.with_borrow(Rc::clone))
+}
+
+pub fn set(values: AnyDictionary, key: &GString, value: &Variant) -> Result<(), String> {
+    let node = Encoder::new(Purpose::Plain).value(value)?;
+    values.to_variant().call("set", &[key.to_variant(), as_held(&node)]);
+    Ok(())
+}

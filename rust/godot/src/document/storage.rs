@@ -1,0 +1,65 @@
+//! A map or an entity as the value of its hidden `_data`, which is how `duplicate()` and Godot's own
+//! files copy it.
+
+use std::sync::Arc;
+
+use godot::prelude::*;
+use hammerite_data::document::{self, Reader};
+use hammerite_data::{Encoding, File, Node};
+use hammerite_map::Document;
+use hammerite_world::Space;
+
+use super::{HammeriteEntity, Home};
+
+/// The bytes of a data file, and then for each entity the values that its text cannot stand for.
+pub fn store(document: &Document, entities: &[&HammeriteEntity], home: &Home) -> VarArray {
+    let mut fields = document::map(document);
+    let records = document.entities.iter().map(|entity| Node::Table(document::entity(entity))).collect();
+    let own = [
+        ("entities", Node::List(records)),
+        ("scale", Node::number(home.space().units_per_meter)),
+        ("path", home.trust().path.into()),
+    ];
+    fields.extend(own.map(|(key, node)| (key.to_owned(), node)));
+    let bytes = File { root: Node::Table(fields), ..File::default() }.write(Encoding::Binary);
+    let bytes =
+        bytes.inspect_err(|error| godot_error!("Hammerite: a map cannot be copied: {error}")).unwrap_or_default();
+    let values = |entity: &&HammeriteEntity| {
+        entity
+            .values
+            .iter()
+            .map(|(key, value)| (key.to_variant(), value.clone()))
+            .collect::<VarDictionary>()
+            .to_variant()
+    };
+    [PackedByteArray::from(bytes).to_variant()].into_iter().chain(entities.iter().map(values)).collect()
+}
+
+/// The entities are in no map yet, and `home` takes on the scale and the path.
+pub fn restore(stored: &AnyArray, home: &Arc<Home>) -> Option<(Document, Vec<Gd<HammeriteEntity>>)> {
+    let bytes = stored.get(0)?.try_to::<PackedByteArray>().ok()?;
+    let read = || {
+        let root = File::read(bytes.as_slice(), "").map_err(|error| error.text)?.root;
+        let (path, scale) = (root.required("path", Node::as_text)?, root.required("scale", Node::as_number)?);
+        let mut reader = Reader::new(path);
+        let entities = root.required("entities", |all| all.each(|entity| reader.entity(entity).map(Arc::new)))?;
+        let document = Document { entities, ..Reader::map(&root)? };
+        document::check_map(&document)?;
+        let mut shared = home.lock();
+        shared.space = Some(scale)
+            .filter(|scale| crate::settings::SCALES.contains(scale))
+            .map_or(shared.space, |units_per_meter| Space { units_per_meter });
+        shared.trust.read_from(path);
+        Ok::<_, String>(document)
+    };
+    let document = read().inspect_err(|error| godot_error!("Hammerite: a stored map cannot be read: {error}")).ok()?;
+    let entity = |(place, data): (usize, &Arc<_>)| {
+        let mut entity = HammeriteEntity::of(Arc::clone(data), home, false);
+        let values = stored.get(place + 1).and_then(|values| values.try_to::<AnyDictionary>().ok());
+        entity.bind_mut().values =
+            values.iter().flat_map(|it| it.iter_shared()).map(|(key, value)| (key.to_string(), value)).collect();
+        entity
+    };
+    let entities: Vec<_> = document.entities.iter().enumerate().map(entity).collect();
+    (!entities.is_empty()).then_some((document, entities))
+}
