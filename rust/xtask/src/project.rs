@@ -58,6 +58,8 @@ impl Scratch {
         for variable in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA"] {
             command.env(variable, self.beside("home"));
         }
+        // Under `RUST_BACKTRACE`, a debug gdext would walk the stack each time that an object is bound.
+        command.env("RUST_LIB_BACKTRACE", "0");
         command.env("GODOT_SILENCE_ROOT_WARNING", "1").args(["--headless", "--no-header", "--fixed-fps", "60"]);
         command
     }
