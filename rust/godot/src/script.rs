@@ -12,6 +12,8 @@ const DEEPEST: u32 = 200;
 
 thread_local! {
     static DEPTH: Cell<u32> = const { Cell::new(0) };
+    /// A limit on depth alone would let a hook that recurses twice run for 2^200 calls.
+    static IS_UNWINDING: Cell<bool> = const { Cell::new(false) };
 }
 
 /// A name that is looked up once.
@@ -24,17 +26,33 @@ macro_rules! name {
 }
 pub(crate) use name;
 
+/// Runs what may reach a script, unless scripts have been calling each other without end.
+pub fn nested<R>(work: impl FnOnce() -> R) -> Option<R> {
+    let depth = DEPTH.get();
+    if depth >= DEEPEST && !IS_UNWINDING.replace(true) {
+        godot_error!("Hammerite: hooks are calling each other {DEEPEST} deep, so no more are called until they return");
+    }
+    if IS_UNWINDING.get() {
+        return None;
+    }
+    DEPTH.set(depth + 1);
+    let answer = work();
+    DEPTH.set(depth);
+    if depth == 0 {
+        IS_UNWINDING.set(false);
+    }
+    Some(answer)
+}
+
 /// Calls `method`, which must exist. Unlike `call`, `callv` leaves a bad call for Godot to report.
 pub fn call<T: Inherits<Object>>(object: &Gd<T>, method: &StringName, arguments: &[Variant]) -> Variant {
-    if DEPTH.get() >= DEEPEST {
-        godot_error!("Hammerite: {method}() is not called, as {DEEPEST} calls of scripts are already under way");
-        return Variant::nil();
-    }
     let Some(object) = crate::convert::alive(object) else { return Variant::nil() };
-    DEPTH.set(DEPTH.get() + 1);
-    let answer = object.upcast::<Object>().callv(method, &VarArray::from(arguments));
-    DEPTH.set(DEPTH.get() - 1);
-    answer
+    nested(|| object.upcast::<Object>().callv(method, &VarArray::from(arguments))).unwrap_or_default()
+}
+
+/// Sets a variable, which may have a setter.
+pub fn set<T: Inherits<Object>>(mut object: Gd<T>, variable: &StringName, value: &Variant) {
+    nested(|| object.upcast_mut::<Object>().set(variable, value));
 }
 
 /// The answer of the script's `method`; `None` if it has no such method, or the object is gone.

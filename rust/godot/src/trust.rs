@@ -35,6 +35,11 @@ fn is_format_of(class: &str, path: &str) -> bool {
     !RESOURCE_EXTENSIONS.contains(&extension.as_str()) && known.contains(&extension)
 }
 
+fn load(path: &str) -> Option<Gd<Resource>> {
+    let mut loader = ResourceLoader::singleton();
+    loader.exists(path).then(|| loader.load(path)).flatten()
+}
+
 pub fn is_script(path: &str) -> bool {
     CODE_EXTENSIONS.contains(&files::extension(path).as_str()) || is_format_of("Script", path)
 }
@@ -67,6 +72,8 @@ impl Trust {
             "is a script, or part of another file"
         } else if in_project && is_format_of("PackedScene", path) && !is_within(&self.shared, path) {
             "is a scene outside the settings' shared_dirs"
+        } else if in_project && self.holds_code(path) {
+            "is a script, or a scene outside the settings' shared_dirs"
         } else if in_project {
             return Ok(());
         } else if !(is_within(own.as_slice(), path) || is_within(&self.folders, path) || is_within(&self.shared, path))
@@ -80,6 +87,12 @@ impl Trust {
         Err(format!("the map is not trusted, and {} {refusal}", Message::quote(path)))
     }
 
+    /// Only loading tells what a `.res` holds, and an exported game does not know that a `.glb` is a scene.
+    fn holds_code(&self, path: &str) -> bool {
+        let resource = (!MEDIA_EXTENSIONS.contains(&files::extension(path).as_str())).then(|| load(path)).flatten();
+        resource.is_some_and(|resource| self.bars(&resource, path))
+    }
+
     /// The game's own resource that a key's text names.
     pub fn resource(&self, text: &str) -> Result<Gd<Resource>, String> {
         let path = self.file(text)?;
@@ -87,15 +100,15 @@ impl Trust {
         if files::relative_to(PROJECT, &path).is_none() {
             return Err(format!("{quoted} is not under {PROJECT}"));
         }
-        let mut loader = ResourceLoader::singleton();
-        let resource = loader.exists(&path).then(|| loader.load(&path)).flatten();
-        let resource = resource.ok_or_else(|| format!("{quoted} was not found"))?;
-        // Only loading tells what a `.tres` holds.
-        let is_barred =
-            resource.is_class("Script") || (resource.is_class("PackedScene") && !is_within(&self.shared, &path));
-        if is_barred && !self.trusted {
+        let resource = load(&path).ok_or_else(|| format!("{quoted} was not found"))?;
+        // A file with a medium's extension may have been imported as anything.
+        if !self.trusted && self.bars(&resource, &path) {
             return Err(format!("the map is not trusted, and {quoted} is a script, or a scene outside shared_dirs"));
         }
         Ok(resource)
+    }
+
+    fn bars(&self, resource: &Gd<Resource>, path: &str) -> bool {
+        resource.is_class("Script") || (resource.is_class("PackedScene") && !is_within(&self.shared, path))
     }
 }

@@ -30,13 +30,11 @@ impl Body {
         convert::vector(self.space.position(self.geometry.pivot))
     }
 
-    pub fn stay_as_drawn(&mut self, turn: Basis) {
+    /// Each part, and the transform that undoes its node's `turn`.
+    pub fn stay_as_drawn(&mut self, turn: Basis) -> Vec<(Gd<Node3D>, Transform3D)> {
         self.counter_turn = turn.transposed();
-        for (node, place) in &self.nodes {
-            if let Some(mut node) = alive(node) {
-                node.set_transform(Transform3D::new(self.counter_turn, self.counter_turn * *place));
-            }
-        }
+        let undone = |place: Vector3| Transform3D::new(self.counter_turn, self.counter_turn * place);
+        self.nodes.iter().filter_map(|(node, place)| Some((alive(node)?, undone(*place)))).collect()
     }
 
     pub fn shape_array(&self) -> Array<Gd<Shape3D>> {

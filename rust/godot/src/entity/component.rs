@@ -6,6 +6,7 @@ use godot::prelude::*;
 use hammerite_map::files::fold;
 
 use super::Host;
+use super::properties::Source;
 use crate::convert::alive;
 use crate::document::HammeriteEntity;
 use crate::optional::OptionalValue;
@@ -52,7 +53,7 @@ impl HammeriteEntityComponent {
         node.add_child(&this);
         for property in definition.schema.properties.iter().filter(is_own) {
             let value = host.authored(entity, property);
-            alive(&this).into_iter().for_each(|mut this| this.set(&property.name, &value));
+            alive(&this).into_iter().for_each(|this| script::set(this, &property.name, &value));
         }
     }
 
@@ -71,20 +72,21 @@ impl HammeriteEntityComponent {
     }
 
     /// A property has been applied to its host.
-    pub(super) fn hear(this: Gd<Self>, name: &StringName, value: &Variant) {
+    pub(super) fn hear(this: Gd<Self>, host: &Host, name: &StringName, value: &Variant, source: Source) {
         let Some(mut this) = alive(&this) else { return };
         let key = name.to_string();
         this.bind_mut().cleared.retain(|(held, _)| !held.eq_ignore_ascii_case(&key));
         let (own, is_initialized) = (this.bind().property(&key), this.bind().is_initialized);
         let mut value = value.clone();
         if let Some(own) = own {
-            // The entity knows nothing of a component that only its `components` key adds, and so gives text.
-            let authored = || this.bind().host.upgrade().and_then(|host| Some((host.entity()?, host)));
-            value = own
-                .coerce(&value)
-                .or_else(|| authored().map(|(entity, host)| host.authored(&entity, &own)))
-                .unwrap_or(value);
-            this.set(&own.name, &value);
+            value = match (source, host.entity()) {
+                // Text that was read as something else has not had this property's checks.
+                (Source::Entity(read_as), Some(entity)) if read_as.is_none_or(|other| !other.reads_like(&own)) => {
+                    host.authored(&entity, &own)
+                }
+                _ => own.coerce(&value).unwrap_or(value),
+            };
+            alive(&this).into_iter().for_each(|this| script::set(this, &own.name, &value));
         }
         if is_initialized {
             script::hook(&this, name!(c"_property_changed"), &[name.to_variant(), value]);
@@ -96,7 +98,9 @@ impl HammeriteEntityComponent {
     }
 
     pub fn tick(this: &Gd<Self>, delta: f64) {
-        if this.is_inside_tree() && this.can_process() {
+        let host = this.bind().host.upgrade();
+        let stands = !this.is_queued_for_deletion() && host.is_some_and(|host| host.standing().is_some());
+        if stands && this.is_inside_tree() && this.can_process() {
             script::call(this, name!(c"_tick"), &[delta.to_variant()]);
         }
     }

@@ -127,6 +127,7 @@ impl Host {
             if let Some(mut body) = self.node().and_then(|node| node.try_cast::<RigidBody3D>().ok()) {
                 body.set_linear_velocity(Vector3::ZERO);
                 body.set_angular_velocity(Vector3::ZERO);
+                body.set_sleeping(false);
             }
         }
         self.reset_runtime_properties();

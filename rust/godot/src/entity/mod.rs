@@ -9,6 +9,7 @@ mod gizmo_buffer;
 mod hooks;
 mod host;
 mod maker;
+mod properties;
 
 pub use bases::NodeClass;
 pub use blueprint::Blueprint;

@@ -169,7 +169,14 @@ impl Level {
         if is_world {
             stopwatch.lap("collision");
         }
-        self.owner().and(host.standing())?;
+        let mut node = self.owner().and(host.standing())?;
+        // A parent refuses children while it enters or leaves the tree.
+        if node.get_parent().is_none() {
+            node.queue_free();
+            item.wants_rebuild.set(true);
+            self.mark_stale();
+            return None;
+        }
         host.set_editor_active(self.editor_active.get());
         Some(host)
     }

@@ -1,23 +1,51 @@
-use std::rc::Weak;
+//! A level's physics frames.
 
+use std::rc::Rc;
+
+use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::Level;
+use crate::convert::alive;
+use crate::entity::HammeriteEntityComponent;
+use crate::script::name;
 
-/// Gives a level its physics frames. It is a hidden child, so that it pauses with the map's node, and so
-/// that a script on that node cannot take its place.
-#[derive(GodotClass)]
-#[class(tool, init, internal, base = Node)]
-pub struct HammeriteClock {
-    pub(super) level: Weak<Level>,
-    base: Base<Node>,
-}
+impl Level {
+    /// An idle level has no frames at all. They come from the tree's signal, and not from a node, which
+    /// Godot would go on using after a tick had freed the map.
+    pub(super) fn wind_clock(self: &Rc<Self>) {
+        let frame = name!(c"physics_frame");
+        let Some(mut tree) = Engine::singleton().get_main_loop().filter(|main| main.has_signal(frame)) else { return };
+        let owner = self.owner().filter(|_| self.is_running.get() && !self.tickers.borrow().is_empty());
+        let clock = match (self.clock.take(), owner) {
+            (None, Some(owner)) => {
+                let level = Rc::downgrade(self);
+                let clock = Callable::from_linked_fn("tick_level", &owner, move |_| {
+                    level.upgrade().into_iter().for_each(|level| level.tick());
+                });
+                tree.connect(frame, &clock);
+                Some(clock)
+            }
+            (Some(clock), None) => {
+                if clock.is_valid() && tree.is_connected(frame, &clock) {
+                    tree.disconnect(frame, &clock);
+                }
+                None
+            }
+            (clock, _) => clock,
+        };
+        self.clock.replace(clock);
+    }
 
-#[godot_api]
-impl INode for HammeriteClock {
-    #[func(gd_self)]
-    fn physics_process(this: Gd<Self>, delta: f64) {
-        let level = this.bind().level.upgrade();
-        level.into_iter().for_each(|level| level.tick(delta));
+    fn tick(self: &Rc<Self>) {
+        let Some(delta) = self.owner().map(|owner| owner.get_physics_process_delta_time()) else { return };
+        self.tickers.borrow_mut().retain(Gd::is_instance_valid);
+        let tickers = self.tickers.borrow().clone();
+        for ticker in tickers.iter().take_while(|_| self.is_running.get() && self.owner().is_some()).filter_map(alive) {
+            HammeriteEntityComponent::tick(&ticker, delta);
+        }
+        if tickers.is_empty() {
+            self.wind_clock();
+        }
     }
 }

@@ -44,7 +44,7 @@ pub struct Level {
     blueprints: RefCell<HashMap<(String, bool), Rc<Blueprint>>>,
     built: RefCell<Built>,
     names: RefCell<lookup::Names>,
-    clock: RefCell<Option<Gd<clock::HammeriteClock>>>,
+    clock: RefCell<Option<Callable>>,
     tickers: RefCell<Vec<Gd<HammeriteEntityComponent>>>,
     /// The document's layout revision that the nodes show.
     revision: Cell<u64>,
@@ -195,12 +195,11 @@ impl Level {
     }
 
     /// Frees its nodes. `is_busy` says that one of them may be entering the tree just now.
-    pub fn retire(&self, is_busy: bool) {
+    pub fn retire(self: &Rc<Self>, is_busy: bool) {
         self.is_retired.set(true);
         let built = self.built.take();
         let nodes = built.items.iter().filter_map(|item| item.host()?.node());
-        let clock = self.clock.take().as_ref().and_then(alive);
-        clock.into_iter().for_each(|mut clock| clock.queue_free());
+        self.wind_clock();
         // From the end, as Godot renumbers the children that come after one that is removed.
         for node in nodes.rev().chain(built.group_nodes.into_values()).collect::<Vec<_>>() {
             retire(&node, is_busy);

@@ -2,18 +2,17 @@
 
 use std::rc::Rc;
 
-use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
 use super::Level;
-use super::clock::HammeriteClock;
-use crate::convert::{alive, standing};
 use crate::document::HammeriteEntity;
 use crate::entity::{HammeriteEntityComponent, HammeriteGizmoBuffer, Host};
 
 impl Level {
     fn start_one(&self, host: &Host) {
-        if !host.is_running.get() && host.can_simulate() && self.is_running.get() && self.owner().is_some() {
+        // Asked twice, as `_can_simulate` may itself start or stop the world.
+        let is_due = || self.is_running.get() && !host.is_running.get() && self.owner().is_some();
+        if is_due() && host.can_simulate() && is_due() {
             host.start_simulation();
         }
     }
@@ -26,30 +25,6 @@ impl Level {
         self.wind_clock();
         if self.is_running.get() {
             hosts.iter().filter(|host| host.standing().is_some()).for_each(|host| self.start_one(host));
-        }
-    }
-
-    /// An idle level has no frames at all.
-    pub(super) fn wind_clock(self: &Rc<Self>) {
-        let is_needed = self.is_running.get() && !self.tickers.borrow().is_empty();
-        let clock = self.clock.borrow().as_ref().and_then(standing);
-        match (clock, self.owner()) {
-            (Some(mut clock), _) => clock.set_physics_process(is_needed),
-            (None, Some(mut owner)) if is_needed => {
-                let mut clock = HammeriteClock::new_alloc();
-                clock.bind_mut().level = Rc::downgrade(self);
-                self.clock.replace(Some(clock.clone()));
-                owner.add_child_ex(&clock).internal(InternalMode::FRONT).done();
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn tick(self: &Rc<Self>, delta: f64) {
-        self.tickers.borrow_mut().retain(Gd::is_instance_valid);
-        let tickers = self.tickers.borrow().clone();
-        for ticker in tickers.iter().take_while(|_| self.is_running.get() && self.owner().is_some()).filter_map(alive) {
-            HammeriteEntityComponent::tick(&ticker, delta);
         }
     }
 

@@ -19,6 +19,8 @@ use crate::settings::{HammeriteMapSettings, Recipe};
 
 /// Builds started by scripts from within builds.
 const DEEPEST: u32 = 4;
+/// Updates in one frame, after which the next waits for the next frame.
+const UPDATES_PER_FRAME: u32 = 8;
 /// Of a build's warnings, in Godot's log.
 const WARNINGS_LOGGED: usize = 8;
 
@@ -35,6 +37,8 @@ pub(super) struct Progress {
     /// Passes that are making nodes.
     assembling: u32,
     is_scheduled: bool,
+    /// A frame, and how many updates were scheduled in it.
+    scheduled: (u64, u32),
     /// Connected to the built map's `changed`.
     listener: Option<Callable>,
 }
@@ -217,7 +221,11 @@ impl HammeriteMap3D {
             this.bind_mut().progress.is_scheduled = false;
             Self::update_if_idle(&this);
         });
-        let is_busy = this.bind().progress.depth > 0;
+        let is_busy = {
+            let (progress, frame) = (&mut this.bind_mut().progress, Engine::singleton().get_process_frames());
+            progress.scheduled = (frame, if progress.scheduled.0 == frame { progress.scheduled.1 + 1 } else { 1 });
+            progress.depth > 0 || progress.scheduled.1 > UPDATES_PER_FRAME
+        };
         match Engine::singleton().get_main_loop().filter(|main| is_busy && main.has_signal(name!(c"process_frame"))) {
             // A deferred call would run within this same frame, and for ever if each update asks for another.
             Some(mut tree) => drop(tree.connect_flags(name!(c"process_frame"), &update, ConnectFlags::ONE_SHOT)),

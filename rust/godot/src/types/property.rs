@@ -25,6 +25,10 @@ pub enum Measure {
 }
 
 impl Measure {
+    pub fn of_key(key: &str) -> Self {
+        if ["target", "killtarget"].contains(&key) { Self::Target } else { Self::None }
+    }
+
     pub fn scales(self) -> bool {
         matches!(self, Self::Length | Self::Position)
     }
@@ -77,7 +81,7 @@ impl Property {
             kind,
             hint,
             hint_text: hint_text.to_owned(),
-            measure: if ["target", "killtarget"].contains(&key) { Measure::Target } else { Measure::None },
+            measure: Measure::of_key(key),
             default: Variant::nil(),
             help: String::new(),
         })
@@ -99,6 +103,11 @@ impl Property {
 
     pub fn is_resource(&self) -> bool {
         self.variant_type == VariantType::OBJECT
+    }
+
+    /// Whether both accept the same texts.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        (self.variant_type, self.hint, &self.hint_text) == (other.variant_type, other.hint, &other.hint_text)
     }
 
     pub fn is_file(&self) -> bool {

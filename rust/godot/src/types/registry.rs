@@ -127,7 +127,7 @@ fn define_component(script: Gd<Script>) -> Option<Arc<Component>> {
     Some(Arc::new(Component { tag, script, schema }))
 }
 
-fn components() -> HashMap<String, Arc<Component>> {
+fn find_components() {
     if registry().bind().found.components.is_none() {
         let classes = classes();
         registry().bind_mut().found.components = Some(HashMap::new());
@@ -138,20 +138,13 @@ fn components() -> HashMap<String, Arc<Component>> {
         let found = found.map(|component| (hammerite_map::files::fold(&component.tag), component)).collect();
         registry().bind_mut().found.components = Some(found);
     }
-    let registry = registry();
-    let registry = registry.bind();
-    registry
-        .found
-        .components
-        .iter()
-        .flatten()
-        .chain(&registry.registered_components)
-        .map(|(k, v)| (k.clone(), v.clone()))
-        .collect()
 }
 
 pub fn component(tag: &str) -> Option<Arc<Component>> {
-    components().remove(&hammerite_map::files::fold(tag))
+    find_components();
+    let (registry, key) = (registry(), hammerite_map::files::fold(tag));
+    let registry = registry.bind();
+    registry.registered_components.get(&key).or(registry.found.components.as_ref()?.get(&key)).cloned()
 }
 
 #[godot_api]
@@ -213,9 +206,12 @@ impl HammeriteEntityTypes {
     /// The tags of all components, sorted.
     #[func]
     fn get_component_tags() -> PackedStringArray {
-        let mut tags: Vec<_> = components().into_values().map(|component| component.tag.clone()).collect();
-        tags.sort();
-        convert::packed(tags)
+        find_components();
+        let registry = registry();
+        let registry = registry.bind();
+        let all: BTreeMap<_, _> =
+            registry.found.components.iter().flatten().chain(&registry.registered_components).collect();
+        convert::packed(all.into_values().map(|component| &component.tag))
     }
 
     /// Looks at the project's scripts again, as after loading a pack. Registered types stay.

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use super::entity_type::Edit;
+use super::property::Measure;
 use super::{HammeriteEntityType, Property};
 use crate::entity::Maker;
 use crate::script::{self, field};
@@ -46,8 +47,9 @@ impl Schema {
                 None => script.clone().get_property_default_value(&property.name),
             };
             let zero = || godot::global::type_convert(&"".to_variant(), property.variant_type.ord().into());
-            property.default =
-                property.coerce(&default).or_else(|| (!property.is_resource()).then(zero)).unwrap_or(default);
+            // A script may mean INF, though no key can say it.
+            let fits = property.is_resource() || default.get_type() == property.variant_type;
+            property.default = if fits { default } else { property.coerce(&default).unwrap_or_else(zero) };
             match self.get_mut(&property.key) {
                 Some(origin) if origin.key == "origin" && property.variant_type == VariantType::VECTOR3 => {
                     origin.variable = property.variable;
@@ -73,7 +75,18 @@ impl Schema {
             },
             Edit::Rekey { key, variable } => {
                 let place = place(variable).filter(|&place| place > 0).ok_or_else(|| missing(variable))?;
-                (self.properties[place].key, self.properties[place].name) = (key.clone(), key.into());
+                let is_taken = self.get(key).is_some_and(|held| !std::ptr::eq(held, &self.properties[place]));
+                if is_taken || key.is_empty() || key.eq_ignore_ascii_case("classname") {
+                    return Err(format!("\"{variable}\" cannot have the key \"{key}\""));
+                }
+                let property = &mut self.properties[place];
+                if property.variable.is_none() {
+                    return Err(format!("\"{variable}\" is no variable of its script"));
+                }
+                (property.key, property.name) = (key.clone(), key.into());
+                if property.measure == Measure::None {
+                    property.measure = Measure::of_key(key);
+                }
             }
             Edit::Measure(key, measure) => {
                 let place = place(key).ok_or_else(|| missing(key))?;
