@@ -143,3 +143,12 @@ func test_a_scene_needs_a_shared_folder_or_trust() -> void:
 	map_3d.build()
 	node = map_3d.get_entity_node(map_3d.map.entities[1])
 	check(node.scene is PackedScene and node.anything is Script)
+
+
+func test_every_kind_of_file_property_is_checked() -> void:
+	var annotations := ["@export_file", "@export_global_file", "@export_dir", "@export_global_dir"]
+	if Engine.get_version_info().hex >= 0x040500:
+		annotations.append("@export_file_path")
+	for annotation in annotations:
+		define(BASES[0], annotation + ' var path := ""')
+		check_eq(build_probe(BASES[0], {"path": PROBES + "crate.gd"}).path, "", annotation)

@@ -113,3 +113,39 @@ func test_fgd_text() -> void:
 	check(base_at >= 0 and base_at < text.find("@PointClass base(ProbeLampBase)"))
 	check(not text.contains("probe_secret") and not text.contains("\toutput "))
 	check_has(HammeriteEntityTypes.get_fgd_text(null, true), "ignite(void)\n\toutput lit(void)\n")
+
+
+func test_a_definition_may_call_back_and_await() -> void:
+	var body := """
+@export var speed := 1.0
+static func _define_type(type):
+	type.get_default(&"speed")
+	HammeriteEntityTypes.refresh()
+	HammeriteEntityTypes.get_fgd_text()
+	type.mark_length(&"speed")
+	await Engine.get_main_loop().process_frame
+func _init():
+	HammeriteEntityTypes.get_fgd_text()"""
+	define(BASES[0], body)
+	check_eq(build_probe(BASES[0], {"speed": "64"}).speed, 2.0)
+	await frames()
+
+
+func test_a_node_may_give_itself_up_as_it_is_made() -> void:
+	define(BRUSH_BASES[0], "func _init(): queue_free()")
+	check_eq(build_probe(BRUSH_BASES[0]), null)
+
+
+func test_options_that_make_no_sense_are_survived() -> void:
+	for number in [-7, 99, 1 << 62]:
+		var type := define(BRUSH_BASES[0])
+		for field in ["collision", "pivot", "cast_shadow", "gi_mode", "render_layers"]:
+			type.set(field, number)
+		type.collision_margin = NAN
+		type.collision_priority = NAN
+		type.aabb = AABB(Vector3.INF, Vector3.ONE * NAN)
+		type.color = Color(NAN, -1, 1e30)
+		type.add_property(&"odd", 1, number, ",:,:x")
+		type.add_property(&"bits", 1, PROPERTY_HINT_FLAGS, "a,".repeat(99))
+		check_near(drawn_area(build_probe(BRUSH_BASES[0], {"odd": "2", "bits": "a"})), 6)
+		check_has(HammeriteEntityTypes.get_fgd_text(), "= probe\n")

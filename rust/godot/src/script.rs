@@ -61,7 +61,7 @@ pub fn hook<T: Inherits<Object>>(object: &Gd<T>, method: &StringName, arguments:
     (exists && !is_placeholder(object)).then(|| call(object, method, arguments))
 }
 
-/// Inside the Godot editor, a script without `@tool` has methods that cannot be called.
+/// The Godot editor lists the methods of a script that lacks `@tool`, but cannot call them.
 pub fn is_placeholder<T: Inherits<Object>>(object: &Gd<T>) -> bool {
     godot::init::is_editor_hint() && script_of(object).is_some_and(|script| !script.can_instantiate())
 }

@@ -1,6 +1,6 @@
 //! The seven classes that entity scripts extend.
 //!
-//! A native member breaks every script that declares its name, so none may be added here.
+//! Add no member here: any game's script that already uses the name would stop compiling.
 
 // A virtual method is only declared here. `Host` calls the overrides, as gdext panics on one that awaits.
 #![allow(dead_code, unused_variables)]

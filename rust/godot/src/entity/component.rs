@@ -123,7 +123,7 @@ impl HammeriteEntityComponent {
     #[func(virtual)]
     fn property_changed(&self, key: StringName, value: Variant) {}
 
-    /// Called each physics frame while the world runs.
+    /// Called once per physics step, unless the world is stopped or the component is paused.
     #[func(virtual, rename = _tick)]
     fn tick_hook(&self, delta: f64) {}
 

@@ -102,14 +102,14 @@ impl HammeriteMap3D {
     #[signal]
     fn build_failed(error: GString);
 
-    /// Reads a `.map`, a `.vmf` or an `.hmap`, and builds it. If that fails, `error` says why and the level that stood
-    /// before still stands. It writes no file.
+    /// Reads a `.map`, a `.vmf` or an `.hmap`, and builds it. If that fails, `error` says why and the present
+    /// level is left alone. It writes no file.
     #[func(gd_self)]
     fn load_map(this: Gd<Self>, path: GString) -> Error {
         Self::run(this, Some(&resolve(&path.to_string())))
     }
 
-    /// Builds `map` afresh. When it returns, every node, mesh and shape exists.
+    /// Builds `map` afresh. It does all the work before it returns.
     #[func(gd_self)]
     fn build(this: Gd<Self>) -> Error {
         Self::run(this, None)

@@ -4,7 +4,7 @@ use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
-use super::property::Measure;
+use super::property::{Measure, hint_of};
 use super::{Property, Schema, schema_of};
 use crate::convert::{self, object_of};
 use crate::entity::{Maker, NodeClass};
@@ -29,7 +29,7 @@ pub(super) enum Edit {
 #[derive(GodotClass, Clone)]
 #[class(tool, init)]
 pub struct HammeriteEntityType {
-    /// The spelling that is written to maps and the FGD. A map's is matched in any case, with or without underscores.
+    /// Its name, as the FGD lists it. A map may spell it in any case, with or without underscores.
     #[var]
     pub classname: GString,
     /// Help for the mapper. When empty, the script's doc comment is used.
@@ -294,7 +294,7 @@ impl HammeriteEntityType {
         #[opt(default = 0)] hint: i64,
         #[opt(default = "")] hint_string: GString,
     ) {
-        let hint = PropertyHint::try_from_ord(hint as i32).unwrap_or(PropertyHint::NONE);
+        let hint = hint_of(hint);
         let (variant_type, hint, hint_text) = match object_of::<Resource>(&default) {
             Some(resource) if hint_string.is_empty() => {
                 (VariantType::OBJECT, PropertyHint::RESOURCE_TYPE, resource.get_class())

@@ -61,6 +61,13 @@ fn choices(hint_text: &str, is_flags: bool) -> Vec<Choice> {
     hint_text.split(',').enumerate().map(choice).filter(|(name, _)| !name.is_empty()).collect()
 }
 
+pub(super) fn hint_of(number: i64) -> PropertyHint {
+    // `@export_file_path`, which is newer than the API that we build against.
+    const FILE_PATH: i64 = 44;
+    let known = i32::try_from(number).ok().and_then(PropertyHint::try_from_ord);
+    if number == FILE_PATH { PropertyHint::FILE } else { known.unwrap_or(PropertyHint::NONE) }
+}
+
 impl Property {
     /// `None` for a type that a key cannot hold.
     pub fn new(key: &str, variant_type: VariantType, hint: PropertyHint, hint_text: &str) -> Option<Self> {
@@ -89,7 +96,7 @@ impl Property {
 
     /// From Godot's description of an exported variable.
     pub fn of_variable(info: &VarDictionary) -> Option<Self> {
-        let hint = PropertyHint::try_from_ord(field(info, "hint")).unwrap_or(PropertyHint::NONE);
+        let hint = hint_of(field(info, "hint"));
         let (key, hint_text): (GString, GString) = (field(info, "name"), field(info, "hint_string"));
         let property =
             Self::new(&key.to_string(), VariantType::try_from_ord(field(info, "type"))?, hint, &hint_text.to_string())?;
@@ -111,12 +118,10 @@ impl Property {
     }
 
     pub fn is_file(&self) -> bool {
-        // `@export_file_path`, which is newer than the API that we build against.
-        const FILE_PATH: i32 = 44;
         use PropertyHint as Hint;
         let hints =
             [Hint::FILE, Hint::DIR, Hint::GLOBAL_FILE, Hint::GLOBAL_DIR, Hint::SAVE_FILE, Hint::GLOBAL_SAVE_FILE];
-        self.kind == Kind::Text && (hints.contains(&self.hint) || self.hint.ord() == FILE_PATH)
+        self.kind == Kind::Text && hints.contains(&self.hint)
     }
 
     /// Between map units and axes and Godot's, in either direction.
