@@ -176,6 +176,16 @@ func test_building_while_the_map_enters_the_tree() -> void:
 	check(map_3d.get_entity_node(map_3d.map.entities[1]).is_inside_tree())
 
 
+func test_freeing_its_map_in_a_build_that_no_script_called() -> void:
+	define(BASES[0], "func _set_entity(_entity): get_map_3d().free()")
+	var assigned := new_map_3d()
+	assigned.map = read_text(probe_text(BASES[0]))
+	var edited := build_text(world())
+	edited.map.add_entity(read_text(probe_text(BASES[0])).entities[1])
+	await frames()
+	check(not is_instance_valid(assigned) and not is_instance_valid(edited))
+
+
 func test_misbehaving_in_a_physics_callback() -> void:
 	define("HammeriteBrushEntityArea3D")
 	var text := world(cube(Vector3(5, 0, 0))) + entity_text("probe", {}, cube())
