@@ -49,3 +49,4 @@ macro_rules! optional {
 
 optional!(OptionalValue, Variant);
 optional!(OptionalSettings, Option<Gd<HammeriteMapSettings>>);
+optional!(OptionalNode, Option<Gd<Node>>);

@@ -87,6 +87,13 @@ pub fn field<T: FromGodot + Default>(info: &VarDictionary, key: &str) -> T {
     info.get(key).and_then(|value| value.try_to_relaxed().ok()).unwrap_or_default()
 }
 
+/// Whether a connection may name the method that `info` describes.
+pub fn is_input(info: &VarDictionary) -> bool {
+    let name = field::<GString>(info, "name").to_string();
+    let is_static = field::<i64>(info, "flags") as u64 & godot::register::info::MethodFlags::STATIC.ord() != 0;
+    !is_static && !name.starts_with(['_', '@']) && name != "set_map_3d"
+}
+
 /// Whether the script has `method` of its own, and not just by inheritance.
 pub fn declares(script: &Gd<Script>, method: &str) -> bool {
     // The list has a method once for each script of the lineage that declares it.

@@ -7,6 +7,9 @@ use super::HammeriteEntity;
 use crate::trust::Trust;
 use crate::types;
 
+/// Keeps an entity's connections to what a stranger's may do, until the author erases it.
+pub const UNTRUSTED_KEY: &str = "_untrusted";
+
 /// Drops, with a warning, whatever a map of this `trust` would not get.
 pub fn check(entity: &mut Gd<HammeriteEntity>, trust: &Trust) {
     let schema = types::schema_of(HammeriteEntity::get_type(entity.clone()).as_ref());
@@ -22,5 +25,9 @@ pub fn check(entity: &mut Gd<HammeriteEntity>, trust: &Trust) {
             godot_warn!("{}", data.message(data.line, format!("key {} is dropped: {refusal}", Message::quote(key))));
             entity.bind_mut().store(key, None, None);
         }
+    }
+    if !data.connections.is_empty() || data.properties.iter().any(|(_, text)| text.trim().starts_with(['!', '@', '/']))
+    {
+        entity.bind_mut().store(UNTRUSTED_KEY, Some("1".to_owned()), None);
     }
 }

@@ -21,6 +21,8 @@ pub struct Shared {
     pub space: Space,
     pub trust: Trust,
     pub groups: HashMap<GroupId, Gd<HammeriteGroup>>,
+    /// The wiring revision that the last edit of one entity's connections led to, and that entity.
+    rewired: Option<(u64, InstanceId)>,
 }
 
 /// What an edit makes out of date.
@@ -51,8 +53,12 @@ pub(super) fn emit<T: Inherits<Object>>(object: &Gd<T>, signal: &StringName, arg
 impl Home {
     /// At the project's scale.
     pub fn new() -> Arc<Self> {
-        let shared =
-            Shared { space: crate::settings::project::space(), trust: Trust::default(), groups: HashMap::new() };
+        let shared = Shared {
+            space: crate::settings::project::space(),
+            trust: Trust::default(),
+            groups: HashMap::new(),
+            rewired: None,
+        };
         Arc::new(Self { map: OnceLock::new(), revisions: Default::default(), shared: Mutex::new(shared) })
     }
 
@@ -102,6 +108,20 @@ impl Home {
 
     pub fn note(&self, change: Change) {
         self.revisions[change as usize].fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// The wiring revision, and the one entity that it came of, if it did.
+    pub fn last_wiring(&self) -> (u64, Option<InstanceId>) {
+        let revision = self.revision(Change::Wiring);
+        (revision, self.lock().rewired.filter(|(at, _)| *at == revision).map(|(_, entity)| entity))
+    }
+
+    /// Announces an edit of one entity's brushes, patches or connections.
+    pub fn announce_of(&self, entity: InstanceId, change: Change) {
+        if matches!(change, Change::Wiring) {
+            self.lock().rewired = Some((self.revision(change) + 1, entity));
+        }
+        self.announce(change);
     }
 
     /// Emits the map's `changed`, so nothing may be bound.

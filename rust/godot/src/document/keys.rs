@@ -145,7 +145,7 @@ pub fn turn(mut entity: Gd<HammeriteEntity>, facing: Basis) {
 fn announce(entity: &Gd<HammeriteEntity>, key: &str) {
     let (data, home) = (entity.bind().data.clone(), entity.bind().home.clone());
     let is = |name: &str| key.eq_ignore_ascii_case(name);
-    if is("targetname") {
+    if is("targetname") || is(super::UNTRUSTED_KEY) {
         home.note(Change::Name);
     }
     let shapes = data.has_geometry() || instance::is_instance(&data) || data.is("worldspawn");

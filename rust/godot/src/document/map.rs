@@ -33,8 +33,8 @@ pub struct HammeriteMap {
     /// The scale. Changing it resizes the level, since the map itself is kept in map units.
     #[var(get, set = via_set_units_per_meter)]
     units_per_meter: PhantomVar<f64>,
-    /// Whether the map may name any file and call any node. It is true for a map read from `res://`,
-    /// and is never saved. Set it only for a map that the game's own makers wrote.
+    /// Whether its keys may name any file, and its connections call any node. A map from `res://` starts
+    /// with it, no file stores it, and a game should give it only to maps of its own making.
     #[var(get = is_trusted, set = via_set_trusted)]
     trusted: PhantomVar<bool>,
 
@@ -259,6 +259,13 @@ impl HammeriteMap {
         }
     }
 
+    /// The family of games that its file came from, which give some keys different meanings: "quake" (with
+    /// Half-Life and Hexen 2), "quake2", "quake3" (with Doom 3) or "source".
+    #[func]
+    fn get_dialect(&self) -> GString {
+        GString::from(&format!("{:?}", self.dialect).to_lowercase())
+    }
+
     /// See `entities`.
     #[func]
     fn get_entities(&mut self) -> Array<Gd<HammeriteEntity>> {
@@ -301,6 +308,8 @@ impl HammeriteMap {
     #[func(gd_self)]
     fn set_trusted(this: Gd<Self>, trusted: bool) {
         this.bind().home.lock().trust.trusted = trusted;
+        // What its connections may call is settled as their targets are looked up.
+        this.bind().home.note(Change::Name);
         Self::announce(&this);
     }
 }

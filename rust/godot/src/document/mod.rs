@@ -17,6 +17,7 @@ mod storage;
 pub use brush::HammeriteBrush;
 pub use connection::HammeriteConnection;
 pub use entity::HammeriteEntity;
+pub use entry::UNTRUSTED_KEY;
 pub use face::HammeriteFace;
 pub use group::HammeriteGroup;
 pub use home::{Change, Home};

@@ -88,7 +88,7 @@ impl<P: Part> Link<P> {
             if let Some(held) = P::list_mut(entity.bind_mut().data_mut()).get_mut(place) {
                 *held = self.data();
             }
-            self.home().announce(P::CHANGE);
+            self.home().announce_of(entity.instance_id(), P::CHANGE);
         }
     }
 
@@ -155,7 +155,7 @@ impl HammeriteEntity {
         let link = part.bind().link().clone();
         let former = match link.owner() {
             Some((owner, _)) if owner == this => return,
-            Some((mut owner, place)) => Some(owner.bind_mut().take_part::<P>(place)),
+            Some((mut owner, place)) => Some((owner.instance_id(), owner.bind_mut().take_part::<P>(place))),
             None => None,
         };
         let home = this.bind().home.clone();
@@ -172,13 +172,13 @@ impl HammeriteEntity {
             handles.made.push(Some(part));
             handles.array = None;
         }
-        former.into_iter().chain([home]).for_each(|home| home.announce(P::CHANGE));
+        former.into_iter().chain([(id, home)]).for_each(|(id, home)| home.announce_of(id, P::CHANGE));
     }
 
     pub(super) fn remove_part<P: Part>(mut this: Gd<Self>, part: Option<Gd<P>>) {
         if let Some((_, place)) = part.and_then(|part| part.bind().link().owner()).filter(|(owner, _)| *owner == this) {
             let home = this.bind_mut().take_part::<P>(place);
-            home.announce(P::CHANGE);
+            home.announce_of(this.instance_id(), P::CHANGE);
         }
     }
 

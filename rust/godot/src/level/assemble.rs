@@ -52,6 +52,8 @@ impl Level {
                 None => {}
             }
         }
+        self.home.note(Change::Name);
+        self.wire_all();
         self.enlist(&made);
         stopwatch.lap("nodes");
     }

@@ -16,7 +16,9 @@ impl Level {
     pub(super) fn wind_clock(self: &Rc<Self>) {
         let frame = name!(c"physics_frame");
         let Some(mut tree) = Engine::singleton().get_main_loop().filter(|main| main.has_signal(frame)) else { return };
-        let owner = self.owner().filter(|_| self.is_running.get() && !self.tickers.borrow().is_empty());
+        let owner = self
+            .owner()
+            .filter(|_| self.is_running.get() && (self.has_waiting_calls() || !self.tickers.borrow().is_empty()));
         let clock = match (self.clock.take(), owner) {
             (None, Some(owner)) => {
                 let level = Rc::downgrade(self);
@@ -39,12 +41,15 @@ impl Level {
 
     fn tick(self: &Rc<Self>) {
         let Some(delta) = self.owner().map(|owner| owner.get_physics_process_delta_time()) else { return };
+        if self.owner().is_some_and(|owner| owner.is_inside_tree() && owner.can_process()) {
+            self.run_queue(delta);
+        }
         self.tickers.borrow_mut().retain(Gd::is_instance_valid);
         let tickers = self.tickers.borrow().clone();
         for ticker in tickers.iter().take_while(|_| self.is_running.get() && self.owner().is_some()).filter_map(alive) {
             HammeriteEntityComponent::tick(&ticker, delta);
         }
-        if tickers.is_empty() {
+        if tickers.is_empty() && !self.has_waiting_calls() {
             self.wind_clock();
         }
     }

@@ -19,6 +19,15 @@ pub(super) struct Names {
 impl Level {
     /// The nodes with this targetname in any letter case, or with this start before a `*`, in the map's order.
     pub fn named(&self, name: &str) -> Vec<Gd<Node3D>> {
+        self.named_items(name).iter().filter_map(|item| item.host()?.standing()).collect()
+    }
+
+    /// True even once the nodes are gone, as the name is then no slip of the mapper's.
+    pub(super) fn has_name(&self, name: &str) -> bool {
+        self.named_items(name).iter().any(|item| item.host().is_some())
+    }
+
+    fn named_items(&self, name: &str) -> Vec<Rc<Item>> {
         let (mut names, revision) = (self.names.borrow_mut(), Some(self.home.revision(Change::Name)));
         if names.revision != revision {
             *names = Names { revision, items: BTreeMap::new() };
@@ -38,6 +47,6 @@ impl Level {
             None => names.items.get(&name).into_iter().flatten().collect(),
         };
         found.sort_by_key(|(place, _)| *place);
-        found.into_iter().filter_map(|(_, item)| item.host()?.standing()).collect()
+        found.into_iter().map(|(_, item)| item.clone()).collect()
     }
 }

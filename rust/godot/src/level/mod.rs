@@ -6,6 +6,7 @@
 mod assemble;
 mod bodies;
 mod clock;
+mod io;
 mod lookup;
 mod meshes;
 mod plan;
@@ -24,6 +25,7 @@ use hammerite_map::{Entity, Group, GroupId, State};
 use hammerite_world::{Role, Space};
 use rustc_hash::FxHashMap;
 
+pub use self::io::{Parameter, Request};
 pub use self::plan::Plan;
 pub use self::surface::HammeriteSurface;
 use crate::convert::alive;
@@ -44,6 +46,7 @@ pub struct Level {
     blueprints: RefCell<HashMap<(String, bool), Rc<Blueprint>>>,
     built: RefCell<Built>,
     names: RefCell<lookup::Names>,
+    io: io::Io,
     clock: RefCell<Option<Callable>>,
     tickers: RefCell<Vec<Gd<HammeriteEntityComponent>>>,
     /// The document's layout revision that the nodes show.
@@ -82,6 +85,7 @@ struct Item {
     /// `None` for one that is part of the world, or whose node is yet to be made.
     host: RefCell<Option<Rc<Host>>>,
     wants_rebuild: Cell<bool>,
+    outlets: RefCell<io::Outlets>,
 }
 
 impl Item {
@@ -152,6 +156,7 @@ impl Level {
             blueprints: RefCell::default(),
             built: RefCell::default(),
             names: RefCell::default(),
+            io: io::Io::default(),
             clock: RefCell::default(),
             tickers: RefCell::default(),
             revision: Cell::default(),

@@ -185,6 +185,7 @@ impl Level {
                 shaped,
                 host,
                 wants_rebuild: Cell::default(),
+                outlets: RefCell::default(),
             })
         });
         item.state.set(state);

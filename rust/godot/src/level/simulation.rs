@@ -43,7 +43,8 @@ impl Level {
     }
 
     /// Nodes that the game has freed are made again by the next update.
-    pub fn reset(&self) {
+    pub fn reset(self: &Rc<Self>) {
+        self.reset_io();
         self.hosts().for_each(|host| host.reset_simulation());
         for item in self.items().iter().filter(|item| item.host().is_some_and(|host| host.standing().is_none())) {
             item.wants_rebuild.set(true);

@@ -68,6 +68,12 @@ impl HammeriteMap3D {
         Self::with(this, |node| (node.error, node.warnings) = (error.into(), convert::packed(warnings)));
     }
 
+    /// For what goes wrong while the level runs.
+    pub fn add_warning(mut this: Gd<Self>, line: &str) {
+        this.bind_mut().warnings.push(line);
+        godot_warn!("{line}");
+    }
+
     pub(super) fn on_ready(this: Gd<Self>) {
         if Self::with(&this, |node| std::mem::take(&mut node.progress.starts_when_ready) && !node.editor_active)
             == Some(true)
@@ -91,12 +97,9 @@ impl HammeriteMap3D {
             let listener = Callable::from_linked_fn("follow_map", this, {
                 let level = Rc::downgrade(level);
                 move |_| {
-                    level
-                        .upgrade()
-                        .filter(|l| l.is_out_of_date())
-                        .and_then(|l| l.owner())
-                        .into_iter()
-                        .for_each(Self::schedule_update)
+                    let Some(level) = level.upgrade() else { return };
+                    level.follow_wiring();
+                    level.owner().filter(|_| level.is_out_of_date()).into_iter().for_each(Self::schedule_update);
                 }
             });
             level.map.clone().connect(name!(c"changed"), &listener);

@@ -1,4 +1,5 @@
 mod builds;
+mod io;
 
 use std::rc::Rc;
 
@@ -38,7 +39,7 @@ pub struct HammeriteMap3D {
     /// Why the last load, build or save failed, as `file:line: what is wrong`; empty if it did not.
     #[var(no_set)]
     error: GString,
-    /// What the last load, build or save skipped or could not find.
+    /// What the last load, build or save skipped or could not find, and since then any connection that failed.
     #[var(no_set)]
     warnings: PackedStringArray,
 
@@ -101,6 +102,17 @@ impl HammeriteMap3D {
     /// A load or a build has failed, or was cut short by another. With nothing connected, a failure is logged.
     #[signal]
     fn build_failed(error: GString);
+
+    /// An input is about to be called on `receiver`. `sender` and `activator` may be null.
+    #[signal]
+    fn input_called(
+        sender: Option<Gd<Node>>,
+        output: GString,
+        receiver: Option<Gd<Node>>,
+        input: GString,
+        parameter: GString,
+        activator: Option<Gd<Node>>,
+    );
 
     /// Reads a `.map`, a `.vmf` or an `.hmap`, and builds it. If that fails, `error` says why and the present
     /// level is left alone. It writes no file.
@@ -169,13 +181,6 @@ impl HammeriteMap3D {
         let (level, group) = (self.level.as_ref()?, group?);
         let id = group.bind().data.id;
         level.home.group(Some(id)).filter(|own| *own == group).and_then(|_| level.group_node(id))
-    }
-
-    /// The nodes that `target` finds, in the map's order: a targetname in any letter case, or the start of
-    /// one and then `*`.
-    #[func]
-    fn find_entity_nodes(&self, target: GString) -> Array<Gd<Node>> {
-        self.level.iter().flat_map(|level| level.named(&target.to_string())).map(Gd::upcast).collect()
     }
 
     /// What a ray has hit, from the hit's position and normal in global space; null if no face is there.

@@ -1,8 +1,10 @@
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
+use hammerite_map::value::identifier_key;
 
 use super::property::{Measure, hint_of};
 use super::{Property, Schema, schema_of};
@@ -127,6 +129,9 @@ pub struct HammeriteEntityType {
     pub collision_margin: f64,
 
     pub components: Vec<String>,
+    /// By [`identifier_key`].
+    pub input_aliases: HashMap<String, String>,
+    pub output_aliases: HashMap<String, String>,
     pub(super) edits: Vec<Edit>,
     pub(super) schema: Option<Arc<Schema>>,
 }
@@ -164,10 +169,9 @@ impl HammeriteEntityType {
     /// The script's members of one kind that a connection may name.
     fn members(&self, list: impl Fn(&Gd<Script>) -> Array<VarDictionary>) -> PackedStringArray {
         let infos = self.entity_script.as_ref().map(list).unwrap_or_default();
-        let is_static = |info: &VarDictionary| field::<i64>(info, "flags") & 32 != 0;
         let names =
-            infos.iter_shared().filter(|info| !is_static(info)).map(|info| field::<GString>(&info, "name").to_string());
-        let mut names: Vec<_> = names.filter(|name| !name.starts_with(['_', '@']) && name != "set_map_3d").collect();
+            infos.iter_shared().filter(script::is_input).map(|info| field::<GString>(&info, "name").to_string());
+        let mut names: Vec<_> = names.collect();
         names.sort_unstable();
         names.dedup();
         convert::packed(names)
@@ -390,6 +394,18 @@ impl HammeriteEntityType {
             "variable" => &property.variable.clone().unwrap_or_default(),
             "mark" => mark.as_str(),
         }
+    }
+
+    /// Lets a connection call `input` by another name, such as the one that Source has for it.
+    #[func]
+    fn alias_input(&mut self, alias: StringName, input: StringName) {
+        self.input_aliases.insert(identifier_key(&alias.to_string()), input.to_string());
+    }
+
+    /// Lets a connection name the signal `output` by another name. `OnPressed` finds `pressed` without one.
+    #[func]
+    fn alias_output(&mut self, alias: StringName, output: StringName) {
+        self.output_aliases.insert(identifier_key(&alias.to_string()), output.to_string());
     }
 
     /// Its script's signals.

@@ -13,4 +13,4 @@ pub use entity_type::{DEFAULT_AABB, HammeriteEntityType};
 pub use property::Property;
 pub use registry::{Component, component, find};
 pub use schema::{Schema, schema_of};
-pub use spelling::{kind_of, spell};
+pub use spelling::{kind_of, plain, spell, variant};
