@@ -1,0 +1,73 @@
+class_name HammeriteKeys
+extends RefCounted
+## Keys that Quake and Source maps have in their own ways.
+
+
+static func is_source(node: Node3D) -> bool:
+	var map_3d: HammeriteMap3D = node.call(&"get_map_3d")
+	return map_3d != null and map_3d.map != null and map_3d.map.get_dialect() == "source"
+
+
+## Metres in one map unit.
+static func unit(node: Node3D) -> float:
+	var map_3d: HammeriteMap3D = node.call(&"get_map_3d")
+	return 1.0 / map_3d.map.units_per_meter if map_3d and map_3d.map else 1.0 / 32
+
+
+## The number in a key that the type need not declare.
+static func number(entity: HammeriteEntity, key: StringName, default := 0.0) -> float:
+	var text := entity.get_property_text(key).strip_edges()
+	return text.to_float() if text.is_valid_float() and is_finite(text.to_float()) else default
+
+
+static func numbers(entity: HammeriteEntity, key: StringName) -> PackedFloat64Array:
+	return entity.get_property_text(key).replace("\t", " ").split_floats(" ", false)
+
+
+## From a key of Source's that holds pitch, yaw and roll; else from `angle` or `angles`.
+static func direction(entity: HammeriteEntity, key: StringName) -> Vector3:
+	var angles := numbers(entity, key)
+	if angles.size() != 3:
+		return -entity.facing.z
+	return Basis.from_euler(Vector3(deg_to_rad(angles[0]), deg_to_rad(angles[1]), 0)).z
+
+
+## How far a door or a button slides by itself: its own length, less [param lip].
+static func slide(entity: HammeriteEntity, lip: float) -> Vector3:
+	var way := direction(entity, &"movedir")
+	return way * (way.abs().dot(entity.get_aabb().size) - lip)
+
+
+static func is_named(entity: HammeriteEntity) -> bool:
+	return not entity.get_property_text(&"targetname").strip_edges().is_empty()
+
+
+## Declares `target`, `killtarget` and `delay`, which [method HammeriteMap3D.fire_targets] reads.
+static func declare_targets(type: HammeriteEntityType) -> void:
+	type.add_property(&"target", "")
+	type.add_property(&"killtarget", "")
+	type.add_property(&"delay", 0.0)
+	type.describe(&"target", "What it triggers when it fires.")
+	type.describe(&"killtarget", "What it removes when it fires.")
+	type.describe(&"delay", "Seconds before the target and the killtarget hear of it.")
+
+
+static func fire_targets(node: Node3D, activator: Node, impulse: Variant = null) -> void:
+	var map_3d: HammeriteMap3D = node.call(&"get_map_3d")
+	if map_3d:
+		map_3d.fire_targets(node, activator if is_instance_valid(activator) else null, impulse)
+
+
+## The activator of the input that is running.
+static func activator(node: Node3D) -> Node:
+	var map_3d: HammeriteMap3D = node.call(&"get_map_3d")
+	return map_3d.get_activator() if map_3d else null
+
+
+## The first node in space that [param target] finds, or null.
+static func find(node: Node3D, target: String) -> Node3D:
+	var map_3d: HammeriteMap3D = node.call(&"get_map_3d")
+	if map_3d == null or target.is_empty():
+		return null
+	var found := map_3d.find_entity_nodes(target, node)
+	return found[0] as Node3D if found else null

@@ -1,0 +1,44 @@
+class_name HammeriteLightSpot
+extends HammeriteLightSource
+## A light that shines the way that it faces.
+
+## Degrees from the middle of the beam to its edge. Source's `_cone` is the same.
+@export_range(1.0, 89.0) var spot_angle := 45.0
+
+var _light: SpotLight3D
+
+
+func _make_light() -> Light3D:
+	_light = SpotLight3D.new()
+	_light.spot_angle = spot_angle
+	return _light
+
+
+func _update_properties() -> void:
+	if not entity.has_property(&"spot_angle"):
+		spot_angle = clampf(HammeriteKeys.number(entity, &"_cone", spot_angle), 1.0, 89.0)
+	super()
+
+
+func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
+	super(prop_name, value)
+	if _light:
+		_light.spot_angle = spot_angle
+
+
+func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
+	super(gizmos)
+	var length := light_range if gizmos.picked else 1.0
+	gizmos.draw_cone(position, -basis.z, length, deg_to_rad(spot_angle), light_color)
+
+
+func _get_editor_handles() -> Array:
+	return [HammeriteEditorHandle.create(&"aim", position - basis.z * light_range)]
+
+
+func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
+	var way := to - position
+	if not way.is_zero_approx():
+		var is_upright := Vector2(way.x, way.z).is_zero_approx()
+		entity.facing = Basis.looking_at(way, Vector3.FORWARD if is_upright else Vector3.UP)
+		entity.set_property(&"range", way.length())

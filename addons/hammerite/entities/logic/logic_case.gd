@@ -1,0 +1,60 @@
+class_name HammeriteLogicCase
+extends HammeriteLogic
+## Fires the output of the first case that a value matches, as a number or as text in any case.
+
+signal on_case_1
+signal on_case_2
+signal on_case_3
+signal on_case_4
+signal on_case_5
+signal on_case_6
+signal on_case_7
+signal on_case_8
+## No case matched.
+signal on_default
+
+@export var case_1 := ""
+@export var case_2 := ""
+@export var case_3 := ""
+@export var case_4 := ""
+@export var case_5 := ""
+@export var case_6 := ""
+@export var case_7 := ""
+@export var case_8 := ""
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	for number in range(1, 9):
+		type.alias_output("OnCase%02d" % number, "on_case_%d" % number)
+
+
+func in_value(value: String) -> void:
+	var outputs: Array[Signal] = [
+		on_case_1, on_case_2, on_case_3, on_case_4, on_case_5, on_case_6, on_case_7, on_case_8
+	]
+	var given := value.strip_edges()
+	for place in outputs.size():
+		var own: String = get("case_%d" % (place + 1))
+		var case := (
+			(own if own else entity.get_property_text("Case%02d" % (place + 1))).strip_edges()
+		)
+		var are_numbers := case.is_valid_float() and given.is_valid_float()
+		if (
+			case
+			and (
+				case.to_float() == given.to_float()
+				if are_numbers
+				else case.nocasecmp_to(given) == 0
+			)
+		):
+			outputs[place].emit()
+			return
+	on_default.emit()
+
+
+func _can_trigger() -> bool:
+	return true
+
+
+func _trigger(impulse: Variant) -> void:
+	in_value("" if impulse == null else str(impulse))

@@ -1,0 +1,61 @@
+class_name HammeriteLogicRandom
+extends HammeriteLogic
+## Fires one of several outputs at random, or succeeds by chance.
+
+signal out_1
+signal out_2
+signal out_3
+signal out_4
+signal out_5
+signal out_6
+signal out_7
+signal out_8
+## With the output's number, from 1.
+signal picked(number: int)
+signal on_success
+signal on_fail
+
+## How many outputs it picks from.
+@export_range(1, 8) var count := 2
+## It never picks the same one twice in a row.
+@export var no_repeat := false
+## How likely a roll is to succeed.
+@export_range(0.0, 1.0) var chance := 0.5
+
+## The number of the last one picked; 0 before any.
+var last := 0
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.alias_input(&"PickRandom", &"pick")
+
+
+func pick() -> void:
+	var outputs: Array[Signal] = [out_1, out_2, out_3, out_4, out_5, out_6, out_7, out_8]
+	var numbers := range(1, clampi(count, 1, outputs.size()) + 1)
+	if no_repeat and numbers.size() > 1:
+		numbers.erase(last)
+	var number: int = numbers.pick_random()
+	last = number
+	outputs[number - 1].emit()
+	picked.emit(number)
+
+
+func roll() -> void:
+	(on_success if chance >= 1.0 or randf() < chance else on_fail).emit()
+
+
+func _can_trigger() -> bool:
+	return true
+
+
+func _trigger(_impulse: Variant) -> void:
+	pick()
+
+
+func _state_variables() -> Array[StringName]:
+	return [&"last"]
+
+
+func _reset_runtime_properties() -> void:
+	last = 0

@@ -1,0 +1,69 @@
+class_name HammeriteLogicTimer
+extends HammeriteClocked
+## Fires again and again.
+
+signal timer
+
+## Seconds between firings. Source's `RefireTime` is the same.
+@export var interval := 1.0
+## With a random_max above 0, each interval is a random one between the two.
+@export var random_min := 0.0
+@export var random_max := 0.0
+## It stops after it has fired.
+@export var once := false
+## It waits to be started.
+@export var start_disabled := false
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_targets(type)
+	type.alias_input(&"Enable", &"start")
+	type.alias_input(&"ResetTimer", &"start")
+	type.alias_input(&"Disable", &"stop")
+	type.alias_input(&"FireTimer", &"fire")
+	type.alias_input(&"RefireTime", &"interval")
+
+
+func start() -> void:
+	time_left = maxf(randf_range(random_min, random_max) if random_max > 0.0 else interval, 0.0)
+
+
+func stop() -> void:
+	time_left = -1.0
+
+
+func toggle() -> void:
+	if time_left >= 0.0:
+		stop()
+	else:
+		start()
+
+
+## Fires now, and leaves the clock as it is.
+func fire() -> void:
+	timer.emit()
+	HammeriteKeys.fire_targets(self, null)
+
+
+func _elapsed() -> void:
+	if not once:
+		start()
+	fire()
+
+
+func _trigger(_impulse: Variant) -> void:
+	toggle()
+
+
+func _update_properties() -> void:
+	interval = HammeriteKeys.number(entity, &"RefireTime", interval)
+	if HammeriteKeys.number(entity, &"UseRandomTime") > 0:
+		random_min = HammeriteKeys.number(entity, &"LowerRandomBound")
+		random_max = HammeriteKeys.number(entity, &"UpperRandomBound")
+	super()
+
+
+func _reset_runtime_properties() -> void:
+	start()
+	if start_disabled or HammeriteKeys.number(entity, &"StartDisabled") > 0:
+		stop()

@@ -1,0 +1,51 @@
+class_name HammeriteMathValue
+extends HammeriteLogic
+## Holds a number, and hands it on when asked.
+
+## The answer to get_value.
+signal value(number: float)
+signal changed(number: float)
+
+@export var start_value := 0.0
+
+var current := 0.0
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.alias_output(&"OnGetValue", &"value")
+	type.alias_output(&"OutValue", &"changed")
+
+
+func set_value(number: float) -> void:
+	if number != current:
+		current = number
+		changed.emit(number)
+
+
+func add(amount := 1.0) -> void:
+	set_value(current + amount)
+
+
+func get_value() -> float:
+	value.emit(current)
+	return current
+
+
+func reset() -> void:
+	set_value(start_value)
+
+
+func _can_trigger() -> bool:
+	return true
+
+
+func _trigger(_impulse: Variant) -> void:
+	get_value()
+
+
+func _state_variables() -> Array[StringName]:
+	return [&"current"]
+
+
+func _reset_runtime_properties() -> void:
+	current = start_value

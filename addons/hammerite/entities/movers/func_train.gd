@@ -1,0 +1,178 @@
+class_name HammeriteFuncTrain
+extends HammeriteBrushEntityAnimatableBody3D
+## Brushes that follow a chain of path_corner entities.
+##
+## As in Quake, its least corner rides the path, and one with no name sets off by itself. With an
+## origin brush or an origin key, that rides the path instead.
+
+signal arrived(corner: Node)
+## It has reached the last corner.
+signal finished
+
+## The first corner.
+@export var target := ""
+@export var speed := 3.125
+## After the last corner it goes to the first.
+@export var loop := false
+## It turns to face the way that it goes, taking the way that it is drawn for the first stretch's.
+@export var orient := false
+
+var is_moving := false
+
+var _next: Node3D
+var _first: Node3D
+var _speed := 0.0
+## Seconds until it leaves a corner.
+var _countdown := 0.0
+## From its pivot to the point that rides the path.
+var _anchor := Vector3.ZERO
+var _drawn_yaw := NAN
+var _is_placed := false
+var _is_running := false
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.color = Color.CORNFLOWER_BLUE
+	type.mark_length(&"speed")
+	type.alias_input(&"StartForward", &"start")
+	type.alias_input(&"Resume", &"start")
+
+
+func _ready() -> void:
+	_wake()
+
+
+func _physics_process(delta: float) -> void:
+	if _countdown > 0.0:
+		_countdown -= delta
+		return
+	if not is_instance_valid(_next):
+		stop()
+		return
+	var goal := _next.position - basis * _anchor
+	if orient:
+		_steer(goal - position, delta)
+	position = position.move_toward(goal, _speed * delta)
+	if position.is_equal_approx(goal):
+		_pass(_next)
+
+
+func start() -> void:
+	_find_start()
+	is_moving = true
+	_wake()
+
+
+func stop() -> void:
+	is_moving = false
+	_wake()
+
+
+func toggle() -> void:
+	if is_moving:
+		stop()
+	else:
+		start()
+
+
+func _pass(corner: Node3D) -> void:
+	var post := corner as HammeritePathCorner
+	_next = HammeriteKeys.find(self, post.target) if post else null
+	var is_last := _next == null and not loop
+	_next = _next if _next or is_last else _first
+	_countdown = post.wait if post else 0.0
+	if post and post.speed > 0.0:
+		_speed = post.speed
+	if is_last or _countdown < 0.0:
+		stop()
+	arrived.emit(corner)
+	if is_instance_valid(post):
+		post.reached.emit(self)
+	if is_last:
+		finished.emit()
+
+
+func _steer(way: Vector3, delta: float) -> void:
+	if Vector2(way.x, way.z).length() > 0.01:
+		var yaw := atan2(way.x, way.z)
+		_drawn_yaw = yaw if is_nan(_drawn_yaw) else _drawn_yaw
+		rotation.y = rotate_toward(rotation.y, yaw - _drawn_yaw, PI * delta)
+
+
+## The corners are not there until the whole map is built.
+func _find_start() -> void:
+	_first = _first if _is_placed else HammeriteKeys.find(self, target)
+	if _is_placed or _first == null:
+		return
+	_is_placed = true
+	position = _first.position - _anchor
+	var post := _first as HammeritePathCorner
+	_next = HammeriteKeys.find(self, post.target) if post else null
+	_speed = post.speed if post and post.speed > 0.0 else _speed
+
+
+func _wake() -> void:
+	set_physics_process(_is_running and is_moving)
+
+
+func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
+	if prop_name == &"speed":
+		_speed = speed if speed > 0.0 else 3.125
+
+
+func _update_properties() -> void:
+	var marks_origin := func(brush: HammeriteBrush) -> bool: return brush.is_origin
+	var has_pivot := orient or entity.has_property(&"origin") or entity.brushes.any(marks_origin)
+	_anchor = Vector3.ZERO if has_pivot else entity.get_aabb().position - position
+	_reset_runtime_properties()
+
+
+func _can_simulate() -> bool:
+	return true
+
+
+func _start_simulation() -> void:
+	_is_running = true
+	_find_start()
+	_wake()
+
+
+func _stop_simulation() -> void:
+	_is_running = false
+	_wake()
+
+
+func _can_trigger() -> bool:
+	return true
+
+
+func _trigger(_impulse: Variant) -> void:
+	start()
+
+
+func _get_runtime_properties() -> Dictionary:
+	return {&"moving": is_moving}
+
+
+func _set_runtime_property(key: StringName, value: Variant) -> void:
+	if key == &"moving" and value != is_moving:
+		toggle()
+
+
+func _reset_runtime_properties() -> void:
+	var was_placed := _is_placed
+	_is_placed = false
+	_countdown = 0.0
+	_drawn_yaw = NAN
+	rotation = Vector3.ZERO
+	_apply_entity_property(&"speed", speed)
+	is_moving = not HammeriteKeys.is_named(entity)
+	if was_placed:
+		_find_start()
+	_wake()
+
+
+func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
+	var first := HammeriteKeys.find(self, target)
+	if first:
+		gizmos.draw_arrow(position + _anchor, first.position, entity.get_type().color)

@@ -1,0 +1,29 @@
+class_name HammeritePathCorner
+extends HammeritePointEntityNode3D
+## A point on a train's way.
+
+## The train emits it.
+@warning_ignore("unused_signal")
+signal reached(train: Node)
+
+## The next corner.
+@export var target := ""
+## Seconds that a train stays here. At -1 it stays until it is started again.
+@export var wait := 0.0
+## A train's speed from here on; 0 leaves it as it is.
+@export var speed := 0.0
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.color = Color.CORNFLOWER_BLUE
+	type.turns = true
+	type.mark_length(&"speed")
+	type.alias_output(&"OnPass", &"reached")
+
+
+func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
+	var color := entity.get_type().color
+	var next := HammeriteKeys.find(self, target)
+	gizmos.draw_box(get_aabb(), color)
+	if next:
+		gizmos.draw_arrow(position, next.position, color)

@@ -1,0 +1,128 @@
+class_name HammeriteEnvSound
+extends HammeritePointEntityNode3D
+## Plays a sound where it stands.
+
+## The sound has played to its end.
+signal finished
+
+@export var sound: AudioStream
+@export_range(-80.0, 12.0) var volume_db := 0.0
+## How far it is heard; 0 is everywhere.
+@export var radius := 0.0
+## It plays as soon as the world runs.
+@export var start_on := false
+## It begins again when it ends.
+@export var loop := false
+
+var is_playing := false
+
+var _player := AudioStreamPlayer3D.new()
+var _is_running := false
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.color = Color.HOT_PINK
+	type.mark_length(&"radius")
+	type.alias_input(&"PlaySound", &"play")
+	type.alias_input(&"StopSound", &"stop")
+	type.alias_input(&"ToggleSound", &"toggle")
+
+
+func _init() -> void:
+	_player.name = "Player"
+	_player.finished.connect(_on_finished)
+	add_child(_player)
+
+
+func play() -> void:
+	is_playing = sound != null
+	if is_playing and _is_running and is_inside_tree():
+		_player.play()
+
+
+func stop() -> void:
+	is_playing = false
+	_player.stop()
+
+
+func toggle() -> void:
+	if is_playing:
+		stop()
+	else:
+		play()
+
+
+func _on_finished() -> void:
+	is_playing = false
+	if loop:
+		play()
+	finished.emit()
+
+
+func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
+	_player.volume_db = volume_db
+	_player.max_distance = maxf(radius, 0.0)
+	if prop_name == &"sound":
+		_player.stream = sound
+
+
+func _update_properties() -> void:
+	_reset_runtime_properties()
+
+
+func _can_simulate() -> bool:
+	return true
+
+
+func _start_simulation() -> void:
+	_is_running = true
+	if _player.stream_paused:
+		_player.stream_paused = false
+	elif is_playing:
+		play()
+
+
+func _stop_simulation() -> void:
+	_is_running = false
+	_player.stream_paused = true
+
+
+func _can_trigger() -> bool:
+	return true
+
+
+func _trigger(_impulse: Variant) -> void:
+	if loop:
+		toggle()
+	else:
+		play()
+
+
+func _get_runtime_properties() -> Dictionary:
+	return {&"playing": is_playing}
+
+
+func _set_runtime_property(key: StringName, value: Variant) -> void:
+	if key == &"playing" and value != is_playing:
+		toggle()
+
+
+func _reset_runtime_properties() -> void:
+	stop()
+	if start_on:
+		play()
+
+
+func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
+	gizmos.draw_box(get_aabb(), entity.get_type().color)
+	if gizmos.picked and radius > 0.0:
+		gizmos.draw_sphere(position, radius, entity.get_type().color)
+
+
+func _get_editor_handles() -> Array:
+	var edge := position + Vector3.RIGHT * maxf(radius, 1.0)
+	return [HammeriteEditorHandle.create(&"radius", edge, Vector3.RIGHT)]
+
+
+func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
+	entity.set_property(&"radius", position.distance_to(to))

@@ -1,0 +1,14 @@
+class_name HammeriteInfoTarget
+extends HammeritePointEntityNode3D
+## A named place that faces some way, for other entities to aim at.
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.color = Color.SKY_BLUE
+	type.turns = true
+
+
+func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
+	var color := entity.get_type().color
+	gizmos.draw_box(get_aabb(), color)
+	gizmos.draw_arrow(position, position - basis.z, color)

@@ -1,0 +1,43 @@
+class_name HammeriteTriggerHurt
+extends HammeriteTrigger
+## A volume that calls `take_damage(amount, source)` on each body inside, again and again.
+
+signal hurt(activator: Node)
+
+## For each hit. Quake's `dmg` is the same.
+@export var damage := 5.0
+## Seconds between hits.
+@export var interval := 1.0
+
+## Seconds until each body's next hit, by its instance id.
+var _countdowns: Dictionary[int, float] = {}
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.color = Color.RED
+	type.alias_output(&"OnHurtPlayer", &"hurt")
+
+
+func _update_properties() -> void:
+	damage = HammeriteKeys.number(entity, &"dmg", damage)
+	super()
+
+
+func _physics_process(delta: float) -> void:
+	super(delta)
+	if _inside.is_empty():
+		_countdowns.clear()
+
+
+func _affect(body: Node3D, is_new: bool, delta: float) -> void:
+	var id := body.get_instance_id()
+	_countdowns[id] = 0.0 if is_new else _countdowns.get(id, 0.0) - delta
+	if _countdowns[id] > 0.0001:
+		return
+	_countdowns[id] = interval
+	if get_map_3d() and body.has_method(&"take_damage"):
+		get_map_3d().fire_input(body, "take_damage", [damage, self], body, 0.0, self)
+	if is_instance_valid(body):
+		hurt.emit(body)
+	if is_new and is_instance_valid(body):
+		_fire(body)

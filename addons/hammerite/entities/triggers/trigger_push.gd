@@ -1,0 +1,57 @@
+class_name HammeriteTriggerPush
+extends HammeriteTrigger
+## A volume that sets the velocity of each body inside, such as a jump pad.
+
+signal pushed(activator: Node)
+
+const _QUAKE_PUSH_ONCE := 1
+## Quake pushes at this many times its `speed`.
+const _QUAKE_FACTOR := 10.0
+
+## The velocity. When zero, it follows from the angle and the speed, or from a target to land on.
+@export var push := Vector3.ZERO
+## Which way it pushes, in degrees; -1 is up and -2 is down.
+@export var angle := 0.0
+## In a Quake map, a tenth of the speed that a body is given.
+@export var speed := 31.25
+@export_flags("Push Once:1") var spawnflags := 0
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.color = Color.AQUAMARINE
+	type.mark_position(&"push")
+	type.mark_length(&"speed")
+
+
+func _update_properties() -> void:
+	once = once or (spawnflags & _QUAKE_PUSH_ONCE and not HammeriteKeys.is_source(self))
+	super()
+
+
+func _affect(body: Node3D, is_new: bool, _delta: float) -> void:
+	var property := &"linear_velocity" if body is RigidBody3D else &"velocity"
+	if body.get(property) is Vector3:
+		body.set(property, global_basis * _velocity())
+	if is_new:
+		pushed.emit(body)
+	if is_new and is_instance_valid(body):
+		_fire(body)
+
+
+func _velocity() -> Vector3:
+	if push:
+		return push
+	# Quake 3 names the top of the jump.
+	var apex := HammeriteKeys.find(self, entity.get_property_text(&"target"))
+	var fall: float = ProjectSettings.get_setting("physics/3d/default_gravity")
+	if apex and apex.position.y > position.y and not entity.has_property(&"speed"):
+		var way := apex.position - position
+		var seconds := sqrt(2 * way.y / fall)
+		return Vector3(way.x / seconds, fall * seconds, way.z / seconds)
+	var factor := 1.0 if HammeriteKeys.is_source(self) else _QUAKE_FACTOR
+	return HammeriteKeys.direction(entity, &"pushdir") * speed * factor
+
+
+func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
+	super(gizmos)
+	gizmos.draw_arrow(position, position + _velocity().limit_length(2), entity.get_type().color)
