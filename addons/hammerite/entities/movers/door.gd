@@ -36,7 +36,8 @@ var is_locked := false
 
 ## Quake's "starts open" swaps the two ends.
 var _is_reversed := false
-var _team: Array[HammeriteDoor] = []
+## Other doors. A script that names its own class is a cycle, which Godot may fail to free on exit.
+var _team: Array[HammeriteMover] = []
 var _drawn := AABB()
 var _touch_frame := -2
 
@@ -182,7 +183,7 @@ func _move_team(activator: Node, toggles: bool) -> void:
 			door.open(activator)
 
 
-func _linked() -> Array[HammeriteDoor]:
+func _linked() -> Array[HammeriteMover]:
 	if _team:
 		return _team
 	_team = [self]
@@ -192,7 +193,7 @@ func _linked() -> Array[HammeriteDoor]:
 	var place := 0
 	while place < _team.size():
 		var box := _team[place]._drawn.grow(HammeriteKeys.unit(self))
-		for door: HammeriteDoor in doors:
+		for door: HammeriteMover in doors:
 			if box.intersects(door._drawn) and door not in _team and door._links_with(self):
 				_team.append(door)
 				door._team = _team
@@ -200,5 +201,5 @@ func _linked() -> Array[HammeriteDoor]:
 	return _team
 
 
-func _links_with(other: HammeriteDoor) -> bool:
+func _links_with(other: HammeriteMover) -> bool:
 	return get_map_3d() == other.get_map_3d() and not spawnflags & _DONT_LINK

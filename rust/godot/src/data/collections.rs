@@ -170,6 +170,15 @@ pub fn fill(collection: &Variant, types: &[ItemType], contents: Vec<Variant>) ->
     Ok(())
 }
 
+/// A copy of `collection` with the types that `hint` names, as in `int` or `String;Node`, if its contents fit.
+pub fn typed_copy(collection: &Variant, hint: &str) -> Option<Variant> {
+    let classes = Classes::new();
+    let named = |name| if name == "Variant" { Some(ItemType::default()) } else { ItemType::named(name, &classes) };
+    let types: Vec<ItemType> = hint.split(';').map(named).collect::<Option<_>>()?;
+    let copy = empty(&types);
+    fill(&copy, &types, contents(collection)).ok().map(|()| copy)
+}
+
 /// The same for every reference to one collection, as `is_same()` has it.
 #[allow(unsafe_code)]
 pub fn identity(collection: &Variant) -> Option<usize> {

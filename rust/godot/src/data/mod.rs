@@ -21,6 +21,7 @@ use hammerite_data::{Encoding, File, limits};
 use hammerite_map::files::{FileError, Files};
 use hammerite_map::{Message, Warnings};
 
+pub use self::collections::typed_copy;
 pub use self::references::HammeriteReferences;
 use crate::document::HammeriteMap;
 use crate::files::{Failure, GameFiles};

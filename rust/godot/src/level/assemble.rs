@@ -32,6 +32,7 @@ impl Level {
             let stays =
                 self.built.borrow().by_entity.get(&item.entity.instance_id()).is_some_and(|now| Rc::ptr_eq(now, &item));
             if let Some(host) = item.host().filter(|_| !stays) {
+                self.release_name(&item.name.take());
                 self.remove(&host);
             }
         }
@@ -65,7 +66,6 @@ impl Level {
             .as_ref()
             .map(|body| body.nodes.iter().filter_map(|(node, _)| alive(node)).collect::<Vec<_>>());
         let Some(node) = host.node() else { return };
-        self.release_name(&node.get_name().to_string());
         let is_elsewhere = |part: &Gd<Node3D>| !node.is_ancestor_of(part);
         let parts: Vec<_> = in_groups.into_iter().flatten().filter(is_elsewhere).collect();
         parts.iter().chain([&node]).for_each(|node| retire(node, false));
@@ -144,7 +144,8 @@ impl Level {
         item.host.replace(Some(host.clone()));
         host.blueprint.replace(Some(item.blueprint.clone()));
         host.map_3d.replace(Some(owner.clone()));
-        node.set_name(&self.node_name(&item, &data));
+        item.name.replace(self.node_name(&item, &data));
+        node.set_name(item.name.borrow().as_str());
         let groups =
             item.blueprint.kind.node_groups.as_slice().iter().filter(|group| !group.is_empty()).map(StringName::from);
         groups.chain(self.recipe.node_groups.iter().cloned()).for_each(|group| node.add_to_group(&group));

@@ -84,6 +84,8 @@ struct Item {
     shaped: RefCell<Option<Arc<Entity>>>,
     /// `None` for one that is part of the world, or whose node is yet to be made.
     host: RefCell<Option<Rc<Host>>>,
+    /// What its node was named, which is taken even once the game has freed that.
+    name: RefCell<String>,
     wants_rebuild: Cell<bool>,
     outlets: RefCell<io::Outlets>,
 }

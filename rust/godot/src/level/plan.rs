@@ -184,6 +184,7 @@ impl Level {
                 state: Cell::new(state),
                 shaped,
                 host,
+                name: RefCell::default(),
                 wants_rebuild: Cell::default(),
                 outlets: RefCell::default(),
             })

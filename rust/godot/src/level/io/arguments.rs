@@ -146,6 +146,9 @@ impl Argument {
             (Type::OBJECT, Type::OBJECT) => object_of(value)
                 .is_none_or(|object| self.accepts(&object))
                 .then(|| object_of::<Object>(value).to_variant()),
+            (Type::ARRAY, Type::ARRAY) | (Type::DICTIONARY, Type::DICTIONARY) if !self.class.is_empty() => {
+                crate::data::typed_copy(value, &self.class)
+            }
             (found, wanted) if found == wanted => Some(value.clone()),
             (Type::BOOL | Type::INT | Type::FLOAT, Type::BOOL | Type::INT | Type::FLOAT) => {
                 Some(godot::global::type_convert(value, self.variant_type.ord().into()))
