@@ -43,7 +43,7 @@ func test_handles_are_made_on_demand_and_once() -> void:
 	check(Performance.get_monitor(Performance.OBJECT_COUNT) - before < 20)
 	check_eq(entity.get_brush_count(), 500)
 	check(entity.get_brush(7) == entity.brushes[7] and entity.get_brush(7) != entity.get_brush(8))
-	check(entity.get_brush(7).faces[2] == entity.get_brush(7).faces[2])
+	check_eq(entity.get_brush(7).faces[2], entity.brushes[7].faces[2])
 	check(is_same(entity.brushes, entity.brushes) and entity.brushes.is_read_only())
 	check_eq([entity.get_brush(500), entity.get_brush(-1)], [null, null])
 
