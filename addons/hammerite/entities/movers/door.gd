@@ -192,7 +192,7 @@ func _linked() -> Array[HammeriteMover]:
 	var doors := get_tree().get_nodes_in_group(_GROUP)
 	var place := 0
 	while place < _team.size():
-		var box := _team[place]._drawn.grow(HammeriteKeys.unit(self))
+		var box: AABB = _team[place]._drawn.grow(HammeriteKeys.unit(self))
 		for door: HammeriteMover in doors:
 			if box.intersects(door._drawn) and door not in _team and door._links_with(self):
 				_team.append(door)
