@@ -50,11 +50,7 @@ impl File {
         if tree.get("format") != Some(&FORMAT.into()) {
             return Err("it is not a Hammerite data file".to_owned());
         }
-        match tree.required("version", Node::as_int)? {
-            VERSION => {}
-            version if version > VERSION => return Err(binary::newer(version)),
-            version => return Err(format!("{version} is no version of the format")),
-        }
+        check_version(tree.required("version", Node::as_int)?)?;
         tree.required("root", Node::as_table)?;
         tree.field("shared", Node::as_table)?;
         let mut file = Self::default();
@@ -77,10 +73,11 @@ impl File {
         fields.extend((!shared.is_empty()).then_some(("shared", Node::Table(shared))));
         let tree = Node::Table(fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect());
         limits::check(nesting(&tree), limits::NESTING, "levels of nesting")?;
-        limits::check(cost(&tree) / VALUE_COST, limits::VALUES, "values")?;
+        let values = cost(&tree) / VALUE_COST;
+        limits::check(values, limits::VALUES, "values")?;
         let bytes = match encoding {
             Encoding::Text => text::write(&tree),
-            Encoding::Binary => binary::write(&tree)?,
+            Encoding::Binary => binary::write(&tree, values)?,
         };
         limits::check(bytes.len(), limits::BYTES, "bytes in a file").map(|()| bytes)
     }
@@ -101,8 +98,17 @@ impl File {
     }
 }
 
+pub(crate) fn check_version(version: i64) -> Result<(), String> {
+    match version {
+        VERSION => Ok(()),
+        ..VERSION => Err(format!("{version} is no version of the format")),
+        _ => Err(format!("it is in version {version} of the format, and this Hammerite reads up to {VERSION}")),
+    }
+}
+
 fn nesting(node: &Node) -> usize {
     match node {
+        Node::Rows(rows) => nesting(&rows.unpack()),
         Node::Numbers(_) | Node::List(_) | Node::Table(_) => 1 + node.children().map(nesting).max().unwrap_or_default(),
         _ => 0,
     }
@@ -129,10 +135,13 @@ impl<'a> Walk<'a> {
         }
         self.records += usize::from(node.get(CLASS).is_some());
         limits::check(self.records, limits::RECORDS, "records")?;
-        let mut height = 0;
-        for child in node.children().filter(|child| matches!(child, Node::List(_) | Node::Table(_))) {
-            height = height.max(1 + self.height(child, depth + 1)?);
-        }
-        Ok(height)
+        let is_deep = |child: &Node| matches!(child, Node::List(_) | Node::Table(_));
+        let mut children: Vec<_> = match node {
+            Node::Table(fields) => fields.iter().filter(|it| is_deep(&it.1)).map(|it| (it.0.as_str(), &it.1)).collect(),
+            _ => node.children().filter(|child| is_deep(child)).map(|child| ("", child)).collect(),
+        };
+        // The depth of a cycle depends on where it is entered, so the writer must go the reader's way.
+        children.sort_by_key(|(key, _)| *key);
+        children.into_iter().try_fold(0, |height, (_, child)| Ok(height.max(1 + self.height(child, depth + 1)?)))
     }
 }

@@ -4,6 +4,7 @@
 //! become is the engine's business. docs/data-files.md describes the format.
 
 mod binary;
+mod disk;
 pub mod document;
 mod file;
 mod graph;
@@ -11,7 +12,9 @@ pub mod limits;
 mod node;
 mod reader;
 mod text;
+mod unpack;
 
+pub use disk::replace_file;
 pub use file::{CLASS, Encoding, File, REFERENCE, VERSION, VERSION_KEY};
 pub use graph::Graph;
 pub use node::{Fields, Node};

@@ -5,6 +5,8 @@ use base64::prelude::BASE64_STANDARD;
 use hammerite_map::Message;
 use serde::ser::{Serialize, Serializer};
 
+use crate::unpack::Rows;
+
 /// One value of the tree that both encodings hold.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Node {
@@ -19,6 +21,8 @@ pub enum Node {
     Bytes(Vec<u8>),
     /// A list of numbers, held compactly. Each whole one stands for an `Int`.
     Numbers(Vec<f64>),
+    /// A list that is still as a binary file had it.
+    Rows(Rows),
     List(Vec<Node>),
     /// No key comes twice. One that has been read is sorted by key.
     Table(Fields),
@@ -87,7 +91,7 @@ impl Node {
             Self::Float(number) => format!("{number:?}"),
             Self::Text(text) => Message::quote(text),
             Self::Bytes(_) => "bytes".to_owned(),
-            Self::Numbers(_) | Self::List(_) => "a list".to_owned(),
+            Self::Numbers(_) | Self::Rows(_) | Self::List(_) => "a list".to_owned(),
             Self::Table(_) => "a table".to_owned(),
         };
         Err(format!("expected {wanted}, found {found}"))
@@ -131,6 +135,10 @@ impl Node {
         match self {
             Self::List(items) => Ok(items.into()),
             Self::Numbers(numbers) => Ok(numbers.iter().copied().map(Self::number).collect()),
+            Self::Rows(rows) => match rows.unpack() {
+                Self::List(items) => Ok(items.into()),
+                _ => Ok(Cow::default()),
+            },
             _ => self.wrong("a list"),
         }
     }
@@ -138,7 +146,7 @@ impl Node {
     pub fn as_numbers(&self) -> Result<Cow<'_, [f64]>, String> {
         match self {
             Self::Numbers(numbers) => Ok(numbers.into()),
-            Self::List(items) => items.iter().map(Self::as_number).collect(),
+            Self::Rows(_) | Self::List(_) => self.as_list()?.iter().map(Self::as_number).collect(),
             _ => self.wrong("a list of numbers"),
         }
     }
@@ -168,14 +176,14 @@ impl Node {
     /// Reads each item of a list. An error says which it lies in.
     pub fn each<T>(&self, mut read: impl FnMut(&Node) -> Result<T, String>) -> Result<Vec<T>, String> {
         let items = self.as_list()?;
-        let mut all = Vec::with_capacity(items.len());
+        let mut all = Vec::with_capacity(items.len().min(crate::reader::BELIEVED_LENGTH));
         for (place, item) in items.iter().enumerate() {
             all.push(read(item).map_err(|error| format!("{place}: {error}"))?);
         }
         Ok(all)
     }
 
-    /// The values in a list or a table, but for bare numbers.
+    /// The values in a list or a table, but for bare numbers and packed rows.
     pub fn children(&self) -> impl Iterator<Item = &Node> {
         let (items, fields): (&[_], &[_]) = match self {
             Self::List(items) => (items, &[]),
@@ -208,6 +216,7 @@ impl Serialize for Node {
             }
             Self::Bytes(bytes) => serializer.serialize_bytes(bytes),
             Self::Numbers(numbers) => serializer.collect_seq(numbers.iter().copied().map(Self::number)),
+            Self::Rows(rows) => rows.unpack().serialize(serializer),
             Self::List(items) => serializer.collect_seq(items),
             Self::Table(fields) => serializer.collect_map(fields.iter().map(|(key, value)| (key, value))),
         }

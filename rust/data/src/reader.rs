@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::marker::PhantomData;
 
 use hammerite_map::Message;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
@@ -12,29 +13,94 @@ use crate::{Node, limits};
 /// What a value costs, where a number in a list of numbers costs 1.
 pub(crate) const VALUE_COST: usize = 4;
 /// Items that a list's own word for its length is believed up to.
-const BELIEVED_LENGTH: usize = 4096;
+pub(crate) const BELIEVED_LENGTH: usize = 4096;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     spent: &'a Cell<usize>,
+    /// Values.
+    most: usize,
     depth: usize,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(spent: &'a Cell<usize>) -> Self {
-        Self { spent, depth: 0 }
+    pub fn new(spent: &'a Cell<usize>, most: usize) -> Self {
+        Self { spent, most: most.min(limits::VALUES), depth: 0 }
     }
 
-    fn spend<E: Error>(self, cost: usize) -> Result<(), E> {
+    /// For what has been counted already.
+    pub fn unlimited(spent: &'a Cell<usize>) -> Self {
+        Self { spent, most: usize::MAX, depth: 0 }
+    }
+
+    fn afford<E: Error>(self, cost: usize) -> Result<(), E> {
+        let what = if self.most < limits::VALUES { "values that a file of its size may hold" } else { "values" };
+        limits::check(cost / VALUE_COST, self.most, what).map_err(E::custom)
+    }
+
+    pub fn spend<E: Error>(self, cost: usize) -> Result<(), E> {
         self.spent.set(self.spent.get().saturating_add(cost));
-        limits::check(self.spent.get() / VALUE_COST, limits::VALUES, "values").map_err(E::custom)
+        self.afford(self.spent.get())
+    }
+
+    pub fn has_room_for(self, levels: usize) -> bool {
+        self.depth + levels <= limits::NESTING
     }
 
     /// Refuses at once a list or a table that says it is too long.
-    fn within<E: Error>(self, length: Option<usize>) -> Result<Self, E> {
-        limits::check(length.unwrap_or_default() / VALUE_COST, limits::VALUES, "values").map_err(E::custom)?;
+    fn within<E: Error>(self, length: usize) -> Result<Self, E> {
+        self.afford::<E>(length)?;
         limits::check(self.depth + 1, limits::NESTING, "levels of nesting").map_err(E::custom)?;
         Ok(Self { depth: self.depth + 1, ..self })
+    }
+
+    /// `length` is 0 where the file does not say.
+    pub fn list<E: Error>(
+        self,
+        length: usize,
+        mut next: impl FnMut(Self) -> Result<Option<Node>, E>,
+    ) -> Result<Node, E> {
+        let (inner, room) = (self.within::<E>(length)?, length.min(BELIEVED_LENGTH));
+        let mut numbers = Vec::new();
+        let other = loop {
+            let number = match next(inner)? {
+                Some(Node::Int(whole)) if whole.unsigned_abs() < 1 << 53 => whole as f64,
+                Some(Node::Float(number)) if as_whole(number).is_none() => number,
+                Some(other) => break other,
+                None => return Ok(Node::Numbers(numbers)),
+            };
+            if numbers.is_empty() {
+                numbers.reserve_exact(room);
+            }
+            self.spend::<E>(1)?;
+            numbers.push(number);
+        };
+        self.spend::<E>(numbers.len() * (VALUE_COST - 1) + VALUE_COST)?;
+        let mut items = Vec::with_capacity(room);
+        items.extend(numbers.into_iter().map(Node::number).chain([other]));
+        while let Some(item) = next(inner)? {
+            self.spend::<E>(VALUE_COST)?;
+            items.push(item);
+        }
+        Ok(Node::List(items))
+    }
+
+    pub fn table<E: Error>(
+        self,
+        length: usize,
+        mut next: impl FnMut(Self) -> Result<Option<(String, Node)>, E>,
+    ) -> Result<Node, E> {
+        let inner = self.within::<E>(length)?;
+        let mut fields = Vec::with_capacity(length.min(BELIEVED_LENGTH));
+        while let Some(field) = next(inner)? {
+            self.spend::<E>(2 * VALUE_COST)?;
+            fields.push(field);
+        }
+        fields.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        match fields.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some(pair) => Err(E::custom(format!("the key {} comes twice in one table", Message::quote(&pair[0].0)))),
+            None => Ok(Node::Table(fields)),
+        }
     }
 }
 
@@ -78,50 +144,12 @@ impl<'de> Visitor<'de> for Reader<'_> {
         Ok(text.into())
     }
 
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Node, E> {
-        Ok(Node::Bytes(bytes.to_vec()))
-    }
-
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
-        let (inner, room) = (self.within(list.size_hint())?, list.size_hint().unwrap_or_default().min(BELIEVED_LENGTH));
-        let mut numbers = Vec::new();
-        let other = loop {
-            let number = match list.next_element_seed(inner)? {
-                Some(Node::Int(whole)) if whole.unsigned_abs() < 1 << 53 => whole as f64,
-                Some(Node::Float(number)) if as_whole(number).is_none() => number,
-                Some(other) => break other,
-                None => return Ok(Node::Numbers(numbers)),
-            };
-            if numbers.is_empty() {
-                numbers.reserve_exact(room);
-            }
-            self.spend(1)?;
-            numbers.push(number);
-        };
-        self.spend(numbers.len() * (VALUE_COST - 1) + VALUE_COST)?;
-        let mut items = Vec::with_capacity(room);
-        items.extend(numbers.into_iter().map(Node::number).chain([other]));
-        while let Some(item) = list.next_element_seed(inner)? {
-            self.spend(VALUE_COST)?;
-            items.push(item);
-        }
-        Ok(Node::List(items))
+        self.list(0, |inner| list.next_element_seed(inner))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Node, A::Error> {
-        let inner = self.within(table.size_hint())?;
-        let mut fields = Vec::with_capacity(table.size_hint().unwrap_or_default().min(BELIEVED_LENGTH));
-        while let Some(key) = table.next_key::<String>()? {
-            self.spend(2 * VALUE_COST)?;
-            fields.push((key, table.next_value_seed(inner)?));
-        }
-        fields.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        match fields.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            Some(pair) => {
-                Err(A::Error::custom(format!("the key {} comes twice in one table", Message::quote(&pair[0].0))))
-            }
-            None => Ok(Node::Table(fields)),
-        }
+        self.table(0, |inner| table.next_entry_seed(PhantomData, inner))
     }
 }
 
@@ -129,6 +157,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
 pub(crate) fn cost(node: &Node) -> usize {
     let own = match node {
         Node::Numbers(numbers) => numbers.len(),
+        Node::Rows(rows) => cost(&rows.unpack()),
         Node::List(items) => items.len() * VALUE_COST,
         Node::Table(fields) => fields.len() * 2 * VALUE_COST,
         _ => 0,

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use serde::de::DeserializeSeed;
 
-use crate::Node;
 use crate::reader::Reader;
+use crate::{Node, limits};
 
 /// A list of more items than this is broken into lines.
 const ROW: usize = 16;
@@ -20,16 +20,18 @@ pub fn read(bytes: &[u8]) -> Result<Node, (u32, String)> {
         return Err((line as u32, "the text is not UTF-8; save it as that".to_owned()));
     }
     let (mut json, spent) = (serde_json::Deserializer::from_str(&text), Cell::new(0));
-    Reader::new(&spent).deserialize(&mut json).and_then(|node| json.end().map(|()| node)).map_err(|error| {
-        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-        let cause = match error.to_string().rsplit_once(" at line ") {
-            _ if error.is_eof() => "the file is cut short".to_owned(),
-            _ if line.starts_with("<<<<<<<") => "a merge conflict has not been resolved".to_owned(),
-            Some((cause, _)) => cause.to_owned(),
-            None => error.to_string(),
-        };
-        (error.line() as u32, cause)
-    })
+    Reader::new(&spent, limits::VALUES).deserialize(&mut json).and_then(|node| json.end().map(|()| node)).map_err(
+        |error| {
+            let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+            let cause = match error.to_string().rsplit_once(" at line ") {
+                _ if error.is_eof() => "the file is cut short".to_owned(),
+                _ if line.starts_with("<<<<<<<") => "a merge conflict has not been resolved".to_owned(),
+                Some((cause, _)) => cause.to_owned(),
+                None => error.to_string(),
+            };
+            (error.line() as u32, cause)
+        },
+    )
 }
 
 pub fn write(node: &Node) -> Vec<u8> {
@@ -40,14 +42,18 @@ pub fn write(node: &Node) -> Vec<u8> {
 }
 
 fn is_plain(node: &Node) -> bool {
-    !matches!(node, Node::Numbers(_) | Node::List(_) | Node::Table(_))
+    !matches!(node, Node::Numbers(_) | Node::Rows(_) | Node::List(_) | Node::Table(_))
 }
 
-/// A row is a short list that begins with a plain value, such as a key and its text, or a face.
+/// A row is a short list that begins with a plain value, such as a face, or a pair that ends with one.
 fn fits_a_line(node: &Node) -> bool {
     match node {
         Node::Numbers(numbers) => numbers.len() <= ROW,
-        Node::List(items) => items.len() <= ROW && items.first().is_none_or(is_plain) && items.iter().all(fits_a_line),
+        Node::Rows(rows) => fits_a_line(&rows.unpack()),
+        Node::List(items) => {
+            let is_row = items.first().is_none_or(is_plain) || matches!(&items[..], [_, value] if is_plain(value));
+            is_row && items.len() <= ROW && items.iter().all(fits_a_line)
+        }
         Node::Table(fields) => match &fields[..] {
             [(key, value)] => key.starts_with('$') && fits_a_line(value),
             other => other.is_empty(),
@@ -71,7 +77,7 @@ fn lay_out(node: &Node, depth: usize, text: &mut Vec<u8>) {
         }
     };
     let end = match node {
-        Node::Numbers(_) | Node::List(_) => {
+        Node::Numbers(_) | Node::Rows(_) | Node::List(_) => {
             let items = node.as_list().unwrap_or_default();
             let is_number = |item: &Node| matches!(item, Node::Int(_) | Node::Float(_));
             let per_line = if items.iter().all(is_number) { NUMBERS_PER_LINE } else { 1 };

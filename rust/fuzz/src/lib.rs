@@ -1,5 +1,6 @@
 //! What must hold for anything that a reader accepts.
 
+pub mod data;
 mod world;
 
 use std::hint::black_box;

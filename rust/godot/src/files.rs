@@ -1,10 +1,7 @@
 //! Files as a game sees them: packed, imported or on disk.
 
-use std::io::Write;
-
-use atomic_write_file::AtomicWriteFile;
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{DirAccess, FileAccess, ProjectSettings, ResourceUid};
+use godot::classes::{DirAccess, FileAccess, Os, ProjectSettings, ResourceUid};
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::Message;
@@ -80,10 +77,11 @@ impl Failure {
 
 /// Leaves the old file whole unless the new one is complete.
 pub fn write(path: &str, bytes: &[u8]) -> Result<(), Failure> {
-    let attempt = || {
-        let mut file = AtomicWriteFile::open(on_disk(path))?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    attempt().map_err(|error| Failure::of_file(Error::ERR_FILE_CANT_WRITE, path, format!("cannot be written: {error}")))
+    let refusal =
+        |cause: String| Failure::of_file(Error::ERR_FILE_CANT_WRITE, path, format!("cannot be written: {cause}"));
+    // It would land in the working folder, and be read back as the game's own.
+    if path.starts_with(PROJECT) && Os::singleton().has_feature("template") {
+        return Err(refusal(format!("an exported game cannot write under {PROJECT}")));
+    }
+    hammerite_data::replace_file(on_disk(path).as_ref(), bytes).map_err(|error| refusal(error.to_string()))
 }

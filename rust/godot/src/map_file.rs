@@ -74,8 +74,11 @@ pub fn load(path: &str, settings: &Gd<HammeriteMapSettings>) -> Result<(Gd<Hamme
         return read(path, Some(settings)).inspect(|(map, _)| map.clone().bind_mut().has_own_scale = false);
     }
     let (resource, mut warnings) = data::read(path)?;
-    let map =
-        resource.try_cast().map_err(|_| Failure::of_file(Error::ERR_INVALID_DATA, path, "it does not hold a map"))?;
+    let map = resource.try_cast().map_err(|_| {
+        // They name the class of a map that this game could only carry.
+        let hints: String = warnings.lines().iter().take(1).map(|line| format!("\n{line}")).collect();
+        Failure::of_file(Error::ERR_INVALID_DATA, path, format!("it does not hold a map that this game can use{hints}"))
+    })?;
     data::HammeriteReferences::warn(&map, path, &mut warnings);
     Ok((map, warnings))
 }

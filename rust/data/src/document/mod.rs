@@ -4,11 +4,14 @@ mod read;
 mod write;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use hammerite_map::{Brush, Dialect, Document, Entity, Group, GroupKind, Patch, limits as most};
+use hammerite_map::{
+    Brush, Dialect, Displacement, Document, Entity, Group, GroupId, GroupKind, Patch, State, limits as most,
+};
 
 pub use self::read::Reader;
-pub use self::write::{brush, connection, entity, map, patch};
+pub use self::write::{brush, connection, entity, map, patch, whole};
 use crate::limits::check;
 
 /// The fields that each kind of record is read from.
@@ -20,12 +23,25 @@ const DIALECTS: [(&str, Dialect); 4] =
 const GROUP_KINDS: [(&str, GroupKind); 3] =
     [("group", GroupKind::Group), ("layer", GroupKind::Layer), ("visgroup", GroupKind::Visgroup)];
 
+/// Places in a cache of textures. A file that makes them collide only loses the cache.
+const RECENT: usize = 256;
+
+fn recent_place(key: u64) -> usize {
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT.ilog2())) as usize
+}
+
 pub fn check_brush(brush: &Brush) -> Result<(), String> {
     check(brush.faces.len(), most::FACES_PER_BRUSH, "faces in a brush")?;
-    brush
-        .faces
-        .iter()
-        .try_for_each(|face| check(face.texture.len(), most::TEXTURE_NAME_BYTES, "bytes in a texture's name"))
+    let mut displacements = brush.faces.iter().filter_map(|face| face.displacement.as_deref());
+    let is_whole = |it: &Displacement| {
+        let fits = |count| [0, it.side().pow(2)].contains(&count);
+        (2..=4).contains(&it.power) && fits(it.offsets.len()) && fits(it.alphas.len())
+    };
+    if !displacements.all(is_whole) {
+        return Err("a displacement's power is not 2 to 4, or does not match its points".to_owned());
+    }
+    let longest = brush.faces.iter().map(|face| face.texture.len()).max();
+    check(longest.unwrap_or_default(), most::TEXTURE_NAME_BYTES, "bytes in a texture's name")
 }
 
 pub fn check_patch(patch: &Patch) -> Result<(), String> {
@@ -47,15 +63,15 @@ pub fn check_entity(entity: &Entity) -> Result<(), String> {
 /// Holds a whole map to the limits of a `.map`. A writer checks too, so that what it writes can be read.
 pub fn check_map(document: &Document) -> Result<(), String> {
     let sum = |count: &dyn Fn(&Entity) -> usize| document.entities.iter().map(|entity| count(entity)).sum();
-    let displaced =
-        |brush: &std::sync::Arc<Brush>| brush.faces.iter().filter(|face| face.displacement.is_some()).count();
+    let displaced = |brush: &Arc<Brush>| brush.faces.iter().filter(|face| face.displacement.is_some()).count();
     check(document.entities.len() + document.groups.len(), most::ENTITIES, "entities")?;
     check(sum(&|entity| entity.brushes.len() + entity.patches.len()), most::PRIMITIVES, "brushes and patches")?;
     check(sum(&|entity| entity.properties.iter().len() + entity.connections.len()), most::KEYS, "keys")?;
     check(sum(&|entity| entity.brushes.iter().map(displaced).sum()), most::DISPLACEMENTS, "displacements")?;
-    let (mut textures, mut last) = (HashSet::new(), None);
+    let (mut textures, mut recent) = (HashSet::new(), [std::ptr::null(); RECENT]);
     for (name, _) in document.entities.iter().flat_map(|entity| entity.textures()) {
-        if last.replace(name).is_none_or(|last| !std::sync::Arc::ptr_eq(last, name)) {
+        let address = name.as_ptr();
+        if std::mem::replace(&mut recent[recent_place(address.addr() as u64)], address) != address {
             textures.insert(name);
         }
     }
@@ -63,16 +79,30 @@ pub fn check_map(document: &Document) -> Result<(), String> {
     check_groups(document)
 }
 
+/// Takes the entity and its parts out of groups that are gone, as when one went while they were out of the map.
+pub fn leave_lost_groups(entity: &mut Arc<Entity>, exists: impl Fn(GroupId) -> bool) {
+    let is_lost = |state: State| state.group.is_some_and(|id| !exists(id));
+    if !states(entity).any(is_lost) {
+        return;
+    }
+    let leave = |state: &mut State| state.group = state.group.filter(|&id| exists(id));
+    let entity = Arc::make_mut(entity);
+    leave(&mut entity.state);
+    entity.brushes.iter_mut().for_each(|brush| leave(&mut Arc::make_mut(brush).state));
+    entity.patches.iter_mut().for_each(|patch| leave(&mut Arc::make_mut(patch).state));
+}
+
+fn states(entity: &Entity) -> impl Iterator<Item = State> {
+    let parts = entity.brushes.iter().map(|brush| brush.state).chain(entity.patches.iter().map(|patch| patch.state));
+    parts.chain([entity.state])
+}
+
 fn check_groups(document: &Document) -> Result<(), String> {
     let groups: HashMap<_, &Group> = document.groups.iter().map(|group| (group.id, group)).collect();
     if groups.len() < document.groups.len() {
         return Err("two groups have one id".to_owned());
     }
-    let of_entities = document.entities.iter().flat_map(|entity| {
-        let parts =
-            entity.brushes.iter().map(|brush| brush.state).chain(entity.patches.iter().map(|patch| patch.state));
-        parts.chain([entity.state])
-    });
+    let of_entities = document.entities.iter().flat_map(|entity| states(entity));
     let mut named = of_entities.chain(document.groups.iter().map(|group| group.state)).filter_map(|state| state.group);
     if let Some(id) = named.find(|id| !groups.contains_key(id)) {
         return Err(format!("something is in the group {id}, which the map does not have"));

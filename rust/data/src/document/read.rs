@@ -7,19 +7,21 @@ use hammerite_map::{
     Projection, Properties, State, TextureName,
 };
 
-use super::{DIALECTS, GROUP_KINDS, check_brush, check_entity, check_patch};
-use crate::Node;
+use super::{DIALECTS, GROUP_KINDS, RECENT, check_brush, check_entity, check_map, check_patch, recent_place};
+use crate::unpack::Cursor;
+use crate::{CLASS, Node, VERSION_KEY};
 
 /// Reads the parts of one file, which share their textures' names.
 pub struct Reader {
     file: Arc<str>,
     textures: HashSet<TextureName>,
-    last_texture: TextureName,
+    /// Spares most faces a keyed hash.
+    recent: [Option<TextureName>; RECENT],
 }
 
 /// A misspelt field would otherwise be lost without a word.
 fn only(node: &Node, known: &[&str]) -> Result<(), String> {
-    let is_known = |key: &str| key.starts_with('$') || known.contains(&key) || STATE.contains(&key);
+    let is_known = |key: &str| [CLASS, VERSION_KEY].contains(&key) || known.contains(&key) || STATE.contains(&key);
     match node.as_table()?.iter().find(|(key, _)| !is_known(key)) {
         Some((key, _)) => Err(format!("{} is not one of its fields", Message::quote(key))),
         None => Ok(()),
@@ -35,6 +37,11 @@ fn state(node: &Node) -> Result<State, String> {
 
 fn list<T>(node: &Node, key: &str, read: impl FnMut(&Node) -> Result<T, String>) -> Result<Vec<T>, String> {
     node.field(key, |items| items.each(read)).map(Option::unwrap_or_default)
+}
+
+/// The short way to read a list. Where it answers `None`, the long way will do, or will name the error.
+fn rows<'a, T>(node: &'a Node, key: &str, quick: impl FnMut(&mut Cursor<'a>) -> Option<T>) -> Option<Vec<T>> {
+    if let Node::Rows(rows) = node.get(key)? { rows.cursor().each(quick) } else { None }
 }
 
 fn word<T: Copy>(node: &Node, words: &[(&str, T)]) -> Result<T, String> {
@@ -53,6 +60,7 @@ fn keys(node: &Node) -> Result<Properties, String> {
         [key, text] | [key, text, _] => Ok((key.as_text()?.to_owned(), text.as_text()?.to_owned())),
         _ => Err("expected a key and its text".to_owned()),
     })?;
+    crate::limits::check(pairs.len(), hammerite_map::limits::KEYS_PER_ENTITY, "keys in an entity")?;
     let mut repeated = None;
     let properties = Properties::from_pairs(pairs, |key| repeated = Some(Message::quote(key)));
     repeated.map_or(Ok(properties), |key| Err(format!("the key {key} has two values")))
@@ -70,8 +78,8 @@ fn group(node: &Node) -> Result<Group, String> {
     })
 }
 
-fn projection(node: &Node) -> Result<Projection, String> {
-    Ok(match node.as_numbers()?[..] {
+fn projection(numbers: &[f64]) -> Result<Projection, String> {
+    Ok(match *numbers {
         [u, v, rotation, su, sv] => {
             Projection::Standard { offset: DVec2::new(u, v), rotation, scale: DVec2::new(su, sv) }
         }
@@ -88,9 +96,9 @@ fn projection(node: &Node) -> Result<Projection, String> {
     })
 }
 
-fn flags(node: &Node) -> Result<FaceFlags, String> {
+fn flags(numbers: &[f64]) -> Result<FaceFlags, String> {
     let (bits, byte) = (|n: f64| Node::number(n).as_int(), |n: f64| Node::number(n).as_int());
-    let (contents, surface, value, colour) = match node.as_numbers()?[..] {
+    let (contents, surface, value, colour) = match *numbers {
         [contents, surface, value] => (contents, surface, value, None),
         [contents, surface, value, r, g, b] => (contents, surface, value, Some([byte(r)?, byte(g)?, byte(b)?])),
         _ => return Err("a face's flags are 3 or 6 numbers".to_owned()),
@@ -103,23 +111,24 @@ fn displacement(node: &Node) -> Result<Box<Displacement>, String> {
     let numbers = |key| node.field(key, Node::as_numbers).map(Option::unwrap_or_default);
     let (power, offsets, alphas) =
         (node.required("power", Node::as_int::<u8>)?, numbers("offsets")?, numbers("alphas")?);
-    let read = Displacement {
+    let (offsets, []) = offsets.as_chunks() else { return Err("its offsets are not in threes".to_owned()) };
+    Ok(Box::new(Displacement {
         power,
         start: node.required("start", Node::as_array)?.into(),
         elevation: node.field("elevation", Node::as_number)?.unwrap_or_default(),
-        offsets: offsets.as_chunks().0.iter().copied().map(DVec3::from_array).collect(),
+        offsets: offsets.iter().copied().map(DVec3::from_array).collect(),
         alphas: alphas.to_vec(),
-    };
-    let points = read.side().pow(2);
-    let is_whole =
-        (2..=4).contains(&power) && [0, 3 * points].contains(&offsets.len()) && [0, points].contains(&alphas.len());
-    is_whole.then(|| Box::new(read)).ok_or_else(|| "its power is not 2 to 4, or does not match its points".to_owned())
+    }))
+}
+
+fn corners(points: [f64; 9]) -> [DVec3; 3] {
+    [0, 3, 6].map(|at| DVec3::from_slice(&points[at..]))
 }
 
 impl Reader {
     /// Messages about the entities will name `file`.
     pub fn new(file: &str) -> Self {
-        Self { file: file.into(), textures: HashSet::new(), last_texture: "".into() }
+        Self { file: file.into(), textures: HashSet::new(), recent: [const { None }; RECENT] }
     }
 
     /// With no entities yet.
@@ -132,10 +141,18 @@ impl Reader {
         })
     }
 
+    /// A map whose entities are all written in place.
+    pub fn whole(&mut self, node: &Node) -> Result<Document, String> {
+        let entities = list(node, "entities", |entity| self.entity(entity).map(Arc::new))?;
+        let document = Document { entities, ..Self::map(node)? };
+        check_map(&document).map(|()| document)
+    }
+
     pub fn entity(&mut self, node: &Node) -> Result<Entity, String> {
+        let brushes = rows(node, "brushes", |brush| self.packed_brush(brush).map(Arc::new));
         let entity = Entity {
             properties: keys(node)?,
-            brushes: list(node, "brushes", |brush| self.brush(brush).map(Arc::new))?,
+            brushes: brushes.map_or_else(|| list(node, "brushes", |brush| self.brush(brush).map(Arc::new)), Ok)?,
             patches: list(node, "patches", |patch| self.patch(patch).map(Arc::new))?,
             connections: list(node, "connections", Self::connection)?,
             state: state(node)?,
@@ -163,33 +180,67 @@ impl Reader {
 
     pub fn brush(&mut self, node: &Node) -> Result<Brush, String> {
         only(node, &["faces"])?;
-        let brush = Brush { faces: list(node, "faces", |face| self.face(face))?, state: state(node)?, line: 0 };
+        let faces = rows(node, "faces", |row| self.packed_face(row));
+        let faces = faces.map_or_else(|| list(node, "faces", |face| self.face(face)), Ok)?;
+        let brush = Brush { faces, state: state(node)?, line: 0 };
         check_brush(&brush).map(|()| brush)
     }
 
-    fn texture(&mut self, node: &Node) -> Result<TextureName, String> {
-        let name = node.as_text()?;
-        if *self.last_texture != *name {
-            self.last_texture = self.textures.get(name).cloned().unwrap_or_else(|| name.into());
-            self.textures.insert(self.last_texture.clone());
+    fn texture(&mut self, name: &str) -> TextureName {
+        self.textures.get(name).cloned().unwrap_or_else(|| {
+            let name = TextureName::from(name);
+            self.textures.insert(name.clone());
+            name
+        })
+    }
+
+    fn packed_texture(&mut self, name: &[u8]) -> Option<TextureName> {
+        let end = u64::from_le_bytes(name.last_chunk().copied().unwrap_or([name.first().map_or(0, |it| *it); 8]));
+        let place = recent_place(end ^ name.len() as u64);
+        if self.recent[place].as_ref().is_none_or(|recent| recent.as_bytes() != name) {
+            self.recent[place] = Some(self.texture(str::from_utf8(name).ok()?));
         }
-        Ok(self.last_texture.clone())
+        self.recent[place].clone()
+    }
+
+    fn packed_brush(&mut self, table: &mut Cursor) -> Option<Brush> {
+        let mut brush = Brush::default();
+        for _ in 0..table.table()? {
+            match table.bytes_of_text()? {
+                b"faces" => brush.faces = table.each(|row| self.packed_face(row))?,
+                b"group" => brush.state.group = Some(table.whole()?),
+                b"omit" => brush.state.omit = table.flag()?,
+                b"hidden" => brush.state.hidden = table.flag()?,
+                _ => return None,
+            }
+        }
+        check_brush(&brush).ok().map(|()| brush)
+    }
+
+    fn packed_face(&mut self, row: &mut Cursor) -> Option<Face> {
+        let (length, mut room) = (row.list().filter(|length| (3..=4).contains(length))?, [0.0; 11]);
+        let texture = self.packed_texture(row.bytes_of_text()?)?;
+        let mut face = Face::new(corners(row.numbers(&mut room)?.try_into().ok()?), texture);
+        face.projection = projection(row.numbers(&mut room)?).ok()?;
+        if length == 4 {
+            face.flags = Some(flags(row.numbers(&mut room)?).ok()?);
+        }
+        Some(face)
     }
 
     fn face(&mut self, node: &Node) -> Result<Face, String> {
         let [texture, points, laid, rest @ ..] = &node.as_list()?[..] else {
             return Err("expected a texture, three points and a projection".to_owned());
         };
-        let points: [f64; 9] = points.as_array()?;
-        let points = [0, 3, 6].map(|at| DVec3::from_slice(&points[at..]));
-        let mut face = Face { projection: projection(laid)?, ..Face::new(points, self.texture(texture)?) };
+        let mut face = Face::new(corners(points.as_array()?), self.texture(texture.as_text()?));
+        face.projection = projection(&laid.as_numbers()?)?;
         for more in rest {
             if let Node::Table(_) = more {
                 only(more, &["smoothing_groups", "displacement"])?;
                 face.smoothing_groups = more.field("smoothing_groups", Node::as_int)?.unwrap_or_default();
                 face.displacement = more.field("displacement", displacement)?;
             } else {
-                face.flags = Some(flags(more)?);
+                face.flags = Some(flags(&more.as_numbers()?)?);
             }
         }
         Ok(face)
@@ -198,10 +249,11 @@ impl Reader {
     pub fn patch(&mut self, node: &Node) -> Result<Patch, String> {
         only(node, &["texture", "size", "subdivisions", "points"])?;
         let point = |[x, y, z, u, v]: [f64; 5]| PatchPoint { position: DVec3::new(x, y, z), uv: DVec2::new(u, v) };
+        let points = rows(node, "points", |row| row.numbers(&mut [0.0; 5])?.try_into().ok().map(point));
         let patch = Patch {
-            texture: node.required("texture", |name| self.texture(name))?,
+            texture: self.texture(node.required("texture", Node::as_text)?),
             size: node.required("size", wholes)?,
-            points: list(node, "points", |numbers| numbers.as_array().map(point))?,
+            points: points.map_or_else(|| list(node, "points", |numbers| numbers.as_array().map(point)), Ok)?,
             subdivisions: node.field("subdivisions", wholes)?,
             state: state(node)?,
             line: 0,

@@ -45,6 +45,13 @@ pub fn map(document: &Document) -> Fields {
     ])
 }
 
+/// With its entities in place, for when nothing else refers to them.
+pub fn whole(document: &Document) -> Fields {
+    let mut all = map(document);
+    all.extend(fields([("entities", list(&document.entities, |it| Node::Table(entity(it))))]));
+    all
+}
+
 pub fn entity(entity: &Entity) -> Fields {
     let mut all = fields([("keys", keys(&entity.properties))]);
     all.extend(state(entity.state));

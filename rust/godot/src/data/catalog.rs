@@ -46,6 +46,15 @@ pub fn change<R>(change: impl FnOnce(&mut Catalog) -> R) -> R {
     change(&mut HammeriteDataFile::singleton().bind_mut().catalog)
 }
 
+/// Versions stay as they are, so that what is saved on the way out is not marked as older than it is.
+pub fn release_callables() {
+    let release = |upgrade: &mut Upgrade| match upgrade {
+        Upgrade::Call(callable) => Some(std::mem::replace(callable, Callable::invalid())),
+        Upgrade::Rename(..) => None,
+    };
+    drop(change(|catalog| catalog.upgrades.values_mut().flatten().filter_map(release).collect::<Vec<_>>()));
+}
+
 pub fn has_extension(extension: &str) -> bool {
     [super::MAP_EXTENSION, super::CACHE_EXTENSION, super::PREFAB_SET_EXTENSION].contains(&extension)
         || with(|catalog| catalog.extensions.contains(extension))

@@ -112,9 +112,10 @@ pub fn conform(value: &Variant, wanted: VariantType) -> Option<Variant> {
         {
             None
         }
+        (Type::STRING, Type::NODE_PATH) => super::plain::node_path(&value.to_string()).ok().map(|it| it.to_variant()),
         (Type::INT, Type::FLOAT)
         | (Type::FLOAT, Type::INT)
-        | (Type::STRING, Type::STRING_NAME | Type::NODE_PATH)
+        | (Type::STRING, Type::STRING_NAME)
         | (Type::STRING_NAME, Type::STRING) => Some(godot::global::type_convert(value, wanted.ord().into())),
         _ => None,
     }
@@ -150,6 +151,13 @@ pub fn contents(collection: &Variant) -> Vec<Variant> {
             .collect(),
         _ => Vec::new(),
     }
+}
+
+/// How many items or entries it has.
+pub fn size(collection: &Variant) -> usize {
+    let is_collection = matches!(collection.get_type(), VariantType::ARRAY | VariantType::DICTIONARY);
+    is_collection.then(|| collection.call(script::name!(c"size"), &[]).try_to::<u32>().ok()).flatten().unwrap_or(0)
+        as usize
 }
 
 /// Puts `contents`, as [`contents`] gives them, in an [`empty`] collection of these `types`.
@@ -188,6 +196,9 @@ pub fn identity(collection: &Variant) -> Option<usize> {
     let storage = |opaque: godot::sys::GDExtensionConstTypePtr| unsafe { opaque.cast::<usize>().read_unaligned() };
     match collection.get_type() {
         VariantType::ARRAY => collection.try_to::<AnyArray>().ok().map(|array| storage(array.sys())),
-        _ => collection.try_to::<AnyDictionary>().ok().map(|dictionary| storage(dictionary.sys())),
+        VariantType::DICTIONARY => {
+            collection.try_to::<AnyDictionary>().ok().map(|dictionary| storage(dictionary.sys()))
+        }
+        _ => None,
     }
 }

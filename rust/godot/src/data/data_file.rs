@@ -75,10 +75,7 @@ fn add(name: &StringName, upgrade: Upgrade) {
     let watch = |_: &[&Variant]| {
         let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
         if let Some(mut root) = tree.and_then(|tree| tree.get_root()) {
-            root.connect(
-                "tree_exiting",
-                &Callable::from_sync_fn("clear_upgrades", |_| HammeriteDataFile::clear_upgrades()),
-            );
+            root.connect("tree_exiting", &Callable::from_sync_fn("release_upgrades", |_| catalog::release_callables()));
         }
     };
     Callable::from_sync_fn("watch_for_exit", watch).call_deferred(&[]);
@@ -136,9 +133,10 @@ impl HammeriteDataFile {
     /// Within an upgrade, stores a plain value under `key`. It may hold `res://` resources, and no other object.
     #[func]
     fn upgrade_set(values: Table, key: GString, value: Variant) {
-        let _ = conclude(upgrade::set(values.0, &key, &value).map_err(|error| {
-            Failure::new(Error::ERR_INVALID_DATA, format!("upgrade_set() cannot store \"{key}\": {error}"))
-        }));
+        if let Err(error) = upgrade::set(values.0, &key, &value) {
+            let text = format!("upgrade_set() cannot store \"{key}\": {error}");
+            let _ = conclude::<()>(Err(Failure::new(Error::ERR_INVALID_DATA, text)));
+        }
     }
 
     /// The version in which the class `name` is written: one more than it has upgrades.
@@ -147,7 +145,7 @@ impl HammeriteDataFile {
         Classes::new().version(&name.to_string())
     }
 
-    /// Forgets all upgrades and renames. This happens by itself as the game ends.
+    /// Forgets all upgrades and renames. A game need not call it as it ends: its Callables are let go in time.
     #[func]
     fn clear_upgrades() {
         drop(catalog::change(|catalog| std::mem::take(&mut catalog.upgrades)));

@@ -1,6 +1,6 @@
 //! The tree to Variants and objects.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
@@ -16,7 +16,7 @@ use crate::document::{HammeriteEntity, HammeriteMap, Home};
 use crate::files::PROJECT;
 
 pub(super) struct Decoder<'a> {
-    file: &'a File,
+    pub file: &'a File,
     pub path: &'a str,
     pub classes: Classes,
     pub reader: hammerite_data::document::Reader,
@@ -34,6 +34,15 @@ pub(super) struct Decoder<'a> {
     carried: Vec<(String, i64)>,
     /// What has been given a reference, and where, to undo any cycle if the file is refused.
     pub links: Vec<(Variant, Option<StringName>)>,
+    collections: usize,
+    /// Items of shared collections that have been copied.
+    pub copies: usize,
+    /// The images that textures have taken.
+    pub shown: HashSet<InstanceId>,
+    /// The records that a map lists as its entities.
+    pub listed: HashSet<*const Node>,
+    /// Each value beside a key's text in a map that is not trusted.
+    pub foreign_values: Vec<(Gd<HammeriteEntity>, String, Variant)>,
 }
 
 /// Names where an error lies, unless it is long already.
@@ -63,6 +72,7 @@ pub fn decode(mut file: File, path: &str) -> Result<(Gd<Resource>, Warnings), St
     let root = if is_record { decoder.value(&file.root) } else { Ok(Variant::nil()) };
     match root.and_then(|root| object_of::<Resource>(&root).ok_or_else(|| "its root is not a resource".to_owned())) {
         Ok(root) => {
+            decoder.bar_scenes();
             decoder.warn_of_carried(&root);
             Ok((root, decoder.warnings))
         }
@@ -95,6 +105,11 @@ impl<'a> Decoder<'a> {
             warnings: Warnings::default(),
             carried: Vec::new(),
             links: Vec::new(),
+            collections: 0,
+            copies: 0,
+            shown: HashSet::new(),
+            listed: HashSet::new(),
+            foreign_values: Vec::new(),
         }
     }
 
@@ -134,7 +149,7 @@ impl<'a> Decoder<'a> {
             Node::Float(number) => Ok(number.to_variant()),
             Node::Text(text) => Ok(plain::string(text).to_variant()),
             Node::Bytes(_) => Err("bytes have no mark".to_owned()),
-            Node::Numbers(_) | Node::List(_) => self.collection(vec![None], node),
+            Node::Numbers(_) | Node::Rows(_) | Node::List(_) => self.collection(vec![None], node),
             Node::Table(fields) => self.table(node, fields),
         };
         self.depth -= 1;
@@ -182,6 +197,17 @@ impl<'a> Decoder<'a> {
 
     fn reference(&mut self, name: &'a str, entry: &'a Node) -> Result<Variant, String> {
         let is_record = entry.get(CLASS).is_some();
+        let is_collection = || match entry {
+            Node::Table(fields) => {
+                let is_plain = !fields.iter().any(|(key, _)| key.starts_with('$'));
+                is_plain || entry.get(ARRAY).or(entry.get(DICTIONARY)).is_some()
+            }
+            other => matches!(other, Node::Numbers(_) | Node::Rows(_) | Node::List(_)),
+        };
+        // Anything else would be copied for each reference to it.
+        if !is_record && !is_collection() {
+            return Err(format!("the shared entry {} is no record, array or dictionary", Message::quote(name)));
+        }
         if self.is_in_key && !is_record {
             return Err("a dictionary's key refers to a shared collection".to_owned());
         }
@@ -218,6 +244,8 @@ impl<'a> Decoder<'a> {
 
     /// An array for one type, and a dictionary for two, from a table or from a list of pairs.
     fn collection(&mut self, names: Vec<Option<String>>, items: &Node) -> Result<Variant, String> {
+        self.collections += 1;
+        limits::check(self.collections, limits::COLLECTIONS, "arrays and dictionaries")?;
         let resolve = |classes: &Classes| -> Option<Vec<ItemType>> {
             names
                 .iter()
@@ -236,10 +264,17 @@ impl<'a> Decoder<'a> {
         };
         if let Some(types) = types.filter(|types| !contents.iter().zip(types.iter().cycle()).any(is_lost)) {
             if early.is_none() {
+                // Its items may refer to the untyped one.
+                collections::fill(&collection, &untyped, contents.clone())?;
                 collection = collections::empty(&types);
                 self.links.push((collection.clone(), None));
             }
-            return collections::fill(&collection, &types, contents).map(|()| collection);
+            let entries = contents.len() / types.len();
+            collections::fill(&collection, &types, contents)?;
+            if types.len() == 2 && collections::size(&collection) < entries {
+                self.warnings.add(self.path, 0, "a dictionary has one key twice, and keeps the later value");
+            }
+            return Ok(collection);
         }
         let (mut unknown, plain) = (HammeriteUnknownData::new_gd(), collections::empty(&untyped));
         collections::fill(&plain, &untyped, contents)?;
@@ -251,6 +286,7 @@ impl<'a> Decoder<'a> {
         );
         unknown.bind_mut().values = VarDictionary::from_iter([(ITEMS.to_variant(), plain)]).into();
         unknown.bind_mut().item_types = names;
+        unknown.bind_mut().stand_in = collection;
         Ok(unknown.to_variant())
     }
 
@@ -288,7 +324,10 @@ impl<'a> Decoder<'a> {
         }
         let version = node.field(VERSION_KEY, Node::as_int)?.unwrap_or(1);
         if self.classes.is_carried(class, version)? {
-            return self.unknown(class, version, node);
+            return match self.listed.contains(&std::ptr::from_ref(node)) {
+                true => self.carried_entity(class, version, node),
+                false => self.unknown(class, version, node, &[]),
+            };
         }
         if let Some(part) = self.part(class, node).map_err(|error| within(class, error))? {
             return Ok(part);
@@ -298,10 +337,11 @@ impl<'a> Decoder<'a> {
         let own =
             self.fill_document(&object, node)?.map_or_else(|| self.fill_engine(&object, node), |own| Ok(Some(own)))?;
         self.fill_stored(&object, class, node, own.as_deref())?;
-        Ok(object.to_variant())
+        super::engine_records::check_gradient(&object).map(|()| object.to_variant())
     }
 
-    fn unknown(&mut self, class: &str, version: i64, node: &Node) -> Result<Variant, String> {
+    /// Leaves out the fields that have been `read`.
+    pub fn unknown(&mut self, class: &str, version: i64, node: &Node, read: &[&str]) -> Result<Variant, String> {
         let (mut unknown, mut values) = (HammeriteUnknownData::new_gd(), VarDictionary::new());
         {
             let mut it = unknown.bind_mut();
@@ -315,7 +355,8 @@ impl<'a> Decoder<'a> {
         {
             self.carried.push((class.to_owned(), version));
         }
-        for (key, value) in node.as_table()?.iter().filter(|(key, _)| !key.starts_with('$')) {
+        for (key, value) in node.as_table()?.iter().filter(|(key, _)| !key.starts_with('$') && !read.contains(&&**key))
+        {
             values.set(&plain::string(key), &self.field(key, value)?);
         }
         Ok(unknown.to_variant())

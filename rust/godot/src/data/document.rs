@@ -1,14 +1,18 @@
 //! The records of a map, its entities and their parts.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use godot::prelude::*;
 use hammerite_data::document::{self, ENTITY_FIELDS, MAP_FIELDS, Reader};
 use hammerite_data::{Fields, Node};
+use hammerite_map::Message;
 use hammerite_world::Space;
 
 use super::decode::{Decoder, within};
 use super::encode::{Encoder, Purpose};
+use super::unknown::{CARRIED, OWN_CLASS};
+use super::{RESOURCE, collections};
 use crate::convert::object_of;
 use crate::document::{
     HammeriteBrush, HammeriteConnection, HammeriteEntity, HammeriteMap, HammeritePatch, Home, Link, Part,
@@ -17,6 +21,23 @@ use crate::document::{
 const SCALE: &str = "units_per_meter";
 const ENTITIES: &str = "entities";
 const CONNECTION: &str = "connection";
+pub(super) const OWN_FIELDS: [(&str, &[&[&str]]); 2] =
+    [("HammeriteMap", &[&MAP_FIELDS, &[SCALE, ENTITIES]]), ("HammeriteEntity", &[&ENTITY_FIELDS, &[SCALE]])];
+
+/// Whether `value` is a scene or a collection with one in it. `known` holds earlier answers, and errs towards yes.
+fn holds_a_scene(value: &Variant, known: &mut HashMap<usize, bool>) -> bool {
+    let (mut waiting, mut met, mut is_found) = (vec![value.clone()], HashSet::new(), false);
+    while let Some(value) = waiting.pop() {
+        is_found |= object_of::<PackedScene>(&value).is_some();
+        match collections::identity(&value).map(|identity| (identity, known.get(&identity))) {
+            Some((_, Some(answer))) => is_found |= answer,
+            Some((identity, None)) if met.insert(identity) => waiting.extend(collections::contents(&value)),
+            _ => {}
+        }
+    }
+    known.extend(met.into_iter().map(|identity| (identity, is_found)));
+    is_found
+}
 
 fn scale(home: &Home) -> (String, Node) {
     (SCALE.to_owned(), Node::number(home.space().units_per_meter))
@@ -52,13 +73,16 @@ impl Encoder {
     }
 
     fn map(&mut self, map: &Gd<HammeriteMap>) -> Result<Fields, String> {
-        let (data, entities, home) = (map.bind().document(), map.bind().list().to_vec(), map.bind().home.clone());
+        let (mut data, entities, home) = (map.bind().document(), map.bind().list().to_vec(), map.bind().home.clone());
         if self.purpose != Purpose::Survey {
+            data.entities.iter_mut().for_each(|entity| home.leave_lost_groups(entity));
             document::check_map(&data)?;
         }
         self.open_maps.push(map.instance_id());
+        self.depth += 1;
         let records: Result<Vec<Node>, String> =
             entities.into_iter().map(|entity| self.record(entity.upcast())).collect();
+        self.depth -= 1;
         self.open_maps.pop();
         let mut fields = [vec![scale(&home)], document::map(&data)].concat();
         fields.push((ENTITIES.to_owned(), Node::List(records?)));
@@ -66,15 +90,18 @@ impl Encoder {
     }
 
     fn entity(&mut self, entity: &Gd<HammeriteEntity>) -> Result<Fields, String> {
-        let (data, values, home) =
+        let (mut data, values, home) =
             (entity.bind().data.clone(), entity.bind().values.clone(), entity.bind().home.clone());
-        let mut given = std::collections::HashMap::new();
+        let mut given = HashMap::new();
         for (key, value) in &values {
             given
                 .insert(key, self.value(value).map_err(|error| within(&format!("{} key {key}", data.label()), error))?);
         }
         if self.purpose == Purpose::Survey {
             return Ok(Fields::new());
+        }
+        if HammeriteEntity::map_of(entity).is_some() {
+            home.leave_lost_groups(&mut data);
         }
         document::check_entity(&data).map_err(|error| within(&data.label(), error))?;
         let mut fields = document::entity(&data);
@@ -133,15 +160,38 @@ impl Decoder<'_> {
         object: &Gd<Object>,
         node: &Node,
     ) -> Result<Option<Vec<&'static str>>, String> {
-        Ok(Some(if let Ok(entity) = object.clone().try_cast() {
-            self.entity(entity, node)?;
-            ENTITY_FIELDS.into_iter().chain([SCALE]).collect()
+        let (place, filled) = if let Ok(entity) = object.clone().try_cast() {
+            (1, self.entity(entity, node))
         } else if let Ok(map) = object.clone().try_cast() {
-            self.map(map, node)?;
-            MAP_FIELDS.into_iter().chain([SCALE, ENTITIES]).collect()
+            (0, self.map(map, node))
         } else {
             return Ok(None);
-        }))
+        };
+        filled.map(|()| Some(OWN_FIELDS[place].1.concat()))
+    }
+
+    /// An entity of a subclass that the game lacks is a plain one, which carries the rest of its record.
+    pub(super) fn carried_entity(&mut self, class: &str, version: i64, node: &Node) -> Result<Variant, String> {
+        let mut entity = self.make("HammeriteEntity")?;
+        self.made(&entity.to_variant());
+        let read = self.fill_document(&entity, node)?.unwrap_or_default();
+        let rest = self.unknown(class, version, node, &read)?;
+        entity.set_meta(CARRIED, &VarDictionary::from_iter([(OWN_CLASS.to_variant(), rest)]).to_variant());
+        Ok(entity.to_variant())
+    }
+
+    /// The key's text is left, and a build holds that to the settings' `shared_dirs`.
+    pub(super) fn bar_scenes(&mut self) {
+        let mut known = HashMap::new();
+        for (mut entity, key, value) in std::mem::take(&mut self.foreign_values) {
+            if holds_a_scene(&value, &mut known) {
+                entity.bind_mut().values.retain(|(held, _)| *held != key);
+                if value.get_type() != VariantType::OBJECT {
+                    let text = format!("key {} keeps only its text, as it holds a scene", Message::quote(&key));
+                    self.warnings.push(entity.bind().data.message(0, text));
+                }
+            }
+        }
     }
 
     fn map(&mut self, mut map: Gd<HammeriteMap>, node: &Node) -> Result<(), String> {
@@ -149,12 +199,15 @@ impl Decoder<'_> {
         home.lock().space = space(node)?.ok_or_else(|| format!("\"{SCALE}\" is missing"))?;
         home.lock().trust.read_from(self.path);
         self.homes.push(home);
+        for entity in node.get(ENTITIES).into_iter().flat_map(Node::children) {
+            self.listed.insert(self.file.follow(entity)?.map_or(entity, |(_, entry)| entry));
+        }
         let entities = node.required(ENTITIES, |all| all.each(|entity| self.value(entity)));
         self.homes.pop();
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let claim = |value: &Variant| {
-            let entity = object_of::<HammeriteEntity>(value)
-                .ok_or_else(|| super::collections::mismatch("HammeriteEntity", value))?;
+            let entity =
+                object_of::<HammeriteEntity>(value).ok_or_else(|| collections::mismatch("HammeriteEntity", value))?;
             let is_free = seen.insert(entity.instance_id()) && HammeriteEntity::map_of(&entity).is_none();
             // One that was loaded by its path is the game's own, and shared.
             (is_free && entity.get_path().is_empty())
@@ -178,12 +231,18 @@ impl Decoder<'_> {
         for row in node.get("keys").map(Node::as_list).transpose()?.unwrap_or_default().iter() {
             let [key, text, given] = &row.as_list()?[..] else { continue };
             let (key, value) = (key.as_text()?, self.field(key.as_text()?, given)?);
-            // The text has been edited since; or it is a path, which must pass the map's own checks.
-            let is_stale =
-                crate::types::kind_of(value.get_type()).is_some() && crate::types::spell(&value) != text.as_text()?;
-            let is_barred = !home.lock().trust.trusted && object_of::<PackedScene>(&value).is_some();
-            if !is_stale && !is_barred && !value.is_nil() {
+            let is_edited = match given.field(RESOURCE, Node::as_text)? {
+                Some(path) => !text.as_text()?.is_empty() && text.as_text()? != path,
+                None => {
+                    crate::types::kind_of(value.get_type()).is_some()
+                        && crate::types::spell(&value) != text.as_text()?
+                }
+            };
+            if !is_edited && !value.is_nil() {
                 self.links.push((entity.to_variant(), None));
+                if !home.lock().trust.trusted {
+                    self.foreign_values.push((entity.clone(), key.to_ascii_lowercase(), value.clone()));
+                }
                 entity.bind_mut().values.push((key.to_ascii_lowercase(), value));
             }
         }

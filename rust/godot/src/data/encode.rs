@@ -1,16 +1,16 @@
 //! Variants and objects to the tree.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use godot::prelude::*;
 use hammerite_data::{CLASS, Fields, File, Graph, Node, VERSION_KEY, limits};
 use hammerite_map::Message;
 
-use super::catalog::{self, Classes};
+use super::catalog::{self, Classes, Source};
 use super::collections::{self, ARRAY, DICTIONARY, ItemType, TYPE_KEYS};
-use super::unknown::HammeriteUnknownData;
+use super::unknown::{HammeriteUnknownData, OWN_CLASS};
 use super::{RESOURCE, plain};
-use crate::convert::object_of;
+use crate::convert::{object_of, text_of};
 use crate::script;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +29,11 @@ pub(super) struct Encoder {
     /// Each holds its value alive, so that no other can take its identity.
     objects: HashMap<InstanceId, (usize, Variant)>,
     collections: HashMap<usize, (usize, Variant)>,
-    depth: usize,
+    /// The collections that have been written in place, and how many items of them have been written again.
+    unshared: HashSet<usize>,
+    copies: usize,
+    collection_count: usize,
+    pub depth: usize,
     /// A dictionary hashes its keys' whole contents, so a collection within a key is never shared.
     is_in_key: bool,
     /// The maps whose entities are being written.
@@ -68,6 +72,9 @@ impl Encoder {
             graph: Graph::default(),
             objects: HashMap::new(),
             collections: HashMap::new(),
+            unshared: HashSet::new(),
+            copies: 0,
+            collection_count: 0,
             depth: 0,
             is_in_key: false,
             open_maps: Vec::new(),
@@ -99,8 +106,13 @@ impl Encoder {
 
     fn shared_collection(&mut self, value: &Variant) -> Result<Node, String> {
         let types: Vec<_> = ItemType::all_of(value).iter().map(ItemType::name).collect::<Result<_, _>>()?;
-        let identity = collections::identity(value).filter(|_| !self.is_in_key && self.purpose != Purpose::Plain);
-        let Some(identity) = identity else { return self.collection(&types, collections::contents(value)) };
+        let identity = collections::identity(value).ok_or("a collection cannot be read")?;
+        if self.is_in_key || self.purpose == Purpose::Plain {
+            // Each level of a few arrays that share the next would double the work.
+            self.copies += if self.unshared.insert(identity) { 0 } else { collections::size(value) };
+            limits::check(self.copies, limits::COPIES, "items copied from shared collections")?;
+            return self.collection(&types, collections::contents(value));
+        }
         if let Some(&(slot, _)) = self.collections.get(&identity) {
             return Ok(self.graph.refer(slot));
         }
@@ -113,6 +125,8 @@ impl Encoder {
 
     /// An array for one type, and a dictionary for two.
     pub fn collection(&mut self, types: &[Option<String>], contents: Vec<Variant>) -> Result<Node, String> {
+        self.collection_count += 1;
+        limits::check(self.collection_count, limits::COLLECTIONS, "arrays and dictionaries")?;
         let named = TYPE_KEYS[types.len() - 1].iter().zip(types);
         let mut marks: Fields =
             named.filter_map(|(key, name)| Some(((*key).to_owned(), name.as_ref()?.into()))).collect();
@@ -180,7 +194,7 @@ impl Encoder {
         self.objects.insert(object.instance_id(), (slot, object.to_variant()));
         let was_in_key = std::mem::replace(&mut self.is_in_key, false);
         let node = match object.try_cast::<HammeriteUnknownData>() {
-            Ok(unknown) => self.unknown(&unknown),
+            Ok(unknown) => self.unknown(&unknown, slot),
             Err(object) => self.known(&object),
         };
         self.is_in_key = was_in_key;
@@ -203,35 +217,51 @@ impl Encoder {
             }
             self.known.insert(class.clone());
         }
-        let mut fields = Self::head(&class, self.classes.version(&class));
+        let mut fields = match super::properties::carried(object).get(OWN_CLASS).as_ref().and_then(object_of) {
+            Some(own_class) => self.unknown_fields(&own_class)?,
+            None => Self::head(&class, self.classes.version(&class)),
+        };
         let own =
             self.document_fields(object)?.map_or_else(|| self.engine_fields(object), |fields| Ok(Some(fields)))?;
-        fields.extend(self.stored_fields(object, own.as_deref())?);
-        fields.extend(own.into_iter().flatten());
+        let stored = self.stored_fields(object, own.is_some())?;
+        fields.retain(|(carried, _)| !stored.iter().chain(own.iter().flatten()).any(|(key, _)| key == carried));
+        fields.extend(stored.into_iter().chain(own.into_iter().flatten()));
         Ok(Node::Table(fields))
     }
 
-    fn unknown(&mut self, unknown: &Gd<HammeriteUnknownData>) -> Result<Node, String> {
-        let (class, version, values, items, types) = {
+    fn unknown(&mut self, unknown: &Gd<HammeriteUnknownData>, slot: usize) -> Result<Node, String> {
+        let (items, types, stand_in) = {
             let it = unknown.bind();
-            (it.missing_class.to_string(), it.version, it.values.0.clone(), it.items(), it.item_types.clone())
+            (it.items(), it.item_types.clone(), it.stand_in.clone())
         };
-        if let Some(items) = items {
-            return self.collection(&types, collections::contents(&items));
-        }
+        let Some(items) = items else { return self.unknown_fields(unknown).map(Node::Table) };
+        self.collections.extend(collections::identity(&stand_in).map(|identity| (identity, (slot, stand_in))));
+        let is_lacking = |name: &&String| {
+            matches!(self.classes.source(name), Source::Missing) && ItemType::named(name, &self.classes).is_none()
+        };
+        let lacking: Vec<String> = types.iter().flatten().filter(is_lacking).cloned().collect();
+        self.unknown.extend(lacking);
+        self.collection(&types, collections::contents(&items))
+    }
+
+    fn unknown_fields(&mut self, unknown: &Gd<HammeriteUnknownData>) -> Result<Fields, String> {
+        let (class, version, values) = {
+            let it = unknown.bind();
+            (it.missing_class.to_string(), it.version, it.values.0.clone())
+        };
         if class.is_empty() {
             return Err("a HammeriteUnknownData can only come from a file".to_owned());
         }
         let mut fields = Self::head(&class, version);
         for (key, value) in values.iter_shared() {
             match key.to_string() {
-                name if name.starts_with('$') => {
+                name if name.starts_with('$') || text_of(&key).is_none() => {
                     return Err(format!("{} cannot be the name of a property", Message::quote(&name)));
                 }
                 name => fields.push(self.field(&name, &value)?),
             }
         }
         self.unknown.insert(class);
-        Ok(Node::Table(fields))
+        Ok(fields)
     }
 }

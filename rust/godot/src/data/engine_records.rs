@@ -1,7 +1,6 @@
 //! The engine's classes whose own stored properties would let a file ask for any amount of memory.
 
-use godot::classes::image::Format;
-use godot::classes::{Curve, Image, ImageTexture};
+use godot::classes::{ClassDb, Curve, Gradient, Image, ImageTexture};
 use godot::prelude::*;
 use hammerite_data::{Fields, Node, limits};
 
@@ -13,6 +12,17 @@ use crate::convert::object_of;
 const BYTES: &str = "$PackedByteArray";
 /// Godot's own limit.
 const FINEST_CURVE: i32 = 1000;
+pub(super) const OWN_FIELDS: [(&str, &[&[&str]]); 3] = [
+    ("Image", &[&["size", "format", "mipmaps", "data"]]),
+    ("ImageTexture", &[&["size", "image"]]),
+    ("Curve", &[&["limits", "bake_resolution", "points"]]),
+];
+
+/// Godot's sort can run off the end of a list that has no order.
+pub(super) fn check_gradient(object: &Gd<Object>) -> Result<(), String> {
+    let offsets = object.clone().try_cast::<Gradient>().map(|gradient| gradient.get_offsets()).unwrap_or_default();
+    if offsets.as_slice().iter().any(|it| it.is_nan()) { Err("a gradient's offset is NaN".to_owned()) } else { Ok(()) }
+}
 
 fn fields<const N: usize>(all: [(&str, Node); N]) -> Fields {
     all.into_iter().map(|(key, node)| (key.to_owned(), node)).collect()
@@ -21,24 +31,23 @@ fn fields<const N: usize>(all: [(&str, Node); N]) -> Fields {
 impl Encoder {
     pub(super) fn engine_fields(&mut self, object: &Gd<Object>) -> Result<Option<Fields>, String> {
         if self.purpose == Purpose::Survey {
-            return Ok(["Image", "ImageTexture", "Curve"]
-                .into_iter()
-                .any(|class| object.is_class(class))
-                .then(Fields::new));
+            return Ok(OWN_FIELDS.iter().any(|(class, _)| object.is_class(*class)).then(Fields::new));
         }
+        check_gradient(object)?;
         Ok(Some(if let Ok(image) = object.clone().try_cast::<Image>() {
             let size = [image.get_width(), image.get_height()];
             limits::check(size[0].max(size[1]) as usize, limits::IMAGE_SIDE as usize, "pixels along an image")?;
             fields([
                 ("size", Node::numbers(size.map(f64::from))),
-                ("format", Node::Int(image.get_format().ord().into())),
+                ("format", Node::Int(image.clone().call("get_format", &[]).try_to().unwrap_or(-1))),
                 ("mipmaps", Node::Bool(image.has_mipmaps())),
                 ("data", Node::mark(BYTES, Node::Bytes(image.get_data().to_vec()))),
             ])
         } else if let Ok(texture) = object.clone().try_cast::<ImageTexture>() {
             let image = (texture.get_width() > 0).then(|| texture.get_image()).flatten();
             let size = Node::numbers([texture.get_width(), texture.get_height()].map(f64::from));
-            fields([("size", size), ("image", self.value(&image.to_variant())?)])
+            let own = fields([("size", size), ("image", self.value(&image.to_variant())?)]);
+            self::size(&Node::Table(own.clone())).map(|_| own)?
         } else if let Ok(curve) = object.clone().try_cast::<Curve>() {
             let point = |at: i32| {
                 let (position, tangents) = (
@@ -50,11 +59,12 @@ impl Encoder {
                 Node::singles([position.to_array(), tangents, modes].concat())
             };
             let bounds = contents(&curve.get("_limits")).into_iter().map(|it| it.try_to_relaxed().unwrap_or_default());
-            fields([
+            let own = fields([
                 ("limits", Node::singles(bounds)),
                 ("bake_resolution", Node::Int(curve.get_bake_resolution().into())),
                 ("points", Node::List((0..curve.get_point_count()).map(point).collect())),
-            ])
+            ]);
+            read_curve(&Node::Table(own.clone())).map(|_| own)?
         } else {
             return Ok(None);
         }))
@@ -71,36 +81,47 @@ fn size(node: &Node) -> Result<[i32; 2], String> {
 
 fn fill_image(mut image: Gd<Image>, node: &Node) -> Result<(), String> {
     let ([width, height], mipmaps) = (size(node)?, node.required("mipmaps", Node::as_bool)?);
-    let format =
-        Format::try_from_ord(node.required("format", Node::as_int)?).filter(|format| format.ord() < Format::MAX.ord());
-    let format = format.ok_or("an image's format is not known")?;
+    // A number, since Godot has gained formats since the API that we build against.
+    let format: i64 = node.required("format", Node::as_int)?;
+    if !(0..ClassDb::singleton().class_get_integer_constant("Image", "FORMAT_MAX")).contains(&format) {
+        return Err(format!("this version of Godot has no image format {format}"));
+    }
     let data = node.required("data", |data| data.required(BYTES, Node::as_bytes))?;
     if width == 0 && height == 0 && data.is_empty() {
         return Ok(());
     }
-    let bytes_of = |width, height, mipmaps| {
-        Image::create_empty(width, height, mipmaps, format).map_or(0, |it| it.get_data_size() as u64)
+    let mut bytes_of = |width: i32, height: i32, mipmaps: bool| {
+        let blank = image.call("create_empty", vslice![width, height, mipmaps, format]);
+        object_of::<Image>(&blank).map_or(0, |it| it.get_data_size() as u64)
     };
     // Godot tells the exact size only of an image that it has made, so a bound comes first.
     let least = bytes_of(8, 8, false) * width as u64 * height as u64 / 64;
     if width.min(height) == 0 || least > data.len() as u64 || bytes_of(width, height, mipmaps) != data.len() as u64 {
         return Err(format!("an image of {width} by {height} in its format does not have {} bytes", data.len()));
     }
-    image.set_data(width, height, mipmaps, format, &(&*data).into());
+    image.call("set_data", vslice![width, height, mipmaps, format, PackedByteArray::from(&*data)]);
     Ok(())
 }
 
-fn fill_curve(mut curve: Gd<Curve>, node: &Node) -> Result<(), String> {
+/// Its limits, its resolution and its points.
+type CurveParts = ([f64; 4], i32, Vec<[f64; 6]>);
+
+fn read_curve(node: &Node) -> Result<CurveParts, String> {
     let bounds: [f64; 4] = node.required("limits", Node::as_array)?;
     let resolution = node.required("bake_resolution", Node::as_int)?;
     let points = node.required("points", |points| points.each(Node::as_array::<6>))?;
-    let is_sound = |point: &[f64; 6]| {
-        point[..2].iter().all(|n| n.is_finite()) && point[4..].iter().all(|mode| [0.0, 1.0].contains(mode))
-    };
+    let are_finite = |numbers: &[f64]| numbers.iter().all(|&number| (number as f32).is_finite());
+    let is_sound =
+        |point: &[f64; 6]| are_finite(&point[..2]) && point[4..].iter().all(|mode| [0.0, 1.0].contains(mode));
     let is_ordered = bounds[0] < bounds[1] && bounds[2] < bounds[3] && points.is_sorted_by_key(|point| point[0]);
-    if !(is_ordered && (1..=FINEST_CURVE).contains(&resolution) && points.iter().all(is_sound)) {
+    if !(are_finite(&bounds) && is_ordered && (1..=FINEST_CURVE).contains(&resolution) && points.iter().all(is_sound)) {
         return Err("a curve's limits, resolution or points are out of range or of order".to_owned());
     }
+    Ok((bounds, resolution, points))
+}
+
+fn fill_curve(mut curve: Gd<Curve>, node: &Node) -> Result<(), String> {
+    let (bounds, resolution, points) = read_curve(node)?;
     let entries = |&[x, y, left, right, left_mode, right_mode]: &[f64; 6]| {
         let position = Vector2::new(x as f32, y as f32).to_variant();
         [
@@ -124,13 +145,16 @@ impl Decoder<'_> {
         object: &Gd<Object>,
         node: &Node,
     ) -> Result<Option<Vec<&'static str>>, String> {
-        Ok(Some(if let Ok(image) = object.clone().try_cast() {
+        if let Ok(image) = object.clone().try_cast() {
             fill_image(image, node)?;
-            vec!["size", "format", "mipmaps", "data"]
         } else if let Ok(mut texture) = object.clone().try_cast::<ImageTexture>() {
             let (shown, image) =
                 (Vector2i::from_array(size(node)?), node.required("image", |image| self.value(image))?);
             match object_of::<Image>(&image).filter(|image| !image.is_empty()) {
+                // Each texture holds a copy.
+                Some(image) if !self.shown.insert(image.instance_id()) => {
+                    return Err("two textures have one image".to_owned());
+                }
                 Some(image) => texture.set_image(&image),
                 None if image.is_nil() => {}
                 None => return Err(super::collections::mismatch("an Image with pixels", &image)),
@@ -138,12 +162,11 @@ impl Decoder<'_> {
             if !image.is_nil() && texture.get_size() != shown.to_vector2() {
                 texture.set_size_override(shown);
             }
-            vec!["size", "image"]
         } else if let Ok(curve) = object.clone().try_cast() {
             fill_curve(curve, node)?;
-            vec!["limits", "bake_resolution", "points"]
         } else {
             return Ok(None);
-        }))
+        }
+        Ok(Some(super::properties::own_names(object)))
     }
 }

@@ -105,6 +105,11 @@ pub fn string(text: &str) -> GString {
     if text.starts_with('\u{feff}') { GString::from(&text.chars().collect::<Vec<_>>()[..]) } else { text.into() }
 }
 
+/// Godot would log an error for an empty subname.
+pub fn node_path(text: &str) -> Result<NodePath, String> {
+    if text.contains("::") { Err("a node path has an empty subname".to_owned()) } else { Ok((&string(text)).into()) }
+}
+
 macro_rules! marks {
     (
         reals { $($kind:ident $mark:literal $type:ty;)* }
@@ -174,7 +179,7 @@ marks! {
     }
     others {
         STRING_NAME "$StringName" StringName, |it| it.to_string().into(), |node| Ok((&string(node.as_text()?)).into());
-        NODE_PATH "$NodePath" NodePath, |it| it.to_string().into(), |node| Ok((&string(node.as_text()?)).into());
+        NODE_PATH "$NodePath" NodePath, |it| it.to_string().into(), |node| node_path(node.as_text()?);
         VECTOR2I "$Vector2i" Vector2i, |it| wholes(&it.to_array()), |node| read_wholes(node).map(Vector2i::from_array);
         VECTOR3I "$Vector3i" Vector3i, |it| wholes(&it.to_array()), |node| read_wholes(node).map(Vector3i::from_array);
         VECTOR4I "$Vector4i" Vector4i, |it| wholes(&it.to_array()), |node| read_wholes(node).map(Vector4i::from_array);

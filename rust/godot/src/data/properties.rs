@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
-use hammerite_data::{Fields, Node};
+use hammerite_data::{Fields, Node, REFERENCE, limits};
 use hammerite_map::Message;
 
 use super::collections::{self, ItemType, conform, mismatch};
@@ -42,6 +42,12 @@ fn stored(object: &Gd<Object>, has_own_fields: bool) -> Vec<Stored> {
     object.get_property_list().iter_shared().filter_map(describe).collect()
 }
 
+/// The fields that the format itself gives a record of this object's class.
+pub(super) fn own_names(object: &Gd<Object>) -> Vec<&'static str> {
+    let classes = super::document::OWN_FIELDS.iter().chain(&super::engine_records::OWN_FIELDS);
+    classes.filter(|(class, _)| object.is_class(*class)).flat_map(|(_, names)| names.concat()).collect()
+}
+
 /// Most entities of a map have nothing but their own fields, and listing properties is slow.
 fn is_bare_entity(object: &Gd<Object>) -> bool {
     let Ok(entity) = object.clone().try_cast::<crate::document::HammeriteEntity>() else { return false };
@@ -51,30 +57,30 @@ fn is_bare_entity(object: &Gd<Object>) -> bool {
         && entity.get_meta_list().is_empty()
 }
 
-fn carried(object: &Gd<Object>) -> VarDictionary {
+pub(super) fn carried(object: &Gd<Object>) -> VarDictionary {
     let table = object.has_meta(CARRIED).then(|| object.get_meta(CARRIED).try_to::<AnyDictionary>().ok()).flatten();
     table.and_then(|table| table.try_cast_var_dictionary().ok()).unwrap_or_default()
 }
 
 impl Encoder {
-    pub(super) fn stored_fields(
-        &mut self,
-        object: &Gd<Object>,
-        own: Option<&[(String, Node)]>,
-    ) -> Result<Fields, String> {
-        if is_bare_entity(object)
-            || script::script_of(object).is_none() && !object.is_class("Resource") && own.is_some()
-        {
+    pub(super) fn stored_fields(&mut self, object: &Gd<Object>, has_own_fields: bool) -> Result<Fields, String> {
+        if is_bare_entity(object) {
             return Ok(Fields::new());
         }
         let (mut fields, carried, mut seen) = (Fields::new(), carried(object), std::collections::HashSet::new());
-        for Stored { name, .. } in stored(object, own.is_some()) {
+        let mut all = stored(object, has_own_fields);
+        // The order in which they are read.
+        all.sort_by_cached_key(|it| it.name.strip_prefix(METADATA).map(str::to_owned));
+        if has_own_fields && !object.is_class("Resource") && (script::script_of(object).is_some() || !all.is_empty()) {
+            return Err("a brush, a patch or a connection cannot be saved with a script or metadata".to_owned());
+        }
+        for Stored { name, .. } in all {
             let value = object.get(&name);
             let is_unset = RESOURCE_PROPERTIES.contains(&name.as_str()) && !value.booleanize();
             if is_unset || name.strip_prefix(METADATA) == Some(CARRIED) || !seen.insert(name.clone()) {
                 continue;
             }
-            if name.starts_with('$') || own.is_some_and(|own| own.iter().any(|(held, _)| *held == name)) {
+            if name.starts_with('$') || own_names(object).contains(&name.as_str()) {
                 return Err(format!("the format has a use of its own for the name {}", Message::quote(&name)));
             }
             fields.push(match carried.get(name.as_str()).as_ref().and_then(object_of) {
@@ -116,12 +122,14 @@ fn usable(contents: &[Variant], types: &[ItemType]) -> Vec<Variant> {
 
 impl Stored {
     /// `value` as this property takes it. `present` shows what a typed collection's type is.
-    fn admit(&self, value: &Variant, present: impl FnOnce() -> Variant) -> Result<Variant, String> {
+    fn admit(&self, value: &Variant, present: impl Fn() -> Variant) -> Result<Variant, String> {
         let wanted = || match self.classes.as_str() {
             classes if self.variant_type == VariantType::OBJECT && !classes.is_empty() => classes.to_owned(),
             _ => godot::global::type_string(self.variant_type.ord().into()).to_string(),
         };
-        let value = conform(value, self.variant_type).ok_or_else(|| mismatch(&wanted(), value))?;
+        // Some of the engine's hidden properties are declared as one type and hold another.
+        let as_held = || (!value.is_nil() && present().get_type() == value.get_type()).then(|| value.clone());
+        let value = conform(value, self.variant_type).or_else(as_held).ok_or_else(|| mismatch(&wanted(), value))?;
         if let Some(object) = object_of::<Object>(&value).filter(|_| self.variant_type == VariantType::OBJECT) {
             let scripts = script::script_of(&object).map(|own| script::lineage(&own)).unwrap_or_default();
             let fits = |class: &str| {
@@ -134,7 +142,7 @@ impl Stored {
             };
         }
         let is_collection = matches!(self.variant_type, VariantType::ARRAY | VariantType::DICTIONARY);
-        let present = is_collection.then(present).filter(|present| present.get_type() == self.variant_type);
+        let present = is_collection.then(&present).filter(|present| present.get_type() == self.variant_type);
         match present.map(|present| ItemType::all_of(&present)) {
             Some(types) if types.iter().any(|it| *it != ItemType::default()) && types != ItemType::all_of(&value) => {
                 let typed = collections::empty(&types);
@@ -168,7 +176,7 @@ impl Decoder<'_> {
             {
                 if let Some(node) = left.remove(property.name.as_str()) {
                     let value = self.field(&property.name, node)?;
-                    self.set(object.clone(), property, value)
+                    self.set(object.clone(), property, value, node.get(REFERENCE).is_some())
                         .map_err(|error| within(&format!("{class}.{}", property.name), error))?;
                 }
             }
@@ -195,15 +203,26 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    fn set(&mut self, mut object: Gd<Object>, property: &Stored, value: Variant) -> Result<(), String> {
+    fn set(
+        &mut self,
+        mut object: Gd<Object>,
+        property: &Stored,
+        value: Variant,
+        is_shared: bool,
+    ) -> Result<(), String> {
         let name = StringName::from(&property.name);
         if value.get_type() == VariantType::OBJECT {
             self.links.push((object.to_variant(), Some(name.clone())));
         }
         let (admitted, unknown) =
             (property.admit(&value, || object.get(&name)), object_of::<HammeriteUnknownData>(&value));
+        if is_shared && admitted.as_ref().ok().map(collections::identity) != Some(collections::identity(&value)) {
+            self.copies +=
+                collections::size(&unknown.as_ref().and_then(|it| it.bind().items()).unwrap_or(value.clone()));
+            limits::check(self.copies, limits::COPIES, "items copied from shared collections")?;
+        }
         let Some(unknown) = unknown.filter(|_| admitted.is_err()) else {
-            return admitted.map(|value| object.set(&name, &value));
+            return admitted.map(|value| self.assign(object, &name, value));
         };
         let items = unknown.bind().items();
         if items.as_ref().map_or(VariantType::OBJECT, Variant::get_type) != property.variant_type {
@@ -219,6 +238,12 @@ impl Decoder<'_> {
             usable_part = collections::empty(&untyped);
             collections::fill(&usable_part, &untyped, usable(&collections::contents(&items), &untyped))?;
         }
-        property.admit(&usable_part, || object.get(&name)).map(|value| object.set(&name, &value))
+        property.admit(&usable_part, || object.get(&name)).map(|value| self.assign(object, &name, value))
+    }
+
+    fn assign(&mut self, mut object: Gd<Object>, name: &StringName, value: Variant) {
+        object.set(name, &value);
+        // It may be a typed copy of the one that was read.
+        self.links.extend(collections::identity(&value).map(|_| (value, None)));
     }
 }

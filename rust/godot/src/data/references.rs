@@ -80,7 +80,7 @@ impl HammeriteReferences {
 
     pub fn record_in(map: &Gd<HammeriteMap>, settings: Option<Gd<HammeriteMapSettings>>) -> Gd<Self> {
         let (document, classes) = (map.bind().document(), Classes::new());
-        let mut this = map.bind().references.clone().unwrap_or_else(Self::new_gd);
+        let earlier = map.bind().references.as_ref().map(|references| references.bind().tables());
         // What this game lacks keeps the provider that an earlier save knew.
         let table = |names: BTreeSet<&str>, earlier: Table, find: &mut dyn FnMut(&str) -> Option<String>| -> Table {
             let entry = |name: &str| {
@@ -90,7 +90,7 @@ impl HammeriteReferences {
             names.into_iter().filter_map(entry).collect::<VarDictionary>().into()
         };
         let (known, unknown) = super::encode::survey(&map.clone().upcast());
-        let [old_classes, old_types, old_textures] = this.bind().tables();
+        let [old_classes, old_types, old_textures] = earlier.unwrap_or_default();
         let mut script_path =
             |name: &str| if let Source::Script(path) = classes.source(name) { Some(path) } else { None };
         let classes = table(known.iter().chain(&unknown).map(String::as_str).collect(), old_classes, &mut script_path);
@@ -98,7 +98,8 @@ impl HammeriteReferences {
             table(document.entities.iter().map(|entity| entity.classname()).collect(), old_types, &mut type_path);
         let names = document.entities.iter().flat_map(|entity| entity.textures()).map(|(name, _)| &**name).collect();
         let textures = with_search(map, settings, |find| table(names, old_textures, find));
-        *this.bind_mut() = Self { classes, entity_types, textures };
+        // A new one, since a map's duplicates share the old.
+        let this = Gd::from_object(Self { classes, entity_types, textures });
         map.clone().bind_mut().references = Some(this.clone());
         this
     }

@@ -11,6 +11,7 @@ use godot::prelude::*;
 
 use super::{MAP_EXTENSION, PREFAB_SET_EXTENSION, catalog};
 use crate::convert;
+use crate::files::resolve;
 
 const CLASSES: [(&str, &str); 2] = [(MAP_EXTENSION, "HammeriteMap"), (PREFAB_SET_EXTENSION, "HammeritePrefabSet")];
 
@@ -62,7 +63,7 @@ impl IResourceFormatLoader for HammeriteDataLoader {
     }
 
     fn load(&self, path: GString, _original_path: GString, _use_sub_threads: bool, _cache_mode: i32) -> Variant {
-        match super::read(&path.to_string()) {
+        match super::read(&resolve(&path.to_string())) {
             Ok((resource, warnings)) => {
                 warnings.lines().iter().for_each(|warning| godot_warn!("{warning}"));
                 resource.to_variant()
@@ -83,7 +84,7 @@ struct HammeriteDataSaver;
 impl IResourceFormatSaver for HammeriteDataSaver {
     #[func(gd_self)]
     fn save(_this: Gd<Self>, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
-        let path = path.to_string();
+        let path = resolve(&path.to_string());
         let outcome = super::write(resource.as_ref(), &path, super::encoding_at(&path), false);
         outcome
             .inspect_err(|failure| godot_error!("{}", failure.text))

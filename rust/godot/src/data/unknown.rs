@@ -4,6 +4,8 @@ use crate::lenient::Table;
 
 /// The metadata under which an object keeps the unknown data that its typed properties could not hold.
 pub const CARRIED: &str = "_hammerite_carried";
+/// The entry there of an entity whose own class is lacking.
+pub const OWN_CLASS: &str = "$class";
 /// The entry of `values` that holds a typed collection's contents.
 pub const ITEMS: &str = "items";
 
@@ -29,6 +31,8 @@ pub struct HammeriteUnknownData {
 
     /// For a collection: the names of its types, with `None` for any.
     pub item_types: Vec<Option<String>>,
+    /// For a collection: the empty one that anything within it was given in its place.
+    pub stand_in: Variant,
 }
 
 impl HammeriteUnknownData {

@@ -32,6 +32,10 @@ fn visit(node: &mut Node, classes: &Classes, depth: usize) -> Result<(), String>
     limits::check(depth, limits::DEPTH, "levels of values within values")?;
     node.field(RESOURCE, |path| resource_path(path.as_text()?))?;
     if let Some(class) = node.field(CLASS, Node::as_text)? {
+        let is_stray = |key: &str| key.starts_with('$') && ![CLASS, VERSION_KEY].contains(&key);
+        if let Some((key, _)) = node.as_table()?.iter().find(|(key, _)| is_stray(key)) {
+            return Err(format!("{} has no place in a record of {}", Message::quote(key), Message::quote(class)));
+        }
         let version = node.field(VERSION_KEY, Node::as_int)?.unwrap_or(1);
         if !classes.is_carried(class, version)? && version < classes.version(class) {
             *node = upgrade(node, class, version, classes)?;
@@ -79,7 +83,7 @@ fn as_held(node: &Node) -> Variant {
         Node::Float(number) => number.to_variant(),
         Node::Text(text) => plain::string(text).to_variant(),
         Node::Bytes(bytes) => PackedByteArray::from(bytes.as_slice()).to_variant(),
-        Node::Numbers(_) | Node::List(_) => {
+        Node::Numbers(_) | Node::Rows(_) | Node::List(_) => {
             node.as_list().unwrap_or_default().iter().map(as_held).collect::<VarArray>().to_variant()
         }
         Node::Table(fields) => fields
@@ -108,7 +112,7 @@ fn from_held(value: &Variant, depth: usize) -> Result<Node, String> {
             };
             pairs.iter().map(field).collect::<Result<_, String>>().map(Node::Table)
         }
-        _ => Encoder::new(Purpose::Plain).value(value),
+        _ => plain::write(value).map_or_else(|| Encoder::new(Purpose::Plain).value(value), Ok),
     }
 }
 

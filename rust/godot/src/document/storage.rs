@@ -6,17 +6,25 @@ use std::sync::Arc;
 use godot::prelude::*;
 use hammerite_data::document::{self, Reader};
 use hammerite_data::{Encoding, File, Node};
-use hammerite_map::Document;
+use hammerite_map::{Document, Entity};
 use hammerite_world::Space;
 
 use super::{HammeriteEntity, Home};
 
+impl Home {
+    pub fn leave_lost_groups(&self, entity: &mut Arc<Entity>) {
+        let shared = self.lock();
+        document::leave_lost_groups(entity, |id| shared.groups.contains_key(&id));
+    }
+}
+
 /// The bytes of a data file, and then for each entity the values that its text cannot stand for.
 pub fn store(document: &Document, entities: &[&HammeriteEntity], home: &Home) -> VarArray {
-    let mut fields = document::map(document);
-    let records = document.entities.iter().map(|entity| Node::Table(document::entity(entity))).collect();
+    let mut document = document.clone();
+    document.entities.iter_mut().for_each(|entity| home.leave_lost_groups(entity));
+    let mut fields = document::whole(&document);
     let own = [
-        ("entities", Node::List(records)),
+        ("trusted", Node::Bool(home.trust().trusted)),
         ("scale", Node::number(home.space().units_per_meter)),
         ("path", home.trust().path.into()),
     ];
@@ -41,15 +49,14 @@ pub fn restore(stored: &AnyArray, home: &Arc<Home>) -> Option<(Document, Vec<Gd<
     let read = || {
         let root = File::read(bytes.as_slice(), "").map_err(|error| error.text)?.root;
         let (path, scale) = (root.required("path", Node::as_text)?, root.required("scale", Node::as_number)?);
-        let mut reader = Reader::new(path);
-        let entities = root.required("entities", |all| all.each(|entity| reader.entity(entity).map(Arc::new)))?;
-        let document = Document { entities, ..Reader::map(&root)? };
-        document::check_map(&document)?;
+        let document = Reader::new(path).whole(&root)?;
         let mut shared = home.lock();
         shared.space = Some(scale)
             .filter(|scale| crate::settings::SCALES.contains(scale))
             .map_or(shared.space, |units_per_meter| Space { units_per_meter });
         shared.trust.read_from(path);
+        // What is stored can take trust away, and never give it.
+        shared.trust.trusted &= root.required("trusted", Node::as_bool)?;
         Ok::<_, String>(document)
     };
     let document = read().inspect_err(|error| godot_error!("Hammerite: a stored map cannot be read: {error}")).ok()?;
