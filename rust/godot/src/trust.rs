@@ -58,7 +58,7 @@ impl Trust {
     pub fn file(&self, text: &str) -> Result<String, String> {
         let text = text.trim();
         let beside =
-            (!self.path.is_empty() && !text.contains("://")).then(|| files::join(&files::parent(&self.path), text));
+            (self.path.contains('/') && !text.contains("://")).then(|| files::join(&files::parent(&self.path), text));
         let path = beside.filter(|path| crate::files::exists(path)).unwrap_or_else(|| resolve(text));
         self.check(&path).map(|()| path)
     }

@@ -18,7 +18,9 @@ pub fn check(entity: &mut Gd<HammeriteEntity>, trust: &Trust) {
         let refusal = match schema.get(key) {
             Some(property) if property.is_resource() => trust.resource(text).err(),
             Some(property) if property.is_file() => trust.file(text).err(),
-            _ if instance::is_instance(&data) && key.eq_ignore_ascii_case("file") => trust.file(text).err(),
+            _ if instance::is_instance(&data) && key.eq_ignore_ascii_case("file") => {
+                Some("what a stranger's instance places would be trusted".to_owned())
+            }
             _ => None,
         };
         if let Some(refusal) = refusal {

@@ -159,6 +159,10 @@ impl HammeriteEntity {
             None => None,
         };
         let home = this.bind().home.clone();
+        if matches!(P::CHANGE, Change::Wiring) && link.home().trust().is_foreign() && !home.trust().is_foreign() {
+            this.bind_mut().store(super::UNTRUSTED_KEY, Some("1".to_owned()), None);
+            home.note(Change::Name);
+        }
         link.move_to(&home);
         let id = this.instance_id();
         {
