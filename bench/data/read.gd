@@ -1,0 +1,25 @@
+extends "res://bench/benchmark.gd"
+## One read for bench/data.gd: as the first "stage" of a load, which any format has, or "alone".
+
+
+func _measure() -> void:
+	var arguments := OS.get_cmdline_user_args()
+	var figures := {}
+	if arguments[0] == "stage":
+		var map_3d := HammeriteMap3D.new()
+		root.add_child(map_3d)
+		if map_3d.load_map(arguments[1]) != OK:
+			return
+		figures.milliseconds = map_3d.get_build_times().read * 1e3
+	else:
+		# Makes the peak start again from the present size.
+		FileAccess.open("/proc/self/clear_refs", FileAccess.WRITE).store_string("5")
+		var before := peak_megabytes()
+		var read := []
+		figures.milliseconds = milliseconds(
+			func(): read.append(HammeriteDataFile.read(arguments[1]))
+		)
+		figures.megabytes = peak_megabytes() - before
+		if read[0] == null:
+			return
+	print("@@read ", JSON.stringify(figures))

@@ -1,0 +1,4 @@
+class_name DataTestCampaignMap
+extends HammeriteMap
+
+@export var episode := 0

@@ -1,0 +1,4 @@
+class_name DataTestTaggedEntity
+extends HammeriteEntity
+
+@export var tag := ""
