@@ -34,6 +34,7 @@ var _was_visible := false
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.WHITE
 	type.turns = true
+	type.sizes = true
 	type.alias_input(&"Display", &"trigger")
 
 
