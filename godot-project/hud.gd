@@ -1,7 +1,14 @@
 class_name DemoHud
 extends CanvasLayer
-## The help in the corner, or the reason that there is no level.
+## The crosshair and the help in the corner, or the reason that there is no level.
 
+const HURT_COLOR := Color(0.8, 0.1, 0.0, 0.35)
+const FLASH_SECONDS := 0.6
+
+var _fade: Tween
+
+@onready var _flash: ColorRect = $Flash
+@onready var _prompt: Label = $Crosshair/Prompt
 @onready var _help: Label = $Help
 @onready var _failure: ColorRect = $Failure
 @onready var _message: Label = $Failure/Message
@@ -11,6 +18,20 @@ func _ready() -> void:
 	_help.text = DemoControls.HELP
 
 
+func watch(player: DemoPlayer) -> void:
+	player.hand.usable_changed.connect(_prompt.set_visible)
+	player.hurt.connect(_fade_from.bind(HURT_COLOR))
+	player.respawned.connect(_fade_from.bind(Color.BLACK))
+
+
 func show_error(error: String) -> void:
 	_message.text = "The map could not be loaded.\n\n%s" % error
 	_failure.show()
+
+
+func _fade_from(color: Color) -> void:
+	if _fade:
+		_fade.kill()
+	_flash.color = color
+	_fade = create_tween()
+	_fade.tween_property(_flash, ^"modulate:a", 0.0, FLASH_SECONDS).from(1.0)

@@ -1,12 +1,16 @@
+class_name DemoMain
 extends Node3D
 ## Builds the map that the command line names, and puts the player in it.
 
+const DAYLIGHT := preload("res://daylight.tscn")
+const DUSK := preload("res://level/dusk.tscn")
 ## Shadows and the sky take a few frames to be drawn in full.
 const FRAMES_BEFORE_SCREENSHOT := 4
 ## Metres under the level from which a fallen player is brought back.
 const FALL_DEPTH := 30.0
 
-var _options := DemoOptions.new(OS.get_cmdline_user_args())
+var options := DemoOptions.new(OS.get_cmdline_user_args())
+
 var _lowest := -INF
 
 @onready var _map_3d: HammeriteMap3D = $Map
@@ -15,34 +19,46 @@ var _lowest := -INF
 
 
 func _ready() -> void:
-	var error := _options.error if _options.error else _build()
+	_hud.watch(_player)
+	_player.hand.map_3d = _map_3d
+	_light_the_scene()
+	var error := options.error if options.error else _build()
 	if error:
 		printerr(error)
 		_hud.show_error(error)
 	else:
 		await _start_player()
-	if _options.screenshot:
+	if options.screenshot:
 		var saved := await _save_screenshot()
 		get_tree().quit(0 if saved and not error else 1)
 	elif DisplayServer.get_name() == "headless":
-		get_tree().quit(1 if error else 0)
+		# A test that holds this scene goes on to play it.
+		if get_tree().current_scene == self:
+			get_tree().quit(1 if error else 0)
 	elif not error:
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 
 
 func _physics_process(_delta: float) -> void:
 	if not _player.flying and _player.global_position.y < _lowest:
-		DemoSpawn.place(_player, _map_3d)
+		_player.respawn()
+
+
+## Other maps were lit for a baker, or not at all, so they get daylight and the headlamp.
+func _light_the_scene() -> void:
+	var is_own := options.map == DemoOptions.OWN_LEVEL
+	add_child((DUSK if is_own else DAYLIGHT).instantiate())
+	_player.lamp.visible = not is_own
 
 
 ## Answers with what went wrong, or "".
 func _build() -> String:
-	_map_3d.settings.texture_dirs = _options.texture_dirs
+	_map_3d.settings.texture_dirs = options.texture_dirs
 	var began := Time.get_ticks_usec()
-	if _map_3d.load_map(_options.map) != OK:
+	if _map_3d.load_map(options.map) != OK:
 		return _map_3d.error
 	var seconds := (Time.get_ticks_usec() - began) / 1e6
-	print("Built %s in %.3f s" % [_options.map, seconds])
+	print("Built %s in %.3f s" % [options.map, seconds])
 	print(DemoSurvey.describe(_map_3d))
 	return ""
 
@@ -54,16 +70,17 @@ func _start_player() -> void:
 	_player.process_mode = Node.PROCESS_MODE_INHERIT
 	_lowest = DemoSurvey.bounds(_map_3d).position.y - FALL_DEPTH
 	print("The player starts at ", DemoSpawn.place(_player, _map_3d))
-	if _options.eye:
-		var eye := Vector3(_options.eye[1], _options.eye[2], _options.eye[0])
+	_player.set_checkpoint()
+	if options.eye:
+		var eye := Vector3(options.eye[1], options.eye[2], options.eye[0])
 		_player.flying = true
 		_player.teleport(eye / _map_3d.map.units_per_meter + Vector3.DOWN * DemoPlayer.EYE_HEIGHT)
-	if _options.angles:
+	if options.angles:
 		# A map's yaw of 0 faces its +X, which is Godot's +Z.
-		_player.look(deg_to_rad(_options.angles[1]) + PI, -deg_to_rad(_options.angles[0]))
+		_player.look(deg_to_rad(options.angles[1]) + PI, -deg_to_rad(options.angles[0]))
 
 
 func _save_screenshot() -> bool:
 	for _frame in FRAMES_BEFORE_SCREENSHOT:
 		await RenderingServer.frame_post_draw
-	return get_viewport().get_texture().get_image().save_png(_options.screenshot) == OK
+	return get_viewport().get_texture().get_image().save_png(options.screenshot) == OK

@@ -2,7 +2,9 @@ class_name DemoOptions
 extends RefCounted
 ## What the command line asks for, after Godot's `--`.
 
-var map := "res://level/cloister.map"
+const OWN_LEVEL := "res://level/lighthouse.map"
+
+var map := OWN_LEVEL
 var texture_dirs := PackedStringArray(["res://level/textures"])
 ## Empty for none.
 var screenshot := ""

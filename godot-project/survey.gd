@@ -21,6 +21,7 @@ static func describe(map_3d: HammeriteMap3D) -> String:
 		"solid shapes: %d" % shapes,
 		"size: %.0f x %.0f m, and %.0f m high" % [size.x, size.z, size.y],
 		"warnings: %d" % map_3d.warnings.size(),
+		"wiring problems: %d" % map_3d.check_wiring().size(),
 	]
 	return "\n".join(lines).indent("  ")
 

@@ -29,13 +29,22 @@ func _ready() -> void:
 	add_child(_player)
 
 
-func test_the_level_builds_cleanly_and_its_stairs_lead_to_the_court() -> void:
-	check_eq(await _start_in(DemoOptions.new([]).map), "info_player_start")
+func test_the_level_builds_cleanly() -> void:
+	# Clear of the ornament that turns at the origin, which would carry it.
+	_player.teleport(Vector3.UP * 100)
+	check_eq(await _start_in(DemoOptions.OWN_LEVEL), "info_player_start")
 	check_eq(_map_3d.warnings, [])
+	check_eq(_map_3d.check_wiring(), [])
 	check_eq(get_tree().get_first_node_in_group(&"player"), _player)
-	_check_feet(-160, 0, 0)
-	await _walk(100)
-	check_near(_player.global_position.y / UNIT, 64.0, 0.5)
+	_check_feet(-752, 0, 0)
+
+
+func test_a_strangers_map_can_hurt_the_player_but_not_call_its_other_methods() -> void:
+	await _start_among([FLOOR], _point("info_player_start", "0 0 24"))
+	_map_3d.fire_input("!player", "take_damage", "30")
+	_map_3d.fire_input("!player", "respawn")
+	check_eq(_player.health, 70.0)
+	check_has(_map_3d.warnings, "respawn")
 
 
 func test_it_climbs_a_brush_of_18_units_but_not_one_of_20() -> void:

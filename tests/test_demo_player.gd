@@ -105,6 +105,34 @@ func test_it_flies_through_walls_and_then_falls() -> void:
 	check_near(_feet().y, 0.0, 0.5)
 
 
+func test_it_pushes_a_light_body_but_not_a_heavy_one() -> void:
+	for mass: float in [30.0, 3000.0]:
+		var shape := CollisionShape3D.new()
+		shape.shape = BoxShape3D.new()
+		var crate := RigidBody3D.new()
+		crate.mass = mass
+		crate.position = _player.position + Vector3(0, 0.5, 2)
+		crate.add_child(shape)
+		add_child(crate)
+		var start := crate.position
+		await _hold(KEY_W, 90)
+		var moved := (crate.position - start).z / UNIT
+		check(moved > 64 if mass < 100 else moved < 4, "%d kg moved %d units" % [mass, moved])
+		crate.free()
+
+
+func test_it_respawns_at_its_checkpoint_when_its_health_runs_out() -> void:
+	_player.set_checkpoint()
+	_player._teleported_to(Transform3D(Basis(Vector3.UP, PI / 2), Vector3(2, 0, 0)))
+	_player.take_damage(60.0)
+	check_near(_feet(), Vector3(64, 0, 0), 1.0)
+	check_near(-_player.eye.global_basis.z, Vector3.LEFT)
+	_player.take_damage(60.0)
+	check_near(_feet(), Vector3.ZERO, 1.0)
+	check_near(-_player.eye.global_basis.z, Vector3.BACK)
+	check_eq(_player.health, DemoPlayer.FULL_HEALTH)
+
+
 func _feet() -> Vector3:
 	return _player.global_position / UNIT
 

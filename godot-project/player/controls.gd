@@ -1,7 +1,7 @@
 class_name DemoControls
 ## The player's input actions. They are made in code, so that the player works in any project.
 
-const HELP := "WASD move    Space jump    F fly (Space up, C down)    L lamp    Esc free the mouse"
+const HELP := "WASD move    Space jump    E use    F fly (C down)    L lamp    Esc free the mouse"
 
 ## By place on the keyboard, whatever its layout.
 const KEYS: Dictionary[StringName, Array] = {
@@ -10,6 +10,7 @@ const KEYS: Dictionary[StringName, Array] = {
 	&"move_left": [KEY_A, KEY_LEFT],
 	&"move_right": [KEY_D, KEY_RIGHT],
 	&"jump": [KEY_SPACE],
+	&"use": [KEY_E],
 	&"sink": [KEY_C],
 	&"toggle_flying": [KEY_F],
 	&"toggle_lamp": [KEY_L],

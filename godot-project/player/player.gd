@@ -4,6 +4,10 @@ extends CharacterBody3D
 ##
 ## The body never turns, so that its box fits a corridor whichever way it looks.
 
+signal hurt
+signal respawned
+
+const FULL_HEALTH := 100.0
 ## Metres, at 32 units each.
 const EYE_HEIGHT := 46.0 / 32.0
 ## Metres a second.
@@ -19,16 +23,21 @@ const MOUSE_SENSITIVITY := 0.0025
 
 ## A flying player passes through walls.
 var flying := false
+var health := FULL_HEALTH
+
+var _checkpoint := Transform3D.IDENTITY
 
 @onready var eye: DemoEye = $Eye
+@onready var hand: DemoHand = $Eye/Hand
+@onready var lamp: Light3D = $Eye/Lamp
 @onready var _hull: CollisionShape3D = $Hull
-@onready var _lamp: Light3D = $Eye/Lamp
 
 
 func _ready() -> void:
 	DemoControls.add_actions()
 	floor_snap_length = DemoSteps.REACH
 	teleport(global_position)
+	set_checkpoint()
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -42,7 +51,7 @@ func _unhandled_input(event: InputEvent) -> void:
 	elif event.is_action_pressed(&"toggle_flying"):
 		flying = not flying
 	elif event.is_action_pressed(&"toggle_lamp"):
-		_lamp.visible = not _lamp.visible
+		lamp.visible = not lamp.visible
 
 
 func _physics_process(delta: float) -> void:
@@ -55,6 +64,38 @@ func _physics_process(delta: float) -> void:
 		_walk(wish.rotated(Vector3.UP, eye.rotation.y), delta)
 	var on_foot := was_on_floor and is_on_floor() and not flying
 	eye.follow(global_position + Vector3.UP * EYE_HEIGHT, on_foot, delta)
+	hand.reach(self, Input.is_action_just_pressed(&"use"))
+
+
+## What a map from outside the project may call.
+func _get_inputs() -> PackedStringArray:
+	return ["take_damage", "set_checkpoint"]
+
+
+func take_damage(amount: float, _source: Node = null) -> void:
+	# Source maps heal with a negative amount.
+	health = minf(health - amount, FULL_HEALTH)
+	if amount > 0.0:
+		hurt.emit()
+	if health <= 0.0:
+		respawn()
+
+
+## It will respawn where it is now, facing as it does.
+func set_checkpoint() -> void:
+	_checkpoint = Transform3D(Basis(Vector3.UP, eye.rotation.y), global_position)
+
+
+func respawn() -> void:
+	health = FULL_HEALTH
+	_teleported_to(_checkpoint)
+	respawned.emit()
+
+
+## Called by trigger_teleport.
+func _teleported_to(place: Transform3D) -> void:
+	teleport(place.origin)
+	look(place.basis.get_euler().y, 0.0)
 
 
 func teleport(feet: Vector3) -> void:
@@ -97,5 +138,6 @@ func _walk(wish: Vector3, delta: float) -> void:
 
 	var start := global_position
 	move_and_slide()
+	DemoShove.push_touched(self, wish, delta)
 	if grounded and not jumping and DemoSteps.climb(self, start, level * delta):
 		velocity = level
