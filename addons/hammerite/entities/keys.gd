@@ -16,11 +16,15 @@ static func unit(node: Node3D) -> float:
 
 ## The number in a key that the type need not declare.
 static func number(entity: HammeriteEntity, key: StringName, default := 0.0) -> float:
+	if not entity.has_property(key):
+		return default
 	var text := entity.get_property_text(key).strip_edges()
 	return text.to_float() if text.is_valid_float() and is_finite(text.to_float()) else default
 
 
 static func numbers(entity: HammeriteEntity, key: StringName) -> PackedFloat64Array:
+	if not entity.has_property(key):
+		return []
 	return entity.get_property_text(key).replace("\t", " ").split_floats(" ", false)
 
 
@@ -39,7 +43,10 @@ static func slide(entity: HammeriteEntity, lip: float) -> Vector3:
 
 
 static func is_named(entity: HammeriteEntity) -> bool:
-	return not entity.get_property_text(&"targetname").strip_edges().is_empty()
+	return (
+		entity.has_property(&"targetname")
+		and entity.get_property_text(&"targetname").strip_edges() != ""
+	)
 
 
 ## Declares `target`, `killtarget` and `delay`, which [method HammeriteMap3D.fire_targets] reads.

@@ -102,6 +102,10 @@ func _get_runtime_properties() -> Dictionary:
 	return {&"on": is_on}
 
 
+func _get_runtime_property(key: StringName, default_value: Variant) -> Variant:
+	return is_on if key == &"on" else default_value
+
+
 func _set_runtime_property(key: StringName, value: Variant) -> void:
 	if key == &"on":
 		is_on = value

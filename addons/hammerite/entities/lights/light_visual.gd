@@ -15,6 +15,7 @@ static func _get_tag() -> StringName:
 func _initialize() -> void:
 	light = host.call(&"_make_light") if host.has_method(&"_make_light") else OmniLight3D.new()
 	light.name = "Light"
+	light.visible = host.get_runtime_property(&"on", true)
 	_show()
 	host.add_child(light)
 
@@ -33,6 +34,5 @@ func _show() -> void:
 	light.light_negative = energy < 0.0
 	light.light_color = color if color is Color else Color.WHITE
 	light.shadow_enabled = type_convert(get_property(&"shadows", 0), TYPE_INT)
-	light.visible = host.get_runtime_property(&"on", light.visible)
 	if reach is float:
 		light.set_param(Light3D.PARAM_RANGE, reach)

@@ -34,17 +34,20 @@ pub struct HammeriteEntityComponent {
 }
 
 impl HammeriteEntityComponent {
+    /// The script must be attachable.
     pub fn make(script: &Gd<Script>) -> Option<Gd<Self>> {
-        let mut component = script::is_attachable(script).then(Self::new_alloc)?;
+        let mut component = Self::new_alloc();
         component.set(name!(c"script"), &script.to_variant());
         alive(&component)
     }
 
     pub(super) fn attach(definition: &Arc<Component>, host: &Rc<Host>, entity: &Gd<HammeriteEntity>) {
-        let Some(mut this) = Self::make(&definition.script) else { return };
+        let Some(mut this) = definition.is_attachable.then(|| Self::make(&definition.script)).flatten() else { return };
         let Some(mut node) = host.node() else { return this.free() };
-        this.bind_mut().host = Rc::downgrade(host);
-        this.bind_mut().definition = Some(definition.clone());
+        {
+            let mut component = this.bind_mut();
+            (component.host, component.definition) = (Rc::downgrade(host), Some(definition.clone()));
+        }
         this.set_name(&definition.tag);
         host.components.borrow_mut().push(this.clone());
         // The type's own properties are about to be applied.
@@ -74,9 +77,17 @@ impl HammeriteEntityComponent {
     /// A property has been applied to its host.
     pub(super) fn hear(this: Gd<Self>, host: &Host, name: &StringName, value: &Variant, source: Source) {
         let Some(mut this) = alive(&this) else { return };
-        let key = name.to_string();
-        this.bind_mut().cleared.retain(|(held, _)| !held.eq_ignore_ascii_case(&key));
-        let (own, is_initialized) = (this.bind().property(&key), this.bind().is_initialized);
+        let (own, is_initialized) = {
+            let mut component = this.bind_mut();
+            if !component.is_initialized
+                && component.definition.as_ref().is_none_or(|it| it.schema.properties.is_empty())
+            {
+                return;
+            }
+            let key = name.to_string();
+            component.cleared.retain(|(held, _)| !held.eq_ignore_ascii_case(&key));
+            (component.property(&key), component.is_initialized)
+        };
         let mut value = value.clone();
         if let Some(own) = own {
             value = match (source, host.entity()) {

@@ -16,6 +16,7 @@ type Type = Gd<HammeriteEntityType>;
 pub struct Component {
     pub tag: String,
     pub script: Gd<Script>,
+    pub is_attachable: bool,
     pub schema: Schema,
 }
 
@@ -120,11 +121,12 @@ fn define_component(script: Gd<Script>) -> Option<Arc<Component>> {
     let tag =
         (is_component && script::declares(&script, "_get_tag")).then(|| script::call(&script, name!(c"_get_tag"), &[]));
     let tag = text_of(&tag?).filter(|tag| !tag.is_empty())?;
-    let sample = HammeriteEntityComponent::make(&script).map(Gd::upcast::<Node>);
+    let is_attachable = script::is_attachable(&script);
+    let sample = is_attachable.then(|| HammeriteEntityComponent::make(&script)).flatten().map(Gd::upcast::<Node>);
     let mut schema = Schema::default();
     schema.add_exports(&script, sample.as_ref());
     sample.as_ref().and_then(convert::alive).into_iter().for_each(Gd::free);
-    Some(Arc::new(Component { tag, script, schema }))
+    Some(Arc::new(Component { tag, script, is_attachable, schema }))
 }
 
 fn find_components() {
