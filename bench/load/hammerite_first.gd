@@ -1,5 +1,5 @@
 extends "res://bench/load/timing.gd"
-## Hammerite, with its default settings.
+## Hammerite with its default settings, compiling each stock entity as the map first names it.
 
 
 func _make_builder() -> Node3D:

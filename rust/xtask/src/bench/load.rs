@@ -53,6 +53,8 @@ impl Sample {
 struct Measurement {
     map: &'static str,
     ours: Vec<Sample>,
+    /// With the time that GDScript takes to compile the stock entities.
+    first: Vec<Sample>,
     /// Empty without a peer.
     theirs: Vec<Sample>,
 }
@@ -60,6 +62,10 @@ struct Measurement {
 impl Measurement {
     fn speed_up(&self) -> f64 {
         seconds(&self.theirs) / seconds(&self.ours)
+    }
+
+    fn first_speed_up(&self) -> f64 {
+        seconds(&self.theirs) / seconds(&self.first)
     }
 
     fn memory_share(&self) -> f64 {
@@ -81,6 +87,7 @@ pub fn run(bench: &Bench) -> Result<bool> {
         chosen.map(|(folder, map, point)| measure(bench, folder, map, point)).collect::<Result<Vec<_>>>()?;
     ensure!(!measurements.is_empty(), "no map has that name; they are {}", MAPS.map(|(_, map, _)| map).join(", "));
     print_totals(&measurements);
+    print_first_loads(&measurements);
     print_stages(&measurements);
     Ok(bench.func_godot.is_none() || print_verdicts(&measurements))
 }
@@ -92,9 +99,10 @@ fn measure(bench: &Bench, folder: &str, map: &'static str, point: [i32; 3]) -> R
     let path = corpus.join(format!("maps/{folder}/{map}.map"));
     let mut arguments = vec![files::with_slashes(&path)];
     arguments.extend(point.map(|coordinate| coordinate.to_string()));
-    let mut measurement = Measurement { map, ours: Vec::new(), theirs: Vec::new() };
+    let mut measurement = Measurement { map, ours: Vec::new(), first: Vec::new(), theirs: Vec::new() };
     for run in 0..=bench.options.runs {
         let ours = Sample::new(bench.hammerite.sample("load/hammerite.gd", &arguments)?)?;
+        let first = Sample::new(bench.hammerite.sample("load/hammerite_first.gd", &arguments)?)?;
         let peer = bench.func_godot.as_ref();
         let theirs = peer.map(|peer| Sample::new(peer.sample("load/func_godot.gd", &arguments)?)).transpose()?;
         if let Some(theirs) = &theirs {
@@ -104,6 +112,7 @@ fn measure(bench: &Bench, folder: &str, map: &'static str, point: [i32; 3]) -> R
         // The first run only warms the file cache, and lets func_godot save its materials.
         if run > 0 {
             measurement.ours.push(ours);
+            measurement.first.push(first);
             measurement.theirs.extend(theirs);
         }
     }
@@ -126,6 +135,19 @@ fn print_totals(measurements: &[Measurement]) {
     };
     let rows: Vec<_> = measurements.iter().map(row).collect();
     table::print("From a path to a level in Godot Physics: time and peak memory", &header, &rows);
+}
+
+fn print_first_loads(measurements: &[Measurement]) {
+    let row =
+        |it: &Measurement| vec![it.map.to_owned(), figure(seconds(&it.first) * 1e3, 0), figure(it.first_speed_up(), 1)];
+    let mean = geometric_mean(&measurements.iter().map(Measurement::first_speed_up).collect::<Vec<_>>());
+    let last = vec!["Geometric mean".to_owned(), String::new(), figure(mean, 1)];
+    let rows: Vec<_> = measurements.iter().map(row).chain([last]).collect();
+    table::print(
+        "The first load, which compiles the stock entities",
+        &["Map", "Hammerite, ms", "Times as fast"],
+        &rows,
+    );
 }
 
 fn print_stages(measurements: &[Measurement]) {
