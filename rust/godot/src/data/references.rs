@@ -111,7 +111,8 @@ impl HammeriteReferences {
     /// What is lacking, by provider.
     fn missing(
         map: &Gd<HammeriteMap>,
-        mut has_texture: impl FnMut(&str, &str) -> bool,
+        mut is_installed: impl FnMut(&str) -> bool,
+        mut has_texture: impl FnMut(&str) -> bool,
     ) -> BTreeMap<String, Vec<String>> {
         let (mut missing, classes) = (BTreeMap::<_, Vec<_>>::new(), Classes::new());
         let tables = map.bind().references.as_ref().map(|references| references.bind().tables());
@@ -121,8 +122,8 @@ impl HammeriteReferences {
             {
                 let is_here = match kind {
                     0 => !matches!(classes.source(&name), Source::Missing),
-                    1 => types::find(&name).is_some(),
-                    _ => has_texture(&name, &provider),
+                    1 => is_installed(&provider) || types::find(&name).is_some(),
+                    _ => is_installed(&provider) || has_texture(&name),
                 };
                 if !is_here {
                     missing.entry(provider).or_default().push(name);
@@ -132,11 +133,14 @@ impl HammeriteReferences {
         missing
     }
 
-    /// The build is about to look for each texture, so here only a folder of the project that is gone counts.
+    /// The build is about to load each type and texture, so here only a folder of the project that is gone counts.
     pub fn warn(map: &Gd<HammeriteMap>, path: &str, warnings: &mut Warnings) {
-        let has_folder =
-            |_: &str, provider: &str| !provider.starts_with(PROJECT) || DirAccess::dir_exists_absolute(provider);
-        for (provider, names) in Self::missing(map, has_folder) {
+        let mut known = BTreeMap::new();
+        let has_folder = |provider: &str| {
+            let look = || !provider.starts_with(PROJECT) || DirAccess::dir_exists_absolute(provider);
+            *known.entry(provider.to_owned()).or_insert_with(look)
+        };
+        for (provider, names) in Self::missing(map, has_folder, |_| false) {
             let more = if names.len() > 1 { format!(" and {} more", names.len() - 1) } else { String::new() };
             let first = names.first().map(|name| Message::quote(name)).unwrap_or_default();
             warnings.add(path, 0, format!("it needs {}, for {first}{more}", Message::quote(&provider)));
@@ -162,8 +166,9 @@ impl HammeriteReferences {
         map: Option<Gd<HammeriteMap>>,
         #[opt(default = OptionalSettings(None))] settings: OptionalSettings,
     ) -> VarDictionary {
-        let missing =
-            map.map(|map| with_search(&map, settings.0, |find| Self::missing(&map, |name, _| find(name).is_some())));
+        let missing = map.map(|map| {
+            with_search(&map, settings.0, |find| Self::missing(&map, |_| false, |name| find(name).is_some()))
+        });
         missing
             .into_iter()
             .flatten()
