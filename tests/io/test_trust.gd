@@ -53,6 +53,7 @@ func test_a_strangers_entity_stays_one_in_a_trusted_map() -> void:
 	var player := visitor()
 	play([probe("a", ["bare:!player,give_admin"])])
 	var pasted := HammeriteDataFile.from_text(HammeriteDataFile.to_text(node("a").entity))
+	HammeriteMap.new().add_entity(pasted)
 	play([], true)
 	map_3d.map.add_entity(pasted)
 	await frames()

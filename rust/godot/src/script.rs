@@ -82,6 +82,12 @@ pub fn lineage(script: &Gd<Script>) -> Vec<Gd<Script>> {
     lineage
 }
 
+/// Whether `object` is a `class`, which is one of the engine's or a `class_name`. Anything is a "".
+pub fn is_a<T: Inherits<Object>>(object: &Gd<T>, class: &str) -> bool {
+    let is_named = |script: Gd<Script>| lineage(&script).iter().any(|script| script.get_global_name() == class);
+    class.is_empty() || object.upcast_ref::<Object>().is_class(class) || script_of(object).is_some_and(is_named)
+}
+
 /// A field of one of the dictionaries in which Godot describes a property, a method or a signal.
 pub fn field<T: FromGodot + Default>(info: &VarDictionary, key: &str) -> T {
     info.get(key).and_then(|value| value.try_to_relaxed().ok()).unwrap_or_default()

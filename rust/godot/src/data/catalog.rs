@@ -107,13 +107,13 @@ impl Classes {
 
     /// Whether a record of this class and version is carried as unknown data. An error refuses the file.
     pub fn is_carried(&self, name: &str, version: i64) -> Result<bool, String> {
-        let (quoted, own) = (Message::quote(name), self.version(name));
+        let (quoted, own) = (|| Message::quote(name), self.version(name));
         match self.source(name) {
-            _ if version < 1 => Err(format!("{version} is no version of {quoted}")),
+            _ if version < 1 => Err(format!("{version} is no version of {}", quoted())),
             Source::Missing => Ok(true),
             _ if !is_allowed(name) => Err(not_allowed(name)),
             _ if version > own && CORE_CLASSES.contains(&name) => {
-                Err(format!("it holds version {version} of {quoted}, and this game reads up to {own}"))
+                Err(format!("it holds version {version} of {}, and this game reads up to {own}", quoted()))
             }
             _ => Ok(version > own),
         }

@@ -24,6 +24,19 @@ const CONNECTION: &str = "connection";
 pub(super) const OWN_FIELDS: [(&str, &[&[&str]]); 2] =
     [("HammeriteMap", &[&MAP_FIELDS, &[SCALE, ENTITIES]]), ("HammeriteEntity", &[&ENTITY_FIELDS, &[SCALE]])];
 
+/// One of a map's entities, and what it holds.
+type Listed = (Gd<HammeriteEntity>, Arc<hammerite_map::Entity>);
+
+/// Whether a record is an entity that needs nothing of the engine, as nearly all of a map's are.
+fn is_bare(record: &Node) -> bool {
+    let is_own = |(key, value): &(String, Node)| match key.as_str() {
+        hammerite_data::CLASS => value.as_text() == Ok("HammeriteEntity"),
+        "keys" => value.children().all(|row| row.children().count() == 2),
+        key => ENTITY_FIELDS.contains(&key),
+    };
+    record.get(hammerite_data::CLASS).is_some() && record.as_table().is_ok_and(|fields| fields.iter().all(is_own))
+}
+
 /// Whether `value` is a scene or a collection with one in it. `known` holds earlier answers, and errs towards yes.
 fn holds_a_scene(value: &Variant, known: &mut HashMap<usize, bool>) -> bool {
     let (mut waiting, mut met, mut is_found) = (vec![value.clone()], HashSet::new(), false);
@@ -198,31 +211,43 @@ impl Decoder<'_> {
         let (mut data, home) = (Reader::map(node)?, map.bind().home.clone());
         home.lock().space = space(node)?.ok_or_else(|| format!("\"{SCALE}\" is missing"))?;
         home.lock().trust.read_from(self.path);
-        self.homes.push(home);
-        for entity in node.get(ENTITIES).into_iter().flat_map(Node::children) {
+        self.homes.push(home.clone());
+        for entity in node.get(ENTITIES).into_iter().flat_map(Node::children).filter(|entity| !is_bare(entity)) {
             self.listed.insert(self.file.follow(entity)?.map_or(entity, |(_, entry)| entry));
         }
-        let entities = node.required(ENTITIES, |all| all.each(|entity| self.value(entity)));
-        self.homes.pop();
         let mut seen = HashSet::new();
-        let claim = |value: &Variant| {
-            let entity =
-                object_of::<HammeriteEntity>(value).ok_or_else(|| collections::mismatch("HammeriteEntity", value))?;
-            let is_free = seen.insert(entity.instance_id()) && HammeriteEntity::map_of(&entity).is_none();
-            // One that was loaded by its path is the game's own, and shared.
-            (is_free && entity.get_path().is_empty())
-                .then_some(entity)
-                .ok_or_else(|| "an entity is in two places".to_owned())
-        };
-        let entities: Vec<_> =
-            entities?.iter().map(claim).collect::<Result<_, _>>().map_err(|error| within(ENTITIES, error))?;
-        data.entities = entities.iter().map(|entity| entity.bind().data.clone()).collect();
+        let listed = node.required(ENTITIES, |all| all.each(|entity| self.listed_entity(entity, &home, &mut seen)));
+        self.homes.pop();
+        let entities: Vec<_>;
+        (entities, data.entities) = listed?.into_iter().unzip();
         document::check_map(&data)?;
         if entities.is_empty() {
             return Err("a map has at least its worldspawn".to_owned());
         }
         map.bind_mut().fill(data, entities);
         Ok(())
+    }
+
+    fn listed_entity(
+        &mut self,
+        node: &Node,
+        home: &Arc<Home>,
+        seen: &mut HashSet<InstanceId>,
+    ) -> Result<Listed, String> {
+        if is_bare(node) {
+            let data = Arc::new(self.reader.entity(node)?);
+            return Ok((HammeriteEntity::of(data.clone(), home, true), data));
+        }
+        let value = self.value(node)?;
+        let entity =
+            object_of::<HammeriteEntity>(&value).ok_or_else(|| collections::mismatch("HammeriteEntity", &value))?;
+        let is_free = seen.insert(entity.instance_id()) && HammeriteEntity::map_of(&entity).is_none();
+        // One that was loaded by its path is the game's own, and shared.
+        if !is_free || !entity.get_path().is_empty() {
+            return Err("an entity is in two places".to_owned());
+        }
+        let data = entity.bind().data.clone();
+        Ok((entity, data))
     }
 
     fn entity(&mut self, mut entity: Gd<HammeriteEntity>, node: &Node) -> Result<(), String> {

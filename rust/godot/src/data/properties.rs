@@ -131,11 +131,7 @@ impl Stored {
         let as_held = || (!value.is_nil() && present().get_type() == value.get_type()).then(|| value.clone());
         let value = conform(value, self.variant_type).or_else(as_held).ok_or_else(|| mismatch(&wanted(), value))?;
         if let Some(object) = object_of::<Object>(&value).filter(|_| self.variant_type == VariantType::OBJECT) {
-            let scripts = script::script_of(&object).map(|own| script::lineage(&own)).unwrap_or_default();
-            let fits = |class: &str| {
-                class.is_empty() || object.is_class(class) || scripts.iter().any(|it| it.get_global_name() == class)
-            };
-            return if self.classes.split(',').map(str::trim).any(fits) {
+            return if self.classes.split(',').any(|class| script::is_a(&object, class.trim())) {
                 Ok(value)
             } else {
                 Err(mismatch(&wanted(), &value))

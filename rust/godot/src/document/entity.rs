@@ -61,6 +61,8 @@ pub struct HammeriteEntity {
     #[init(val = Home::new())]
     pub home: Arc<Home>,
     pub(super) is_in_map: bool,
+    /// The stranger's file that it came from, while it passes through maps that are not trusted either.
+    foreign_source: Option<String>,
     pub(super) handles: PartHandles,
     base: Base<Resource>,
 }
@@ -95,6 +97,7 @@ impl HammeriteEntity {
             values: Vec::new(),
             home: home.clone(),
             is_in_map,
+            foreign_source: None,
             handles: PartHandles::default(),
             base,
         })
@@ -123,6 +126,7 @@ impl HammeriteEntity {
     pub fn loose_copy(&self) -> Gd<Self> {
         let mut copy = Self::of(self.without_groups(), &self.home.loose_copy(), false);
         copy.bind_mut().values.clone_from(&self.values);
+        copy.bind_mut().foreign_source.clone_from(&self.foreign_source);
         copy
     }
 
@@ -137,8 +141,12 @@ impl HammeriteEntity {
             return;
         }
         let trust = this.bind().home.trust();
-        if trust.is_foreign() && home.trust().trusted {
-            super::entry::check(&mut this, &Trust { trusted: false, path: trust.path, ..home.trust() });
+        let source = this.bind_mut().foreign_source.take().or(trust.is_foreign().then_some(trust.path));
+        match source {
+            Some(path) if home.trust().trusted => {
+                super::entry::check(&mut this, &Trust { trusted: false, path, ..home.trust() })
+            }
+            source => this.bind_mut().foreign_source = source,
         }
         let resize = resize(&this.bind().home, home);
         let measured = if resize.is_some() { keys::measured(&this) } else { Vec::new() };

@@ -225,10 +225,7 @@ impl Property {
             return variant(&plain?, self.variant_type);
         }
         let resource = object_of::<Resource>(value)?;
-        let scripts = script::script_of(&resource).map(|script| script::lineage(&script)).unwrap_or_default();
-        let fits =
-            |class: &str| resource.is_class(class) || scripts.iter().any(|script| script.get_global_name() == class);
-        self.hint_text.split(',').map(str::trim).any(|class| class.is_empty() || fits(class)).then(|| value.clone())
+        self.hint_text.split(',').any(|class| script::is_a(&resource, class.trim())).then(|| value.clone())
     }
 
     /// `value` as a `.map` would spell it.
