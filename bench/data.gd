@@ -44,8 +44,11 @@ func _compare(label: String, source: String) -> String:
 	report(label + ", size over the .map's", size.call(path) / size.call(source), {"at_most": 0.25})
 	var before: float = _read("stage", source).milliseconds
 	var after: float = _read("stage", path).milliseconds
-	report(label + ", read, ms", after)
-	report(label + ", time over the .map's", after / before, {"at_most": 1})
+	var whole: float = _read("alone", path).milliseconds
+	var theirs: float = _read("alone", source).milliseconds
+	report(label + ", read(), ms", whole)
+	report(label + ", read() over the .map's", whole / theirs, {"at_most": 1})
+	report(label + ", a load's read stage over the .map's", after / before)
 	return path
 
 

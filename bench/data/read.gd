@@ -16,9 +16,9 @@ func _measure() -> void:
 		FileAccess.open("/proc/self/clear_refs", FileAccess.WRITE).store_string("5")
 		var before := peak_megabytes()
 		var read := []
-		figures.milliseconds = milliseconds(
-			func(): read.append(HammeriteDataFile.read(arguments[1]))
-		)
+		var is_data := HammeriteDataFile.is_data_path(arguments[1])
+		var reader: Callable = HammeriteDataFile.read_report if is_data else HammeriteMapFile.read
+		figures.milliseconds = milliseconds(func(): read.append(reader.call(arguments[1]).resource))
 		figures.megabytes = peak_megabytes() - before
 		if read[0] == null:
 			return
