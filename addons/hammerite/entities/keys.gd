@@ -2,6 +2,11 @@ class_name HammeriteKeys
 extends RefCounted
 ## Keys that Quake and Source maps have in their own ways.
 
+## Metres, or degrees, that a key may move something by. Far more overflows a transform.
+const FARTHEST := 100000.0
+## Metres a second that a map may give a body.
+const FASTEST := 1000.0
+
 
 static func is_source(node: Node3D) -> bool:
 	var map_3d: HammeriteMap3D = node.call(&"get_map_3d")
@@ -31,7 +36,7 @@ static func numbers(entity: HammeriteEntity, key: StringName) -> PackedFloat64Ar
 ## From a key of Source's that holds pitch, yaw and roll; else from `angle` or `angles`.
 static func direction(entity: HammeriteEntity, key: StringName) -> Vector3:
 	var angles := numbers(entity, key)
-	if angles.size() != 3:
+	if angles.size() != 3 or not Vector2(angles[0], angles[1]).is_finite():
 		return -entity.facing.z
 	return Basis.from_euler(Vector3(deg_to_rad(angles[0]), deg_to_rad(angles[1]), 0)).z
 
@@ -39,7 +44,18 @@ static func direction(entity: HammeriteEntity, key: StringName) -> Vector3:
 ## How far a door or a button slides by itself: its own length, less [param lip].
 static func slide(entity: HammeriteEntity, lip: float) -> Vector3:
 	var way := direction(entity, &"movedir")
-	return way * (way.abs().dot(entity.get_aabb().size) - lip)
+	return way * (way.abs().dot(entity.get_aabb().size) - clampf(lip, -FARTHEST, FARTHEST))
+
+
+## [param way] at a length of 1, or up if it has no direction.
+static func axis(way: Vector3) -> Vector3:
+	var own := way.normalized() if way.is_finite() else Vector3.ZERO
+	return own if own.is_normalized() else Vector3.UP
+
+
+## [param velocity], slowed to what physics can bear.
+static func bearable(velocity: Vector3) -> Vector3:
+	return velocity.clampf(-FASTEST, FASTEST) if velocity.is_finite() else Vector3.ZERO
 
 
 static func is_named(entity: HammeriteEntity) -> bool:

@@ -83,7 +83,7 @@ func _update_properties() -> void:
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 	if not is_inside_tree():
 		return
-	if prop_name in [&"light", &"_light", &"_color", &"wait"]:
+	if prop_name in [&"light", &"_light", &"_color", &"_cone", &"wait"]:
 		_read_foreign_keys()
 		_set_runtime_property(&"on", is_on)
 	elif prop_name in [&"start_on", &"spawnflags"]:
@@ -113,6 +113,7 @@ func _set_runtime_property(key: StringName, value: Variant) -> void:
 
 
 func _reset_runtime_properties() -> void:
+	_read_foreign_keys()
 	_set_runtime_property(&"on", start_on and not spawnflags & _START_OFF)
 
 

@@ -14,7 +14,7 @@ func _make_light() -> Light3D:
 	return _light
 
 
-func _update_properties() -> void:
+func _read_foreign_keys() -> void:
 	if not entity.has_property(&"spot_angle"):
 		spot_angle = clampf(HammeriteKeys.number(entity, &"_cone", spot_angle), 1.0, 89.0)
 	super()

@@ -35,4 +35,4 @@ func _show() -> void:
 	light.light_color = color if color is Color else Color.WHITE
 	light.shadow_enabled = type_convert(get_property(&"shadows", 0), TYPE_INT)
 	if reach is float:
-		light.set_param(Light3D.PARAM_RANGE, reach)
+		light.set_param(Light3D.PARAM_RANGE, clampf(reach, 0.0, HammeriteKeys.FARTHEST))

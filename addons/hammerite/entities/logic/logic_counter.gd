@@ -33,7 +33,7 @@ func subtract(amount := 1.0) -> void:
 func set_value(new_value: float) -> void:
 	var is_bounded := maximum > minimum
 	var held := clampf(new_value, minimum, maximum) if is_bounded else new_value
-	if held == value:
+	if held == value or not is_finite(held):
 		return
 	var activator := HammeriteKeys.activator(self)
 	value = held

@@ -4,6 +4,8 @@ extends HammeriteClocked
 
 signal timer
 
+const _SOURCE_KEYS := ["refiretime", "userandomtime", "lowerrandombound", "upperrandombound"]
+
 ## Seconds between firings. Source's `RefireTime` is the same.
 @export var interval := 1.0
 ## With a random_max above 0, each interval is a random one between the two.
@@ -55,15 +57,20 @@ func _trigger(_impulse: Variant) -> void:
 	toggle()
 
 
-func _update_properties() -> void:
+func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
+	if prop_name.to_lower() in _SOURCE_KEYS:
+		_read_source_keys()
+
+
+func _read_source_keys() -> void:
 	interval = HammeriteKeys.number(entity, &"RefireTime", interval)
 	if HammeriteKeys.number(entity, &"UseRandomTime") > 0:
 		random_min = HammeriteKeys.number(entity, &"LowerRandomBound")
 		random_max = HammeriteKeys.number(entity, &"UpperRandomBound")
-	super()
 
 
 func _reset_runtime_properties() -> void:
+	_read_source_keys()
 	start()
 	if start_disabled or HammeriteKeys.number(entity, &"StartDisabled") > 0:
 		stop()

@@ -31,7 +31,8 @@ func set_compare_value(number: float) -> void:
 
 
 func compare() -> void:
-	if is_equal_approx(value, other):
+	# is_equal_approx() would take 100000 for 100001.
+	if absf(value - other) <= 1e-12 * maxf(absf(other), 1000.0):
 		on_equal.emit()
 		return
 	(on_less if value < other else on_greater).emit()
@@ -41,6 +42,11 @@ func compare() -> void:
 func set_and_compare(number: float) -> void:
 	value = number
 	compare()
+
+
+func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
+	if prop_name == &"compare_value":
+		other = compare_value
 
 
 func _can_trigger() -> bool:

@@ -17,7 +17,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 
 func set_value(number: float) -> void:
-	if number != current:
+	if number != current and is_finite(number):
 		current = number
 		changed.emit(number)
 

@@ -40,6 +40,8 @@ var _is_reversed := false
 var _team: Array[HammeriteMover] = []
 var _drawn := AABB()
 var _touch_frame := -2
+## When another door of its team last took an input for it.
+var _led_frame := -1
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -52,6 +54,10 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnFullyClosed", &"closed")
 
 
+func _exit_tree() -> void:
+	_disband()
+
+
 func open(activator: Node = null) -> void:
 	if is_locked:
 		locked_use.emit(activator)
@@ -60,7 +66,7 @@ func open(activator: Node = null) -> void:
 		_head_for(1.0)
 		started_opening.emit()
 		HammeriteKeys.fire_targets(self, activator)
-		if progress == 1.0:
+		if progress == 1.0 and _goal == 1.0:
 			_arrived()
 	elif _countdown >= 0.0:
 		_begin_waiting(wait)
@@ -70,7 +76,7 @@ func close() -> void:
 	if _goal != 0.0:
 		_head_for(0.0)
 		started_closing.emit()
-		if progress == 0.0:
+		if progress == 0.0 and _goal == 0.0:
 			_arrived()
 
 
@@ -94,32 +100,38 @@ func use(activator: Node = null) -> void:
 	if is_locked:
 		locked_use.emit(activator)
 	else:
-		_move_team(activator, spawnflags & _TOGGLE or wait < 0.0)
+		_lead_team(activator, spawnflags & _TOGGLE or wait < 0.0)
 
 
 func take_damage(_amount := 0.0, source: Node = null) -> void:
 	if health > 0.0:
-		_move_team(source, spawnflags & _TOGGLE)
+		_lead_team(source, spawnflags & _TOGGLE)
 
 
 func _trigger(_impulse: Variant) -> void:
-	_move_team(HammeriteKeys.activator(self), spawnflags & _TOGGLE)
+	_lead_team(HammeriteKeys.activator(self), spawnflags & _TOGGLE)
+
+
+func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
+	super(prop_name, value)
+	if prop_name == &"locked":
+		is_locked = locked
 
 
 func _measure() -> void:
 	_is_reversed = spawnflags & _START_OPEN and not HammeriteKeys.is_source(self)
 	_drawn = entity.get_aabb()
-	_team = []
+	_disband()
 
 
-func _start_simulation() -> void:
-	if HammeriteKeys.is_source(self):
-		if spawnflags & _SOURCE_TOUCH_OPENS:
-			_add_sensor(_drawn.grow(2 * HammeriteKeys.unit(self)), false)
-	elif not HammeriteKeys.is_named(entity) and health <= 0.0 and _opens_when_neared():
-		var reach := _REACH * HammeriteKeys.unit(self)
-		_add_sensor(AABB(_drawn.position - reach, _drawn.size + reach * 2), true)
-	super()
+func _sense() -> void:
+	if not HammeriteKeys.is_source(self):
+		if _sensor or not _waits_to_be_set_off():
+			_linked()
+	elif spawnflags & _SOURCE_TOUCH_OPENS:
+		_set_sensor(_drawn.grow(2 * HammeriteKeys.unit(self)), false)
+	else:
+		_drop_sensor()
 
 
 func _get_runtime_properties() -> Dictionary:
@@ -133,6 +145,8 @@ func _set_runtime_property(key: StringName, value: Variant) -> void:
 
 
 func _reset_runtime_properties() -> void:
+	_led_frame = -1
+	_touch_frame = -2
 	var is_source := HammeriteKeys.is_source(self)
 	is_locked = locked or spawnflags & (_SOURCE_LOCKED if is_source else _QUAKE_KEYS)
 	var by_source := spawnflags & _START_OPEN or HammeriteKeys.number(entity, &"spawnpos") > 0
@@ -166,40 +180,77 @@ func _before_opening(_activator: Node) -> void:
 	pass
 
 
-## A leaf that touches a named or a shootable one waits for that to be set off.
-func _opens_when_neared() -> bool:
+func _waits_to_be_set_off() -> bool:
+	return health > 0.0 or HammeriteKeys.is_named(entity)
+
+
+## An input to a name that several leaves share moves their team once.
+func _lead_team(activator: Node, toggles: bool) -> void:
+	var frame := Engine.get_physics_frames() + Engine.get_process_frames()
+	if _led_frame == frame:
+		_led_frame = -1
+		return
 	for door in _linked():
-		if HammeriteKeys.is_named(door.entity) or door.health > 0.0:
-			return false
-	return true
+		door._led_frame = -1 if door == self else frame
+	_move_team(activator, toggles)
 
 
 func _move_team(activator: Node, toggles: bool) -> void:
 	var closes := toggles and _goal == 1.0
-	for door in _linked():
+	for door: Variant in _linked().duplicate():
 		if is_instance_valid(door) and closes:
 			door.close()
 		elif is_instance_valid(door):
-			door.open(activator)
+			door.open(activator if is_instance_valid(activator) else null)
+
+
+## The team shares one array, so this sends every member to look for its neighbours again.
+func _disband() -> void:
+	for door: Variant in _team:
+		if is_instance_valid(door):
+			door._sense_soon()
+	_team.clear()
 
 
 func _linked() -> Array[HammeriteMover]:
-	if _team:
-		return _team
-	_team = [self]
-	if spawnflags & _DONT_LINK or HammeriteKeys.is_source(self) or not is_inside_tree():
-		return _team
-	var doors := get_tree().get_nodes_in_group(_GROUP)
-	var place := 0
-	while place < _team.size():
-		var box: AABB = _team[place]._drawn.grow(HammeriteKeys.unit(self))
-		for door: HammeriteMover in doors:
-			if box.intersects(door._drawn) and door not in _team and door._links_with(self):
-				_team.append(door)
-				door._team = _team
-		place += 1
+	if _team.is_empty() and is_inside_tree() and not HammeriteKeys.is_source(self):
+		_link_all()
+	if _team.is_empty():
+		return [self]
 	return _team
 
 
-func _links_with(other: HammeriteMover) -> bool:
-	return get_map_3d() == other.get_map_3d() and not spawnflags & _DONT_LINK
+## All of a map's teams are found at once, as a search from each door would be quadratic.
+func _link_all() -> void:
+	var map_3d := get_map_3d()
+	var unit := HammeriteKeys.unit(self)
+	var doors: Array[HammeriteMover] = []
+	var boxes: Array[AABB] = []
+	for door: HammeriteMover in get_tree().get_nodes_in_group(_GROUP):
+		if door.get_map_3d() != map_3d or door.is_queued_for_deletion():
+			continue
+		if door.spawnflags & _DONT_LINK:
+			_form_team([door], unit)
+		else:
+			doors.append(door)
+			boxes.append(door._drawn.grow(unit / 2))
+	for cluster in HammeriteTouch.clusters(boxes):
+		var team: Array[HammeriteMover] = []
+		for index in cluster:
+			team.append(doors[index])
+		_form_team(team, unit)
+
+
+## As in Quake, the first leaf has one sensor for all, unless any is named or shootable.
+static func _form_team(team: Array[HammeriteMover], unit: float) -> void:
+	var box: AABB = team[0]._drawn
+	var waits := false
+	for door in team:
+		door._team = team
+		box = box.merge(door._drawn)
+		waits = waits or door._waits_to_be_set_off()
+	for door in team:
+		if waits or door != team[0]:
+			door._drop_sensor()
+		else:
+			door._set_sensor(AABB(box.position - _REACH * unit, box.size + _REACH * unit * 2), true)

@@ -51,6 +51,11 @@ func _set_broken(value: bool) -> void:
 		visible = not value
 
 
+func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
+	if prop_name == &"health":
+		health_left = health
+
+
 func _update_properties() -> void:
 	_reset_runtime_properties()
 

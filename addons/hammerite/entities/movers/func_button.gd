@@ -53,7 +53,7 @@ func press(activator: Node = null) -> void:
 		_head_for(1.0)
 		pressed.emit(activator)
 		HammeriteKeys.fire_targets(self, activator)
-		if progress == 1.0:
+		if progress == 1.0 and _goal == 1.0:
 			_arrived()
 
 
@@ -90,17 +90,24 @@ func _trigger(_impulse: Variant) -> void:
 	use(HammeriteKeys.activator(self))
 
 
+func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
+	super(prop_name, value)
+	if prop_name == &"locked":
+		is_locked = locked
+
+
 func _measure() -> void:
 	_offset = travel if travel else HammeriteKeys.slide(entity, lip)
 	if spawnflags & _SOURCE_DONT_MOVE and HammeriteKeys.is_source(self):
 		_offset = Vector3.ZERO
 
 
-func _start_simulation() -> void:
+func _sense() -> void:
 	var by_touch: bool = spawnflags & _SOURCE_TOUCH if HammeriteKeys.is_source(self) else touch
 	if by_touch and health <= 0.0:
-		_add_sensor(entity.get_aabb().grow(2 * HammeriteKeys.unit(self)), false)
-	super()
+		_set_sensor(entity.get_aabb().grow(2 * HammeriteKeys.unit(self)), false)
+	else:
+		_drop_sensor()
 
 
 func _get_runtime_properties() -> Dictionary:
@@ -114,6 +121,7 @@ func _set_runtime_property(key: StringName, value: Variant) -> void:
 
 
 func _reset_runtime_properties() -> void:
+	_touch_frame = -2
 	is_locked = locked or (spawnflags & _SOURCE_LOCKED and HammeriteKeys.is_source(self))
 	super()
 

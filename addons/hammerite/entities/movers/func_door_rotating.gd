@@ -30,10 +30,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 func _measure() -> void:
 	super()
-	_axis = axis.normalized() if axis else Vector3.UP
+	_axis = HammeriteKeys.axis(axis)
 	if spawnflags & (_X_AXIS | _Y_AXIS):
 		_axis = Vector3.BACK if spawnflags & _X_AXIS else Vector3.RIGHT
 	_degrees = HammeriteKeys.number(entity, &"distance", open_angle)
+	_degrees = clampf(_degrees, -HammeriteKeys.FARTHEST, HammeriteKeys.FARTHEST)
 	_degrees *= -1 if spawnflags & _REVERSE else 1
 
 
@@ -47,7 +48,8 @@ func _reset_runtime_properties() -> void:
 
 func _before_opening(activator: Node) -> void:
 	var by_source := HammeriteKeys.is_source(self) and not spawnflags & _ONE_WAY
-	if (open_away or by_source) and progress == 0.0 and activator is Node3D:
+	var is_placed := activator is Node3D and activator.is_inside_tree() and is_inside_tree()
+	if (open_away or by_source) and progress == 0.0 and is_placed:
 		var from := _home * to_local((activator as Node3D).global_position)
 		var swing := _axis.cross(_drawn.get_center() - _home.origin - hinge) * _degrees
 		_side = -1.0 if swing.dot(from - _drawn.get_center()) > 0.0 else 1.0

@@ -17,7 +17,8 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 func _measure() -> void:
 	var own := entity.get_aabb().size.y - 8 * HammeriteKeys.unit(self)
-	_offset = travel if travel else Vector3.UP * (height if height else own)
+	var rise := clampf(height if height else own, -HammeriteKeys.FARTHEST, HammeriteKeys.FARTHEST)
+	_offset = travel if travel else Vector3.UP * rise
 
 
 func _reset_runtime_properties() -> void:

@@ -81,7 +81,7 @@ func _measure() -> void:
 	_offset = travel
 
 
-func _start_simulation() -> void:
+func _sense() -> void:
 	if mode == Mode.LIFT:
 		# Clear of its edges, so that someone who stands beside it does not send it off.
 		var unit := HammeriteKeys.unit(self)
@@ -89,8 +89,9 @@ func _start_simulation() -> void:
 		var inset := Vector3(24, 0, 24).min(drawn.size / unit / 2 - Vector3(1, 0, 1)) * unit
 		var top := Vector3(drawn.position.x, drawn.end.y, drawn.position.z)
 		var size := Vector3(drawn.size.x, 8 * unit, drawn.size.z)
-		_add_sensor(AABB(top + inset, size - inset * 2), false)
-	super()
+		_set_sensor(AABB(top + inset, size - inset * 2), false)
+	else:
+		_drop_sensor()
 
 
 func _reset_runtime_properties() -> void:

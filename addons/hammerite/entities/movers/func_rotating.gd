@@ -25,6 +25,7 @@ var _is_running := false
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.CORNFLOWER_BLUE
 	type.mark_direction(&"axis")
+	type.alias_input(&"StartForward", &"start")
 
 
 func _ready() -> void:
@@ -59,7 +60,7 @@ func _spin(on: bool) -> void:
 func _axis() -> Vector3:
 	if spawnflags & (_X_AXIS | _Y_AXIS):
 		return Vector3.BACK if spawnflags & _X_AXIS else Vector3.RIGHT
-	return axis.normalized() if axis else Vector3.UP
+	return HammeriteKeys.axis(axis)
 
 
 func _turn(radians: float) -> void:
@@ -67,8 +68,12 @@ func _turn(radians: float) -> void:
 	basis = Basis(_axis(), _radians)
 
 
+func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
+	if prop_name == &"maxspeed":
+		speed = HammeriteKeys.number(entity, &"maxspeed", speed)
+
+
 func _update_properties() -> void:
-	speed = HammeriteKeys.number(entity, &"maxspeed", speed)
 	_reset_runtime_properties()
 
 
@@ -104,6 +109,7 @@ func _set_runtime_property(key: StringName, value: Variant) -> void:
 
 
 func _reset_runtime_properties() -> void:
+	_apply_entity_property(&"maxspeed", null)
 	_way = -1.0 if spawnflags & _REVERSE else 1.0
 	_turn(0.0)
 	_spin(start_on or spawnflags & _START_ON)

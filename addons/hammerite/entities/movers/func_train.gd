@@ -20,7 +20,8 @@ signal finished
 var is_moving := false
 
 var _next: Node3D
-var _first: Node3D
+## The target that finds the next corner, which a reset or an edit may build anew.
+var _next_name := ""
 var _speed := 0.0
 ## Seconds until it leaves a corner.
 var _countdown := 0.0
@@ -46,8 +47,12 @@ func _physics_process(delta: float) -> void:
 	if _countdown > 0.0:
 		_countdown -= delta
 		return
+	_find_start()
 	if not is_instance_valid(_next):
-		stop()
+		_next = HammeriteKeys.find(self, _next_name)
+	if _next == null:
+		if (_next_name if _is_placed else target).is_empty():
+			stop()
 		return
 	var goal := _next.position - basis * _anchor
 	if orient:
@@ -77,9 +82,11 @@ func toggle() -> void:
 
 func _pass(corner: Node3D) -> void:
 	var post := corner as HammeritePathCorner
-	_next = HammeriteKeys.find(self, post.target) if post else null
+	_next_name = post.target if post else ""
+	_next = HammeriteKeys.find(self, _next_name)
 	var is_last := _next == null and not loop
-	_next = _next if _next or is_last else _first
+	if _next == null:
+		_next_name = target if loop else ""
 	_countdown = post.wait if post else 0.0
 	if post and post.speed > 0.0:
 		_speed = post.speed
@@ -101,13 +108,14 @@ func _steer(way: Vector3, delta: float) -> void:
 
 ## The corners are not there until the whole map is built.
 func _find_start() -> void:
-	_first = _first if _is_placed else HammeriteKeys.find(self, target)
-	if _is_placed or _first == null:
+	var first: Node3D = null if _is_placed else HammeriteKeys.find(self, target)
+	if first == null:
 		return
 	_is_placed = true
-	position = _first.position - _anchor
-	var post := _first as HammeritePathCorner
-	_next = HammeriteKeys.find(self, post.target) if post else null
+	position = first.position - _anchor
+	var post := first as HammeritePathCorner
+	_next = null
+	_next_name = post.target if post else ""
 	_speed = post.speed if post and post.speed > 0.0 else _speed
 
 
@@ -118,13 +126,19 @@ func _wake() -> void:
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 	if prop_name == &"speed":
 		_speed = speed if speed > 0.0 else 3.125
+	elif prop_name == &"origin" and is_inside_tree():
+		_measure()
 
 
 func _update_properties() -> void:
+	_measure()
+	_reset_runtime_properties()
+
+
+func _measure() -> void:
 	var marks_origin := func(brush: HammeriteBrush) -> bool: return brush.is_origin
 	var has_pivot := orient or entity.has_property(&"origin") or entity.brushes.any(marks_origin)
 	_anchor = Vector3.ZERO if has_pivot else entity.get_aabb().position - position
-	_reset_runtime_properties()
 
 
 func _can_simulate() -> bool:
@@ -162,6 +176,8 @@ func _set_runtime_property(key: StringName, value: Variant) -> void:
 func _reset_runtime_properties() -> void:
 	var was_placed := _is_placed
 	_is_placed = false
+	_next = null
+	_next_name = ""
 	_countdown = 0.0
 	_drawn_yaw = NAN
 	rotation = Vector3.ZERO

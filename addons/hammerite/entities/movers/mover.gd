@@ -20,6 +20,7 @@ var _goal := 0.0
 var _countdown := -1.0
 var _is_running := false
 var _is_built := false
+var _will_sense := false
 var _sensor: Area3D
 ## Whether the sensor stays at home while the entity moves.
 var _sensor_stays := false
@@ -58,6 +59,7 @@ func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
 	if _is_built:
 		_measure()
 		_place()
+		_sense_soon()
 
 
 func _update_properties() -> void:
@@ -72,6 +74,7 @@ func _can_simulate() -> bool:
 
 func _start_simulation() -> void:
 	_is_running = true
+	_sense()
 	_wake()
 
 
@@ -126,6 +129,11 @@ func _measure() -> void:
 	pass
 
 
+## Calls [method _set_sensor] or [method _drop_sensor], as the properties now have it.
+func _sense() -> void:
+	pass
+
+
 ## It has reached the start or the end.
 func _arrived() -> void:
 	pass
@@ -170,10 +178,32 @@ func _wake() -> void:
 
 
 ## [param box] is in the map's space, with the entity where it is drawn.
-func _add_sensor(box: AABB, stays: bool) -> void:
-	if _sensor == null:
-		_sensor = HammeriteTouch.new_sensor(AABB(box.position - _home.origin, box.size))
-		_sensor_stays = stays
+func _set_sensor(box: AABB, stays: bool) -> void:
+	var is_new := _sensor == null
+	if is_new:
+		_sensor = HammeriteTouch.new_sensor()
 		_sensor.body_entered.connect(_wake.unbind(1))
+	HammeriteTouch.fit_sensor(_sensor, AABB(box.position - _home.origin, box.size))
+	_sensor_stays = stays
+	if is_new:
 		add_child(_sensor)
 		_place()
+
+
+func _drop_sensor() -> void:
+	if _sensor:
+		_sensor.queue_free()
+		_sensor = null
+
+
+## An input may come while physics reports contacts, when no shape may change.
+func _sense_soon() -> void:
+	if _is_running and not _will_sense:
+		_will_sense = true
+		_sense_now.call_deferred()
+
+
+func _sense_now() -> void:
+	_will_sense = false
+	if is_inside_tree():
+		_sense()

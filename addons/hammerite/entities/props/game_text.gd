@@ -107,7 +107,9 @@ func _make_label() -> Node:
 
 
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
-	if prop_name == &"text":
+	if prop_name == &"holdtime":
+		duration = HammeriteKeys.number(entity, &"holdtime", duration)
+	elif prop_name in [&"text", &"message"]:
 		set_text(text if text else entity.get_property_text(&"message"))
 	elif prop_name == &"place":
 		if _label:
@@ -118,7 +120,6 @@ func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 
 
 func _update_properties() -> void:
-	duration = HammeriteKeys.number(entity, &"holdtime", duration)
 	_reset_runtime_properties()
 
 
@@ -160,6 +161,7 @@ func _reset_runtime_properties() -> void:
 	_time_left = 0.0
 	visible = start_on
 	_apply_entity_property(&"text", text)
+	_apply_entity_property(&"holdtime", null)
 	_wake()
 
 

@@ -44,6 +44,8 @@ func spawn() -> void:
 		var is_last := made == total
 		_alive.append(node)
 		node.tree_exiting.connect(_forget.bind(node), CONNECT_ONE_SHOT)
+		if not _is_running:
+			node.process_mode = Node.PROCESS_MODE_DISABLED
 		add_child(node, true)
 		spawned.emit(node)
 		if is_last:

@@ -16,6 +16,8 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 ## The box around the meshes under [param root], in the space of [param root]'s parent.
 static func bounds_of(root: Node) -> AABB:
+	if root == null:
+		return AABB()
 	var bounds := (root as VisualInstance3D).get_aabb() if root is GeometryInstance3D else AABB()
 	for child in root.get_children():
 		var box := bounds_of(child)

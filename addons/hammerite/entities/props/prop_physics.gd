@@ -13,6 +13,8 @@ const _BLAST_RADIUS := 4.0
 const _BLAST_DAMAGE := 100.0
 ## Metres a second, at the middle.
 const _BLAST_SPEED := 10.0
+## Metres along the plain box.
+const _LARGEST := 1000.0
 
 ## Without one, it is a plain box.
 @export var model: PackedScene
@@ -93,6 +95,7 @@ func ignite(activator: Node = null) -> void:
 ## Adds a velocity, given in map units and axes.
 func push(velocity: Vector3) -> void:
 	var own := Vector3(velocity.y, velocity.z, velocity.x) * HammeriteKeys.unit(self)
+	own = HammeriteKeys.bearable(own)
 	var parent := get_parent_node_3d()
 	apply_central_impulse((parent.global_basis * own if parent else own) * mass)
 
@@ -164,7 +167,7 @@ static func _is_shape(node: Node) -> bool:
 
 func _plain_box() -> MeshInstance3D:
 	var cuboid := BoxMesh.new()
-	cuboid.size = size.abs().maxf(0.05)
+	cuboid.size = size.abs().clampf(0.05, _LARGEST)
 	cuboid.material = material
 	var instance := MeshInstance3D.new()
 	instance.mesh = cuboid
@@ -173,6 +176,8 @@ func _plain_box() -> MeshInstance3D:
 
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 	mass = maxf(kilograms, 0.01)
+	if prop_name == &"health":
+		health_left = health
 	if _parts and prop_name in [&"model", &"size", &"material"]:
 		_assemble()
 

@@ -6,6 +6,7 @@ extends HammeriteBrushEntityArea3D
 
 signal triggered(activator: Node)
 signal entered(activator: Node)
+## The activator is null for a body that was freed inside.
 signal exited(activator: Node)
 
 ## What its targets are triggered with; empty for nothing.
@@ -50,7 +51,9 @@ func _physics_process(delta: float) -> void:
 	if is_enabled and _is_touchable():
 		_inside.assign(get_overlapping_bodies().filter(_accepts))
 	for body: Variant in before:
-		if is_instance_valid(body) and body not in _inside:
+		if not is_instance_valid(body):
+			exited.emit(null)
+		elif body not in _inside:
 			exited.emit(body)
 	for body: Variant in _inside:
 		var is_new: bool = is_instance_valid(body) and body not in before

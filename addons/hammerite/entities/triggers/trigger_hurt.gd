@@ -18,8 +18,13 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnHurtPlayer", &"hurt")
 
 
-func _update_properties() -> void:
-	damage = HammeriteKeys.number(entity, &"dmg", damage)
+func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
+	if prop_name == &"dmg":
+		damage = HammeriteKeys.number(entity, &"dmg", damage)
+
+
+func _reset_runtime_properties() -> void:
+	_apply_entity_property(&"dmg", null)
 	super()
 
 

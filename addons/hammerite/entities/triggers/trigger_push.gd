@@ -23,15 +23,15 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.mark_length(&"speed")
 
 
-func _update_properties() -> void:
+func _reset_runtime_properties() -> void:
 	once = once or (spawnflags & _QUAKE_PUSH_ONCE and not HammeriteKeys.is_source(self))
 	super()
 
 
 func _affect(body: Node3D, is_new: bool, _delta: float) -> void:
 	var property := &"linear_velocity" if body is RigidBody3D else &"velocity"
-	if body.get(property) is Vector3:
-		body.set(property, global_basis * _velocity())
+	if HammeriteTouch.counts(body) and body.get(property) is Vector3:
+		body.set(property, global_basis * HammeriteKeys.bearable(_velocity()))
 	if is_new:
 		pushed.emit(body)
 	if is_new and is_instance_valid(body):
@@ -54,4 +54,5 @@ func _velocity() -> Vector3:
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
 	super(gizmos)
-	gizmos.draw_arrow(position, position + _velocity().limit_length(2), entity.get_type().color)
+	var way := HammeriteKeys.bearable(_velocity()).limit_length(2)
+	gizmos.draw_arrow(position, position + way, entity.get_type().color)

@@ -34,6 +34,8 @@ func _affect(body: Node3D, _is_new: bool, _delta: float) -> void:
 	var goal := _destination()
 	if goal == null or (_waits_for_trigger() and _open_seconds <= 0.0) or not _fire(body):
 		return
+	if not is_instance_valid(body) or not is_instance_valid(goal) or not goal.is_inside_tree():
+		return
 	var place := Transform3D(Basis(Vector3.UP, goal.global_rotation.y), goal.global_position)
 	var property := &"linear_velocity" if body is RigidBody3D else &"velocity"
 	var velocity: Variant = body.get(property)
@@ -48,6 +50,11 @@ func _affect(body: Node3D, _is_new: bool, _delta: float) -> void:
 	# Physics reports it as inside for one more frame.
 	_cooling = maxf(_cooling, 2.5 * get_physics_process_delta_time())
 	teleported.emit(body)
+
+
+## A filter must not let a map carry off the game's walls.
+func _accepts(body: Node3D) -> bool:
+	return HammeriteTouch.counts(body) and super(body)
 
 
 ## In Quake a teleporter that something targets is off but for a moment.

@@ -8,7 +8,7 @@ use godot::classes::Script;
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 use hammerite_map::Message;
-use hammerite_map::value::identifier_key;
+use hammerite_map::value::{Kind, identifier_key};
 
 use super::arguments::Method;
 use super::targets::Reach;
@@ -152,6 +152,12 @@ impl Level {
         };
         let native = || node.get_method_list().iter_shared().find(is_native);
         match declared().or_else(built_in).or_else(property) {
+            // A target or a file that it set would then be used with the map's trust.
+            Some(Action::Set(_, property))
+                if property.kind == Kind::Text && reach != Reach::Full && self.home.lock().trust.trusted =>
+            {
+                Err(format!("the entity is not trusted, and {quoted} sets text in a map that is"))
+            }
             Some(action) => Ok(Receiver { node, action }),
             None => match native() {
                 Some(info) if reach == Reach::Full => {
@@ -183,6 +189,12 @@ impl Level {
                     None => impulse.others.first().or(wire.parameter.values().first()).and_then(|value| {
                         match crate::convert::text_of(value) {
                             Some(text) => property.read(&text, &self.home).0,
+                            // A number that the map worked out has a key's units and bounds.
+                            None if !impulse.others.is_empty()
+                                && matches!(value.get_type(), VariantType::INT | VariantType::FLOAT) =>
+                            {
+                                property.read(&crate::types::spell(&property.coerce(value)?), &self.home).0
+                            }
                             None => property.coerce(value),
                         }
                     }),

@@ -281,7 +281,9 @@ impl Level {
 
     pub(super) fn reset_io(self: &Rc<Self>) {
         self.forget_calls();
-        self.io.touched.take().restore();
+        // What a node emits as it is shown or hidden again must not change the fresh world.
+        let muted = Rc::new(Chain { is_cut: Cell::new(true), ..Chain::default() });
+        self.in_chain(Some(muted), |_| self.io.touched.take().restore());
         self.wind_clock();
     }
 }
