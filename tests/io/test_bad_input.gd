@@ -12,7 +12,7 @@ const INPUTS := "trigger open start press spawn add push calculate take_damage b
 
 func test_every_stock_type_bears_any_number() -> void:
 	var body := visitor(Vector3.ONE / 2)
-	for number in ["0", "-1", "1e-30", "1e300", "-1e308", "1e999", "nan"]:
+	for number in ["0", "-1", "1e-30", "1e30", "1e300", "-1e308", "1e999", "nan"]:
 		var keys := {}
 		for key in NUMBERS.split(" "):
 			keys[key] = number

@@ -75,6 +75,11 @@ func test_case() -> void:
 	)
 
 
+func test_a_case_picks_among_its_connected_outputs() -> void:
+	_one("logic_case", {}, ["OnCase05"])
+	check_eq(_send(["PickRandom", "PickRandom"]), ["OnCase05", "OnCase05"])
+
+
 func test_random() -> void:
 	_one("logic_random", {"no_repeat": 1, "chance": 0}, ["out_1", "out_2", "on_fail", "on_success"])
 	var picks := _send(["pick", "pick", "pick", "roll"])

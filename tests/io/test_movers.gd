@@ -103,6 +103,14 @@ func test_a_button_is_pressed_by_touch_and_fires_its_targets() -> void:
 	check_eq([taken(), _offset()], [["released"], Vector3.ZERO])
 
 
+func test_a_button_says_when_it_is_in() -> void:
+	play([_mover("func_button", {"speed": 1000, "wait": -1}, ["OnIn"])])
+	node("m").press()
+	check_eq(taken(), [])
+	await seconds(0.1)
+	check_eq(taken(), ["OnIn"])
+
+
 func test_a_platform_carries_what_stands_on_it() -> void:
 	var outputs := ["started", "reached_end", "reached_start"]
 	play([_mover("func_platform", {"travel": "64 0 32", "speed": 64}, outputs)])

@@ -126,3 +126,15 @@ func test_what_is_spawned_in_a_stopped_world_waits_for_it() -> void:
 	map_3d.start_simulation()
 	await frames()
 	check(node("s").get_child(0).can_process())
+
+
+func test_damage_does_not_break_sources_wall_with_no_health() -> void:
+	var path := write_file("level.vmf", 'world\n{\n"classname" "worldspawn"\n}\n')
+	map_3d = new_map_3d()
+	map_3d.load_map(path)
+	var keys := {"health": 0}
+	var wall := read_text(world() + named("func_breakable", "w", [], keys, cube())).entities[1]
+	map_3d.map.add_entity(HammeriteDataFile.from_text(HammeriteDataFile.to_text(wall)))
+	await frames()
+	node("w").take_damage(5)
+	check(not node("w").is_broken)

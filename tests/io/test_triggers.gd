@@ -84,6 +84,15 @@ func test_teleport() -> void:
 	check_eq(taken(), ["teleported"])
 
 
+func test_quakes_teleporter_may_take_only_the_player() -> void:
+	var keys := {"target": "far", "spawnflags": 1}
+	var goal := named("info_target", "far", [], {"origin": "0 320 0"})
+	var body := _volume("trigger_teleport", keys, ["teleported"], goal)
+	check_eq(await _visit(body), ["teleported"])
+	body.remove_from_group(&"player")
+	check_eq(await _visit(body), [])
+
+
 func test_push() -> void:
 	for keys in [{"push": "0 0 320"}, {"angle": -1, "speed": 32}]:
 		var body := _volume("trigger_push", keys, ["pushed"])

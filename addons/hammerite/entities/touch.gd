@@ -21,8 +21,8 @@ static func first_in(sensor: Area3D) -> Node3D:
 	return null
 
 
-## An area that notices bodies, and that nothing else notices. [method fit_sensor] sizes it.
-static func new_sensor() -> Area3D:
+## An area that notices bodies within [param box], and that nothing else notices.
+static func new_sensor(box: AABB) -> Area3D:
 	var shape := CollisionShape3D.new()
 	shape.shape = BoxShape3D.new()
 	var sensor := Area3D.new()
@@ -30,6 +30,7 @@ static func new_sensor() -> Area3D:
 	sensor.collision_layer = 0
 	sensor.collision_mask = 0xFFFFFFFF
 	sensor.add_child(shape)
+	fit_sensor(sensor, box)
 	return sensor
 
 

@@ -29,27 +29,30 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 
 func in_value(value: String) -> void:
-	var outputs: Array[Signal] = [
-		on_case_1, on_case_2, on_case_3, on_case_4, on_case_5, on_case_6, on_case_7, on_case_8
-	]
 	var given := value.strip_edges()
-	for place in outputs.size():
-		var own: String = get("case_%d" % (place + 1))
-		var case := (
-			(own if own else entity.get_property_text("Case%02d" % (place + 1))).strip_edges()
-		)
+	for number in range(1, 9):
+		var case := _case(number)
 		var are_numbers := case.is_valid_float() and given.is_valid_float()
-		if (
-			case
-			and (
-				case.to_float() == given.to_float()
-				if are_numbers
-				else case.nocasecmp_to(given) == 0
-			)
-		):
-			outputs[place].emit()
+		var is_same := case.nocasecmp_to(given) == 0
+		if case and (case.to_float() == given.to_float() if are_numbers else is_same):
+			emit_signal("on_case_%d" % number)
 			return
 	on_default.emit()
+
+
+## Fires one of the cases that something is connected to.
+func pick_random() -> void:
+	var outputs: Array[String] = []
+	for number in range(1, 9):
+		if has_connections("on_case_%d" % number):
+			outputs.append("on_case_%d" % number)
+	if outputs:
+		emit_signal(outputs.pick_random())
+
+
+func _case(number: int) -> String:
+	var own: String = get("case_%d" % number)
+	return (own if own else entity.get_property_text("Case%02d" % number)).strip_edges()
 
 
 func _can_trigger() -> bool:

@@ -7,7 +7,7 @@ signal broken
 
 const _ONLY_ON_TRIGGER := 1
 
-## The damage that it takes to break it.
+## The damage that it takes to break it. In a Source map, at 0 damage does not.
 @export var health := 1.0
 @export_flags("Only Break On Trigger:1") var spawnflags := 0
 
@@ -27,7 +27,8 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 
 func take_damage(amount := 1.0, source: Node = null) -> void:
-	if is_broken or spawnflags & _ONLY_ON_TRIGGER:
+	var is_unbreakable := health <= 0.0 and HammeriteKeys.is_source(self)
+	if is_broken or is_unbreakable or spawnflags & _ONLY_ON_TRIGGER:
 		return
 	health_left -= amount
 	damaged.emit(maxf(health_left, 0.0))

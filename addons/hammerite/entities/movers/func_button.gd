@@ -3,6 +3,8 @@ extends HammeriteMover
 ## A button that slides in when it is touched, used or shot, and fires its targets.
 
 signal pressed(activator: Node)
+## It has gone all the way in.
+signal went_in
 ## It has come out again.
 signal released
 ## Someone tried it while it was locked.
@@ -40,6 +42,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.set_default(&"speed", 1.25)
 	type.set_default(&"wait", 1.0)
 	HammeriteKeys.declare_targets(type)
+	type.alias_output(&"OnIn", &"went_in")
 	type.alias_output(&"OnOut", &"released")
 	type.alias_output(&"OnUseLocked", &"locked_use")
 	type.alias_input(&"PressIn", &"press")
@@ -137,8 +140,10 @@ func _seconds_to_travel() -> float:
 func _arrived() -> void:
 	if progress == 0.0:
 		released.emit()
-	elif not spawnflags & _TOGGLE:
+		return
+	if not spawnflags & _TOGGLE:
 		_begin_waiting(wait)
+	went_in.emit()
 
 
 func _waited() -> void:

@@ -179,15 +179,15 @@ func _wake() -> void:
 
 ## [param box] is in the map's space, with the entity where it is drawn.
 func _set_sensor(box: AABB, stays: bool) -> void:
-	var is_new := _sensor == null
-	if is_new:
-		_sensor = HammeriteTouch.new_sensor()
-		_sensor.body_entered.connect(_wake.unbind(1))
-	HammeriteTouch.fit_sensor(_sensor, AABB(box.position - _home.origin, box.size))
+	var own := AABB(box.position - _home.origin, box.size)
+	if _sensor:
+		HammeriteTouch.fit_sensor(_sensor, own)
+		return
+	_sensor = HammeriteTouch.new_sensor(own)
 	_sensor_stays = stays
-	if is_new:
-		add_child(_sensor)
-		_place()
+	_sensor.body_entered.connect(_wake.unbind(1))
+	add_child(_sensor)
+	_place()
 
 
 func _drop_sensor() -> void:

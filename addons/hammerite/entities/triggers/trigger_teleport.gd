@@ -9,6 +9,7 @@ signal teleported(activator: Node)
 
 ## Seconds for which Quake's named teleporter works after it is triggered.
 const _OPEN_SECONDS := 0.2
+const _QUAKE_PLAYER_ONLY := 1
 
 ## Where bodies go. Quake's `target` is the same.
 @export var destination := ""
@@ -54,6 +55,9 @@ func _affect(body: Node3D, _is_new: bool, _delta: float) -> void:
 
 ## A filter must not let a map carry off the game's walls.
 func _accepts(body: Node3D) -> bool:
+	var flags := int(HammeriteKeys.number(entity, &"spawnflags"))
+	if flags & _QUAKE_PLAYER_ONLY and not HammeriteKeys.is_source(self):
+		return body.is_in_group(&"player") and super(body)
 	return HammeriteTouch.counts(body) and super(body)
 
 
