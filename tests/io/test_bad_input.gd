@@ -1,5 +1,5 @@
 extends "res://tests/io/io_case.gd"
-## Keys and wiring that make no sense. Any error in the log fails a test.
+## Keys and wiring that make no sense, or that overreach. Any error in the log fails a test.
 
 const BALL := "res://tests/io/shared/ball.tscn"
 const NUMBERS := (
@@ -110,3 +110,27 @@ func test_boxes_of_any_size_find_their_cluster() -> void:
 		boxes.append(AABB(Vector3(at, 0, 0), Vector3.ONE))
 	boxes.append(AABB(Vector3(1.5, 0, 0), Vector3(4999, 1, 1)))
 	check_eq(HammeriteTouch.clusters(boxes), [[0, 1, 4, 2], [3]])
+
+
+func test_a_strangers_entity_cannot_aim_a_trusted_one() -> void:
+	var player := visitor()
+	var wires := ["bare:r,SetKilltarget,!player", "bare:r,trigger"]
+	wires.append("bare:s,SetScene,res://tests/io/shared/ball.tscn")
+	var stranger := named("probe_box", "a", wires, {"_untrusted": 1})
+	play([stranger, named("logic_relay", "r"), named("info_spawner", "s")], true)
+	node("a").bare.emit()
+	check(not player.is_queued_for_deletion() and node("s").scene == null)
+	check_has(map_3d.warnings, "the entity is not trusted")
+
+
+func test_a_teleporter_leaves_the_games_walls_alone() -> void:
+	var wall := StaticBody3D.new()
+	wall.add_to_group(&"walls")
+	wall.add_child(CollisionShape3D.new())
+	wall.get_child(0).shape = BoxShape3D.new()
+	add_child(wall)
+	var keys := {"destination": "far", "filter_group": "walls"}
+	var goal := named("info_target", "far", [], {"origin": "320 0 0"})
+	play([named("trigger_teleport", "", [], keys, cube()), goal])
+	await physics_frames(5)
+	check_eq(wall.position, Vector3.ZERO)
