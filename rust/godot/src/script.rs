@@ -100,20 +100,18 @@ pub fn is_input(info: &VarDictionary) -> bool {
     !is_static && !name.starts_with(['_', '@']) && name != "set_map_3d"
 }
 
-/// Whether the script has `method` of its own, and not just by inheritance.
+/// Whether the script has the static `method` of its own. Asked of a script, Godot leaves out inherited ones.
 pub fn declares(script: &Gd<Script>, method: &str) -> bool {
-    // The list has a method once for each script of the lineage that declares it.
-    let count = |script: &Gd<Script>| {
-        script.get_script_method_list().iter_shared().filter(|info| field::<GString>(info, "name") == method).count()
-    };
-    count(script) > script.get_base_script().as_ref().map_or(0, count)
+    script.has_method(method)
 }
 
 /// Whether an object can be given this script, with no arguments for its `_init`.
 pub fn is_attachable(script: &Gd<Script>) -> bool {
     let size =
         |info: &VarDictionary, key| info.get(key).and_then(|list| list.try_to::<AnyArray>().ok()).map(|l| l.len());
-    let init = script.get_script_method_list().iter_shared().find(|info| field::<GString>(info, "name") == "_init");
+    let (key, wanted) = ("name".to_variant(), "_init".to_variant());
+    let init =
+        script.get_script_method_list().iter_shared().find(|info| info.get(&key).is_some_and(|name| name == wanted));
     script.can_instantiate()
         && !script.is_abstract()
         && init.is_none_or(|info| size(&info, "args") == size(&info, "default_args"))

@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::{Host, NodeClass};
 use crate::convert::alive;
-use crate::script::{self, name};
+use crate::script::name;
 use crate::types::HammeriteEntityType;
 
 /// Makes the nodes of one type.
@@ -22,7 +22,7 @@ impl Maker {
         Self {
             class: NodeClass::named(&kind.node_class.to_string()).unwrap_or_default(),
             script: kind.entity_script.clone(),
-            is_attachable: kind.entity_script.as_ref().is_some_and(script::is_attachable),
+            is_attachable: kind.is_attachable,
             scene: kind.scene.clone(),
         }
     }

@@ -128,6 +128,8 @@ pub struct HammeriteEntityType {
     #[init(val = -1.0)]
     pub collision_margin: f64,
 
+    /// Of `entity_script`. It is kept, as listing a script's methods is slow.
+    pub is_attachable: bool,
     pub components: Vec<String>,
     /// By [`identifier_key`].
     pub input_aliases: HashMap<String, String>,
@@ -147,6 +149,7 @@ impl HammeriteEntityType {
         let mut this = Self::new_gd();
         this.bind_mut().set_class(class);
         this.bind_mut().entity_script = Some(script.clone());
+        this.bind_mut().is_attachable = script::is_attachable(script);
         this.bind_mut().base_type = base_type;
         for ancestor in script::lineage(script) {
             {
@@ -252,6 +255,7 @@ impl HammeriteEntityType {
         {
             let mut kind = this.bind_mut();
             kind.classname = scene.get_path().get_file().get_basename().to_snake_case();
+            kind.is_attachable = script.as_ref().is_some_and(script::is_attachable);
             (kind.entity_script, kind.scene, kind.is_abstract, kind.schema) = (script, Some(scene), false, None);
         }
         Some(this)

@@ -36,12 +36,14 @@ impl Schema {
     pub fn add_exports(&mut self, script: &Gd<Script>, sample: Option<&Gd<Node>>) {
         let wanted = PropertyUsageFlags::SCRIPT_VARIABLE.ord() | PropertyUsageFlags::EDITOR.ord();
         // Each script's list repeats those of the scripts that it extends.
+        let mut seen = std::collections::HashSet::new();
         for info in script::lineage(script)
             .iter()
             .flat_map(|script| script.get_script_property_list().iter_shared().collect::<Vec<_>>())
         {
             let is_exported = field::<i64>(&info, "usage") as u64 & wanted == wanted;
-            let Some(mut property) = Property::of_variable(&info).filter(|_| is_exported) else { continue };
+            let is_new = is_exported && seen.insert(field::<GString>(&info, "name"));
+            let Some(mut property) = is_new.then(|| Property::of_variable(&info)).flatten() else { continue };
             let default = match sample.and_then(crate::convert::alive) {
                 Some(sample) => sample.get(&property.name),
                 None => script.clone().get_property_default_value(&property.name),

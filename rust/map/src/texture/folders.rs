@@ -54,7 +54,7 @@ impl<'a, 'f> Folders<'a, 'f> {
             (first, rest) if first.eq_ignore_ascii_case("textures") => rest.to_owned(),
             _ => format!("textures/{place}"),
         };
-        let names = file_names(stem, extensions);
+        let names = std::cell::LazyCell::new(|| file_names(stem, extensions));
         for index in 0..self.searched.len() {
             for place in [place, &other_place] {
                 let root = self.searched[index].clone();
@@ -74,8 +74,10 @@ impl<'a, 'f> Folders<'a, 'f> {
 
     /// A bare name's file in any subfolder: textures taken out of WADs are often sorted into them.
     pub fn file_anywhere(&mut self, name: &str, extensions: &[String]) -> Option<String> {
-        let names = if name.contains(['/', '\\']) { Vec::new() } else { file_names(name, extensions) };
-        names.iter().find_map(|name| self.anywhere().get(name).cloned())
+        if name.contains(['/', '\\']) || self.anywhere().is_empty() {
+            return None;
+        }
+        file_names(name, extensions).iter().find_map(|name| self.anywhere().get(name).cloned())
     }
 }
 
@@ -87,8 +89,9 @@ fn file_names(stem: &str, extensions: &[String]) -> Vec<String> {
         stems.extend([stems[0].replace('#', "*"), stems[0].replace('#', "")]);
     }
     let named = |stem: &String, extension: &String| {
-        let ending = format!(".{}", extension.trim_start_matches('.').to_ascii_lowercase());
-        if stem.ends_with(&ending) { stem.clone() } else { format!("{stem}{ending}") }
+        let mut name = [stem, ".", extension.trim_start_matches('.')].concat();
+        name[stem.len()..].make_ascii_lowercase();
+        if stem.ends_with(&name[stem.len()..]) { stem.clone() } else { name }
     };
     stems.iter().flat_map(|stem| extensions.iter().map(move |extension| named(stem, extension))).collect()
 }
