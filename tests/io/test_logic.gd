@@ -228,7 +228,7 @@ func test_every_stock_type_builds_draws_runs_and_resets() -> void:
 		var gizmos := HammeriteGizmoBuffer.new()
 		gizmos.picked = true
 		entity.draw_editor_gizmos(gizmos)
-		check(gizmos.get_line_count() > 0 or entity is StaticBody3D, entity.entity.classname)
+		check(gizmos.get_line_count() > 0, entity.entity.classname)
 		for handle in entity.get_editor_handles():
 			entity.move_editor_handle(handle.id, handle.position + Vector3.ONE)
 		entity.run_action("trigger")

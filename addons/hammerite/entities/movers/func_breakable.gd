@@ -1,5 +1,5 @@
 class_name HammeriteFuncBreakable
-extends HammeriteBrushEntityStaticBody3D
+extends HammeriteFuncWall
 ## Solid brushes that vanish when they have taken enough damage, or are triggered.
 
 signal damaged(health: float)
@@ -18,7 +18,6 @@ var _layer := 1
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
-	type.color = Color.SLATE_GRAY
 	HammeriteKeys.declare_targets(type)
 	type.alias_input(&"Break", &"smash")
 	type.alias_input(&"RemoveHealth", &"take_damage")

@@ -1,8 +1,7 @@
 class_name HammeriteFuncIllusionary
-extends HammeriteBrushEntityStaticBody3D
+extends HammeriteFuncWall
 ## Brushes that are drawn, and can be walked through.
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
-	type.color = Color.SLATE_GRAY
 	type.collision = HammeriteEntityType.COLLISION_NONE

@@ -5,3 +5,11 @@ extends HammeriteBrushEntityStaticBody3D
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.SLATE_GRAY
+
+
+func _draws_editor_gizmos_only_when_picked() -> bool:
+	return true
+
+
+func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
+	gizmos.draw_box(get_aabb(), entity.get_type().color)
