@@ -189,6 +189,8 @@ func _reset_runtime_properties() -> void:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
+	if gizmos.picked:
+		gizmos.draw_box(get_aabb(), entity.get_type().color)
 	var first := HammeriteKeys.find(self, target)
 	if first:
 		gizmos.draw_arrow(position + _anchor, first.position, entity.get_type().color)
