@@ -39,7 +39,6 @@ var _is_reversed := false
 ## Other doors. A script that names its own class is a cycle, which Godot may fail to free on exit.
 var _team: Array[HammeriteMover] = []
 var _drawn := AABB()
-var _touch_frame := -2
 ## When another door of its team last took an input for it.
 var _led_frame := -1
 
@@ -146,7 +145,6 @@ func _set_runtime_property(key: StringName, value: Variant) -> void:
 
 func _reset_runtime_properties() -> void:
 	_led_frame = -1
-	_touch_frame = -2
 	var is_source := HammeriteKeys.is_source(self)
 	is_locked = locked or spawnflags & (_SOURCE_LOCKED if is_source else _QUAKE_KEYS)
 	var by_source := spawnflags & _START_OPEN or HammeriteKeys.number(entity, &"spawnpos") > 0
@@ -166,11 +164,8 @@ func _waited() -> void:
 	close()
 
 
-func _touched(body: Node3D) -> void:
-	var frame := Engine.get_physics_frames()
-	var was_touched := frame - _touch_frame <= 1
-	_touch_frame = frame
-	if not was_touched:
+func _touched(body: Node3D, is_new: bool) -> void:
+	if is_new:
 		_move_team(body, spawnflags & _TOGGLE)
 	elif not is_locked and not spawnflags & _TOGGLE:
 		_move_team(body, false)

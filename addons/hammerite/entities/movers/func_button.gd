@@ -32,7 +32,6 @@ const _SOURCE_LOCKED := 2048
 var is_locked := false
 
 var _offset := Vector3.ZERO
-var _touch_frame := -2
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -124,7 +123,6 @@ func _set_runtime_property(key: StringName, value: Variant) -> void:
 
 
 func _reset_runtime_properties() -> void:
-	_touch_frame = -2
 	is_locked = locked or (spawnflags & _SOURCE_LOCKED and HammeriteKeys.is_source(self))
 	super()
 
@@ -150,12 +148,9 @@ func _waited() -> void:
 	release()
 
 
-func _touched(body: Node3D) -> void:
-	var frame := Engine.get_physics_frames()
-	var was_touched := frame - _touch_frame <= 1
-	_touch_frame = frame
+func _touched(body: Node3D, is_new: bool) -> void:
 	# Leaning on it presses it again, but only once it is out.
-	if not was_touched or (progress == 0.0 and not is_locked and not spawnflags & _TOGGLE):
+	if is_new or (progress == 0.0 and not is_locked and not spawnflags & _TOGGLE):
 		use(body)
 
 

@@ -119,7 +119,7 @@ func _waited() -> void:
 	start()
 
 
-func _touched(_body: Node3D) -> void:
+func _touched(_body: Node3D, _is_new: bool) -> void:
 	if progress == 0.0:
 		_go(1.0)
 	elif _countdown >= 0.0:

@@ -22,6 +22,8 @@ var _is_running := false
 var _is_built := false
 var _will_sense := false
 var _sensor: Area3D
+## The last physics frame in which a body was in the sensor.
+var _touch_frame := -2
 ## Whether the sensor stays at home while the entity moves.
 var _sensor_stays := false
 
@@ -48,7 +50,10 @@ func _physics_process(delta: float) -> void:
 			_waited()
 	var toucher := HammeriteTouch.first_in(_sensor)
 	if toucher:
-		_touched(toucher)
+		var frame := Engine.get_physics_frames()
+		var is_new := frame - _touch_frame > 1
+		_touch_frame = frame
+		_touched(toucher, is_new)
 	else:
 		_wake()
 
@@ -144,7 +149,7 @@ func _waited() -> void:
 
 
 ## Called each physics frame while a body is in the sensor.
-func _touched(_body: Node3D) -> void:
+func _touched(_body: Node3D, _is_new: bool) -> void:
 	pass
 
 
@@ -160,6 +165,7 @@ func _begin_waiting(seconds: float) -> void:
 
 
 func _jump_to(place: float) -> void:
+	_touch_frame = -2
 	progress = place
 	_head_for(place)
 	_place()
