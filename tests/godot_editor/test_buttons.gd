@@ -31,6 +31,13 @@ script = ExtResource("2")
 any = NodePath("../Level")
 exact = NodePath("../Level")
 """
+const LISTS := """extends Node
+@export var any: Array[Node3D]
+@export var exact: Array[HammeriteMap3D]
+@export var by_name: Dictionary[String, Node]
+@export var by_level: Dictionary[HammeriteMap3D, int]
+@export var nested: Dictionary
+"""
 
 
 func _lit_room() -> String:
@@ -124,3 +131,48 @@ func test_what_points_at_the_level_follows_it_or_is_emptied() -> void:
 	check_eq(pointed.call(), [null, scene.get_node("Level"), null])
 	await undo()
 	check_eq(pointed.call(), [level, level, level])
+
+
+func test_references_in_collections_follow_the_level_or_are_emptied() -> void:
+	var text := SCENE % put("level.map", world(cube()))
+	var script := put("lists.gd", LISTS)
+	text = text.replace("[ext_", '[ext_resource type="Script" path="%s" id="2"]\n[ext_' % script)
+	var scene := await open_scene(
+		text + '[node name="Lists" type="Node" parent="."]\nscript = ExtResource("2")\n'
+	)
+	var level: HammeriteMap3D = scene.get_node("Level")
+	var lists := scene.get_node("Lists")
+	lists.any = [scene, level] as Array[Node3D]
+	lists.exact = [level] as Array[HammeriteMap3D]
+	lists.by_name = Dictionary({"a": level}, TYPE_STRING, "", null, TYPE_OBJECT, "Node", null)
+	lists.by_level = Dictionary({level: 1}, TYPE_OBJECT, "HammeriteMap3D", null, TYPE_INT, "", null)
+	lists.nested = {"rows": [[level, 2]], level: 3}
+	var held := func():
+		return [
+			Array(lists.any),
+			Array(lists.exact),
+			lists.by_name.values(),
+			lists.by_level.keys(),
+			lists.nested.rows[0],
+			lists.nested.find_key(3)
+		]
+	await press(level, "Make Plain")
+	var plain := scene.get_node("Level")
+	check_eq(held.call(), [[scene, plain], [null], [plain], [], [plain, 2], plain])
+	lists.nested = {}
+	check_eq(saved_scene().count('NodePath("../Level")'), 2)
+	await undo()
+	check_eq(held.call(), [[scene, level], [level], [level], [level], [level, 2], level])
+
+
+func test_the_preview_sun_is_off_while_a_level_is_baked() -> void:
+	var level := await open_level(_lit_room())
+	var view := EditorInterface.get_base_control().find_children("*", "Node3DEditor", true, false)
+	var has_sun := func():
+		return not view[0].find_children("*", "DirectionalLight3D", false, false).is_empty()
+	check(await until(has_sun))
+	level.bake_lighting()
+	check(await until(func(): return not has_sun.call(), 2))
+	check(not saved_scene().contains("DirectionalLight3D"))
+	await press(level, "Clear Light")
+	check(await until(has_sun, 2))

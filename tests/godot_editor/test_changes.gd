@@ -81,3 +81,50 @@ func test_a_new_texture_and_a_changed_setting_show() -> void:
 	level.settings.units_per_meter = 32.0
 	await press(level, "Rebuild")
 	check_near(drawn_area(level), 6.0)
+
+
+func _wall_color(level: HammeriteMap3D) -> Color:
+	var material: StandardMaterial3D = surfaces(level)[0].material
+	if material.albedo_texture == null:
+		return material.albedo_color
+	return material.albedo_texture.get_image().get_pixel(0, 0)
+
+
+static func _palette(color: Color) -> PackedByteArray:
+	var bytes := PackedByteArray()
+	for _index in 256:
+		bytes.append_array([color.r8, color.g8, color.b8])
+	return bytes
+
+
+func test_a_new_or_changed_wad_palette_or_material_shows() -> void:
+	var level := await open_level(world(cube(Vector3.ZERO, "named"), {"wad": "art.wad"}))
+	var builds := []
+	level.built.connect(func(): builds.append(true))
+	put("palette.lmp", _palette(Color.RED))
+	put("art.wad", FileAccess.get_file_as_bytes("res://tests/packed/ignored/named.wad"))
+	check(await until(func(): return _wall_color(level) == Color.RED), "a new WAD")
+	put("palette.lmp", _palette(Color.BLUE))
+	check(await until(func(): return _wall_color(level) == Color.BLUE), "a changed palette")
+	put("art.wad", FileAccess.get_file_as_bytes("res://tests/packed/wads/spare.wad"))
+	check(await until(func(): return not level.warnings.is_empty()), "a changed WAD")
+	var material := StandardMaterial3D.new()
+	material.albedo_color = Color.YELLOW
+	ResourceSaver.save(material, folder + "named.tres")
+	check(await until(func(): return _wall_color(level) == Color.YELLOW), "a new material")
+
+	builds.clear()
+	put("notes.txt", "")
+	check(not await until(func(): return builds, 1.5), "another file in its folder is no reason")
+
+
+func test_a_changed_model_shows() -> void:
+	var scene_text := '[gd_scene format=3]\n[node name="%s" type="Node3D"]\n'
+	var model := put("model.tscn", scene_text % "Crate")
+	var level := await open_level(world() + entity_text("prop_model", {"model": "model.tscn"}))
+	check(level.find_child("Crate", true, false) != null)
+	var written := FileAccess.get_modified_time(model)
+	await until(func(): return Time.get_unix_time_from_system() > written + 1.1)
+	put("model.tscn", scene_text % "Barrel")
+	files.scan_sources()
+	check(await until(func(): return level.find_child("Barrel", true, false)))

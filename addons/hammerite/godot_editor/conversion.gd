@@ -2,6 +2,7 @@
 extends RefCounted
 ## Swaps a level in the open scene for its plain nodes, as one undo step.
 
+const NodeReferences := preload("node_references.gd")
 const PlainNodes := preload("plain_nodes.gd")
 
 var _level: HammeriteMap3D
@@ -38,19 +39,8 @@ static func replace(level: HammeriteMap3D, undo_redo: EditorUndoRedoManager) -> 
 	undo_redo.add_do_method(step, &"_apply")
 	undo_redo.add_undo_method(step, &"_revert")
 	if level != scene:
-		for node: Node in [scene] + Array(scene.find_children("*")):
-			step._redirect(node, undo_redo)
+		NodeReferences.new(level, step._plain).redirect(scene, undo_redo)
 	undo_redo.commit_action()
-
-
-## Godot cannot save a reference to a node that has left the scene.
-func _redirect(node: Node, undo_redo: EditorUndoRedoManager) -> void:
-	for property in node.get_property_list():
-		var key: StringName = property.name
-		if property.hint == PROPERTY_HINT_NODE_TYPE and is_same(node.get(key), _level):
-			var wanted: String = property.hint_string
-			undo_redo.add_do_property(node, key, _plain if _plain.is_class(wanted) else null)
-			undo_redo.add_undo_property(node, key, _level)
 
 
 func _apply() -> void:

@@ -6,6 +6,7 @@ const Baker := preload("baker.gd")
 const DropTarget := preload("drop_target.gd")
 const LevelGizmos := preload("level_gizmos.gd")
 const LevelInspector := preload("level_inspector.gd")
+const PreviewSun := preload("preview_sun.gd")
 const Rebuilder := preload("rebuilder.gd")
 
 const _VIEWPORTS := 4
@@ -20,6 +21,7 @@ func _enter_tree() -> void:
 	_inspector.baker = Baker.new()
 	_inspector.undo_redo = get_undo_redo()
 	add_child(_inspector.baker)
+	add_child(PreviewSun.new())
 	add_child(Rebuilder.new())
 	add_inspector_plugin(_inspector)
 	add_node_3d_gizmo_plugin(_gizmos)

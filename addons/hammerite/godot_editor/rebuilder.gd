@@ -2,12 +2,16 @@
 extends Node
 ## Builds the open levels again when an entity's script, a texture or their settings change.
 ##
-## A level watches its map's own files itself.
+## A level watches its files on the disk itself. But it can show a changed resource only once Godot
+## has imported or reloaded that.
 
 ## Lets a run of changes, such as the drag of a slider, end first.
 const _SECONDS_TO_SETTLE := 0.4
 const _ENTITY_BASES: Array[String] = [
 	"HammeritePointEntity", "HammeriteBrushEntity", "HammeriteEntityComponent"
+]
+const _SHOWN_CLASSES: Array[StringName] = [
+	&"Texture2D", &"Material", &"Shader", &"ShaderInclude", &"Mesh", &"PackedScene"
 ]
 ## Settings that only a bake reads. A build would cut that bake short.
 const _BAKE_SETTINGS: Array[String] = ["luxel_size", "light_bounces", "light_quality"]
@@ -17,7 +21,7 @@ var _timer := Timer.new()
 var _built_from: Dictionary[int, int] = {}
 var _scripts := 0
 var _have_scripts_changed := false
-var _imports := 0
+var _resource_changes := 0
 
 
 func _ready() -> void:
@@ -27,7 +31,8 @@ func _ready() -> void:
 	add_child(_timer)
 	var files := EditorInterface.get_resource_filesystem()
 	files.script_classes_updated.connect(_on_scripts_changed)
-	files.resources_reimported.connect(_on_imported)
+	files.resources_reimported.connect(_on_resources_changed)
+	files.resources_reload.connect(_on_resources_reloaded)
 	var plugin := get_parent() as EditorPlugin
 	plugin.get_undo_redo().history_changed.connect(_wait)
 	plugin.get_undo_redo().version_changed.connect(_wait)
@@ -52,12 +57,22 @@ func _on_scripts_changed() -> void:
 	_wait()
 
 
-func _on_imported(paths: PackedStringArray) -> void:
+## Godot reloads a scene only if it is open, so a level would keep the model that it has loaded.
+func _on_resources_reloaded(paths: PackedStringArray) -> void:
+	var open := EditorInterface.get_open_scenes()
+	for path in paths:
+		if ResourceLoader.get_cached_ref(path) is PackedScene and path not in open:
+			ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
+	_on_resources_changed(paths)
+
+
+func _on_resources_changed(paths: PackedStringArray) -> void:
 	var files := EditorInterface.get_resource_filesystem()
 	for path in paths:
 		var kind := files.get_file_type(path)
-		if kind == "PackedScene" or kind.ends_with("Texture2D"):
-			_imports += 1
+		var is_kind := func(base: StringName) -> bool: return ClassDB.is_parent_class(kind, base)
+		if _SHOWN_CLASSES.any(is_kind):
+			_resource_changes += 1
 	_wait()
 
 
@@ -92,7 +107,7 @@ func _catch_up() -> void:
 
 
 func _hash_inputs(level: HammeriteMap3D) -> int:
-	var inputs: Array = [_scripts, _imports]
+	var inputs: Array = [_scripts, _resource_changes]
 	for property in level.settings.get_property_list():
 		if property.usage & PROPERTY_USAGE_STORAGE and property.name not in _BAKE_SETTINGS:
 			inputs.append(level.settings.get(property.name))

@@ -11,6 +11,7 @@ mod graph;
 pub mod limits;
 mod node;
 mod reader;
+mod survey;
 mod text;
 mod unpack;
 

@@ -18,7 +18,8 @@ static REGISTERED: Mutex<Option<InstanceId>> = Mutex::new(None);
 
 pub fn register() {
     let loader = HammeriteMapLoader::new_gd();
-    ResourceLoader::singleton().add_resource_format_loader(&loader);
+    // Ahead of Godot's loader of imported files, which takes any file that has an `.import` from another addon.
+    ResourceLoader::singleton().add_resource_format_loader_ex(&loader).at_front(true).done();
     if let Ok(mut registered) = REGISTERED.lock() {
         *registered = Some(loader.instance_id());
     }

@@ -1,34 +1,47 @@
 //! The other files that a build of a map reads.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use godot::classes::ResourceLoader;
+use godot::prelude::*;
 use hammerite_map::files::{FileError, Files, Finder};
 use hammerite_map::texture::{Picture, Search};
 use hammerite_map::{Document, Entity, Warnings, instance};
 
-use crate::files::GameFiles;
+use crate::files::{GameFiles, PROJECT, exists, resolve};
 use crate::settings::Recipe;
 use crate::trust::Trust;
+use crate::{convert, types};
 
+/// Notes which files are read and which folders are listed.
 #[derive(Default)]
-struct Recorder(Mutex<BTreeSet<String>>);
+struct Recorder {
+    files: Mutex<BTreeSet<String>>,
+    folders: Mutex<BTreeSet<String>>,
+}
 
 impl Files for Recorder {
     fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, FileError> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
         GameFiles.read(path, limit)
     }
 
     fn list(&self, folder: &str) -> (Vec<String>, Vec<String>) {
+        self.folders.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned());
         GameFiles.list(folder)
     }
 }
 
-fn record(trust: &Trust, recipe: &Recipe, work: impl FnOnce(&mut Finder)) -> BTreeSet<String> {
-    let (recorder, folders) = (Recorder::default(), [&recipe.materials.search.folders[..], &recipe.shared_folders]);
-    work(&mut Finder::new(&recorder, &trust.path, &folders.concat(), trust.trusted));
-    recorder.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+impl Recorder {
+    fn finder(&self, trust: &Trust, recipe: &Recipe) -> Finder<'_> {
+        let folders = [&recipe.materials.search.folders[..], &recipe.shared_folders].concat();
+        Finder::new(self, &trust.path, &folders, trust.trusted)
+    }
+}
+
+fn take(paths: Mutex<BTreeSet<String>>) -> BTreeSet<String> {
+    paths.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn placed(document: &Document, recipe: &Recipe, finder: &mut Finder) -> Vec<Entity> {
@@ -40,25 +53,81 @@ fn placed(document: &Document, recipe: &Recipe, finder: &mut Finder) -> Vec<Enti
 
 /// Its instances' files, as far as the first that is broken.
 pub fn instances(document: &Document, trust: &Trust, recipe: &Recipe) -> BTreeSet<String> {
-    record(trust, recipe, |finder| drop(placed(document, recipe, finder)))
+    let recorder = Recorder::default();
+    placed(document, recipe, &mut recorder.finder(trust, recipe));
+    take(recorder.files)
 }
 
-/// Its instances, images, WADs and palettes.
-pub fn all(document: &Document, trust: &Trust, recipe: &Recipe) -> BTreeSet<String> {
-    let mut images = Vec::new();
-    let mut read = record(trust, recipe, |finder| {
-        let placed = placed(document, recipe, finder);
-        let entities = document.entities.iter().map(|it| &**it).chain(&placed);
-        let names: BTreeSet<&str> = entities.flat_map(Entity::textures).map(|(name, _)| &**name).collect();
-        let mut search = Search::new(finder, &recipe.materials.search, document.entities.first().map(|it| &**it));
-        for found in names.into_iter().map(|name| search.find(name)) {
-            images.extend(found.maps.into_iter().map(|(_, path)| path));
-            images.extend(found.frames.into_iter().filter_map(|picture| match picture {
-                Picture::File(path) => Some(path),
-                Picture::Indexed(_) => None,
-            }));
+pub struct Needs {
+    /// The map's instances, images, WADs and palettes.
+    pub files: BTreeSet<String>,
+    /// The game's own materials for its textures.
+    pub materials: BTreeSet<String>,
+    /// The folders that were searched. A new file in one of them may change what is found.
+    pub folders: BTreeSet<String>,
+    /// With those that its instances place.
+    entities: Vec<Arc<Entity>>,
+    trust: Trust,
+}
+
+/// Searches as a build does.
+pub fn all(document: &Document, trust: &Trust, recipe: &Recipe) -> Needs {
+    let recorder = Recorder::default();
+    let mut finder = recorder.finder(trust, recipe);
+    let mut entities = document.entities.clone();
+    entities.extend(placed(document, recipe, &mut finder).into_iter().map(Arc::new));
+    let names: BTreeSet<&str> = entities.iter().flat_map(|it| it.textures()).map(|(name, _)| &**name).collect();
+    let mut search = Search::new(&mut finder, &recipe.materials.search, document.entities.first().map(|it| &**it));
+    let (mut files, mut materials) = (BTreeSet::new(), BTreeSet::new());
+    for found in names.into_iter().map(|name| search.find(name)) {
+        materials.extend(found.material);
+        files.extend(found.maps.into_iter().map(|(_, path)| path));
+        for picture in found.frames {
+            if let Picture::File(path) = picture {
+                files.insert(path);
+            }
         }
-    });
-    read.extend(images);
-    read
+    }
+    files.extend(take(recorder.files));
+    Needs { files, materials, folders: take(recorder.folders), entities, trust: trust.clone() }
+}
+
+impl Needs {
+    /// The files that the entities' keys and connections name, such as models and sounds.
+    pub fn named_files(&self) -> BTreeSet<String> {
+        let is_project_path = |text: &str| [PROJECT, "uid://"].iter().any(|root| text.trim().starts_with(root));
+        let mut texts = BTreeSet::new();
+        for entity in &self.entities {
+            let schema = types::schema_of(types::find(entity.classname()).as_ref());
+            for (key, text) in entity.properties.iter() {
+                // A type that the game registers as it runs is unknown here, so a path counts under any key.
+                if is_project_path(text) || schema.get(key).is_some_and(|it| it.is_resource() || it.is_file()) {
+                    texts.insert(text);
+                }
+            }
+            texts.extend(entity.connections.iter().map(|it| it.parameter.as_str()).filter(|it| is_project_path(it)));
+        }
+        texts.into_iter().filter_map(|text| self.trust.file(text).ok()).filter(|path| exists(path)).collect()
+    }
+
+    /// The scripts and scenes of the entities' types, and their components' scripts.
+    pub fn type_files(&self) -> BTreeSet<String> {
+        let classnames: BTreeSet<&str> = self.entities.iter().map(|entity| entity.classname()).collect();
+        let mut paths = Vec::new();
+        for kind in classnames.into_iter().filter_map(types::find) {
+            let kind = kind.bind().clone();
+            paths.extend(kind.entity_script.as_ref().map(|script| script.get_path()));
+            paths.extend(kind.scene.as_ref().map(|scene| scene.get_path()));
+            paths.extend(kind.components.iter().filter_map(|tag| Some(types::component(tag)?.script.get_path())));
+        }
+        paths.iter().map(GString::to_string).filter(|path| exists(path)).collect()
+    }
+}
+
+/// The files that Godot says the resource at `path` uses.
+pub fn dependencies(path: &str) -> Vec<String> {
+    let entries = convert::strings(&ResourceLoader::singleton().get_dependencies(path));
+    // An entry is a path, or `uid::type::path`.
+    let existing = |entry: &String| entry.split("::").map(resolve).find(|path| !path.is_empty() && exists(path));
+    entries.iter().filter_map(existing).collect()
 }

@@ -31,6 +31,12 @@ pub fn target_dir() -> Result<PathBuf> {
     Ok(metadata["target_directory"].as_str().context("cargo names no target directory")?.into())
 }
 
+/// Such as `x86_64-unknown-linux-gnu`.
+pub fn host_target() -> Result<String> {
+    let version = process::output(Command::new(env::var_os("CARGO").unwrap_or("cargo".into())).arg("-vV"))?;
+    Ok(version.lines().find_map(|line| line.strip_prefix("host: ")).context("cargo names no host")?.to_owned())
+}
+
 /// The corpus that the environment names. A wrong one is an error, or its tests would skip unnoticed.
 pub fn corpus() -> Result<Option<PathBuf>> {
     let named = env::var_os(CORPUS_VARIABLE).filter(|folder| !folder.is_empty());

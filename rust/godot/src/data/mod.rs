@@ -14,6 +14,7 @@ mod prefab_set;
 mod properties;
 mod references;
 pub mod resource_format;
+pub mod survey;
 mod unknown;
 mod upgrade;
 

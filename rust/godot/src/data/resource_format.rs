@@ -15,22 +15,27 @@ use crate::files::resolve;
 
 const CLASSES: [(&str, &str); 2] = [(MAP_EXTENSION, "HammeriteMap"), (PREFAB_SET_EXTENSION, "HammeritePrefabSet")];
 
-/// The engine holds the two objects.
-static REGISTERED: Mutex<Option<(InstanceId, InstanceId)>> = Mutex::new(None);
+/// The engine holds the loaders and the saver.
+static REGISTERED: Mutex<Option<([InstanceId; 2], InstanceId)>> = Mutex::new(None);
 
 pub fn register() {
-    let (loader, saver) = (HammeriteDataLoader::new_gd(), HammeriteDataSaver::new_gd());
-    ResourceLoader::singleton().add_resource_format_loader(&loader);
+    // Our own files go ahead of another addon's import. An extension that the game adds may also be one of Godot's.
+    let loaders = [true, false].map(|is_for_own_extensions| {
+        let loader = Gd::from_object(HammeriteDataLoader { is_for_own_extensions });
+        ResourceLoader::singleton().add_resource_format_loader_ex(&loader).at_front(is_for_own_extensions).done();
+        loader.instance_id()
+    });
+    let saver = HammeriteDataSaver::new_gd();
     ResourceSaver::singleton().add_resource_format_saver(&saver);
     if let Ok(mut registered) = REGISTERED.lock() {
-        *registered = Some((loader.instance_id(), saver.instance_id()));
+        *registered = Some((loaders, saver.instance_id()));
     }
 }
 
 pub fn unregister() {
-    let Some((loader, saver)) = REGISTERED.lock().ok().and_then(|mut registered| registered.take()) else { return };
+    let Some((loaders, saver)) = REGISTERED.lock().ok().and_then(|mut registered| registered.take()) else { return };
     // As a rule the engine has dropped them already.
-    if let Ok(loader) = Gd::<ResourceFormatLoader>::try_from_instance_id(loader) {
+    for loader in loaders.into_iter().filter_map(|id| Gd::<ResourceFormatLoader>::try_from_instance_id(id).ok()) {
         ResourceLoader::singleton().remove_resource_format_loader(&loader);
     }
     if let Ok(saver) = Gd::<ResourceFormatSaver>::try_from_instance_id(saver) {
@@ -44,12 +49,25 @@ fn games_extensions() -> Vec<String> {
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = ResourceFormatLoader)]
-struct HammeriteDataLoader;
+struct HammeriteDataLoader {
+    /// Otherwise it is for those that the game has added.
+    is_for_own_extensions: bool,
+}
+
+impl HammeriteDataLoader {
+    /// Each extension that it loads, and the class of such a file.
+    fn classes(&self) -> Vec<(String, &'static str)> {
+        if self.is_for_own_extensions {
+            return CLASSES.map(|(extension, class)| (extension.to_owned(), class)).into();
+        }
+        games_extensions().into_iter().map(|extension| (extension, "Resource")).collect()
+    }
+}
 
 #[godot_api]
 impl IResourceFormatLoader for HammeriteDataLoader {
     fn get_recognized_extensions(&self) -> PackedStringArray {
-        convert::packed(CLASSES.iter().map(|(extension, _)| (*extension).to_owned()).chain(games_extensions()))
+        convert::packed(self.classes().into_iter().map(|(extension, _)| extension))
     }
 
     fn handles_type(&self, class: StringName) -> bool {
@@ -58,8 +76,18 @@ impl IResourceFormatLoader for HammeriteDataLoader {
 
     fn get_resource_type(&self, path: GString) -> GString {
         let extension = hammerite_map::files::extension(&path.to_string());
-        let known = CLASSES.iter().find(|(own, _)| *own == extension).map(|(_, class)| *class);
-        known.or(games_extensions().contains(&extension).then_some("Resource")).unwrap_or_default().into()
+        self.classes().into_iter().find(|(known, _)| *known == extension).map_or("", |(_, class)| class).into()
+    }
+
+    fn get_dependencies(&self, path: GString, _add_types: bool) -> PackedStringArray {
+        convert::packed(super::survey::resources(&resolve(&path.to_string())))
+    }
+
+    /// The Godot editor then tells the author that the file still has the old path.
+    fn rename_dependencies(&self, path: GString, renames: VarDictionary) -> Error {
+        let resources = super::survey::resources(&resolve(&path.to_string()));
+        let is_affected = resources.iter().any(|resource| renames.contains_key(resource.as_str()));
+        if is_affected { Error::ERR_UNAVAILABLE } else { Error::OK }
     }
 
     fn load(&self, path: GString, _original_path: GString, _use_sub_threads: bool, _cache_mode: i32) -> Variant {

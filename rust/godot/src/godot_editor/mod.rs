@@ -1,12 +1,15 @@
 //! The plugin that the Godot editor starts by itself. Its panels are scripts, in the addon's `godot_editor/`.
 
 mod export;
+mod project_files;
 
-use godot::classes::{EditorPlugin, GDExtensionManager, IEditorPlugin, ResourceLoader, Script};
+use godot::classes::{EditorPlugin, IEditorPlugin, ResourceLoader, Script};
 use godot::prelude::*;
 use hammerite_map::files;
 
 use self::export::HammeriteExportPlugin;
+use self::project_files::MAP_CLASS;
+use crate::connect::Connect;
 use crate::convert;
 use crate::script::{self, name};
 
@@ -17,14 +20,26 @@ struct HammeriteGodotEditorPlugin {
     base: Base<EditorPlugin>,
 }
 
-/// The addon may have been moved, or installed without its scripts.
+/// The addon may have been installed without its scripts.
 fn panels() -> Option<Gd<Node>> {
-    let extensions = convert::strings(&GDExtensionManager::singleton().get_loaded_extensions());
-    let own = extensions.iter().find(|path| files::file_name(path) == "hammerite.gdextension")?;
-    let path =
-        Some(files::join(&files::parent(own), "godot_editor/plugin.gd")).filter(|it| crate::files::exists(it))?;
+    let addon = files::parent(&project_files::extension_file()?);
+    let path = Some(files::join(&addon, "godot_editor/plugin.gd")).filter(|it| crate::files::exists(it))?;
     let script: Gd<Script> = ResourceLoader::singleton().load(&path)?.try_cast().ok()?;
     convert::object_of(&script.can_instantiate().then(|| script::call(&script, name!(c"new"), &[]))?)
+}
+
+#[godot_api]
+impl HammeriteGodotEditorPlugin {
+    /// When another addon imports a map, the editor lists it under that importer's class. It would then be
+    /// refused wherever a `HammeriteMap` is dragged or picked.
+    #[func(gd_self)]
+    fn correct_map_classes(_this: Gd<Self>) {
+        for (path, class) in project_files::all() {
+            if project_files::is_map(&path) && class != MAP_CLASS {
+                project_files::update(&path);
+            }
+        }
+    }
 }
 
 #[godot_api]
@@ -35,6 +50,12 @@ impl IEditorPlugin for HammeriteGodotEditorPlugin {
         self.export = Some(export);
         let add_panels = |mut this: Gd<Self>| panels().into_iter().for_each(|panels| this.add_child(&panels));
         self.run_deferred_gd(add_panels);
+    }
+
+    fn ready(&mut self) {
+        if let Some(mut file_system) = project_files::file_system() {
+            file_system.connect_to(name!(c"filesystem_changed"), &self.base().callable("correct_map_classes"));
+        }
     }
 
     fn exit_tree(&mut self) {

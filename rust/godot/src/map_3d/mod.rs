@@ -5,6 +5,7 @@ mod light;
 mod reloading;
 mod saving;
 mod task;
+mod watched_files;
 
 use std::rc::Rc;
 

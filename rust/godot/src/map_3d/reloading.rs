@@ -8,12 +8,14 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::HammeriteMap3D;
+use super::watched_files::{WatchedFiles, WatchedStamps};
 use crate::connect::Connect;
 use crate::convert::{self, alive};
+use crate::document::HammeriteMap;
 use crate::files::PROJECT;
 use crate::script::name;
 use crate::settings::Recipe;
-use crate::source::{self, Stamp, Stamps};
+use crate::source::{self, Stamps};
 
 /// Between looks at the disk. A file is read once it has looked the same twice, as it may be half written till then.
 const INTERVAL: Duration = Duration::from_millis(200);
@@ -23,12 +25,12 @@ pub(super) struct Watch {
     is_connected: bool,
     is_reloading: bool,
     next_look: Option<Instant>,
-    last_seen: Option<(Stamps, Vec<Stamp>)>,
+    last_seen: Option<(Stamps, WatchedStamps)>,
     /// What could not be read, and has been reported.
     refused: Option<Stamps>,
     /// The map and its source's generation at the last build, whether that failed or not; `None` after `clear`.
     pub built: Option<(InstanceId, u64)>,
-    instances: Vec<(String, Stamp)>,
+    files: WatchedFiles,
 }
 
 impl HammeriteMap3D {
@@ -38,22 +40,39 @@ impl HammeriteMap3D {
         let Some(map) = node.bind().map.clone() else { return };
         let Some(generation) = map.bind().source.as_ref().map(|source| source.generation) else { return };
         let built = Some((map.instance_id(), generation));
-        let paths = match Self::level(this).filter(|_| !has_failed) {
-            Some(level) => level.instance_files(),
-            None => {
-                let (document, trust) = (map.bind().document(), map.bind().home.trust());
-                crate::needs::instances(&document, &trust, &Recipe::new(&Self::settings(this)))
-            }
-        };
-        let stamped = |paths: BTreeSet<String>| paths.into_iter().map(|it| (it.clone(), source::stamp(&it))).collect();
+        let files = Self::files_to_watch(this, &map, has_failed);
         let was_connected = {
             let watch = &mut node.bind_mut().watch;
-            (watch.built, watch.instances, watch.refused) = (built, stamped(paths), None);
+            (watch.built, watch.files, watch.refused) = (built, files, None);
             std::mem::replace(&mut watch.is_connected, true)
         };
         if !was_connected {
             Self::connect_watch(node);
         }
+    }
+
+    /// A game watches only the instances, as finding the rest would slow down each of its loads.
+    fn files_to_watch(this: &Gd<Self>, map: &Gd<HammeriteMap>, has_failed: bool) -> WatchedFiles {
+        let is_editor = godot::init::is_editor_hint();
+        if let Some(level) = Self::level(this).filter(|_| !has_failed && !is_editor) {
+            return WatchedFiles::new(level.instance_files(), BTreeSet::new());
+        }
+        let (document, trust) = (map.bind().document(), map.bind().home.trust());
+        let recipe = Recipe::new(&Self::settings(this));
+        if is_editor {
+            return WatchedFiles::all(&document, &trust, &recipe);
+        }
+        WatchedFiles::new(crate::needs::instances(&document, &trust, &recipe), BTreeSet::new())
+    }
+
+    /// Call it when a folder that the build searched has changed, as it does with any file that is saved there.
+    fn finds_other_files(this: &Gd<Self>, map: &Gd<HammeriteMap>) -> bool {
+        let found = Self::files_to_watch(this, map, false);
+        let compare = |node: &mut Self| {
+            let former = std::mem::replace(&mut node.watch.files, found);
+            !former.has_same_files(&node.watch.files)
+        };
+        Self::with(this, compare).unwrap_or(false)
     }
 
     fn connect_watch(mut this: Gd<Self>) {
@@ -92,17 +111,18 @@ impl HammeriteMap3D {
         let source = map.bind().source.as_ref().map(|source| (source.path.clone(), source.stamps, source.generation));
         let Some((path, read, generation)) = source else { return };
         let own = Stamps::of(&path);
-        let (is_new, is_behind) = {
+        let (is_new, is_behind, have_folders_changed) = {
             let watch = &mut this.bind_mut().watch;
-            let instances: Vec<_> = watch.instances.iter().map(|(path, _)| source::stamp(path)).collect();
-            let is_behind = generation != built || !watch.instances.iter().map(|(_, stamp)| stamp).eq(&instances);
-            let seen = (own, instances);
+            let stamps = watch.files.stamps_now();
+            let is_behind = generation != built || stamps.files != watch.files.stamps.files;
+            let have_folders_changed = stamps.folders != watch.files.stamps.folders;
+            let seen = (own, stamps);
             if watch.last_seen.replace(seen.clone()) != Some(seen) {
                 return;
             }
-            (own != read && watch.refused != Some(own), is_behind)
+            (own != read && watch.refused != Some(own), is_behind, have_folders_changed)
         };
-        if !is_new && !is_behind {
+        if !(is_new || is_behind || (have_folders_changed && Self::finds_other_files(&this, &map))) {
             return;
         }
         this.bind_mut().watch.is_reloading = true;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use godot::classes::{ProjectSettings, Script};
+use godot::classes::{ProjectSettings, ResourceLoader, Script};
 use godot::prelude::*;
 
 use crate::entity::NodeClass;
@@ -59,6 +59,10 @@ impl Classes {
                 native if NodeClass::named(native).is_some() => &mut classes.entities,
                 _ => continue,
             };
+            // An export of selected scenes still lists the classes whose scripts it has left out.
+            if !ResourceLoader::singleton().exists(path) {
+                continue;
+            }
             let stock = stock_name(name, path);
             list.push(Class { name: stock.unwrap_or(name).to_owned(), path: path.clone(), is_stock: stock.is_some() });
         }

@@ -10,7 +10,7 @@ use crate::files::{self, Finder};
 use crate::{Entity, FaceFlags, Warnings};
 
 /// Where a game keeps its textures.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SearchOptions {
     /// Searched in order, and then the map's own folder.
     pub folders: Vec<String>,

@@ -62,6 +62,7 @@ impl Addon {
         let folder = project.join(FOLDER);
         files::remove_folder(&folder)?;
         files::copy(&self.library, &folder.join("bin").join(library_name()))?;
+        files::write(&folder.join(notices::FILE), &notices::text(&[&repo::host_target()?])?)?;
         sources()?.iter().try_for_each(|(name, source)| files::copy(source, &folder.join(name)))
     }
 

@@ -39,7 +39,10 @@ fn packages(targets: &[&str]) -> Result<Vec<Package>> {
     let mut tree = repo::cargo("tree");
     tree.args(["--locked", "--package=hammerite", "--edges=normal", "--prefix=none"]);
     let tree = process::output(tree.args(targets.iter().map(|target| format!("--target={target}"))))?;
-    let metadata = process::output(repo::cargo("metadata").args(["--locked", "--format-version=1"]))?;
+    // The filter keeps Cargo from downloading the crates of other platforms.
+    let mut metadata = repo::cargo("metadata");
+    metadata.args(["--locked", "--format-version=1"]);
+    let metadata = process::output(metadata.args(targets.iter().map(|target| format!("--filter-platform={target}"))))?;
     let mut packages = serde_json::from_str::<Metadata>(&metadata)?.packages;
     packages.retain(|Package { name, version, source, .. }| {
         source.is_some() && tree.lines().any(|line| line.split(' ').take(2).eq([name, &format!("v{version}")]))

@@ -33,7 +33,7 @@ It needs Godot {godot} or later. This copy runs, and exports games, only for:
 | --- | --- | --- |
 {rows}
 Hammerite's licence is in `LICENSE`, and those of the code in its library are in `{notices}`.
-A game that ships the library has to ship both.
+A game that ships the library has to ship both, so an export puts them beside it, in `hammerite-licenses`.
 ",
         version = env!("CARGO_PKG_VERSION"),
         godot = oldest_godot()?,

@@ -10,6 +10,9 @@ use crate::{files, repo};
 
 pub const FOLDER: &str = "godot_editor";
 
+/// As in `tests/godot_editor/export_case.gd`.
+const TEMPLATE_VARIABLE: &str = "HAMMERITE_TEMPLATE";
+
 const PLUGIN: &str = r#"[plugin]
 name="Tests"
 description=""
@@ -30,6 +33,6 @@ pub fn command(scratch: &Scratch, godot: &Godot) -> Result<Command> {
     files::write(&project.join("addons/tests/plugin.cfg"), PLUGIN)?;
     scratch.add_settings("[editor_plugins]\nenabled=PackedStringArray(\"res://addons/tests/plugin.cfg\")")?;
     let mut command = scratch.editor(godot);
-    command.arg("--editor");
+    command.arg("--editor").envs(godot.release_template()?.map(|template| (TEMPLATE_VARIABLE, template)));
     Ok(command)
 }

@@ -1,0 +1,57 @@
+//! The files besides its map that a level was built from, and whether they have changed since.
+
+use std::collections::BTreeSet;
+
+use hammerite_map::Document;
+
+use crate::files::PROJECT;
+use crate::needs;
+use crate::settings::Recipe;
+use crate::source::{self, Stamp};
+use crate::trust::{self, Trust};
+
+#[derive(Default)]
+pub(super) struct WatchedFiles {
+    files: Vec<String>,
+    /// Where the build looked for them.
+    folders: Vec<String>,
+    /// As the build ended.
+    pub stamps: WatchedStamps,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct WatchedStamps {
+    pub files: Vec<Stamp>,
+    pub folders: Vec<Stamp>,
+}
+
+impl WatchedFiles {
+    pub fn new(files: BTreeSet<String>, folders: BTreeSet<String>) -> Self {
+        let mut watched = Self { files: Vec::from_iter(files), folders: Vec::from_iter(folders), ..Self::default() };
+        watched.stamps = watched.stamps_now();
+        watched
+    }
+
+    /// All that a build reads but scripts, which Godot has to reload before a build can use them.
+    pub fn all(document: &Document, trust: &Trust, recipe: &Recipe) -> Self {
+        let needs = needs::all(document, trust, recipe);
+        let mut waiting = Vec::from_iter(needs.named_files());
+        waiting.extend(needs.materials);
+        let mut files = needs.files;
+        while let Some(path) = waiting.pop() {
+            if !trust::is_script(&path) && files.insert(path.clone()) && path.starts_with(PROJECT) {
+                waiting.extend(needs::dependencies(&path));
+            }
+        }
+        Self::new(files, needs.folders)
+    }
+
+    pub fn stamps_now(&self) -> WatchedStamps {
+        let stamps = |paths: &[String]| paths.iter().map(|path| source::stamp(path)).collect();
+        WatchedStamps { files: stamps(&self.files), folders: stamps(&self.folders) }
+    }
+
+    pub fn has_same_files(&self, other: &Self) -> bool {
+        self.files == other.files && self.stamps.files == other.stamps.files
+    }
+}
