@@ -141,6 +141,8 @@ func _start_player() -> void:
 
 func _offer_editor() -> void:
 	_editor.opens_with_key = true
+	# The bake is made again at each start, and is no work of the player's.
+	_editor.mark_saved()
 	# The level may have come from the kept bake, which is no place for a player's work.
 	if options.is_own_level():
 		_editor.opened.connect(_editor.set_map_path.bind(""), CONNECT_ONE_SHOT)

@@ -142,3 +142,22 @@ static func png(size: Vector2i, color := Color.RED) -> PackedByteArray:
 	var image := Image.create_empty(size.x, size.y, false, Image.FORMAT_RGBA8)
 	image.fill(color)
 	return image.save_png_to_buffer()
+
+
+## A WAD2 of 16x16 textures, each filled with one palette index.
+static func wad(indices: Dictionary) -> PackedByteArray:
+	var body := StreamPeerBuffer.new()
+	var directory := StreamPeerBuffer.new()
+	for texture: String in indices:
+		var label := texture.to_ascii_buffer()
+		label.resize(16)
+		for number in [12 + body.get_size(), 380, 380, 0x44]:
+			directory.put_32(number)
+		directory.put_data(label)
+		body.put_data(label)
+		for number in [16, 16, 40, 296, 360, 376]:
+			body.put_32(number)
+		for _texel in 340:
+			body.put_u8(indices[texture])
+	var header := PackedInt32Array([indices.size(), 12 + body.get_size()]).to_byte_array()
+	return "WAD2".to_ascii_buffer() + header + body.data_array + directory.data_array

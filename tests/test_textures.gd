@@ -22,25 +22,6 @@ func _repeats(map_3d: HammeriteMap3D, texture: String) -> Vector2:
 	return (uvs[0] - uvs[2]).abs()
 
 
-## A WAD2 of 16x16 textures, each filled with one palette index.
-func _wad(indices: Dictionary) -> PackedByteArray:
-	var body := StreamPeerBuffer.new()
-	var directory := StreamPeerBuffer.new()
-	for texture: String in indices:
-		var label := texture.to_ascii_buffer()
-		label.resize(16)
-		for number in [12 + body.get_size(), 380, 380, 0x44]:
-			directory.put_32(number)
-		directory.put_data(label)
-		body.put_data(label)
-		for number in [16, 16, 40, 296, 360, 376]:
-			body.put_32(number)
-		for _texel in 340:
-			body.put_u8(indices[texture])
-	var header := PackedInt32Array([indices.size(), 12 + body.get_size()]).to_byte_array()
-	return "WAD2".to_ascii_buffer() + header + body.data_array + directory.data_array
-
-
 func test_an_image_is_found_in_any_case_and_sizes_the_uvs() -> void:
 	write_file("Base/BRICK.png", png(Vector2i(128, 16)))
 	var map_3d := _build(["base/Brick", "BASE/brick"])
@@ -92,7 +73,7 @@ func test_the_games_own_material_and_imported_image_are_used() -> void:
 	check_eq(map_3d.warnings, [])
 	check_eq(_material(map_3d, "GLASS"), load(OWN + "/glass.tres"))
 	check_near(_repeats(map_3d, "GLASS"), Vector2(4, 4), 0.001, "sized by its own albedo")
-	check_eq(_material(map_3d, "tile").albedo_texture, load(OWN + "/tile.png"))
+	check_eq(_material(map_3d, "tile").albedo_texture.get_size(), load(OWN + "/tile.png").get_size())
 
 
 func test_a_material_outside_the_project_is_never_loaded() -> void:
@@ -123,7 +104,7 @@ func test_a_wad_is_painted_with_the_palette_beside_it() -> void:
 	for index in 256:
 		palette.append_array([index, 0, 255])
 	write_file("gfx/palette.lmp", palette)
-	write_file("gfx/Base.wad", _wad({"WALL": 51, "lamp": 240}))
+	write_file("gfx/Base.wad", wad({"WALL": 51, "lamp": 240}))
 	var map_3d := _build(["wall", "lamp"], {"wad": "C:\\quake\\gone.wad;gfx\\base.wad"})
 	check_eq(map_3d.warnings, [])
 	var wall: StandardMaterial3D = _material(map_3d, "wall")
@@ -158,3 +139,40 @@ func test_a_load_writes_no_file() -> void:
 	_build(["a"])
 	check_eq(DirAccess.get_files_at(folder), ["a.png", "level.map"])
 	check_eq(DirAccess.get_directories_at(folder), [])
+
+
+func test_only_a_wad_makes_any_name_that_begins_with_sky_a_sky() -> void:
+	var walls := ["skyscraper_wall", "skylight", "city/sky_blue_tiles"]
+	for texture: String in walls:
+		write_file(texture + ".png", png(Vector2i(8, 4)))
+	write_file("level.wad", wad({"skyblue": 1}))
+	var map_3d := _build(walls + ["skyblue", "skybridge"])
+	for texture: String in walls + ["skybridge"]:
+		check(_material(map_3d, texture) is StandardMaterial3D, texture)
+	check(_material(map_3d, "skyblue") is ShaderMaterial)
+	check_has(map_3d.warnings, '"skybridge" is missing')
+
+
+func test_a_face_that_is_named_for_its_albedo_gets_the_whole_set() -> void:
+	for file in ["rock_albedo", "rock_normal", "moss/moss_albedo", "moss/moss_normal"]:
+		write_file(file + ".png", png(Vector2i(4, 4)))
+	var map_3d := new_map_3d()
+	map_3d.settings.texture_dirs = [OWN]
+	_build(["ROCK_Albedo", "moss/moss_albedo", "glass_diffuse"], {}, map_3d)
+	check(_material(map_3d, "ROCK_Albedo").normal_enabled)
+	check(_material(map_3d, "moss/moss_albedo").normal_enabled)
+	check_eq(_material(map_3d, "glass_diffuse"), load(OWN + "/glass.tres"))
+
+
+func test_an_imported_image_has_mipmaps_unless_the_filter_has_no_use_for_them() -> void:
+	var imported: Texture2D = load(OWN + "/tile.png")
+	check(not imported.get_image().has_mipmaps())
+	var map_3d := new_map_3d()
+	map_3d.settings.texture_dirs = [OWN]
+	var material: BaseMaterial3D = _material(_build(["tile"], {}, map_3d), "tile")
+	check(material.albedo_texture.get_image().has_mipmaps())
+	check_eq(material.texture_filter, BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC)
+	map_3d.settings.texture_filter = BaseMaterial3D.TEXTURE_FILTER_NEAREST
+	material = _material(_build(["tile"], {}, map_3d), "tile")
+	check_eq(material.texture_filter, BaseMaterial3D.TEXTURE_FILTER_NEAREST)
+	check_eq(material.albedo_texture, imported)

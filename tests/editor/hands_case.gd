@@ -112,12 +112,14 @@ func hold(keys: String, is_down: bool) -> void:
 	var event := InputEventKey.new()
 	event.keycode = OS.find_keycode_from_string(keys.get_slice("+", keys.count("+")))
 	event.physical_keycode = event.keycode
+	# As on X11, a letter comes with its character even while Ctrl is held.
+	if event.keycode >= KEY_A and event.keycode <= KEY_Z:
+		event.unicode = char(event.keycode).to_lower().unicode_at(0)
 	event.pressed = is_down
 	_send(event, keys)
 
 
-## And then Enter.
-func type(text: String) -> void:
+func type(text: String, submits := true) -> void:
 	for letter in text:
 		for is_down in [true, false]:
 			var event := InputEventKey.new()
@@ -126,7 +128,8 @@ func type(text: String) -> void:
 			event.pressed = is_down
 			_send(event, "")
 		await frames(1)
-	await press("Enter")
+	if submits:
+		await press("Enter")
 
 
 func fill(control: Control, text: String) -> void:

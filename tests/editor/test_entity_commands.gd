@@ -177,3 +177,39 @@ func test_a_nodes_box_follows_edits_while_the_editor_is_open() -> void:
 	check_near(node.get_aabb().position, box.position + Vector3.UP, 0.001)
 	editor.undo()
 	check_near(node.get_aabb(), box, 0.001)
+
+
+func test_brushes_join_the_entity_that_is_selected_with_them() -> void:
+	edit(wired_text())
+	var button := named("button")
+	var before := document()
+	for classname in ["func_button", "func_door"]:
+		editor.select([brushes()[0], button])
+		check_eq(editor.create_brush_entity(classname), button)
+		var facts := [button.classname, button.get_brush_count(), button.connections.size()]
+		check_eq(facts + [named("button"), brushes()], [classname, 2, 1, button, []])
+		editor.undo()
+		check_eq(document(), before)
+
+
+func test_entities_are_merged_only_where_nothing_is_lost() -> void:
+	edit(wired_text())
+	var door := named("door")
+	var button := named("button")
+	editor.select([door, button])
+	check_refused(editor.create_brush_entity.bind("func_door"), 'differ in "targetname"')
+	button.erase_property(&"targetname")
+	button.set_property(&"speed", "7")
+	check_eq(editor.create_brush_entity("func_door"), door)
+	check_eq([door.get_property_text(&"speed"), door.connections.size()], ["7", 1])
+	editor.select([door.brushes[0]])
+	check(editor.create_brush_entity("func_door") != door, "a part by itself is split off")
+
+
+func test_an_offset_turns_with_any_entity_that_marks_it() -> void:
+	define("HammeriteFuncDoor")
+	for classname in ["func_door", "probe"]:
+		edit(world() + entity_text(classname, {"travel": "32 0 0"}, cube()))
+		editor.select([level.map.entities[1]])
+		editor.rotate_selection(Vector3.UP, PI / 2)
+		check_eq(level.map.entities[1].get_property_text(&"travel"), "0 32 0", classname)

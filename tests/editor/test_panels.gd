@@ -196,6 +196,16 @@ func test_a_prefab_is_saved_to_its_set_and_placed() -> void:
 	check_eq(selected_box(), AABB(Vector3(-3, 0, -3), Vector3(3, 1, 1)))
 
 
+func test_a_prefab_that_another_editor_has_saved_is_kept() -> void:
+	await _open_on(["door"], "Add/Prefabs")
+	var path := editor.maps_dir.path_join("prefabs.hprefabs")
+	var theirs := HammeritePrefabSet.new()
+	theirs.set_prefab("Theirs", [named("lamp")])
+	HammeriteDataFile.write(theirs, path)
+	await fill(part("Name"), "Ours")
+	check_eq(HammeriteDataFile.read(path).get_prefab_names(), ["Ours", "Theirs"])
+
+
 func test_a_game_rebinds_a_key_and_the_help_says_so() -> void:
 	await open_over(world(cube()), false)
 	var keys := InputMap.action_get_events("hammerite_select_all")

@@ -10,6 +10,12 @@ func _autosaves() -> Array:
 	return files.filter(func(file): return file.ends_with(".hmap"))
 
 
+func _wait_by_the_wall_clock(seconds: float) -> void:
+	await frames(1)
+	OS.delay_msec(roundi(seconds * 1000))
+	await frames()
+
+
 func _open_with_an_edit() -> void:
 	await open_over(wired_text(), false)
 	editor.create_brush(METRE, "wall")
@@ -129,7 +135,7 @@ func test_an_autosave_is_offered_back_after_a_crash() -> void:
 	await open_over(wired_text(), false)
 	editor.autosave_seconds = 0.1
 	editor.create_brush(METRE, "wall")
-	await frames(12)
+	await _wait_by_the_wall_clock(0.15)
 	check_eq(_autosaves().size(), 1)
 	var before := [document(), editor.get_map_path()]
 	for node in [editor, level]:
@@ -181,3 +187,91 @@ func test_a_map_is_saved_beside_its_source_and_typing_its_name_does_not_fly() ->
 	await frames(3)
 	hold("W", false)
 	check_eq(part("Solid").camera.position, start)
+
+
+func test_whatever_would_change_the_file_is_unsaved_work() -> void:
+	var edits := {
+		"custom_data": func(): level.map.custom_data["list"].append(1),
+		"metadata": func(): level.map.set_meta(&"author", "me"),
+		"an entity's metadata": func(): named("lamp").set_meta(&"note", 1),
+		"the scale": func(): level.map.units_per_meter = 16,
+		"a bake": func(): level.bake_lighting(),
+	}
+	edit(wired_text())
+	level.settings.luxel_size = 4.0
+	level.map.custom_data["list"] = []
+	for what: String in edits:
+		check(editor.is_modified() == (what == "custom_data"), what)
+		check(editor.save_map(editor.maps_dir.path_join("a.hmap")) and not editor.is_modified())
+		edits[what].call()
+		check(editor.is_modified(), what)
+		editor.save_map(editor.get_map_path())
+	check(editor.open_map(editor.get_map_path()) and not editor.is_modified())
+	level.clear_lighting()
+	check(editor.is_modified())
+	editor.mark_saved()
+	check(not editor.is_modified())
+
+
+func test_the_games_edits_are_autosaved_by_the_wall_clock_and_do_not_pile_up() -> void:
+	Engine.time_scale = 0.0
+	for run in 2:
+		edit(wired_text())
+		editor.autosave_seconds = 0.05
+		await _wait_by_the_wall_clock(0.06)
+		check_eq(_autosaves().size(), run)
+		level.map.custom_data["run"] = run
+		await _wait_by_the_wall_clock(0.06)
+		check_eq(_autosaves().size(), 1)
+		var copy := editor.maps_dir.path_join("autosave").path_join(_autosaves()[0])
+		check_eq(HammeriteDataFile.read(copy).custom_data, {"run": run})
+		editor.free()
+	Engine.time_scale = 1.0
+
+
+func test_saving_over_another_programs_changes_asks_first() -> void:
+	await _open_with_an_edit()
+	var path := editor.maps_dir.path_join("a.hmap")
+	editor.save_map(path)
+	editor.undo()
+	HammeriteDataFile.write(HammeriteMap.new(), path)
+	check_refused(editor.save_map.bind(path), "has been changed")
+	await press("Ctrl+S")
+	await click(button("Cancel"))
+	check_eq(HammeriteDataFile.read(path).entities.size(), 1)
+	await press("Ctrl+S")
+	await click(button("Overwrite"))
+	check_eq([HammeriteDataFile.read(path).entities.size(), editor.is_modified()], [4, false])
+
+
+func test_shortcuts_work_in_a_text_field() -> void:
+	await _open_with_an_edit()
+	editor.set_map_path(editor.maps_dir.path_join("a.hmap"))
+	editor.select([named("door")])
+	await frames(3)
+	await show_tab("Entity/Keys")
+	await click(field("targetname"))
+	await press("Ctrl+A")
+	await type("gate", false)
+	await press("Ctrl+S")
+	await frames()
+	check(named("gate") != null and not editor.is_modified())
+
+
+func test_a_search_gives_the_keys_back() -> void:
+	await _open_with_an_edit()
+	for tab in ["Textures", "Add/Entities"]:
+		await show_tab(tab)
+		await click(part("Search"))
+		await type("wa", false)
+		await press("Ctrl+Z")
+		check_eq([brushes().size(), part("Search").text], [1, "wa"], tab)
+		editor.redo()
+		await click(part("Search"))
+		await move(place_of(part("Solid")))
+		await move(place_of(part("Solid")) + Vector2.ONE)
+		var start: Vector3 = part("Solid").camera.position
+		hold("W", true)
+		await frames(3)
+		hold("W", false)
+		check(part("Solid").camera.position != start and part("Search").text == "wa", tab)

@@ -85,20 +85,17 @@ func test_the_occluder_has_only_large_opaque_faces() -> void:
 func test_the_worlds_mesh_instance_has_all_of_its_walls() -> void:
 	var map_3d := build_text(world(islands()))
 	var area := drawn_area(map_3d)
+	var before := describe(map_3d)
 	var whole: MeshInstance3D = world_node(map_3d).mesh_instance
-	check_eq(standing(map_3d, "MeshInstance3D"), [whole])
-	check_eq([whole.name, whole.mesh.get_surface_count()], ["Mesh", 2])
+	check_same(describe(map_3d), before, "reading it changes nothing")
+	check_eq([whole.get_aabb().size.x, whole.mesh.get_surface_count()], [2 * APART + 4, 2])
 	check_eq(world_node(map_3d).mesh_instance, whole)
 	check_near(drawn_area(map_3d), area)
 
 	map_3d.map.entities[0].add_brush(HammeriteBrush.box(AABB(Vector3.UP * 99, Vector3.ONE), "new"))
 	await frames()
-	check_eq(standing(map_3d, "MeshInstance3D").size(), 1, "it stays whole")
-	check_near(drawn_area(map_3d), area + 6)
-	var twin := twin_of(map_3d)
-	check_eq(standing(twin, "MeshInstance3D").size(), 4)
-	check(world_node(twin).mesh_instance)
-	check_same(describe(map_3d), describe(twin))
+	check_eq(world_node(map_3d).mesh_instance.mesh.get_surface_count(), 3)
+	check_as_built_afresh(map_3d)
 
 
 func test_a_script_gets_all_of_the_walls_while_the_level_is_built() -> void:
@@ -108,7 +105,7 @@ func test_a_script_gets_all_of_the_walls_while_the_level_is_built() -> void:
 		var script := compile("extends HammeriteBrushEntityStaticBody3D\n" + body)
 		register("worldspawn", HammeriteEntityType.from_script(script))
 		var map_3d := build_text(world(islands()))
-		check_eq(standing(map_3d, "MeshInstance3D").size(), 1, hook)
+		check_eq(standing(map_3d, "MeshInstance3D").size(), 3, hook)
 		var endings := endings_of(map_3d)
 		map_3d.build_async()
 		await until_ended(endings)

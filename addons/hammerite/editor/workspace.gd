@@ -15,6 +15,10 @@ const SWITCHES: Dictionary[StringName, StringName] = {
 const NEED_WHOLE_STEPS: Array[StringName] = [
 	&"undo", &"redo", &"new", &"open", &"save", &"save_as", &"export"
 ]
+## A text field has uses of its own for the keys of these.
+const TEXT_ACTIONS: Array[StringName] = [&"cut", &"copy", &"paste", &"select_all", &"clip_side"]
+## The group of the fields that only filter a list. They give the keys back at the first chance.
+const SEARCH_FIELDS := &"hammerite_search"
 
 var desk: Desk
 
@@ -61,23 +65,56 @@ func _notification(what: int) -> void:
 
 
 func _input(event: InputEvent) -> void:
-	# Ahead of the controls, which would take the arrows to move the focus.
+	# Ahead of the controls, which would take the arrows to move the focus, or type a shortcut.
 	var focus := get_viewport().gui_get_focus_owner()
-	if event is InputEventKey and (focus == null or _views.is_ancestor_of(focus)):
-		_unhandled_key_input(event)
-	elif focus is LineEdit and is_ancestor_of(focus) and event.is_action_pressed(&"ui_cancel"):
+	var field := focus as LineEdit if focus and is_ancestor_of(focus) else null
+	if field and event.is_action_pressed(&"ui_cancel"):
 		get_viewport().set_input_as_handled()
-		_stop_typing(focus as LineEdit)
+		_stop_typing(field)
+	elif event is InputEventKey and (field or focus == null or _views.is_ancestor_of(focus)):
+		_unhandled_key_input(event)
+	elif field and field.is_in_group(SEARCH_FIELDS) and _ends_search(event, field):
+		field.release_focus()
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
 	var action := Actions.of_event(event) if visible and event.is_pressed() else &""
-	var is_typing := get_viewport().gui_get_focus_owner() is LineEdit
-	if is_typing and action not in [&"save", &"save_as", &"play", &"bake", &"help", &"toggle"]:
+	var field := get_viewport().gui_get_focus_owner() as LineEdit
+	if field and not _is_shortcut(event as InputEventKey, action, field):
 		return
 	if action and (action != &"toggle" or _editor.opens_with_key):
 		get_viewport().set_input_as_handled()
 		perform(action)
+
+
+## Whether a key that is pressed in a text field is meant for the editor.
+static func _is_shortcut(key: InputEventKey, action: StringName, field: LineEdit) -> bool:
+	if key == null or action in TEXT_ACTIONS:
+		return false
+	# Windows reports AltGr, with which many letters are typed, as Ctrl and Alt.
+	var has_command := key.is_command_or_control_pressed() and not key.alt_pressed
+	if not has_command and (key.keycode < KEY_F1 or key.keycode > KEY_F35):
+		return false
+	var is_history := action in [&"undo", &"redo"]
+	return not is_history or field.is_in_group(SEARCH_FIELDS) or _is_unchanged(field)
+
+
+static func _is_unchanged(field: LineEdit) -> bool:
+	return field.has_meta(&"shown") and field.text == field.get_meta(&"shown")
+
+
+## A click anywhere else does, and so does pointing at a view.
+func _ends_search(event: InputEvent, field: LineEdit) -> bool:
+	var hovered := get_viewport().gui_get_hovered_control()
+	if event is InputEventMouseMotion:
+		return hovered != null and _views.is_ancestor_of(hovered)
+	var button := event as InputEventMouseButton
+	return (
+		button
+		and button.pressed
+		and button.button_index <= MOUSE_BUTTON_MIDDLE
+		and hovered != field
+	)
 
 
 ## The editor calls this as it opens or closes.

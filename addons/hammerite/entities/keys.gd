@@ -1,6 +1,8 @@
 class_name HammeriteKeys
 extends RefCounted
 ## Keys that Quake and Source maps have in their own ways.
+##
+## A node that was made by hand has no entity, so each function here that takes one also takes null.
 
 ## Metres, or degrees, that a key may move something by. Far more overflows a transform.
 const FARTHEST := 100000.0
@@ -19,26 +21,56 @@ static func unit(node: Node3D) -> float:
 	return 1.0 / map.units_per_meter if map else 1.0 / 32
 
 
+## Whether the entity itself has [param key]; its type's default does not count.
+static func has(entity: HammeriteEntity, key: StringName) -> bool:
+	return entity != null and entity.has_property(key)
+
+
+## The text of a key that the type need not declare, or of its default.
+static func text(entity: HammeriteEntity, key: StringName) -> String:
+	return entity.get_property_text(key) if entity else ""
+
+
 ## The number in a key that the type need not declare.
 static func number(entity: HammeriteEntity, key: StringName, default := 0.0) -> float:
-	if not entity.has_property(key):
-		return default
-	var text := entity.get_property_text(key).strip_edges()
-	return text.to_float() if text.is_valid_float() and is_finite(text.to_float()) else default
+	var word := text(entity, key).strip_edges()
+	return word.to_float() if word.is_valid_float() and is_finite(word.to_float()) else default
 
 
 static func numbers(entity: HammeriteEntity, key: StringName) -> PackedFloat64Array:
-	if not entity.has_property(key):
+	var words := text(entity, key)
+	if words.is_empty():
 		return []
-	var text := entity.get_property_text(key).replace("\t", " ").replace(",", " ")
-	return text.lstrip(" ([").rstrip(" )]").split_floats(" ", false)
+	words = words.replace("\t", " ").replace(",", " ")
+	return words.lstrip(" ([").rstrip(" )]").split_floats(" ", false)
+
+
+static func store(entity: HammeriteEntity, key: StringName, value: Variant) -> void:
+	if entity:
+		entity.set_property(key, value)
+
+
+static func aabb(entity: HammeriteEntity) -> AABB:
+	return entity.get_aabb() if entity else AABB()
+
+
+static func brushes(entity: HammeriteEntity) -> Array[HammeriteBrush]:
+	if entity == null:
+		return []
+	return entity.brushes
+
+
+## The colour of the entity's type in a map editor.
+static func color(entity: HammeriteEntity) -> Color:
+	var type := entity.get_type() if entity else null
+	return type.color if type else Color.GRAY
 
 
 ## From a key of Source's that holds pitch, yaw and roll; else from `angle` or `angles`.
 static func direction(entity: HammeriteEntity, key: StringName) -> Vector3:
 	var angles := numbers(entity, key)
 	if angles.size() != 3 or not Vector2(angles[0], angles[1]).is_finite():
-		return -entity.facing.z
+		return -entity.facing.z if entity else Vector3.BACK
 	return Basis.from_euler(Vector3(deg_to_rad(angles[0]), deg_to_rad(angles[1]), 0)).z
 
 
@@ -49,7 +81,7 @@ static func slide(entity: HammeriteEntity, lip: float, angle := NAN) -> Vector3:
 	if is_finite(angle) and angle != number(entity, &"angle"):
 		var level := Vector3.BACK.rotated(Vector3.UP, deg_to_rad(fmod(angle, 360.0)))
 		way = Vector3.UP if angle == -1.0 else Vector3.DOWN if angle == -2.0 else level
-	return way * (way.abs().dot(entity.get_aabb().size) - clampf(lip, -FARTHEST, FARTHEST))
+	return way * (way.abs().dot(aabb(entity).size) - clampf(lip, -FARTHEST, FARTHEST))
 
 
 ## [param way] at a length of 1, or up if it has no direction.
@@ -64,10 +96,7 @@ static func bearable(velocity: Vector3) -> Vector3:
 
 
 static func is_named(entity: HammeriteEntity) -> bool:
-	return (
-		entity.has_property(&"targetname")
-		and entity.get_property_text(&"targetname").strip_edges() != ""
-	)
+	return text(entity, &"targetname").strip_edges() != ""
 
 
 ## Declares `target`, `killtarget` and `delay`, which [method HammeriteMap3D.fire_targets] reads.

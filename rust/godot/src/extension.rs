@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use godot::prelude::*;
+use godot::sys;
 
 struct Hammerite;
 
@@ -21,6 +22,18 @@ fn stay_loaded() {
         // SAFETY: the address is within this library, and the handle has room.
         unsafe { GetModuleHandleExW(PIN | FROM_ADDRESS, stay_loaded as *const u16, &mut 0) };
     }
+}
+
+/// What `hammerite.gdextension` names.
+// SAFETY: nothing else in the library has this name.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn hammerite_init(
+    engine_lookup: sys::GDExtensionInterfaceGetProcAddress,
+    library: sys::GDExtensionClassLibraryPtr,
+    initialization: *mut sys::GDExtensionInitialization,
+) -> sys::GDExtensionBool {
+    // SAFETY: these are the engine's arguments for an entry point, and the wrapped lookup finds all that its own does.
+    unsafe { gdext_rust_init(crate::method_guard::wrap(engine_lookup), library, initialization) }
 }
 
 // SAFETY: the trait is unsafe because the engine trusts the library to keep gdext's threading rules.

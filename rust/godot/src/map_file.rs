@@ -1,14 +1,18 @@
+use std::sync::Arc;
+
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::{Projection, Warnings, files};
 
-use crate::data::{self, light_file};
+use crate::data::{self, WriteOptions, light_file};
 use crate::document::HammeriteMap;
-use crate::files::{Failure, GameFiles, resolve};
+use crate::document_lock;
+use crate::files::{Failure, resolve};
 use crate::materials::Library;
 use crate::optional::OptionalSettings;
 use crate::pace::{Handed, Pace, at_once};
 use crate::report::HammeriteReadReport;
+use crate::saving::{Companions, Contents, versions};
 use crate::settings::{HammeriteMapSettings, Recipe};
 use crate::source::{Source, Stamps};
 
@@ -39,26 +43,28 @@ impl HammeriteMapFile {
     }
 
     /// Writes `map` as Valve 220 with patches. The report warns of anything that the format cannot
-    /// hold. `settings` say where to find the textures whose sizes a brushDef face needs.
+    /// hold. `settings` say where to find the textures whose sizes a brushDef face needs. If something else
+    /// has changed the file since `map` was read from it, the write fails unless `overwrite` is true.
     #[func]
     fn write(
         map: Option<Gd<HammeriteMap>>,
         path: GString,
         #[opt(default = OptionalSettings(None))] settings: OptionalSettings,
+        #[opt(default = false)] overwrite: bool,
     ) -> Gd<HammeriteReadReport> {
         let path = resolve(&path.to_string());
         let recipe = Recipe::new(&settings.0.unwrap_or_else(HammeriteMapSettings::project_default));
         let map = map.ok_or_else(|| Failure::of_file(Error::ERR_INVALID_PARAMETER, &path, "there is no map to write"));
         HammeriteReadReport::new(
-            map.and_then(|map| write(&map, &path, &recipe).map(|warnings| (map, warnings.lines()))),
+            map.and_then(|map| write(&map, &path, &recipe, overwrite).map(|warnings| (map, warnings.lines()))),
         )
     }
 }
 
 /// The map takes the scale of whichever node builds it.
 pub fn read(path: &str) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
-    let stamps = Stamps::of(path);
-    let mut read = hammerite_map::read(&GameFiles, path).map_err(|message| {
+    let (stamps, reading) = (Stamps::of(path), versions::Reading::default());
+    let mut read = hammerite_map::read(&reading, path).map_err(|message| {
         let code = match message.line {
             0 if !crate::files::exists(path) => Error::ERR_FILE_NOT_FOUND,
             0 => Error::ERR_FILE_CANT_READ,
@@ -72,7 +78,8 @@ pub fn read(path: &str) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
         Ok(bake) => map.bind_mut().baked_light = bake.into(),
         Err(message) => read.warnings.push(message),
     }
-    Source::attach(&map, path, stamps, None);
+    versions::note(map.instance_id(), path, reading.version());
+    Source::attach(&map, path, stamps);
     Ok((map, read.warnings))
 }
 
@@ -93,17 +100,19 @@ pub async fn load(path: &str, pace: &Pace) -> Result<(Gd<HammeriteMap>, Warnings
 }
 
 /// In the format that the extension names.
-pub fn save(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe) -> Result<Warnings, Failure> {
+pub fn save(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe, overwrite: bool) -> Result<Warnings, Failure> {
     // A stand-in for a broken file must not replace that file.
     Source::check(map)?;
     if !data::is_data_path(path) {
-        return write(map, path, recipe);
+        return write(map, path, recipe, overwrite);
     }
     map.clone().bind_mut().follow(recipe);
-    data::write(Some(&map.clone().upcast()), path, data::encoding_at(path), false).map(|()| Warnings::default())
+    let options =
+        WriteOptions { encoding: data::encoding_at(path), keep_backup: false, overwrite, recipe: Some(recipe) };
+    data::write(Some(&map.clone().upcast()), path, options)
 }
 
-fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe) -> Result<Warnings, Failure> {
+fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe, overwrite: bool) -> Result<Warnings, Failure> {
     if files::extension(path) != "map" {
         return Err(Failure::of_file(
             Error::ERR_FILE_UNRECOGNIZED,
@@ -111,7 +120,18 @@ fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe) -> Result<Warnings
             "the name must end in .map, or for a data file in .hmap",
         ));
     }
-    let (document, trust) = (map.bind().document(), map.bind().home.trust());
+    let lock = document_lock::hold_to_save(path)?;
+    let (mut document, trust) = (map.bind().document(), map.bind().home.trust());
+    let (contents, companions) = (Contents::of(map), Companions::plan(map, path, recipe));
+    let has_custom_data = !map.bind().custom_data.0.is_empty();
+    // A `.map` cannot hold everything, so edits that are written to one do not count as saved.
+    let saved = map.bind().saved.get(path);
+    let is_as_saved = saved.is_some_and(|saved| saved.has_document_of(map));
+    drop(lock);
+
+    if let Some((world, original)) = document.entities.first_mut().zip(companions.original.as_ref()) {
+        Arc::make_mut(world).properties.set(files::ORIGINAL_KEY, original);
+    }
     let mut library = Library::new(recipe.materials.clone());
     let mut warnings = Warnings::default();
     for entity in &document.entities {
@@ -123,19 +143,31 @@ fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe) -> Result<Warnings
     at_once(library.find_new(
         recipe.finder(&trust),
         document.entities.first().cloned(),
+        &recipe.rules,
         &Pace::default(),
         &mut warnings,
     ));
     let size = |name: &str| library.textures.infos[library.textures.id(name)].size;
     let (text, losses) = hammerite_map::write_map(&document, path, &size);
+    if !overwrite {
+        versions::check(map.instance_id(), path)?;
+    }
     crate::files::write(path, text.as_bytes())?;
-    Source::note_save(map, path, None);
+    versions::note(map.instance_id(), path, versions::of(text.as_bytes()));
+    companions.copy(path, &mut warnings);
+    let light = contents.light.clone();
+    if let Ok(_lock) = document_lock::hold_to_save(path) {
+        Source::note_save(map, path, contents);
+        if !is_as_saved {
+            map.clone().bind_mut().saved.forget(path);
+        }
+    }
     warnings.append(losses);
-    if !map.bind().custom_data.0.is_empty() {
+    if has_custom_data {
         warnings.add(path, 0, "a .map cannot hold custom_data, so it is left out");
     }
-    let is_beside = || light_file::read(path).is_ok_and(|bake| bake == map.bind().baked_light.as_slice());
-    if !map.bind().baked_light.is_empty() && !is_beside() {
+    let is_beside = || light_file::read(path).is_ok_and(|bake| bake == light.as_slice());
+    if !light.is_empty() && !is_beside() {
         warnings.add(path, 0, "a .map cannot hold baked light, so it is left out");
     }
     Ok(warnings)

@@ -37,7 +37,7 @@ fn stand_in(path: &str, stamps: Stamps, failure: Failure) -> Gd<HammeriteMap> {
     let mut map = HammeriteMap::new_gd();
     map.bind().home.lock().trust.read_from(path);
     map.bind_mut().has_own_scale = false;
-    Source::attach(&map, path, stamps, None);
+    Source::attach(&map, path, stamps);
     map.bind_mut().source.iter_mut().for_each(|source| source.failure = Some(failure.clone()));
     map
 }

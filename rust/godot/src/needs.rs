@@ -36,7 +36,7 @@ impl Files for Recorder {
 impl Recorder {
     fn finder(&self, trust: &Trust, recipe: &Recipe) -> Finder<'_> {
         let folders = [&recipe.materials.search.folders[..], &recipe.shared_folders].concat();
-        Finder::new(self, &trust.path, &folders, trust.trusted)
+        trust.finder(self, &folders)
     }
 }
 

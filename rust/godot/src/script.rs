@@ -128,6 +128,14 @@ pub fn declares(script: &Gd<Script>, method: &str) -> bool {
     script.has_method(method)
 }
 
+/// How many methods that are not static the script and its bases define, with each override counted again.
+pub fn method_count(script: &Gd<Script>) -> usize {
+    let is_method = |info: &VarDictionary| {
+        field::<i64>(info, "flags") as u64 & godot::register::info::MethodFlags::STATIC.ord() == 0
+    };
+    script.get_script_method_list().iter_shared().filter(is_method).count()
+}
+
 /// Whether an object can be given this script, with no arguments for its `_init`.
 pub fn is_attachable(script: &Gd<Script>) -> bool {
     let size =

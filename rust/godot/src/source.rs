@@ -2,16 +2,17 @@
 
 use std::time::SystemTime;
 
-use godot::classes::{IResource, Os};
+use godot::classes::IResource;
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
-use hammerite_map::{Document, Warnings};
+use hammerite_map::Warnings;
 
 use crate::data::{self, light_file};
 use crate::document::{Change, HammeriteMap};
 use crate::files::{Failure, on_disk};
 use crate::pace::{Pace, at_once};
+use crate::saving::{Contents, versions};
 use crate::script::{self, field};
 
 /// A file's time and length; `None` if it is not on the disk.
@@ -35,16 +36,6 @@ impl Stamps {
     }
 }
 
-/// What the map is compared with, to find edits.
-#[derive(Clone)]
-enum Saved {
-    /// A release build never reads a map again, so it keeps nothing.
-    Unknown,
-    Document(Document),
-    /// A data file holds more than the document.
-    Bytes(std::sync::Arc<[u8]>),
-}
-
 pub struct Source {
     pub path: String,
     pub stamps: Stamps,
@@ -56,48 +47,59 @@ pub struct Source {
     pub failure: Option<Failure>,
     /// The last frame in which a node had an editor open over the map, which other nodes may share.
     pub edited_in: Option<u64>,
-    saved: Saved,
+    /// What the map was at the last read or write. A `.map` has only the document of that.
+    written: Contents,
     is_being_replaced: bool,
 }
 
 impl Source {
-    /// `map` is now what the file at `path` holds. `bytes` are those of a data file.
-    pub fn attach(map: &Gd<HammeriteMap>, path: &str, stamps: Stamps, bytes: Option<Vec<u8>>) {
-        let (path, warnings, saved) = (path.to_owned(), Warnings::default(), Saved::of(map, bytes));
-        let source = Self {
-            path,
+    /// `map` is now what the file at `path` holds.
+    pub fn attach(map: &Gd<HammeriteMap>, path: &str, stamps: Stamps) {
+        let (written, mut map) = (Contents::of(map), map.clone());
+        let mut map = map.bind_mut();
+        map.saved.set(path, written.clone());
+        map.source = Some(Self {
+            path: path.to_owned(),
             stamps,
             generation: 0,
-            warnings,
+            warnings: Warnings::default(),
             failure: None,
             edited_in: None,
-            saved,
+            written,
             is_being_replaced: false,
-        };
-        map.clone().bind_mut().source = Some(source);
+        });
     }
 
-    fn change(map: &Gd<HammeriteMap>, path: &str, change: impl FnOnce(&mut Self)) {
-        map.clone().bind_mut().source.iter_mut().find(|source| source.path == path).map(change);
-    }
-
-    /// Our own write is no reason to read the file again.
-    pub fn note_save(map: &Gd<HammeriteMap>, path: &str, bytes: Option<Vec<u8>>) {
-        let saved = Saved::of(map, bytes);
-        Self::change(map, path, |source| (source.stamps.map, source.saved) = (stamp(path), saved));
+    /// `contents` have been written to `path`. Our own write is no reason to read the file again.
+    pub fn note_save(map: &Gd<HammeriteMap>, path: &str, contents: Contents) {
+        let mut map = map.clone();
+        if let Some(source) = map.bind_mut().source.as_mut().filter(|source| source.path == path) {
+            (source.stamps.map, source.written) = (stamp(path), contents);
+        }
     }
 
     pub fn note_light_save(map: &Gd<HammeriteMap>, path: &str) {
-        Self::change(map, path, |source| source.stamps.light = Stamps::of(path).light);
+        let mut map = map.clone();
+        let mut map = map.bind_mut();
+        if let Some(source) = map.source.as_mut().filter(|source| source.path == path) {
+            source.stamps.light = Stamps::of(path).light;
+        }
+        if let Some(mut contents) = map.saved.get(path) {
+            contents.light = map.baked_light.clone();
+            map.saved.set(path, contents);
+        }
     }
 
     /// Call it once the map has been given stored contents, which is how Godot reloads a resource.
     pub fn note_restored(map: &Gd<HammeriteMap>) {
-        let (saved, mut map) = (Saved::of(map, None), map.clone());
-        if let Some(source) = map.bind_mut().source.as_mut().filter(|source| source.is_being_replaced) {
-            (source.stamps, source.saved, source.failure) = (Stamps::of(&source.path), saved, None);
-            (source.generation, source.warnings) = (source.generation + 1, Warnings::default());
-            source.is_being_replaced = false;
+        let former = map.clone().bind_mut().source.take_if(|source| source.is_being_replaced);
+        let Some(Self { path, generation, edited_in, .. }) = former else { return };
+        Self::attach(map, &path, Stamps::of(&path));
+        if let Some(source) = &mut map.clone().bind_mut().source {
+            (source.generation, source.edited_in) = (generation + 1, edited_in);
+        }
+        if let Some(version) = versions::on_disk(&path) {
+            versions::note(map.instance_id(), &path, version);
         }
     }
 
@@ -106,24 +108,6 @@ impl Source {
         let map = map.bind();
         let Some(source) = &map.source else { return Ok(Warnings::default()) };
         source.failure.clone().map_or_else(|| Ok(source.warnings.clone()), Err)
-    }
-}
-
-impl Saved {
-    fn of(map: &Gd<HammeriteMap>, bytes: Option<Vec<u8>>) -> Self {
-        match bytes {
-            _ if !Os::singleton().is_debug_build() => Self::Unknown,
-            Some(bytes) => Self::Bytes(bytes.into()),
-            None => Self::Document(map.bind().document()),
-        }
-    }
-
-    fn matches(&self, map: &Gd<HammeriteMap>, path: &str) -> bool {
-        match self {
-            Self::Unknown => false,
-            Self::Document(document) => map.bind().document() == *document,
-            Self::Bytes(bytes) => data::holds_same(bytes, path, &map.clone().upcast()),
-        }
     }
 }
 
@@ -137,9 +121,10 @@ impl IResource for HammeriteMap {
 /// Gives `map` what its file now holds. It stays the same object, since scenes and other nodes refer to it.
 /// The error is `ERR_BUSY` for a map that has unsaved edits.
 pub fn read_again(map: &Gd<HammeriteMap>) -> Result<(), Failure> {
-    let known = map.bind().source.as_ref().map(|it| (it.path.clone(), it.stamps, it.saved.clone(), it.generation));
-    let Some((path, stamps, saved, generation)) = known else { return Ok(()) };
-    if !saved.matches(map, &path) {
+    let known = map.bind().source.as_ref().map(|it| (it.path.clone(), it.stamps, it.written.clone(), it.generation));
+    let Some((path, stamps, written, generation)) = known else { return Ok(()) };
+    let is_data = data::is_data_path(&path);
+    if !(if is_data { written.are_those_of(map) } else { written.has_document_of(map) }) {
         return Err(Failure::of_file(
             Error::ERR_BUSY,
             &path,
@@ -147,19 +132,27 @@ pub fn read_again(map: &Gd<HammeriteMap>) -> Result<(), Failure> {
         ));
     }
     let (mut fresh, warnings) = at_once(crate::map_file::load(&path, &Pace::default()))?;
-    let (mut map, is_data) = (map.clone(), data::is_data_path(&path));
     if is_data {
-        copy_data(&fresh, &mut map);
+        copy_data(&fresh, &mut map.clone());
     }
-    let mut fresh = fresh.bind_mut();
-    let (source, mut map) = (fresh.source.take(), map.bind_mut());
-    // A bake that was never saved still lights the faces that have not changed.
-    if is_data || source.as_ref().is_some_and(|source| source.stamps.light != stamps.light) {
-        map.baked_light = fresh.baked_light.clone();
+    let Some(source) = fresh.bind_mut().source.take() else { return Ok(()) };
+    let mut read = source.written.clone();
+    {
+        let (fresh, mut map) = (fresh.bind(), map.clone());
+        let mut map = map.bind_mut();
+        // A bake that was never saved still lights the faces that have not changed.
+        if is_data || source.stamps.light != stamps.light {
+            map.baked_light = fresh.baked_light.clone();
+        }
+        map.fill(fresh.document(), fresh.list().to_vec());
+        map.home.note(Change::Layout);
+        read.space = map.home.space();
+        map.saved.set(&path, read.clone());
+        map.source = Some(Source { generation: generation + 1, warnings, written: read, ..source });
     }
-    map.fill(fresh.document(), fresh.list().to_vec());
-    map.source = source.map(|source| Source { generation: generation + 1, warnings, ..source });
-    map.home.note(Change::Layout);
+    if let Some(version) = versions::last_seen(fresh.instance_id(), &path) {
+        versions::note(map.instance_id(), &path, version);
+    }
     Ok(())
 }
 
@@ -171,6 +164,12 @@ fn copy_data(from: &Gd<HammeriteMap>, to: &mut Gd<HammeriteMap>) {
             let name = StringName::from(&field::<GString>(&info, "name"));
             script::set(to.clone(), &name, &from.get(&name));
         }
+    }
+    for name in to.get_meta_list().iter_shared() {
+        to.remove_meta(&name);
+    }
+    for name in from.get_meta_list().iter_shared() {
+        to.set_meta(&name, &from.get_meta(&name));
     }
     let (from, mut to) = (from.bind(), to.bind_mut());
     (to.custom_data, to.references) = (from.custom_data.clone(), from.references.clone());

@@ -2,7 +2,8 @@
 
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
-use hammerite_map::{Message, files};
+use hammerite_map::files::{Files, Finder, ORIGINAL_KEY};
+use hammerite_map::{Entity, Message, files};
 
 use crate::files::{PROJECT, resolve};
 
@@ -18,6 +19,8 @@ pub struct Trust {
     pub trusted: bool,
     /// The map's file; empty for one made in code.
     pub path: String,
+    /// The map under `res://` that it is a copy of, from its [`ORIGINAL_KEY`].
+    pub original: Option<String>,
     /// The settings' `shared_dirs`.
     pub shared: Vec<String>,
     /// The settings' other folders.
@@ -54,6 +57,19 @@ impl Trust {
         (self.trusted, self.path) = (files::relative_to(PROJECT, path).is_some(), path.to_owned());
     }
 
+    /// Takes up the [`ORIGINAL_KEY`] of `world`. Any map may reach `res://`, so that gives it nothing new.
+    pub fn follow_world(&mut self, world: &Entity) {
+        let original = world.properties.get(ORIGINAL_KEY).map(|path| files::normalise(path.trim()));
+        self.original = original.filter(|path| files::relative_to(PROJECT, path).is_some());
+    }
+
+    /// Finds the files that the map may name, in its own folder and in `folders`.
+    pub fn finder<'a>(&self, files: &'a dyn Files, folders: &[String]) -> Finder<'a> {
+        let mut finder = Finder::new(files, &self.path, folders, self.trusted);
+        finder.original.clone_from(&self.original);
+        finder
+    }
+
     /// Whether it came from a file or from text that the game does not vouch for.
     pub fn is_foreign(&self) -> bool {
         !self.trusted && !self.path.is_empty()
@@ -62,9 +78,10 @@ impl Trust {
     /// The path that a key's text stands for: beside the map if it is there, else in the project.
     pub fn file(&self, text: &str) -> Result<String, String> {
         let text = text.trim();
-        let beside =
-            (self.path.contains('/') && !text.contains("://")).then(|| files::join(&files::parent(&self.path), text));
-        let path = beside.filter(|path| exists(path)).unwrap_or_else(|| resolve(text));
+        let maps =
+            [&self.path].into_iter().chain(&self.original).filter(|map| map.contains('/') && !text.contains("://"));
+        let mut beside = maps.map(|map| files::join(&files::parent(map), text));
+        let path = beside.find(|path| exists(path)).unwrap_or_else(|| resolve(text));
         self.check(&path).map(|()| path)
     }
 

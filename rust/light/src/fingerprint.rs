@@ -3,9 +3,10 @@
 use std::hash::Hasher;
 
 use glam::DVec3;
+use hammerite_map::files::ORIGINAL_KEY;
 use hammerite_map::{Entity, GroupStates, Projection, State, TextureName};
-use hammerite_world::Space;
 use hammerite_world::rules::{Draw, Rules};
+use hammerite_world::{SHADOW_KEYS, Space, shadow_by_keys};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -58,8 +59,13 @@ impl Fingerprint {
     /// For each entity that takes light or casts a shadow.
     pub fn add(&mut self, entity: &Entity, states: &GroupStates) {
         // Any key may choose a prop's model. Those of compilers begin with an underscore.
-        let matters = |key: &str| !entity.has_geometry() || (key.starts_with('_') && !key.starts_with("_tb_"));
-        for (key, value) in entity.properties.iter().filter(|(key, _)| matters(key)) {
+        let casts_shadow = shadow_by_keys(&entity.properties) == Some(true);
+        let matters = |key: &str| {
+            !entity.has_geometry()
+                || (key.starts_with('_') && !key.starts_with("_tb_"))
+                || (casts_shadow && SHADOW_KEYS.iter().any(|name| name.eq_ignore_ascii_case(key)))
+        };
+        for (key, value) in entity.properties.iter().filter(|&(key, _)| key != ORIGINAL_KEY && matters(key)) {
             self.text(key);
             self.text(value);
         }

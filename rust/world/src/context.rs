@@ -56,6 +56,14 @@ impl Default for BuildOptions {
     }
 }
 
+impl BuildOptions {
+    /// Whether an entity's `key` has a say in its meshes and shapes.
+    pub fn is_shaping_key(&self, key: &str) -> bool {
+        let names = [&self.smoothing_key, &self.smoothing_angle_key, &self.weld_key, &self.cull_key];
+        names.iter().any(|name| key.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
+    }
+}
+
 /// What an entity's or a group's keys ask of its faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Wishes {

@@ -46,7 +46,7 @@ pub use model::{Model, Source, build, check};
 pub use packed::Packed;
 pub use panel::{Form, Panel};
 pub use pick::Hit;
-pub use role::{Collision, Member, ModelOptions, Pivot, Role};
+pub use role::{Collision, Member, ModelOptions, Pivot, Role, SHADOW_KEYS, shadow_by_keys, world_shadow_by_keys};
 pub use solid::{Polygon, Solid, SolidError};
 pub use space::{Bounds, Space};
 pub use textures::{TextureId, TextureInfo, Textures};

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use hammerite_map::Entity;
+use hammerite_map::{Entity, Properties};
 
 /// What the build makes of an entity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,14 +59,31 @@ impl Default for ModelOptions {
     }
 }
 
+/// The keys by which each game's compiler is told about an entity's shadow.
+pub const SHADOW_KEYS: [&str; 5] = ["_shadow", "_castshadows", "_cs", "vrad_brush_cast_shadows", "zhlt_lightflags"];
+
+/// Whether an entity that is no part of the world casts a baked shadow, if its keys say.
+pub fn shadow_by_keys(keys: &Properties) -> Option<bool> {
+    /// The bit of `zhlt_lightflags` that makes an entity block light.
+    const OPAQUE: i64 = 2;
+    if let Some(number) = ["_shadow", "_castshadows", "_cs"].iter().find_map(|key| keys.number(key)) {
+        return Some(number > 0.0);
+    }
+    // Hammer writes these two as 0 on every brush entity, so only a yes counts.
+    let is_opaque = keys.number("zhlt_lightflags").is_some_and(|flags| flags as i64 & OPAQUE != 0);
+    (is_opaque || keys.flag("vrad_brush_cast_shadows")).then_some(true)
+}
+
+/// Whether brushes that join the world keep their shadow. For them, a `_shadow` of 0 is the default.
+pub fn world_shadow_by_keys(keys: &Properties) -> bool {
+    keys.number("_shadow") != Some(-1.0)
+}
+
 impl Role {
     /// The role of an entity whose classname nothing defines.
     pub fn fallback(entity: &Entity) -> Self {
-        let world = |collides, hides| Self::World {
-            collides,
-            hides,
-            casts_shadow: entity.properties.number("_shadow") != Some(-1.0),
-        };
+        let world =
+            |collides, hides| Self::World { collides, hides, casts_shadow: world_shadow_by_keys(&entity.properties) };
         if entity.is("func_detail_illusionary") || entity.is("func_illusionary_visblocker") {
             Self::World { collides: false, hides: false, casts_shadow: entity.properties.flag("_shadow") }
         } else if entity.is("func_detail_fence") {
@@ -79,6 +96,9 @@ impl Role {
             Self::Model(ModelOptions { drawn: false, senses: true, ..ModelOptions::default() })
         } else if entity.is("func_illusionary") {
             Self::Model(ModelOptions { collision: Collision::None, ..ModelOptions::default() })
+        } else if entity.is("func_geo") {
+            // func_godot's name for level geometry that has a node of its own.
+            Self::Model(ModelOptions { occludes: true, ..ModelOptions::default() })
         } else {
             Self::Model(ModelOptions::default())
         }

@@ -126,7 +126,7 @@ pub const DEFAULT_RULES: [(&str, &[&str], Traits); 16] = {
         ("Shadow", &["toolsblocklight", "common/shadow*"], traits(ShadowOnly, Empty, false)),
         (
             "Sky",
-            &["/sky*", "sky", "sky[0-9_]*", "skies/*", "common/skycaulk", "toolsskybox*"],
+            &["wad:sky*", "sky", "sky[0-9]*", "/sky[_-]*", "/skybox*", "skies/*", "common/skycaulk", "toolsskybox*"],
             traits(Sky, Solid, true),
         ),
         ("Undrawn lava", &["#lavaskip"], traits(Hidden, Lava, false)),
@@ -139,9 +139,20 @@ pub const DEFAULT_RULES: [(&str, &[&str], Traits); 16] = {
     ]
 };
 
+/// Begins a pattern that holds only for textures that were found in a WAD.
+const WAD_PREFIX: &str = "wad:";
+
+struct Rule {
+    pattern: Pattern,
+    /// How many of a name's last parts are compared; `None` for the whole name.
+    parts: Option<usize>,
+    needs_wad: bool,
+    traits: Traits,
+}
+
 /// A table of rules, ready for matching.
 #[derive(Default)]
-pub struct Rules(Vec<(Pattern, Option<usize>, Traits)>);
+pub struct Rules(Vec<Rule>);
 
 impl Rules {
     pub fn standard() -> Self {
@@ -156,15 +167,26 @@ impl Rules {
     /// A pattern matches as many of a name's last parts as it has itself, or with a leading `/` the whole name.
     pub fn push(&mut self, pattern: &str, traits: Traits) -> Result<(), String> {
         let pattern = files::fold(pattern.trim());
+        let (pattern, needs_wad) = pattern.strip_prefix(WAD_PREFIX).map_or((&*pattern, false), |rest| (rest, true));
         let (glob, parts) = match pattern.strip_prefix('/') {
             Some(whole) => (whole, None),
-            None => (pattern.as_str(), Some(pattern.split('/').count())),
+            None => (pattern, Some(pattern.split('/').count())),
         };
-        self.0.push((Pattern::new(glob).map_err(|error| error.msg)?, parts, traits));
+        self.0.push(Rule { pattern: Pattern::new(glob).map_err(|error| error.msg)?, parts, needs_wad, traits });
         Ok(())
     }
 
+    /// The traits of a texture that is not known to come from a WAD.
     pub fn traits(&self, name: &str) -> Traits {
+        self.first_match(name, false)
+    }
+
+    /// The traits of a texture that was found in a WAD.
+    pub fn traits_in_wad(&self, name: &str) -> Traits {
+        self.first_match(name, true)
+    }
+
+    fn first_match(&self, name: &str, is_in_wad: bool) -> Traits {
         const OPTIONS: MatchOptions =
             MatchOptions { case_sensitive: true, require_literal_separator: true, require_literal_leading_dot: false };
         let name = texture::key(name);
@@ -173,8 +195,8 @@ impl Rules {
         };
         self.0
             .iter()
-            .find(|(pattern, parts, _)| pattern.matches_with(tail(*parts), OPTIONS))
-            .map(|&(.., traits)| traits)
+            .find(|rule| (is_in_wad || !rule.needs_wad) && rule.pattern.matches_with(tail(rule.parts), OPTIONS))
+            .map(|rule| rule.traits)
             .unwrap_or_default()
     }
 }

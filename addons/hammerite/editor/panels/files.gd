@@ -6,7 +6,6 @@ signal answered(answer: String)
 ## With "", or with why there is no new light.
 signal bake_ended(error: String)
 
-const Autosave := preload("autosave.gd")
 const Desk := preload("../desk.gd")
 
 var _desk: Desk
@@ -18,7 +17,6 @@ var _buttons: Array[Button] = []
 
 @onready var _question: AcceptDialog = %Question
 @onready var _chooser: FileDialog = %Chooser
-@onready var _autosave: Autosave = %Autosave
 @onready var _baking: Control = %Baking
 @onready var _bar: ProgressBar = %Bar
 
@@ -31,7 +29,7 @@ func _notification(what: int) -> void:
 			_guards_quit = false
 			get_tree().auto_accept_quit = true
 	elif what == NOTIFICATION_WM_CLOSE_REQUEST and _desk:
-		_autosave.catch_up()
+		_editor.write_autosave()
 		_guard_quit()
 		if _guards_quit:
 			_ask_to_quit.call_deferred()
@@ -48,6 +46,7 @@ func attach(desk: Desk) -> void:
 	(%CancelBake as Button).pressed.connect(_cancel_bake)
 	_editor.opened.connect(_offer_autosave, CONNECT_DEFERRED)
 	_editor.closed.connect(_on_closed)
+	_editor.autosave_failed.connect(desk.tell.bind(true))
 	for change: Signal in [_editor.edited, _editor.opened]:
 		change.connect(_guard_quit)
 
@@ -97,7 +96,6 @@ func _choose(title: String, mode: FileDialog.FileMode, filter: String, file := "
 	if not _chooser.has_meta(&"is_placed"):
 		_chooser.set_meta(&"is_placed", true)
 		_chooser.current_dir = ProjectSettings.globalize_path(_editor.maps_dir)
-	# Its WADs, images and instances may be beside it, where a copy elsewhere would not find them.
 	var own := _editor.get_map_path()
 	if mode == FileDialog.FILE_MODE_SAVE_FILE and own and not own.begins_with("res://"):
 		_chooser.current_dir = ProjectSettings.globalize_path(own.get_base_dir())
@@ -120,13 +118,11 @@ func _settle() -> bool:
 
 ## The old map's autosave goes only once [param replace] has worked.
 func _replace_map(replace: Callable) -> bool:
-	_autosave.catch_up()
-	var former := _autosave.get_copy()
+	var former := _editor.write_autosave()
 	if not replace.call():
 		await _ask("The map cannot be opened", _editor.error, ["OK"])
 		return false
-	if former:
-		Autosave.remove(former)
+	_editor.remove_autosave(former)
 	return true
 
 
@@ -175,8 +171,8 @@ func _export() -> void:
 	var path := await _choose(
 		"Export the map", FileDialog.FILE_MODE_SAVE_FILE, "*.map ; Valve 220 map", _stem() + ".map"
 	)
-	if path and await _write(path) and _editor.map_3d.warnings:
-		_ask("Exported", "\n".join(_editor.map_3d.warnings.slice(0, 8)), ["OK"])
+	if path:
+		_write(path)
 
 
 func _stem() -> String:
@@ -186,33 +182,39 @@ func _stem() -> String:
 
 
 func _write(path: String) -> bool:
-	if _editor.save_map(path):
+	var overwrites := _editor.has_changed_on_disk(path)
+	if overwrites:
+		var text := "Another program has changed %s since it was read. Saving would erase those changes."
+		var choices: Array[String] = ["Cancel", "Overwrite"]
+		if await _ask("The file has changed", text % path.get_file(), choices) != "Overwrite":
+			return false
+	if _editor.save_map(path, overwrites):
 		_desk.tell("Saved " + path)
+		if _editor.map_3d.warnings:
+			await _ask("Saved", "\n".join(_editor.map_3d.warnings.slice(0, 8)), ["OK"])
 		return true
 	await _ask("The map is not saved", _editor.error, ["OK"])
 	return false
 
 
 func _offer_autosave() -> void:
-	var copy := "" if _has_offered or not _editor.is_open() else _autosave.find_left_over()
-	_has_offered = _has_offered or _editor.is_open()
-	if copy.is_empty():
+	if _has_offered or not _editor.is_open():
 		return
-	var original := Autosave.original_of(copy)
+	_has_offered = true
+	var autosave := _editor.find_autosave()
+	if autosave.is_empty():
+		return
+	var path: String = autosave.path
+	var original: String = autosave.original
 	var text := (
 		"Work on %s was not saved before the game ended."
 		% (original.get_file() if original else "a new map")
 	)
 	var answer := await _ask("Recover unsaved work", text, ["Recover", "Delete it", "Later"])
 	if answer == "Recover" and await _settle():
-		if (
-			await _replace_map(_editor.recover_map.bind(copy, original))
-			and _autosave.write()
-			and _autosave.get_copy()
-		):
-			Autosave.remove(copy)
+		_replace_map(_editor.recover_autosave.bind(path))
 	elif answer == "Delete it":
-		Autosave.remove(copy)
+		_editor.remove_autosave(path)
 
 
 func _guard_quit() -> void:
@@ -231,8 +233,8 @@ func _ask_to_quit() -> void:
 	if not _editor.is_open():
 		get_tree().quit()
 	elif not _question.visible and not _chooser.visible and await _settle():
-		_autosave.follow()
-		_autosave.discard()
+		# Work that the player has chosen to drop is not offered back.
+		_editor.mark_saved()
 		get_tree().quit()
 
 
@@ -258,7 +260,6 @@ func _bake() -> void:
 	for event: Signal in ends if is_instance_valid(map_3d) else {}:
 		event.disconnect(ends[event])
 	_desk.tell(error if error else "The light is baked", not error.is_empty())
-	_autosave.follow()
 	_guard_quit()
 	_desk.changed.emit()
 

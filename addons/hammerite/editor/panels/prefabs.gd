@@ -20,6 +20,12 @@ func _start() -> void:
 	_name.text_submitted.connect(_ask_to_save.unbind(1))
 	(%Save as Button).pressed.connect(_ask_to_save)
 	(%Remove as Button).pressed.connect(_ask_to_remove)
+	visibility_changed.connect(_on_visibility_changed)
+
+
+func _on_visibility_changed() -> void:
+	if _path and is_visible_in_tree():
+		_read()
 
 
 func _refresh() -> void:
@@ -43,6 +49,11 @@ func _set_names() -> Array:
 func _open(set_name: String) -> void:
 	var file := set_name.validate_filename() if set_name.strip_edges() else DEFAULT_SET
 	_path = editor.maps_dir.path_join("%s.%s" % [file, HammeriteDataFile.PREFAB_SET_EXTENSION])
+	_read()
+
+
+## Another editor may share the folder, so the file is read again before each change.
+func _read() -> void:
 	_set = HammeritePrefabSet.new()
 	if FileAccess.file_exists(_path):
 		var report := HammeriteDataFile.read_report(_path)
@@ -71,6 +82,7 @@ func _ask(question: String, action: Callable) -> void:
 
 func _ask_to_save() -> void:
 	var prefab := _name.text.strip_edges()
+	_read()
 	if _set and _set.has_prefab(prefab):
 		_ask('Replace the prefab "%s"?' % prefab, _save.bind(prefab))
 	else:
@@ -78,6 +90,7 @@ func _ask_to_save() -> void:
 
 
 func _save(prefab: String) -> void:
+	_read()
 	if editor.save_prefab(_set, prefab):
 		_name.clear()
 		_name.release_focus()
@@ -87,9 +100,11 @@ func _save(prefab: String) -> void:
 func _ask_to_remove() -> void:
 	var prefab := _list.get_item_text(_list.get_selected_items()[0])
 	var remove := func() -> void:
-		_set.remove_prefab(prefab)
 		desk.choose(&"tool_name", &"select")
-		_write()
+		_read()
+		if _set:
+			_set.remove_prefab(prefab)
+			_write()
 	_ask('Remove the prefab "%s" from its file?' % prefab, remove)
 
 

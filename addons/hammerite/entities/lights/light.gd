@@ -4,6 +4,12 @@ extends HammeriteLightSource
 ## A light that shines every way.
 
 
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.needs_world_meshes = false
+	type.applies_all_defaults = false
+	type.always_switchable = false
+
+
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
 	super(gizmos)
 	if gizmos.picked:
@@ -16,4 +22,4 @@ func _get_editor_handles() -> Array:
 
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
-	entity.set_property(&"range", position.distance_to(to))
+	HammeriteKeys.store(entity, &"range", position.distance_to(to))

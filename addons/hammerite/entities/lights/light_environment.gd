@@ -13,6 +13,9 @@ static func _define_type(type: HammeriteEntityType) -> void:
 		&"sky_color": [Color.WHITE, "The colour of the sky's light."],
 	}
 	HammeriteKeys.offer(type, keys)
+	type.needs_world_meshes = false
+	type.applies_all_defaults = false
+	type.always_switchable = false
 
 
 func _make_light() -> Light3D:

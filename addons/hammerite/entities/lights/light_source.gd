@@ -44,6 +44,12 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.mark_length(&"range")
 	type.add_component(&"light.visual")
 	HammeriteKeys.offer(type, _OFFERED_LIGHT_KEYS)
+	type.mark_placeholder(&"light_energy", 1.0)
+	type.mark_placeholder(&"light_color", Color.WHITE)
+	type.mark_placeholder(&"range", 9.375)
+	type.needs_world_meshes = false
+	type.applies_all_defaults = false
+	type.always_switchable = false
 
 
 func turn_on() -> void:
@@ -91,12 +97,12 @@ func _read_foreign_keys() -> void:
 	numbers = numbers if numbers else HammeriteKeys.numbers(keys, &"light")
 	var rgb := numbers if numbers.size() >= 3 else HammeriteKeys.numbers(keys, &"_color")
 	var strength := numbers[-1] / full if numbers.size() in [1, 4] else 1.0
-	if rgb.size() >= 3 and not keys.has_property(&"light_color"):
+	if rgb.size() >= 3 and not HammeriteKeys.has(keys, &"light_color"):
 		var top := 255.0 if maxf(rgb[0], maxf(rgb[1], rgb[2])) > 1.0 else 1.0
 		light_color = Color(rgb[0] / top, rgb[1] / top, rgb[2] / top)
-	if numbers and not keys.has_property(&"light_energy"):
+	if numbers and not HammeriteKeys.has(keys, &"light_energy"):
 		light_energy = clampf(strength, -4.0, 4.0)
-	if numbers and not keys.has_property(&"range"):
+	if numbers and not HammeriteKeys.has(keys, &"range"):
 		# Quake's light fades by one for each unit, times its `wait`.
 		var fade := maxf(HammeriteKeys.number(keys, &"wait", 1.0), 0.1)
 		light_range = (

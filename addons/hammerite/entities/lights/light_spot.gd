@@ -11,6 +11,10 @@ var _light: SpotLight3D
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.light = HammeriteEntityType.LIGHT_SPOT
+	type.mark_placeholder(&"spot_angle", 45.0)
+	type.needs_world_meshes = false
+	type.applies_all_defaults = false
+	type.always_switchable = false
 
 
 func _make_light() -> Light3D:
@@ -20,7 +24,7 @@ func _make_light() -> Light3D:
 
 
 func _read_foreign_keys() -> void:
-	if not entity.has_property(&"spot_angle"):
+	if not HammeriteKeys.has(entity, &"spot_angle"):
 		spot_angle = clampf(HammeriteKeys.number(entity, &"_cone", spot_angle), 1.0, 89.0)
 	super()
 
@@ -43,7 +47,7 @@ func _get_editor_handles() -> Array:
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
 	var way := to - position
-	if not way.is_zero_approx():
+	if entity and not way.is_zero_approx():
 		var is_upright := Vector2(way.x, way.z).is_zero_approx()
 		entity.facing = Basis.looking_at(way, Vector3.FORWARD if is_upright else Vector3.UP)
-		entity.set_property(&"range", way.length())
+		HammeriteKeys.store(entity, &"range", way.length())

@@ -13,6 +13,7 @@ var _is_running := false
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.is_abstract = true
+	type.needs_world_meshes = false
 
 
 func _ready() -> void:

@@ -9,6 +9,7 @@ extends HammeritePointEntityNode3D
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.is_abstract = true
 	type.color = Color.LIGHT_GREEN
+	type.needs_world_meshes = false
 
 
 ## The variables that are its runtime properties.
@@ -33,6 +34,6 @@ func _set_runtime_property(key: StringName, value: Variant) -> void:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	var color := entity.get_type().color
+	var color := HammeriteKeys.color(entity)
 	gizmos.draw_box(get_aabb(), color)
 	gizmos.draw_label(position + Vector3.UP * 0.5, name, color)

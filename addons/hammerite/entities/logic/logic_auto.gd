@@ -8,6 +8,7 @@ signal map_spawn
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_targets(type)
 	type.alias_output(&"OnNewGame", &"map_spawn")
+	type.needs_world_meshes = false
 
 
 func _elapsed() -> void:

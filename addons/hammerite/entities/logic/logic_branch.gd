@@ -13,6 +13,7 @@ var value := false
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"SetValueTest", &"set_and_test")
+	type.needs_world_meshes = false
 
 
 func set_true() -> void:

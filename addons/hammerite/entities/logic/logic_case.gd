@@ -26,6 +26,7 @@ signal on_default
 static func _define_type(type: HammeriteEntityType) -> void:
 	for number in range(1, 9):
 		type.alias_output("OnCase%02d" % number, "on_case_%d" % number)
+	type.needs_world_meshes = false
 
 
 func in_value(value: String) -> void:
@@ -52,7 +53,7 @@ func pick_random() -> void:
 
 func _case(number: int) -> String:
 	var own: String = get("case_%d" % number)
-	return (own if own else entity.get_property_text("Case%02d" % number)).strip_edges()
+	return (own if own else HammeriteKeys.text(entity, "Case%02d" % number)).strip_edges()
 
 
 func _can_trigger() -> bool:

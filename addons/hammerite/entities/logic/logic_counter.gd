@@ -20,6 +20,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_targets(type)
 	type.describe(&"target", "What it triggers on reaching its maximum.")
 	type.alias_output(&"OutValue", &"changed")
+	type.needs_world_meshes = false
 
 
 func add(amount := 1.0) -> void:

@@ -28,6 +28,7 @@ var last := 0
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"PickRandom", &"pick")
+	type.needs_world_meshes = false
 
 
 func pick() -> void:

@@ -14,6 +14,7 @@ var is_enabled := true
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_targets(type)
 	type.alias_output(&"OnTrigger", &"triggered")
+	type.needs_world_meshes = false
 
 
 func enable() -> void:

@@ -27,6 +27,10 @@ signal finished
 var done := 0
 
 
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.needs_world_meshes = false
+
+
 ## Goes on from where it was stopped, or else from the first step.
 func start() -> void:
 	if time_left < 0.0:

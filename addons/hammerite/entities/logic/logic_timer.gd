@@ -24,6 +24,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"Disable", &"stop")
 	type.alias_input(&"FireTimer", &"fire")
 	type.alias_input(&"RefireTime", &"interval")
+	type.needs_world_meshes = false
 
 
 func start() -> void:

@@ -11,6 +11,10 @@ enum Operation { ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, POWER, MIN, MAX }
 @export var operand := 1.0
 
 
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.needs_world_meshes = false
+
+
 func calculate(number: float) -> void:
 	var answers: Array[float] = [
 		number + operand,

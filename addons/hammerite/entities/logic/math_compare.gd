@@ -20,6 +20,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnEqualTo", &"on_equal")
 	type.alias_output(&"OnNotEqualTo", &"on_not_equal")
 	type.alias_output(&"OnGreaterThan", &"on_greater")
+	type.needs_world_meshes = false
 
 
 func set_value(number: float) -> void:

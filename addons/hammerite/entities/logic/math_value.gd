@@ -14,6 +14,7 @@ var current := 0.0
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnGetValue", &"value")
 	type.alias_output(&"OutValue", &"changed")
+	type.needs_world_meshes = false
 
 
 func set_value(number: float) -> void:

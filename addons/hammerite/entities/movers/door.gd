@@ -51,6 +51,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnClose", &"started_closing")
 	type.alias_output(&"OnFullyOpen", &"opened")
 	type.alias_output(&"OnFullyClosed", &"closed")
+	type.needs_world_meshes = false
 
 
 func _exit_tree() -> void:
@@ -119,7 +120,7 @@ func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
 
 func _measure() -> void:
 	_is_reversed = spawnflags & _START_OPEN and not HammeriteKeys.is_source(self)
-	_drawn = entity.get_aabb()
+	_drawn = HammeriteKeys.aabb(entity)
 	_disband()
 
 

@@ -23,6 +23,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"RemoveHealth", &"take_damage")
 	type.alias_output(&"OnBreak", &"broken")
 	type.alias_output(&"OnHealthChanged", &"damaged")
+	type.needs_world_meshes = false
 
 
 func take_damage(amount := 1.0, source: Node = null) -> void:

@@ -37,7 +37,7 @@ var _offset := Vector3.ZERO
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.mark_length(&"speed")
 	type.mark_length(&"lip")
-	type.mark_position(&"travel")
+	type.mark_offset(&"travel")
 	type.set_default(&"speed", 1.25)
 	type.set_default(&"wait", 1.0)
 	HammeriteKeys.declare_targets(type)
@@ -46,6 +46,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnUseLocked", &"locked_use")
 	type.alias_input(&"PressIn", &"press")
 	type.alias_input(&"PressOut", &"release")
+	type.needs_world_meshes = false
 
 
 func press(activator: Node = null) -> void:
@@ -107,7 +108,7 @@ func _measure() -> void:
 func _sense() -> void:
 	var by_touch: bool = spawnflags & _SOURCE_TOUCH if HammeriteKeys.is_source(self) else touch
 	if by_touch and health <= 0.0:
-		_set_sensor(entity.get_aabb().grow(2 * HammeriteKeys.unit(self)), false)
+		_set_sensor(HammeriteKeys.aabb(entity).grow(2 * HammeriteKeys.unit(self)), false)
 	else:
 		_drop_sensor()
 
@@ -155,8 +156,10 @@ func _touched(body: Node3D, is_new: bool) -> void:
 
 
 func _get_editor_handles() -> Array:
-	return [HammeriteEditorHandle.create(&"travel", entity.get_aabb().get_center() + _offset)]
+	return [
+		HammeriteEditorHandle.create(&"travel", HammeriteKeys.aabb(entity).get_center() + _offset)
+	]
 
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
-	entity.set_property(&"travel", to - entity.get_aabb().get_center())
+	HammeriteKeys.store(entity, &"travel", to - HammeriteKeys.aabb(entity).get_center())

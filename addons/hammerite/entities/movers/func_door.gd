@@ -15,7 +15,8 @@ var _offset := Vector3.ZERO
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.mark_length(&"speed")
 	type.mark_length(&"lip")
-	type.mark_position(&"travel")
+	type.mark_offset(&"travel")
+	type.needs_world_meshes = false
 
 
 func _measure() -> void:
@@ -36,4 +37,4 @@ func _get_editor_handles() -> Array:
 
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
-	entity.set_property(&"travel", to - _drawn.get_center())
+	HammeriteKeys.store(entity, &"travel", to - _drawn.get_center())

@@ -22,10 +22,11 @@ var _side := 1.0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
-	type.mark_position(&"hinge")
+	type.mark_offset(&"hinge")
 	type.mark_direction(&"axis")
 	type.set_default(&"speed", 100.0)
 	type.describe(&"speed", "Degrees a second.")
+	type.needs_world_meshes = false
 
 
 func _measure() -> void:
@@ -71,4 +72,4 @@ func _get_editor_handles() -> Array:
 
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
-	entity.set_property(&"hinge", to - _home.origin)
+	HammeriteKeys.store(entity, &"hinge", to - _home.origin)

@@ -13,10 +13,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.set_default(&"wait", 3.0)
 	type.set_default(&"travel", Vector3.ZERO)
 	type.set_default(&"mode", Mode.LIFT)
+	type.needs_world_meshes = false
 
 
 func _measure() -> void:
-	var own := entity.get_aabb().size.y - 8 * HammeriteKeys.unit(self)
+	var own := HammeriteKeys.aabb(entity).size.y - 8 * HammeriteKeys.unit(self)
 	var rise := clampf(height if height else own, -HammeriteKeys.FARTHEST, HammeriteKeys.FARTHEST)
 	_offset = travel if travel else Vector3.UP * rise
 
@@ -32,9 +33,9 @@ func _pose_at(place: float) -> Transform3D:
 
 
 func _get_editor_handles() -> Array:
-	var bottom := entity.get_aabb().get_center() - _offset
+	var bottom := HammeriteKeys.aabb(entity).get_center() - _offset
 	return [HammeriteEditorHandle.create(&"height", bottom, Vector3.UP)]
 
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
-	entity.set_property(&"height", entity.get_aabb().get_center().y - to.y)
+	HammeriteKeys.store(entity, &"height", HammeriteKeys.aabb(entity).get_center().y - to.y)

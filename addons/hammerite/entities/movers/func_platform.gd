@@ -30,10 +30,11 @@ var _stopped_goal := -1.0
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.mark_length(&"speed")
-	type.mark_position(&"travel")
+	type.mark_offset(&"travel")
 	type.set_default(&"wait", 1.0)
 	type.alias_input(&"Open", &"go_to_end")
 	type.alias_input(&"Close", &"go_to_start")
+	type.needs_world_meshes = false
 
 
 ## Goes on to where it was going, or else to the other end.
@@ -85,7 +86,7 @@ func _sense() -> void:
 	if mode == Mode.LIFT:
 		# Clear of its edges, so that someone who stands beside it does not send it off.
 		var unit := HammeriteKeys.unit(self)
-		var drawn := entity.get_aabb()
+		var drawn := HammeriteKeys.aabb(entity)
 		var inset := Vector3(24, 0, 24).min(drawn.size / unit / 2 - Vector3(1, 0, 1)) * unit
 		var top := Vector3(drawn.position.x, drawn.end.y, drawn.position.z)
 		var size := Vector3(drawn.size.x, 8 * unit, drawn.size.z)
@@ -127,8 +128,10 @@ func _touched(_body: Node3D, _is_new: bool) -> void:
 
 
 func _get_editor_handles() -> Array:
-	return [HammeriteEditorHandle.create(&"travel", entity.get_aabb().get_center() + _offset)]
+	return [
+		HammeriteEditorHandle.create(&"travel", HammeriteKeys.aabb(entity).get_center() + _offset)
+	]
 
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
-	entity.set_property(&"travel", to - entity.get_aabb().get_center())
+	HammeriteKeys.store(entity, &"travel", to - HammeriteKeys.aabb(entity).get_center())

@@ -26,6 +26,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.CORNFLOWER_BLUE
 	type.mark_direction(&"axis")
 	type.alias_input(&"StartForward", &"start")
+	type.needs_world_meshes = false
 
 
 func _ready() -> void:
@@ -120,7 +121,7 @@ func _draws_editor_gizmos_only_when_picked() -> bool:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	var color := entity.get_type().color
-	var radius := entity.get_aabb().get_longest_axis_size() / 2
+	var color := HammeriteKeys.color(entity)
+	var radius := HammeriteKeys.aabb(entity).get_longest_axis_size() / 2
 	gizmos.draw_circle(position, _axis(), radius, color)
 	gizmos.draw_arrow(position, position + _axis() * radius, color)

@@ -37,6 +37,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.mark_length(&"speed")
 	type.alias_input(&"StartForward", &"start")
 	type.alias_input(&"Resume", &"start")
+	type.needs_world_meshes = false
 
 
 func _ready() -> void:
@@ -137,8 +138,12 @@ func _update_properties() -> void:
 
 func _measure() -> void:
 	var marks_origin := func(brush: HammeriteBrush) -> bool: return brush.is_origin
-	var has_pivot := orient or entity.has_property(&"origin") or entity.brushes.any(marks_origin)
-	_anchor = Vector3.ZERO if has_pivot else entity.get_aabb().position - position
+	var has_pivot := (
+		orient
+		or HammeriteKeys.has(entity, &"origin")
+		or HammeriteKeys.brushes(entity).any(marks_origin)
+	)
+	_anchor = Vector3.ZERO if has_pivot else HammeriteKeys.aabb(entity).position - position
 
 
 func _can_simulate() -> bool:
@@ -190,7 +195,7 @@ func _reset_runtime_properties() -> void:
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
 	if gizmos.picked:
-		gizmos.draw_box(get_aabb(), entity.get_type().color)
+		gizmos.draw_box(get_aabb(), HammeriteKeys.color(entity))
 	var first := HammeriteKeys.find(self, target)
 	if first:
-		gizmos.draw_arrow(position + _anchor, first.position, entity.get_type().color)
+		gizmos.draw_arrow(position + _anchor, first.position, HammeriteKeys.color(entity))

@@ -5,6 +5,7 @@ extends HammeriteBrushEntityStaticBody3D
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.SLATE_GRAY
+	type.needs_world_meshes = false
 
 
 func _draws_editor_gizmos_only_when_picked() -> bool:
@@ -12,4 +13,4 @@ func _draws_editor_gizmos_only_when_picked() -> bool:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	gizmos.draw_box(get_aabb(), entity.get_type().color)
+	gizmos.draw_box(get_aabb(), HammeriteKeys.color(entity))

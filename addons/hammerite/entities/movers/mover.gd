@@ -31,6 +31,7 @@ var _sensor_stays := false
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.is_abstract = true
 	type.color = Color.CORNFLOWER_BLUE
+	type.needs_world_meshes = false
 
 
 func _ready() -> void:
@@ -110,8 +111,8 @@ func _draws_editor_gizmos_only_when_picked() -> bool:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	var drawn := entity.get_aabb()
-	var color := entity.get_type().color
+	var drawn := HammeriteKeys.aabb(entity)
+	var color := HammeriteKeys.color(entity)
 	var ends: Array[Vector3] = []
 	for end: float in [0.0, 1.0]:
 		var shift := _pose_at(end) * _home.affine_inverse()

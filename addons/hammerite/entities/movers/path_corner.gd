@@ -19,10 +19,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.turns = true
 	type.mark_length(&"speed")
 	type.alias_output(&"OnPass", &"reached")
+	type.needs_world_meshes = false
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	var color := entity.get_type().color
+	var color := HammeriteKeys.color(entity)
 	var next := HammeriteKeys.find(self, target)
 	gizmos.draw_box(get_aabb(), color)
 	if next:

@@ -26,6 +26,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"PlaySound", &"play")
 	type.alias_input(&"StopSound", &"stop")
 	type.alias_input(&"ToggleSound", &"toggle")
+	type.needs_world_meshes = false
 
 
 func _init() -> void:
@@ -114,9 +115,9 @@ func _reset_runtime_properties() -> void:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	gizmos.draw_box(get_aabb(), entity.get_type().color)
+	gizmos.draw_box(get_aabb(), HammeriteKeys.color(entity))
 	if gizmos.picked and radius > 0.0:
-		gizmos.draw_sphere(position, radius, entity.get_type().color)
+		gizmos.draw_sphere(position, radius, HammeriteKeys.color(entity))
 
 
 func _get_editor_handles() -> Array:
@@ -125,4 +126,4 @@ func _get_editor_handles() -> Array:
 
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
-	entity.set_property(&"radius", position.distance_to(to))
+	HammeriteKeys.store(entity, &"radius", position.distance_to(to))

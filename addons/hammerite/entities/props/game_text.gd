@@ -36,6 +36,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.turns = true
 	type.sizes = true
 	type.alias_input(&"Display", &"trigger")
+	type.needs_world_meshes = false
 
 
 func _init() -> void:
@@ -110,7 +111,7 @@ func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 	if prop_name == &"holdtime":
 		duration = HammeriteKeys.number(entity, &"holdtime", duration)
 	elif prop_name in [&"text", &"message"]:
-		set_text(text if text else entity.get_property_text(&"message"))
+		set_text(text if text else HammeriteKeys.text(entity, &"message"))
 	elif prop_name == &"place":
 		if _label:
 			_label.queue_free()
@@ -166,5 +167,5 @@ func _reset_runtime_properties() -> void:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	gizmos.draw_box(get_aabb(), entity.get_type().color)
+	gizmos.draw_box(get_aabb(), HammeriteKeys.color(entity))
 	gizmos.draw_label(position + Vector3.UP * 0.5, current.left(40))

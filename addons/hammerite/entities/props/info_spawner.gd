@@ -33,6 +33,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"Disable", &"stop")
 	type.alias_output(&"OnSpawnNPC", &"spawned")
 	type.alias_output(&"OnAllSpawned", &"exhausted")
+	type.needs_world_meshes = false
 
 
 func spawn() -> void:

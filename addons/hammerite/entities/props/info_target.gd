@@ -6,9 +6,10 @@ extends HammeritePointEntityNode3D
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.SKY_BLUE
 	type.turns = true
+	type.needs_world_meshes = false
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	var color := entity.get_type().color
+	var color := HammeriteKeys.color(entity)
 	gizmos.draw_box(get_aabb(), color)
 	gizmos.draw_arrow(position, position - basis.z, color)

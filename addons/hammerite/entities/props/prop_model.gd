@@ -13,6 +13,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.BURLYWOOD
 	type.turns = true
 	type.sizes = true
+	type.needs_world_meshes = false
 
 
 ## The box around the meshes under [param root], in the space of [param root]'s parent.
@@ -40,7 +41,7 @@ func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 
 func _get_aabb() -> AABB:
 	var bounds := bounds_of(instance) if is_instance_valid(instance) else AABB()
-	return transform * bounds if bounds.has_surface() else entity.get_aabb()
+	return transform * bounds if bounds.has_surface() else HammeriteKeys.aabb(entity)
 
 
 func _draws_editor_gizmos_only_when_picked() -> bool:
@@ -48,4 +49,4 @@ func _draws_editor_gizmos_only_when_picked() -> bool:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	gizmos.draw_box(get_aabb(), entity.get_type().color)
+	gizmos.draw_box(get_aabb(), HammeriteKeys.color(entity))

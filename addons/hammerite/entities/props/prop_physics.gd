@@ -53,6 +53,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"RemoveHealth", &"take_damage")
 	type.alias_output(&"OnBreak", &"broken")
 	type.alias_output(&"OnHealthChanged", &"damaged")
+	type.needs_world_meshes = false
 
 
 func _ready() -> void:
@@ -241,6 +242,6 @@ func _draws_editor_gizmos_only_when_picked() -> bool:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	gizmos.draw_box(_bounds, entity.get_type().color, transform)
+	gizmos.draw_box(_bounds, HammeriteKeys.color(entity), transform)
 	if explosive:
 		gizmos.draw_sphere(position, _BLAST_RADIUS, Color.RED)

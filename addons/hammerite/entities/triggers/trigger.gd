@@ -32,6 +32,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnTrigger", &"triggered")
 	type.alias_output(&"OnStartTouch", &"entered")
 	type.alias_output(&"OnEndTouch", &"exited")
+	type.needs_world_meshes = false
 
 
 func _init() -> void:
@@ -160,8 +161,8 @@ func _reset_runtime_properties() -> void:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	var color := entity.get_type().color if is_enabled else Color.DIM_GRAY
-	for brush in entity.brushes:
+	var color := HammeriteKeys.color(entity) if is_enabled else Color.DIM_GRAY
+	for brush in HammeriteKeys.brushes(entity):
 		gizmos.draw_box(brush.get_aabb(), color)
 	if gizmos.picked:
-		gizmos.draw_label(position, entity.classname, color)
+		gizmos.draw_label(position, HammeriteKeys.text(entity, &"classname"), color)

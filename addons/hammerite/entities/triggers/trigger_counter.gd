@@ -17,6 +17,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.drawn = false
 	type.collision = HammeriteEntityType.COLLISION_NONE
 	type.alias_output(&"OnTrigger", &"triggered")
+	type.needs_world_meshes = false
 
 
 func reset() -> void:

@@ -16,6 +16,7 @@ var _countdowns: Dictionary[int, float] = {}
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.RED
 	type.alias_output(&"OnHurtPlayer", &"hurt")
+	type.needs_world_meshes = false
 
 
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:

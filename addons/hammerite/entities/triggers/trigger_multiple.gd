@@ -12,8 +12,12 @@ const _QUAKE_NO_TOUCH := 1
 var _repeats := false
 
 
+static func _define_type(type: HammeriteEntityType) -> void:
+	type.needs_world_meshes = false
+
+
 func _apply_entity_property(_prop_name: StringName, _value: Variant) -> void:
-	_repeats = entity.has_property(&"wait") or entity.has_property(&"target")
+	_repeats = HammeriteKeys.has(entity, &"wait") or HammeriteKeys.has(entity, &"target")
 
 
 func _affect(body: Node3D, is_new: bool, _delta: float) -> void:

@@ -19,8 +19,9 @@ const _QUAKE_FACTOR := 10.0
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.AQUAMARINE
-	type.mark_position(&"push")
+	type.mark_offset(&"push")
 	type.mark_length(&"speed")
+	type.needs_world_meshes = false
 
 
 func _reset_runtime_properties() -> void:
@@ -42,9 +43,9 @@ func _velocity() -> Vector3:
 	if push:
 		return push
 	# Quake 3 names the top of the jump.
-	var apex := HammeriteKeys.find(self, entity.get_property_text(&"target"))
+	var apex := HammeriteKeys.find(self, HammeriteKeys.text(entity, &"target"))
 	var fall: float = ProjectSettings.get_setting("physics/3d/default_gravity")
-	if apex and apex.position.y > position.y and not entity.has_property(&"speed"):
+	if apex and apex.position.y > position.y and not HammeriteKeys.has(entity, &"speed"):
 		var way := apex.position - position
 		var seconds := sqrt(2 * way.y / fall)
 		return Vector3(way.x / seconds, fall * seconds, way.z / seconds)
@@ -55,4 +56,4 @@ func _velocity() -> Vector3:
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
 	super(gizmos)
 	var way := HammeriteKeys.bearable(_velocity()).limit_length(2)
-	gizmos.draw_arrow(position, position + way, entity.get_type().color)
+	gizmos.draw_arrow(position, position + way, HammeriteKeys.color(entity))

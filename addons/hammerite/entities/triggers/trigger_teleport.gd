@@ -22,6 +22,7 @@ var _open_seconds := 0.0
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.MEDIUM_PURPLE
 	type.mark_target(&"destination")
+	type.needs_world_meshes = false
 
 
 func _physics_process(delta: float) -> void:
@@ -72,7 +73,7 @@ func _waits_for_trigger() -> bool:
 
 func _destination() -> Node3D:
 	return HammeriteKeys.find(
-		self, destination if destination else entity.get_property_text(&"target")
+		self, destination if destination else HammeriteKeys.text(entity, &"target")
 	)
 
 
@@ -95,4 +96,4 @@ func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
 	super(gizmos)
 	var goal := _destination()
 	if goal:
-		gizmos.draw_arrow(position, goal.position, entity.get_type().color)
+		gizmos.draw_arrow(position, goal.position, HammeriteKeys.color(entity))

@@ -110,3 +110,20 @@ fn an_unwritable_folder() {
     assert_passes_and_changes_nothing(as_writer(&mut writer, "an_unwritable_folder", &path), &path);
     set_mode(0o755);
 }
+
+#[test]
+fn a_symbolic_link_stays_and_its_file_is_replaced() {
+    let (folder, path) = folder_with_old_file();
+    let [near, far, dangling, endless] = ["near", "far", "dangling", "endless"].map(|name| folder.path().join(name));
+    for (target, link) in
+        [(Path::new("a.hmap"), &near), (&near, &far), (Path::new("new"), &dangling), (&endless, &endless)]
+    {
+        std::os::unix::fs::symlink(target, link).unwrap();
+    }
+    replace_file(&far, b"through two").unwrap();
+    replace_file(&dangling, b"made").unwrap();
+    assert!(replace_file(&endless, b"").is_err());
+    assert!([near, far, dangling, endless].iter().all(|link| link.is_symlink()));
+    assert_eq!(fs::read(path).unwrap(), b"through two");
+    assert_eq!(fs::read(folder.path().join("new")).unwrap(), b"made");
+}

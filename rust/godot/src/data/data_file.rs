@@ -8,7 +8,7 @@ use hammerite_data::Encoding;
 use hammerite_map::Warnings;
 
 use super::catalog::{self, Catalog, Classes, Source, Upgrade};
-use super::{CACHE_EXTENSION, MAP_EXTENSION, PREFAB_SET_EXTENSION, TEXT, encode, upgrade};
+use super::{CACHE_EXTENSION, MAP_EXTENSION, PREFAB_SET_EXTENSION, TEXT, WriteOptions, encode, upgrade};
 use crate::connect::Connect;
 use crate::convert;
 use crate::files::{Failure, resolve};
@@ -52,13 +52,17 @@ type Read = Result<(Gd<Resource>, Warnings), Failure>;
 fn conclude<T>(outcome: Result<T, Failure>) -> Result<T, Error> {
     let error = outcome.as_ref().err().map(|failure| GString::from(&failure.text));
     error.iter().for_each(|error| godot_error!("{error}"));
-    HammeriteDataFile::singleton().bind_mut().last_error = error.unwrap_or_default();
+    if let Ok(_lock) = crate::document_lock::hold_to_save(TEXT) {
+        HammeriteDataFile::singleton().bind_mut().last_error = error.unwrap_or_default();
+    }
     outcome.map_err(|failure| failure.code)
 }
 
 fn conclude_read(read: Read) -> Option<Gd<Resource>> {
     let (resource, warnings) = conclude(read).ok().unzip();
-    HammeriteDataFile::singleton().bind_mut().last_warnings = convert::packed(warnings.unwrap_or_default().lines());
+    if let Ok(_lock) = crate::document_lock::hold_to_save(TEXT) {
+        HammeriteDataFile::singleton().bind_mut().last_warnings = convert::packed(warnings.unwrap_or_default().lines());
+    }
     resource
 }
 
@@ -171,15 +175,20 @@ impl HammeriteDataFile {
     /// Saves `resource` at any path: compressed, or with `text` as JSON that can be compared and merged. The
     /// old file stays whole until the new one is, and `keep_backup` then keeps it with `.bak` added. Anything
     /// that cannot be saved fails the whole write.
+    ///
+    /// If `resource` was read from this file or saved to it, and something else has changed the file since, the error
+    /// is `ERR_ALREADY_EXISTS` unless `overwrite` is true.
     #[func]
     fn write(
         resource: Option<Gd<Resource>>,
         path: GString,
         #[opt(default = false)] text: bool,
         #[opt(default = false)] keep_backup: bool,
+        #[opt(default = false)] overwrite: bool,
     ) -> Error {
         let encoding = if text { Encoding::Text } else { Encoding::Binary };
-        conclude(super::write(resource.as_ref(), &resolve(&path.to_string()), encoding, keep_backup))
+        let options = WriteOptions { encoding, keep_backup, overwrite, recipe: None };
+        conclude(super::write_resource(resource.as_ref(), &resolve(&path.to_string()), options))
             .err()
             .unwrap_or(Error::OK)
     }
@@ -187,8 +196,7 @@ impl HammeriteDataFile {
     /// What `write` would save as text; empty if it could not.
     #[func]
     fn to_text(resource: Option<Gd<Resource>>) -> GString {
-        let bytes = conclude(super::to_bytes(resource.as_ref(), TEXT, Encoding::Text)).unwrap_or_default();
-        GString::from(&*String::from_utf8_lossy(&bytes))
+        GString::from(&conclude(super::to_text(resource.as_ref())).unwrap_or_default())
     }
 
     /// Like `read`, for text from anywhere.

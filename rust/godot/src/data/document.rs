@@ -116,6 +116,9 @@ impl Encoder {
         if HammeriteEntity::map_of(entity).is_some() {
             home.leave_lost_groups(&mut data);
         }
+        if let Some(original) = self.original.take_if(|_| data.is("worldspawn") && self.open_maps.len() == 1) {
+            Arc::make_mut(&mut data).properties.set(hammerite_map::files::ORIGINAL_KEY, original);
+        }
         document::check_entity(&data).map_err(|error| within(&data.label(), error))?;
         let mut fields = document::entity(&data);
         if let Some((_, Node::List(rows))) = fields.first_mut().filter(|_| !given.is_empty()) {

@@ -11,6 +11,7 @@ use super::collections::{self, ARRAY, DICTIONARY, ItemType, TYPE_KEYS};
 use super::unknown::{HammeriteUnknownData, OWN_CLASS};
 use super::{RESOURCE, plain};
 use crate::convert::{object_of, text_of};
+use crate::document::{HammeriteEntity, HammeriteMap};
 use crate::script;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,14 +39,40 @@ pub(super) struct Encoder {
     is_in_key: bool,
     /// The maps whose entities are being written.
     pub open_maps: Vec<InstanceId>,
+    /// For the next worldspawn that is written.
+    pub original: Option<String>,
     pub known: BTreeSet<String>,
     pub unknown: BTreeSet<String>,
 }
 
-pub fn encode(root: &Gd<Resource>) -> Result<File, String> {
-    let mut encoder = Encoder::new(Purpose::File);
+/// `original` is added to the worldspawn of a map that is the root.
+pub fn encode(root: &Gd<Resource>, original: Option<String>) -> Result<File, String> {
+    let mut encoder = Encoder { original, ..Encoder::new(Purpose::File) };
     let root = encoder.record(root.clone().upcast())?;
     Ok(encoder.graph.finish(root))
+}
+
+/// What a data file would hold of `map` besides its document, its light and its references. It is only for comparing.
+pub fn extras_of(map: &Gd<HammeriteMap>) -> Result<File, String> {
+    let mut encoder = Encoder::new(Purpose::File);
+    // So that `custom_data` which refers to the map does not bring all of it in.
+    let slot = encoder.graph.reserve();
+    encoder.objects.insert(map.instance_id(), (slot, map.to_variant()));
+    encoder.graph.fill(slot, Node::Null);
+    let mut fields = encoder.fields_except(&map.clone().upcast(), true, &["_baked_light", "references"])?;
+    fields.push((CLASS.to_owned(), class_of(&map.clone().upcast()).into()));
+    let entities = map.bind().list().to_vec();
+    for (index, entity) in entities.into_iter().enumerate() {
+        let values = entity.bind().values.clone();
+        let mut own: Fields = values.iter().map(|(key, value)| encoder.field(key, value)).collect::<Result<_, _>>()?;
+        if HammeriteEntity::has_extras(&entity) {
+            let object = entity.upcast();
+            own.push((CLASS.to_owned(), class_of(&object).into()));
+            own.extend(encoder.stored_fields(&object, true)?);
+        }
+        fields.extend((!own.is_empty()).then(|| (index.to_string(), Node::Table(own))));
+    }
+    Ok(encoder.graph.finish(Node::Table(fields)))
 }
 
 /// The classes of all that `root` holds: those that the game has, and those that are carried.
@@ -78,6 +105,7 @@ impl Encoder {
             depth: 0,
             is_in_key: false,
             open_maps: Vec::new(),
+            original: None,
             known: BTreeSet::new(),
             unknown: BTreeSet::new(),
         }

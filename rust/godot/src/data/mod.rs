@@ -25,10 +25,14 @@ use hammerite_map::files::{FileError, Files};
 use hammerite_map::{Message, Warnings};
 
 pub use self::collections::typed_copy;
+pub use self::encode::extras_of;
 pub use self::prefab_set::HammeritePrefabSet;
 pub use self::references::HammeriteReferences;
 use crate::document::HammeriteMap;
+use crate::document_lock;
 use crate::files::{Failure, GameFiles};
+use crate::saving::{Companions, Contents, versions};
+use crate::settings::Recipe;
 use crate::source::{Source, Stamps};
 
 pub const MAP_EXTENSION: &str = "hmap";
@@ -48,8 +52,10 @@ pub fn is_data_text(text: &str) -> bool {
     text.split('"').nth(2).is_some_and(|rest| rest.trim_start().starts_with(':'))
 }
 
-pub fn to_text(resource: &Gd<Resource>) -> Result<String, Failure> {
-    Ok(String::from_utf8_lossy(&to_bytes(Some(resource), TEXT, Encoding::Text)?).into_owned())
+pub fn to_text(resource: Option<&Gd<Resource>>) -> Result<String, Failure> {
+    let _lock = document_lock::hold_to_save(TEXT)?;
+    let bytes = to_file(resource, TEXT, None)?.write(Encoding::Text).map_err(|text| refusal(TEXT, text))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 pub fn from_bytes(bytes: &[u8], path: &str) -> Result<(Gd<Resource>, Warnings), Failure> {
@@ -66,37 +72,51 @@ pub fn read(path: &str) -> Result<(Gd<Resource>, Warnings), Failure> {
         Failure::of_file(code, path, error)
     })?;
     let (resource, warnings) = from_bytes(&bytes, path)?;
+    versions::note(resource.instance_id(), path, versions::of(&bytes));
     if let Ok(map) = resource.clone().try_cast() {
-        Source::attach(&map, path, stamps, Some(bytes));
+        Source::attach(&map, path, stamps);
     }
     Ok((resource, warnings))
 }
 
-/// Whether `resource` would be saved as what `bytes` hold. They are decoded first, as they may be of an older version.
-pub fn holds_same(bytes: &[u8], path: &str, resource: &Gd<Resource>) -> bool {
-    let written = |resource: &Gd<Resource>| encode::encode(resource).ok()?.write(Encoding::Binary).ok();
-    let saved = from_bytes(bytes, path).ok().and_then(|(saved, _)| written(&saved));
-    saved.is_some() && saved == written(resource)
-}
-
-fn to_bytes(resource: Option<&Gd<Resource>>, path: &str, encoding: Encoding) -> Result<Vec<u8>, Failure> {
-    let refusal = |text: String| Failure::of_file(Error::ERR_INVALID_DATA, path, text);
-    let resource = resource.ok_or_else(|| refusal("there is nothing to write".to_owned()))?;
+/// Call it with the document lock held. `original` is added to a map's worldspawn.
+fn to_file(resource: Option<&Gd<Resource>>, path: &str, original: Option<String>) -> Result<File, Failure> {
+    let resource = resource.ok_or_else(|| refusal(path, "there is nothing to write".to_owned()))?;
     if let Ok(map) = resource.clone().try_cast::<HammeriteMap>() {
         HammeriteReferences::record_in(&map, None);
     }
-    encode::encode(resource).and_then(|file| file.write(encoding)).map_err(refusal)
+    encode::encode(resource, original).map_err(|text| refusal(path, text))
 }
 
-pub fn write(
-    resource: Option<&Gd<Resource>>,
-    path: &str,
-    encoding: Encoding,
-    keep_backup: bool,
-) -> Result<(), Failure> {
-    let bytes = to_bytes(resource, path, encoding)?;
+fn refusal(path: &str, text: String) -> Failure {
+    Failure::of_file(Error::ERR_INVALID_DATA, path, text)
+}
+
+#[derive(Clone, Copy)]
+pub struct WriteOptions<'a> {
+    pub encoding: Encoding,
+    pub keep_backup: bool,
+    /// Whether a file that something else has changed is replaced all the same.
+    pub overwrite: bool,
+    /// How a map finds its files, so that they can be taken along. With `None` they are not.
+    pub recipe: Option<&'a Recipe>,
+}
+
+pub fn write(resource: Option<&Gd<Resource>>, path: &str, options: WriteOptions) -> Result<Warnings, Failure> {
+    let map = resource.and_then(|resource| resource.clone().try_cast::<HammeriteMap>().ok());
+    let lock = document_lock::hold_to_save(path)?;
+    let companions = map.as_ref().zip(options.recipe).map(|(map, recipe)| Companions::plan(map, path, recipe));
+    let companions = companions.unwrap_or_default();
+    let file = to_file(resource, path, companions.original.clone())?;
+    let contents = map.as_ref().map(Contents::of);
+    drop(lock);
+
+    let bytes = file.write(options.encoding).map_err(|text| refusal(path, text))?;
+    if let Some(resource) = resource.filter(|_| !options.overwrite) {
+        versions::check(resource.instance_id(), path)?;
+    }
     // Copied and not moved, so that there is never a moment with no file.
-    match keep_backup.then(|| GameFiles.read(path, u64::MAX)) {
+    match options.keep_backup.then(|| GameFiles.read(path, u64::MAX)) {
         Some(Ok(old)) => crate::files::write(&format!("{path}.bak"), &old)?,
         None | Some(Err(FileError::Missing)) => {}
         Some(Err(error)) => {
@@ -104,9 +124,25 @@ pub fn write(
         }
     }
     crate::files::write(path, &bytes)?;
-    if let Some(map) = resource.and_then(|resource| resource.clone().try_cast().ok()) {
-        Source::note_save(&map, path, Some(bytes));
+    if let Some(resource) = resource {
+        versions::note(resource.instance_id(), path, versions::of(&bytes));
     }
+    let mut warnings = Warnings::default();
+    companions.copy(path, &mut warnings);
+    if let (Some((mut map, contents)), Ok(_lock)) = (map.zip(contents), document_lock::hold_to_save(path)) {
+        map.bind_mut().saved.set(path, contents.clone());
+        Source::note_save(&map, path, contents);
+    }
+    Ok(warnings)
+}
+
+/// For a caller that has no settings: a map's files are looked for as they last were. Warnings are logged.
+fn write_resource(resource: Option<&Gd<Resource>>, path: &str, options: WriteOptions) -> Result<(), Failure> {
+    let lock = document_lock::hold_to_save(path)?;
+    let recipe = resource.and_then(|resource| resource.clone().try_cast().ok()).map(|map| Recipe::last_of(&map));
+    drop(lock);
+    let warnings = write(resource, path, WriteOptions { recipe: recipe.as_ref(), ..options })?;
+    warnings.lines().iter().for_each(|warning| godot_warn!("{warning}"));
     Ok(())
 }
 

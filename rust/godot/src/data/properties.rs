@@ -55,11 +55,21 @@ pub(super) fn carried(object: &Gd<Object>) -> VarDictionary {
 
 impl Encoder {
     pub(super) fn stored_fields(&mut self, object: &Gd<Object>, has_own_fields: bool) -> Result<Fields, String> {
+        self.fields_except(object, has_own_fields, &[])
+    }
+
+    pub(super) fn fields_except(
+        &mut self,
+        object: &Gd<Object>,
+        has_own_fields: bool,
+        skipped: &[&str],
+    ) -> Result<Fields, String> {
         if object.clone().try_cast().is_ok_and(|entity| !crate::document::HammeriteEntity::has_extras(&entity)) {
             return Ok(Fields::new());
         }
         let (mut fields, carried, mut seen) = (Fields::new(), carried(object), std::collections::HashSet::new());
         let mut all = stored(object, has_own_fields);
+        all.retain(|property| !skipped.contains(&property.name.as_str()));
         // The order in which they are read.
         all.sort_by_cached_key(|it| it.name.strip_prefix(METADATA).map(str::to_owned));
         if has_own_fields && !object.is_class("Resource") && (script::script_of(object).is_some() || !all.is_empty()) {

@@ -68,7 +68,7 @@ fn with_search<R>(
     });
     let (options, trust) = (SearchOptions { map_patterns: Vec::new(), ..options }, map.bind().home.trust());
     let world = map.bind().list().first().map(|world| world.bind().data.clone());
-    let mut finder = files::Finder::new(&GameFiles, &trust.path, &options.folders, trust.trusted);
+    let mut finder = trust.finder(&GameFiles, &options.folders);
     let mut search = Search::new(&mut finder, &options, world.as_deref());
     look(&mut |name| source_of(search.find(name)))
 }

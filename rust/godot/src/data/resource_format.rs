@@ -113,7 +113,9 @@ impl IResourceFormatSaver for HammeriteDataSaver {
     #[func(gd_self)]
     fn save(_this: Gd<Self>, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
         let path = resolve(&path.to_string());
-        let outcome = super::write(resource.as_ref(), &path, super::encoding_at(&path), false);
+        let encoding = super::encoding_at(&path);
+        let options = super::WriteOptions { encoding, keep_backup: false, overwrite: false, recipe: None };
+        let outcome = super::write_resource(resource.as_ref(), &path, options);
         outcome
             .inspect_err(|failure| godot_error!("{}", failure.text))
             .map_or_else(|failure| failure.code, |()| Error::OK)

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use hammerite_map::{Document, Entity, GroupId, State};
+use hammerite_map::{Document, Entity, GroupId, State, orientation};
 use hammerite_world::{Bounds, Solid, Space};
 
 use super::home::emit;
@@ -46,7 +46,7 @@ pub struct HammeriteEntity {
     connections: PhantomVar<Array<Gd<HammeriteConnection>>>,
     /// The turn that its `angle`, `angles` or `mangle` gives it; -Z is the way it faces. Setting it
     /// writes the key that the entity already uses, or `angles`.
-    #[var(get, set = via_set_facing)]
+    #[var(get = via_get_facing, set = via_set_facing)]
     facing: PhantomVar<Basis>,
     /// A move that the author is trying out. The node shows it, and the map does not change.
     #[var(set = via_set_drag_preview)]
@@ -69,7 +69,7 @@ pub struct HammeriteEntity {
 
 crate::unbound::accessors_via! {
     HammeriteEntity, __godot_HammeriteEntity_Funcs,
-    get: [via_get_brushes, via_get_patches, via_get_connections],
+    get: [via_get_brushes, via_get_patches, via_get_connections, via_get_facing],
     set: [via__set_data, via_set_classname, via_set_visible, via_set_omit, via_set_group, via_set_facing, via_set_drag_preview]
 }
 
@@ -191,6 +191,15 @@ impl HammeriteEntity {
         }
     }
 
+    fn placement_defaults(data: &Entity) -> types::Defaults {
+        types::Defaults::of_placement(&types::schema_of(types::find(data.classname()).as_ref()))
+    }
+
+    /// `data` with its type's default for the key that turns it.
+    pub fn with_facing_default(data: &Arc<Entity>) -> Arc<Entity> {
+        Self::placement_defaults(data).fill(data, |key| orientation::KEYS.contains(&key))
+    }
+
     /// The factors of its `scale` key, along its own axes.
     pub fn scale_of(data: &Entity) -> Vector3 {
         let keys = &data.properties;
@@ -280,7 +289,8 @@ impl HammeriteEntity {
         }
         let kind = types::find(data.classname());
         let (aabb, sizes) = kind.as_ref().map(Gd::bind).map_or((types::DEFAULT_AABB, false), |it| (it.aabb, it.sizes));
-        let scale = if sizes { Self::scale_of(&data) } else { Vector3::ONE };
+        let scale =
+            if sizes { Self::scale_of(&Self::placement_defaults(&data).fill_placement(&data)) } else { Vector3::ONE };
         let origin = convert::vector(space.position(data.origin().unwrap_or_default()));
         Aabb::new(origin + aabb.position * scale, aabb.size * scale).abs()
     }
@@ -430,9 +440,10 @@ impl HammeriteEntity {
     }
 
     /// See `facing`.
-    #[func]
-    pub fn get_facing(&self) -> Basis {
-        convert::basis(Space::basis(self.data.orientation()))
+    #[func(gd_self)]
+    pub fn get_facing(this: Gd<Self>) -> Basis {
+        let data = this.bind().data.clone();
+        convert::basis(Space::basis(Self::with_facing_default(&data).orientation()))
     }
 
     /// See `facing`.

@@ -55,6 +55,8 @@ pub struct HammeriteMap {
     pub search: Option<hammerite_map::texture::SearchOptions>,
     /// `None` for a map that was not read from a file.
     pub source: Option<crate::source::Source>,
+    /// What it held when it was last read from, or saved whole to, each of its files.
+    pub saved: crate::saving::SavedContents,
     pub dialect: Dialect,
     game: Option<String>,
     base: Base<Resource>,
@@ -91,6 +93,9 @@ impl HammeriteMap {
 
     /// The map must be empty, and `entities` know it for theirs.
     fn hold(&mut self, document: Document, entities: Vec<Gd<HammeriteEntity>>) {
+        if let Some(world) = document.entities.first() {
+            self.home.lock().trust.follow_world(world);
+        }
         (self.list, self.entity_array) = (entities.into(), None);
         (self.dialect, self.game) = (document.dialect, document.game);
         self.hold_groups(document.groups.into_iter().map(|data| (HammeriteGroup::new_gd(), data)).collect());
@@ -150,6 +155,7 @@ impl HammeriteMap {
         shared.trust.folders.clone_from(&recipe.materials.search.folders);
         if !self.has_own_scale {
             shared.space = recipe.space;
+            self.saved.follow_scale(recipe.space);
         }
     }
 

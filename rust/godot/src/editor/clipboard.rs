@@ -203,7 +203,7 @@ impl HammeriteEditor {
             let (clip, map) = (Clip::of(&session.selected()?), HammeriteMap::new_gd());
             map.bind().home.lock().space = session.space();
             clip.again().enter(&map, |_| None);
-            let text = data::to_text(&map.upcast()).map_err(|failure| Refused(failure.text))?;
+            let text = data::to_text(Some(&map.upcast())).map_err(|failure| Refused(failure.text))?;
             Ok(Copied { text, clip })
         };
         let Some((copied, mut this)) = Self::act(&this, copy).zip(crate::convert::alive(&this)) else {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use godot::prelude::*;
 use hammerite_map::{Connection, Entity, Message, State, limits};
 use hammerite_world::edit::Refusal;
+use indexmap::IndexSet;
 
 use super::HammeriteEditor;
-use super::objects::{Members, Object, data_of, seat, set_data};
+use super::objects::{Members, Object, data_of, parts_of, seat, set_data};
 use super::session::{Outcome, Refused, Session};
 use super::steps::Action;
 use crate::document::{HammeriteConnection, HammeriteEntity, HammeriteMap, Link, Part};
@@ -21,6 +22,42 @@ fn can_be_saved(value: &Variant) -> bool {
         VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID => false,
         _ => true,
     }
+}
+
+/// The selected entity that the rest of the selection is to join, with one of `classname` preferred.
+fn entity_to_join(members: &Members, classname: &str) -> Option<Gd<HammeriteEntity>> {
+    let whole: Vec<_> = members.entities.iter().filter(|it| it.bind().data.has_geometry()).cloned().collect();
+    let seats = members.brushes.iter().filter_map(seat).chain(members.patches.iter().filter_map(seat));
+    let in_part: IndexSet<_> = seats.map(|(owner, _)| owner).collect();
+    // Some of one entity's brushes, with nothing else, are to be split off.
+    let is_split = whole.is_empty() && in_part.len() == 1;
+    let mut candidates = whole.iter().chain(in_part.iter().filter(|_| !is_split));
+    candidates.find(|entity| entity.bind().data.is(classname)).or(whole.first()).cloned()
+}
+
+/// Gives `entity` the class, and the keys and connections of the other brush entities that are wholly selected.
+fn merge_into(entity: &Gd<HammeriteEntity>, members: &Members, classname: &str) -> Outcome {
+    let mut keys = entity.bind().data.properties.clone();
+    keys.set("classname", classname);
+    let others = members.entities.iter().filter(|other| *other != entity && other.bind().data.has_geometry());
+    for other in others {
+        let data = other.bind().data.clone();
+        let is_shared = |key: &str| !["classname", "origin"].iter().any(|own| key.eq_ignore_ascii_case(own));
+        for (key, value) in data.properties.iter().filter(|(key, _)| is_shared(key)) {
+            if keys.get(key).is_some_and(|held| held != value) {
+                return Err(Refused(format!(
+                    "The selected entities differ in {}, so they are not merged",
+                    Message::quote(key)
+                )));
+            }
+            keys.set(key, value);
+        }
+        let connections: Vec<Gd<HammeriteConnection>> = parts_of(other);
+        HammeriteEntity::take_parts(connections.clone());
+        HammeriteEntity::append_parts(entity, connections);
+    }
+    HammeriteEntity::replace_keys(entity, keys, None);
+    Ok(())
 }
 
 impl Session {
@@ -122,15 +159,25 @@ impl HammeriteEditor {
         })
     }
 
-    /// Makes a brush entity of the selected brushes and patches, and selects it.
+    /// Makes one brush entity of the selected brushes and patches, and selects it. If a brush entity is among them, the
+    /// rest join it, and it keeps its keys and connections. Several are merged, unless their keys disagree.
     #[func(gd_self)]
     fn create_brush_entity(this: Gd<Self>, classname: GString) -> Option<Gd<HammeriteEntity>> {
         Self::command(&this, "Make entity", |session| {
             let (members, mut data) = (session.selected()?, session.new_entity(&classname, true)?);
             let first = members.all_brushes().into_iter().map(Object::Brush).next();
             let first = first.or(members.all_patches().pop().map(Object::Patch)).ok_or("No brush is selected")?;
-            data.state.group = first.state().group.or_else(|| first.entity()?.bind().data.state.group);
-            let entity = session.add(data);
+            let entity = match entity_to_join(&members, data.classname()) {
+                Some(entity) => {
+                    merge_into(&entity, &members, data.classname())?;
+                    session.select([Object::Entity(entity.clone())]);
+                    entity
+                }
+                None => {
+                    data.state.group = first.state().group.or_else(|| first.entity()?.bind().data.state.group);
+                    session.add(data)
+                }
+            };
             session.hand_over(&members, &entity, |_, own| State { group: None, ..own });
             Ok(entity)
         })

@@ -4,20 +4,20 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::HammeriteEditor;
+use super::open_file::Saved;
 use super::session::{Outcome, Refused, Session};
-use crate::convert::alive;
 use crate::document::HammeriteMap;
 use crate::files::resolve;
 use crate::map_3d::HammeriteMap3D;
-use crate::pace::{Pace, at_once};
+use crate::saving::{Contents, versions};
 
 impl Session {
-    fn node(&self) -> Outcome<Gd<HammeriteMap3D>> {
+    pub(super) fn node(&self) -> Outcome<Gd<HammeriteMap3D>> {
         let level = self.map_3d().filter(|_| self.open_step.borrow().is_none());
         level.ok_or("Another edit is under way".into())
     }
 
-    fn check(&self, code: Error) -> Outcome {
+    pub(super) fn check(&self, code: Error) -> Outcome {
         let reason = || Refused(self.map_3d().map(|level| level.bind().error.to_string()).unwrap_or_default());
         if code == Error::OK { Ok(()) } else { Err(reason()) }
     }
@@ -46,65 +46,58 @@ impl HammeriteEditor {
         Self::act(&this, |session| session.check(HammeriteMap3D::load_map(session.node()?, path))).is_some()
     }
 
-    /// Opens the autosave at `path` as unsaved work on the map at `original`, beside which its textures are looked for.
-    ///
-    /// @experimental It serves the editor's own panels, and may change with them.
-    #[func(gd_self)]
-    fn recover_map(this: Gd<Self>, path: GString, original: GString) -> bool {
-        let recover = |session: &Session| {
-            let read = at_once(crate::map_file::load(&resolve(&path.to_string()), &Pace::default()));
-            let (map, _) = read.map_err(|failure| Refused(failure.text))?;
-            // A path that is not empty keeps it a stranger's.
-            if !original.is_empty() {
-                map.bind().home.lock().trust.path = resolve(&original.to_string());
-            }
-            HammeriteMap3D::set_map(session.node()?, Some(map));
-            let code = HammeriteMap3D::build(session.node()?);
-            if let Some(recovered) = alive(&this).as_ref().and_then(Self::session) {
-                recovered.history.borrow_mut().mark_unsaved();
-                recovered.path.replace(original.to_string());
-            }
-            session.check(code)
-        };
-        Self::act(&this, recover).is_some()
-    }
-
     /// Saves the map as an `.hmap`, which becomes its path. A `.map` cannot hold everything, so that is only an export.
+    /// It is refused if `has_changed_on_disk`, unless `overwrite` is true.
     #[func(gd_self)]
-    fn save_map(this: Gd<Self>, path: GString) -> bool {
+    fn save_map(this: Gd<Self>, path: GString, #[opt(default = false)] overwrite: bool) -> bool {
         let save = |session: &Session| {
-            session.check(HammeriteMap3D::save_map(session.node()?, path.clone()))?;
-            if crate::data::is_data_path(&path.to_string()) {
-                session.path.replace(path.to_string());
-                session.history.borrow_mut().mark_saved();
-                session.saved_light.replace(session.map.bind().baked_light.clone());
+            let was_modified = Self::is_modified(this.clone());
+            session.check(HammeriteMap3D::save_map(session.node()?, path.clone(), overwrite))?;
+            if let Some(file) = Self::open_file(&this).filter(|_| crate::data::is_data_path(&path.to_string())) {
+                file.path.replace(path.to_string());
+                file.saves.set(file.saves.get() + u64::from(was_modified));
+                file.saved.replace(Saved::File(resolve(&path.to_string())));
             }
             Ok(())
         };
         Self::act(&this, save).is_some()
     }
 
+    /// Whether something else has changed the file at `path` since the map was read from it or saved to it.
+    #[func(gd_self)]
+    fn has_changed_on_disk(this: Gd<Self>, path: GString) -> bool {
+        let path = resolve(&path.to_string());
+        Self::open_file(&this).is_some_and(|file| versions::check(file.map.instance_id(), &path).is_err())
+    }
+
     /// The file that the map was read from or last saved to; empty for a new one.
     #[func(gd_self)]
     fn get_map_path(this: Gd<Self>) -> GString {
-        Self::session(&this).map(|session| GString::from(&*session.path.borrow())).unwrap_or_default()
+        Self::open_file(&this).map(|file| GString::from(&*file.path.borrow())).unwrap_or_default()
     }
 
     /// Has the editor take the map for the one at `path`; with "", saving asks for a name.
     #[func(gd_self)]
     fn set_map_path(this: Gd<Self>, path: GString) {
-        Self::session(&this).into_iter().for_each(|session| drop(session.path.replace(path.to_string())));
+        if let Some(file) = Self::open_file(&this) {
+            file.path.replace(path.to_string());
+        }
     }
 
-    /// Whether the map or its baked light has changed since it was last saved, or else since the editor first saw it.
+    /// Whether saving would change the map's file: its brushes, entities, baked light, scale, `custom_data` and
+    /// metadata all count, whoever changed them. A map that has no file is compared with how the editor first saw it.
     #[func(gd_self)]
     fn is_modified(this: Gd<Self>) -> bool {
-        Self::session(&this).is_some_and(|session| {
-            session.look_for_edits();
-            let is_editing = session.open_step.borrow().as_ref().is_some_and(|(step, _)| step.is_stored());
-            let (saved, map) = (session.saved_light.borrow(), session.map.bind());
-            let [before, now] = [saved.as_slice(), map.baked_light.as_slice()];
-            is_editing || !session.history.borrow().is_saved() || !(std::ptr::eq(before, now) || before == now)
-        })
+        Self::open_file(&this).is_some_and(|file| file.is_modified())
+    }
+
+    /// Takes the map as it is now for saved. Call it after changes that the player need not keep, such as a bake that
+    /// the game makes at each start.
+    #[func(gd_self)]
+    fn mark_saved(this: Gd<Self>) {
+        if let Some(file) = Self::open_file(&this) {
+            file.saved.replace(Saved::Contents(Contents::of(&file.map)));
+            file.drop_needless_autosave();
+        }
     }
 }

@@ -1,11 +1,14 @@
 //! The in-game editor's commands and queries. Its panels are scenes in the addon's `editor` folder.
 
+mod autosave;
+mod autosaving;
 mod brushes;
 mod clipboard;
 mod entities;
 mod files;
 mod groups;
 mod objects;
+mod open_file;
 mod problems;
 mod session;
 mod signals;
@@ -49,7 +52,7 @@ pub struct HammeriteEditor {
     /// Where its file dialogs start, and where it keeps prefabs and autosaves.
     #[export]
     maps_dir: GString,
-    /// Seconds from an edit until the map is autosaved; 0 is never.
+    /// The most seconds, by the wall clock, from an edit until the map is autosaved; 0 is never.
     #[export]
     autosave_seconds: f64,
     /// Whether textures go with a brush that is moved, turned, scaled or flipped.
@@ -68,6 +71,7 @@ pub struct HammeriteEditor {
     is_open: bool,
     workspace: Option<Gd<Node>>,
     session: Option<Rc<Session>>,
+    open_file: Option<Rc<open_file::OpenFile>>,
     copied: Option<Rc<clipboard::Copied>>,
     told: signals::Told,
     base: Base<Node>,
@@ -96,6 +100,7 @@ impl INode for HammeriteEditor {
             is_open: false,
             workspace: None,
             session: None,
+            open_file: None,
             copied: None,
             told: signals::Told::default(),
             base,
@@ -112,14 +117,23 @@ impl INode for HammeriteEditor {
 
     #[func(gd_self)]
     fn process(this: Gd<Self>, _delta: f64) {
+        if godot::init::is_editor_hint() {
+            return;
+        }
+        let _lock = crate::document_lock::hold_on_main_thread();
         if this.bind().is_open {
             Self::tell_of_outside_edits(&this);
         }
+        Self::autosave_if_due(&this);
     }
 
     #[func(gd_self)]
     fn exit_tree(this: Gd<Self>) {
-        Self::close(this);
+        let _lock = crate::document_lock::hold_on_main_thread();
+        Self::close(this.clone());
+        if let Some(this) = alive(&this).filter(|_| !godot::init::is_editor_hint()) {
+            Self::write_autosave(this);
+        }
     }
 
     #[func(gd_self)]
@@ -217,6 +231,10 @@ impl HammeriteEditor {
     #[signal]
     fn refused(reason: GString);
 
+    /// Unsaved work could not be copied to the autosave folder.
+    #[signal]
+    fn autosave_failed(error: GString);
+
     /// Stops the world, pauses the scene tree and shows the editor. A level with no map gets an empty one, unless it
     /// is loading its first: then this is refused.
     #[func(gd_self)]
@@ -259,6 +277,9 @@ impl HammeriteEditor {
                 HammeriteMap3D::level(&level).filter(|_| !is_leaving).into_iter().for_each(|it| it.search_again());
                 HammeriteMap3D::start_simulation(level);
             }
+        }
+        if let Some(this) = alive(&this) {
+            Self::write_autosave(this);
         }
         Self::emit(&this, name!(c"closed"), &[]);
     }

@@ -43,42 +43,35 @@ pub struct Session {
     pub map: Gd<HammeriteMap>,
     generation: u64,
     pub home: Arc<Home>,
-    /// Where it is saved.
-    pub path: RefCell<String>,
     snapshot: RefCell<Snapshot>,
     pub history: RefCell<History<Rc<Step>>>,
     /// The step that is being gathered, and how many times it has been begun.
     pub open_step: RefCell<Option<(Step, u32)>>,
     pub selection: RefCell<Vec<Object>>,
-    /// As it was saved. An unchanged array is shared, and not copied.
-    pub saved_light: RefCell<PackedByteArray>,
     /// Set while scripts may hear of an edit that is not complete.
     pub is_busy: Cell<bool>,
     pub view: RefCell<View>,
 }
 
 /// A reload fills the same map with other objects, of which the history knows nothing.
-fn generation(map: &Gd<HammeriteMap>) -> u64 {
+pub(super) fn generation(map: &Gd<HammeriteMap>) -> u64 {
     map.bind().source.as_ref().map_or(0, |source| source.generation)
 }
 
 impl Session {
     fn new(editor: Gd<HammeriteEditor>, map_3d: Gd<HammeriteMap3D>, map: Gd<HammeriteMap>) -> Self {
-        let (home, light, mut snapshot) =
-            (map.bind().home.clone(), map.bind().baked_light.clone(), Snapshot::default());
+        let (home, mut snapshot) = (map.bind().home.clone(), Snapshot::default());
         snapshot.advance(&map);
         Self {
             editor,
             map_3d,
             generation: generation(&map),
             map,
-            path: home.trust().path.into(),
             home,
             snapshot: snapshot.into(),
             history: RefCell::default(),
             open_step: RefCell::default(),
             selection: RefCell::default(),
-            saved_light: light.into(),
             is_busy: Cell::default(),
             view: RefCell::default(),
         }
@@ -135,10 +128,8 @@ impl Session {
     /// Takes note of what has changed since the last look: as part of the open step, or else as the game's own edit.
     pub fn record(&self) {
         let delta = self.snapshot.borrow_mut().advance(&self.map);
-        match &mut *self.open_step.borrow_mut() {
-            _ if delta.is_empty() => {}
-            Some((step, _)) => step.actions.push(Action::Document(delta)),
-            None => self.history.borrow_mut().mark_unsaved(),
+        if let Some((step, _)) = self.open_step.borrow_mut().as_mut().filter(|_| !delta.is_empty()) {
+            step.actions.push(Action::Document(delta));
         }
     }
 
@@ -167,6 +158,9 @@ impl HammeriteEditor {
         }
         let session = Rc::new(Session::new(this.clone(), level, map));
         this.bind_mut().session = Some(session.clone());
+        if let Some(file) = Self::open_file(&this) {
+            file.is_in_editor.set(true);
+        }
         Some(session)
     }
 
@@ -208,6 +202,9 @@ impl HammeriteEditor {
             Self::emit(this, name!(c"selection_changed"), &[]);
         }
         let done = outcome.inspect_err(|refused| Self::refuse(this, refused)).ok()?;
+        if let Some(file) = Self::open_file(this) {
+            file.drop_needless_autosave();
+        }
         Self::tell_of_command(this);
         // A handler's own command may have been refused.
         alive(this).into_iter().for_each(|mut this| this.bind_mut().error = GString::new());

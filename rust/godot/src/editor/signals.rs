@@ -17,7 +17,7 @@ struct Stamp {
     map: InstanceId,
     edits: u64,
     builds: (u64, bool),
-    is_saved: bool,
+    saves: u64,
     has_open_step: bool,
 }
 
@@ -52,7 +52,7 @@ impl HammeriteEditor {
                 map: session.map.instance_id(),
                 edits: session.home.edits(),
                 builds: HammeriteMap3D::builds(&session.map_3d()?),
-                is_saved: session.history.borrow().is_saved(),
+                saves: Self::open_file(this)?.saves.get(),
                 has_open_step: session.open_step.borrow().is_some(),
             })
         });

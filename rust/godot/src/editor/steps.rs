@@ -33,13 +33,6 @@ pub struct Step {
     selections: [Vec<Object>; 2],
 }
 
-impl Step {
-    /// Whether it changes what a file holds.
-    pub fn is_stored(&self) -> bool {
-        self.actions.iter().any(|action| matches!(action, Action::Document(_)))
-    }
-}
-
 impl Session {
     /// Answers with how many actions the step has so far.
     pub fn begin(&self, title: &str) -> usize {
@@ -66,8 +59,7 @@ impl Session {
         let Some((mut step, _)) = self.open_step.borrow_mut().take_if(is_last) else { return };
         if !step.actions.is_empty() {
             step.selections[1] = self.selection.borrow().clone();
-            let is_stored = step.is_stored();
-            self.history.borrow_mut().push(Rc::new(step), is_stored);
+            self.history.borrow_mut().push(Rc::new(step));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Commands that move, turn, scale and flip the selection.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DMat3, DVec3};
 use godot::prelude::*;
 use hammerite_map::Entity;
@@ -16,12 +18,10 @@ use crate::types::{self, Measure};
 /// A brush entity's node does not turn with its brushes, so the keys that say which way it moves have to.
 fn turn_ways(entity: &mut Entity, matrix: DMat3) {
     let Some(kind) = types::find(entity.classname()) else { return };
-    // A stock entity's places are all relative to its own. A game's may not be.
-    let is_stock = kind.bind().entity_script.as_ref().is_some_and(types::is_stock);
     let schema = types::schema_of(Some(&kind));
     for property in &schema.properties[1..] {
         match (property.measure, entity.properties.vector(&property.key)) {
-            (Measure::Position, Some(way)) if is_stock => {
+            (Measure::Offset, Some(way)) => {
                 entity.properties.set_numbers(&property.key, &(matrix * way).map(tidy).to_array());
             }
             (Measure::Direction, Some(way)) => {
@@ -52,7 +52,10 @@ impl Session {
         }
         let is_turned = change.matrix3 != DMat3::from_diagonal(change.matrix3.diagonal().abs());
         for entity in &members.entities {
-            let mut data = Entity::clone(&entity.bind().data);
+            let own = entity.bind().data.clone();
+            let is_turned_point = is_turned && !own.has_geometry();
+            let mut data =
+                Arc::unwrap_or_clone(if is_turned_point { HammeriteEntity::with_facing_default(&own) } else { own });
             if is_turned && data.has_geometry() {
                 turn_ways(&mut data, change.matrix3);
             }

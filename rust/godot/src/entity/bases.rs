@@ -359,7 +359,8 @@ macro_rules! brush_base {
     ($(#[doc = $doc:tt])* $class:ident: $base:ident, $virtuals:ident) => {
         entity_base!($(#[doc = $doc])* $class: $base, $virtuals {
             /// The child that draws its brushes, or null. Past 256 materials there are further such children.
-            /// The world has a mesh for each chunk: reading this joins them into one, until the next build.
+            /// The world has a mesh for each chunk: its `mesh_instance` is a copy of them all, to be read. That copy is
+            /// outside the tree and is not drawn. It is freed when the world's meshes change.
             #[var(get, no_set)]
             mesh_instance: PhantomVar<Option<Gd<MeshInstance3D>>>,
             /// The collision shapes of its brushes. The array is read-only.

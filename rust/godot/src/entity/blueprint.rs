@@ -3,11 +3,13 @@ use std::sync::Arc;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::prelude::*;
 use hammerite_map::Entity;
-use hammerite_world::{Collision, HiddenFaces, ModelOptions, Pivot, Role};
+use hammerite_world::{
+    Collision, HiddenFaces, ModelOptions, Pivot, Role, SHADOW_KEYS, Space, shadow_by_keys, world_shadow_by_keys,
+};
 
 use super::{Maker, NodeClass};
 use crate::settings::{self, BodyOptions, Recipe};
-use crate::types::{self, Component, HammeriteEntityType, Schema};
+use crate::types::{self, Component, Defaults, HammeriteEntityType, Schema};
 
 /// In the order of the `PIVOT_` constants.
 const PIVOTS: [Pivot; 8] = {
@@ -21,22 +23,24 @@ pub struct Blueprint {
     pub is_fallback: bool,
     pub schema: Arc<Schema>,
     pub maker: Maker,
-    is_stock: std::cell::OnceCell<bool>,
+    pub defaults: Defaults,
     /// Each tag, and its component if there is one.
     pub components: Vec<(String, Option<Arc<Component>>)>,
 }
 
 impl Blueprint {
-    pub fn new(kind: &Gd<HammeriteEntityType>) -> Self {
+    pub fn new(kind: &Gd<HammeriteEntityType>, space: Space) -> Self {
         let schema = types::schema_of(Some(kind));
         let kind = kind.bind().clone();
         let components = kind.components.iter().map(|tag| (tag.clone(), types::component(tag))).collect();
-        Self { maker: Maker::of(&kind), kind, is_fallback: false, schema, components, is_stock: Default::default() }
+        let defaults = Defaults::new(&schema, space);
+        Self { maker: Maker::of(&kind), kind, is_fallback: false, schema, defaults, components }
     }
 
     /// For a classname that nothing defines.
     pub fn fallback(entity: &Entity) -> Self {
-        let class = match Role::fallback(entity) {
+        let role = Role::fallback(entity);
+        let class = match role {
             Role::Point => NodeClass::Point,
             Role::Model(ModelOptions { senses: true, .. }) => NodeClass::BrushArea,
             _ => NodeClass::BrushStatic,
@@ -44,28 +48,34 @@ impl Blueprint {
         let mut kind = HammeriteEntityType::new_gd();
         kind.bind_mut().node_class = class.name();
         kind.bind_mut().turns = class == NodeClass::Point;
-        Self { is_fallback: true, ..Self::new(&kind) }
+        // What hides other things from the camera hides them from the light too.
+        kind.bind_mut().casts_baked_shadow = matches!(role, Role::Model(ModelOptions { occludes: true, .. }));
+        Self { is_fallback: true, ..Self::new(&kind, Space::default()) }
     }
 
-    /// Whether its nodes run only our own scripts, if any.
-    pub fn is_stock(&self) -> bool {
-        let mut scripts =
-            self.kind.entity_script.iter().chain(self.components.iter().filter_map(|it| Some(&it.1.as_ref()?.script)));
-        *self.is_stock.get_or_init(|| self.kind.scene.is_none() && scripts.all(types::is_stock))
+    fn with_shadow_defaults(&self, entity: &Arc<Entity>) -> Arc<Entity> {
+        self.defaults.fill(entity, |key| SHADOW_KEYS.iter().any(|name| name.eq_ignore_ascii_case(key)))
     }
 
-    pub fn role(&self, entity: &Entity, recipe: &Recipe) -> Role {
+    /// For an entity that is no part of the world.
+    pub fn casts_baked_shadow(&self, entity: &Arc<Entity>) -> bool {
+        shadow_by_keys(&self.with_shadow_defaults(entity).properties).unwrap_or(self.kind.casts_baked_shadow)
+    }
+
+    pub fn role(&self, entity: &Arc<Entity>, recipe: &Recipe) -> Role {
         let (kind, class) = (&self.kind, self.maker.class);
         let collision = self.body(recipe, false).collision;
+        let entity = &*self.with_shadow_defaults(entity);
         match Role::fallback(entity) {
             world @ Role::World { .. } if self.is_fallback || entity.is("worldspawn") => world,
             Role::Model(options) if self.is_fallback && options.collision == Collision::Convex && !options.senses => {
-                Role::Model(ModelOptions { collision, ..options })
+                Role::Model(ModelOptions { collision, occludes: options.occludes && recipe.body.occludes, ..options })
             }
             fallback if self.is_fallback => fallback,
             _ if kind.joins_world => {
                 let collides = collision != Collision::None;
-                Role::World { collides, hides: collides, casts_shadow: kind.cast_shadow != 0 }
+                let casts_shadow = kind.cast_shadow != 0 && world_shadow_by_keys(&entity.properties);
+                Role::World { collides, hides: collides, casts_shadow }
             }
             _ if !entity.has_geometry() => Role::Point,
             _ => Role::Model(ModelOptions {

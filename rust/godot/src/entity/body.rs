@@ -20,13 +20,13 @@ pub struct Body {
     pub space: Space,
     pub options: BodyOptions,
     pub is_world: bool,
-    /// Whether each chunk has meshes of its own.
-    pub is_chunked: bool,
     /// What its meshes show.
     pub drawing: Option<(Arc<Drawing>, Arc<Context>)>,
     /// What they are unwrapped for.
     pub bake: Option<Arc<Bake>>,
     pub meshes: Vec<Meshes>,
+    /// All of the world's chunks in one mesh, once a script has asked for that.
+    pub joined: Option<JoinedMesh>,
     pub occluder: Option<Part>,
     /// Casts the shadow of the faces that nothing can reach.
     pub shell: Option<Part>,
@@ -38,7 +38,7 @@ pub struct Body {
     metadata: OnceCell<VarDictionary>,
 }
 
-/// A node made for a body.
+/// A node made for a body. A script may free the node, and from then on it cannot be cloned.
 #[derive(Clone)]
 pub struct Part {
     pub node: Gd<Node3D>,
@@ -56,6 +56,17 @@ pub struct Meshes {
     /// Whether they hold a polygon that is new since the bake.
     pub lacks_light: bool,
     pub parts: Vec<Part>,
+}
+
+/// A node outside the tree, which is freed with this unless a script has given it a parent.
+pub struct JoinedMesh(pub Gd<MeshInstance3D>);
+
+impl Drop for JoinedMesh {
+    fn drop(&mut self) {
+        if let Some(node) = alive(&self.0).filter(|node| node.get_parent().is_none()) {
+            node.free();
+        }
+    }
 }
 
 /// The physics nodes of one chunk.
@@ -79,10 +90,19 @@ impl Host {
         self.body.borrow_mut().as_mut().map(change)
     }
 
+    /// The node that has the walls. For a world of several chunks, that is a copy which is not drawn.
     pub fn mesh_instance(&self) -> Option<Gd<MeshInstance3D>> {
-        let is_divided = self.with_body(|body| body.is_chunked && body.bake.is_none()) == Some(true);
-        is_divided.then(|| self.level()).flatten().into_iter().for_each(|level| level.join_meshes(self));
-        alive(&self.body.borrow().as_ref()?.meshes.iter().flat_map(|it| &it.parts).next()?.node)?.try_cast().ok()
+        let drawing = self.body.borrow().as_ref().filter(|body| body.is_world).and_then(|body| body.drawing.clone());
+        let Some((drawing, context)) = drawing.filter(|(drawing, _)| drawing.faces.len() > 1) else {
+            let body = self.body.borrow();
+            return alive(&body.as_ref()?.meshes.iter().flat_map(|it| &it.parts).next()?.node)?.try_cast().ok();
+        };
+        if let Some(known) = self.with_body(|body| alive(&body.joined.as_ref()?.0))? {
+            return Some(known);
+        }
+        let joined = self.level()?.joined_mesh(&drawing, &context, &self.with_body(|body| body.options)?)?;
+        self.with_body(|body| body.joined = Some(JoinedMesh(joined.clone())));
+        Some(joined)
     }
 
     pub fn occluder(&self) -> Option<Gd<OccluderInstance3D>> {
@@ -105,10 +125,10 @@ impl Body {
             space,
             options,
             is_world,
-            is_chunked: is_world,
             drawing: None,
             bake: None,
             meshes: Vec::new(),
+            joined: None,
             occluder: None,
             shell: None,
             solids: Vec::new(),

@@ -147,7 +147,7 @@ impl Host {
         let fits = |kind: &Gd<HammeriteEntityType>| script.is_none() || kind.bind().entity_script == script;
         let scripted = || script.clone().filter(|s| super::NodeClass::of_script(s).is_some());
         match named.filter(fits).or_else(|| HammeriteEntityType::from_script(Some(scripted()?))) {
-            Some(kind) => Blueprint::new(&kind),
+            Some(kind) => Blueprint::new(&kind, entity.bind().home.space()),
             None => Blueprint::fallback(&entity.bind().data),
         }
     }
@@ -196,7 +196,7 @@ impl Host {
 
     fn add_components(self: &Rc<Self>, entity: &Gd<HammeriteEntity>) {
         let (Some(blueprint), data) = (self.blueprint(), entity.bind().data.clone()) else { return };
-        let tags = data.properties.get(COMPONENTS_KEY).unwrap_or_default();
+        let tags = blueprint.defaults.text(&data, COMPONENTS_KEY).unwrap_or_default();
         let tags = tags.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|tag| !tag.is_empty());
         let extra: Vec<(String, Option<Arc<Component>>)> =
             tags.map(|tag| (tag.to_owned(), types::component(tag))).collect();

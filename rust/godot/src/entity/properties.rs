@@ -48,12 +48,11 @@ impl Host {
         if let (Some(entity), Some(blueprint)) = (self.entity(), self.blueprint()) {
             self.place(&blueprint, &entity, None, None);
             let keys = KeyList::of(&entity);
-            // A map has hundreds of lights, and the stock ones do nothing with a default that has no variable.
-            let is_deaf = blueprint.kind.light != 0 && !self.has_listener.get() && blueprint.is_stock();
+            let skips_defaults = !blueprint.kind.applies_all_defaults && !self.has_listener.get();
             for property in &blueprint.schema.properties {
                 // Read one by one, as a hook may have changed a later one.
                 let is_default = property.key != "origin" && keys.lacks(&property.key);
-                if is_default && is_deaf && property.variable.is_none() {
+                if is_default && skips_defaults && property.variable.is_none() {
                     continue;
                 }
                 let value = if is_default { property.default.clone() } else { self.authored(&entity, property) };
@@ -146,6 +145,7 @@ impl Host {
             keys.set(key, types::spell(value));
             data = Arc::new(hammerite_map::Entity { properties: keys, ..Default::default() });
         }
+        let data = blueprint.defaults.fill_placement(&data);
         if let Some(mut node) = self.node().filter(|_| sizes) {
             node.set_scale(HammeriteEntity::scale_of(&data));
         }

@@ -12,7 +12,7 @@ use super::{Item, Level, Plan, Stopwatch, retire};
 use crate::connect::Connect;
 use crate::convert::alive;
 use crate::document::{COMPONENTS_KEY, Change};
-use crate::entity::{Body, Host};
+use crate::entity::{Blueprint, Body, Host};
 use crate::pace::{Job, Pace};
 use crate::script::name;
 
@@ -37,9 +37,11 @@ impl Drop for Unplaced {
     }
 }
 
-/// Whether making its node runs a script of the game's, which may look at the world's meshes.
-fn runs_game_code(step: &Step) -> bool {
-    !step.item.blueprint.is_stock() || step.data.properties.get(COMPONENTS_KEY).is_some()
+/// Whether making its node runs a script that may look at the world's meshes.
+fn needs_world_meshes(step: &Step) -> bool {
+    let Blueprint { kind, components, defaults, .. } = &*step.item.blueprint;
+    let has_code = kind.entity_script.is_some() || kind.scene.is_some() || !components.is_empty();
+    (has_code && kind.needs_world_meshes) || defaults.text(&step.data, COMPONENTS_KEY).is_some()
 }
 
 impl Level {
@@ -64,7 +66,7 @@ impl Level {
         for (place, step) in steps.into_iter().enumerate() {
             pace.made.set(place as f64 / count as f64);
             pace.breathe().await;
-            if place > 0 && (step.is_new || step.reshapes) && runs_game_code(&step) {
+            if place > 0 && (step.is_new || step.reshapes) && needs_world_meshes(&step) {
                 self.draw_world(&mut pass).await;
             }
             if self.owner().is_none() {
@@ -199,7 +201,7 @@ impl Level {
 
     async fn make(self: &Rc<Self>, step: Step, is_world: bool, pass: &mut Pass<'_>) -> Option<Rc<Host>> {
         // With no script to wait for it, the world's body enters the tree a chunk at a time.
-        let is_gradual = is_world && !runs_game_code(&step);
+        let is_gradual = is_world && !needs_world_meshes(&step);
         let Step { item, data, model, .. } = step;
         let host = item.blueprint.maker.make()?;
         let mut node = host.node()?;
@@ -268,7 +270,7 @@ impl Level {
     pub(super) fn node_name(&self, item: &Item, data: &Entity) -> String {
         let own_key = item.blueprint.kind.node_name_key.to_string();
         let key = if own_key.is_empty() { &self.recipe.node_name_key } else { &own_key };
-        let names = [data.properties.get(key).unwrap_or_default().trim(), data.classname(), "entity"];
+        let names = [item.blueprint.defaults.text(data, key).unwrap_or_default().trim(), data.classname(), "entity"];
         self.unique_name(names.into_iter().find(|name| !name.is_empty()).unwrap_or_default())
     }
 

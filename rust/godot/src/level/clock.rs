@@ -23,7 +23,10 @@ impl Level {
             (None, Some(owner)) => {
                 let level = Rc::downgrade(self);
                 let clock = Callable::from_linked_fn("tick_level", &owner, move |_| {
-                    level.upgrade().into_iter().for_each(|level| level.tick());
+                    let _lock = crate::document_lock::hold_on_main_thread();
+                    if let Some(level) = level.upgrade() {
+                        level.tick();
+                    }
                 });
                 tree.connect(frame, &clock);
                 Some(clock)

@@ -51,7 +51,7 @@ impl Level {
         library.textures.collect(&Entity { brushes, ..Entity::default() }, true, &Rules::default());
         let (finder, world) =
             (self.recipe.finder(&self.home.trust()), self.map.bind().document().entities.first().cloned());
-        at_once(library.find_new(finder, world, &Pace::default(), &mut Warnings::default()));
+        at_once(library.find_new(finder, world, &self.recipe.rules, &Pace::default(), &mut Warnings::default()));
         names.iter().map(|name| library.image(name)).collect()
     }
 

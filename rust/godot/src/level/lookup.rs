@@ -32,7 +32,8 @@ impl Level {
         if names.revision != revision {
             *names = Names { revision, items: BTreeMap::new() };
             for (place, item) in self.items().into_iter().enumerate() {
-                let own = item.entity.bind().data.properties.get("targetname").map(|name| fold(name.trim()));
+                let data = item.entity.bind().data.clone();
+                let own = item.blueprint.defaults.text(&data, "targetname").map(|name| fold(name.trim()));
                 if let Some(own) = own.filter(|own| !own.is_empty()) {
                     names.items.entry(own).or_default().push((place, item));
                 }

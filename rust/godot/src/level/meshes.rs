@@ -11,13 +11,13 @@ use godot::classes::{
 use godot::obj::IndexEnum;
 use godot::prelude::*;
 use hammerite_map::GroupId;
-use hammerite_world::{Occluder, Packed};
+use hammerite_world::{Context, Drawing, Occluder, Packed};
 
 use super::visuals::{Batch, PackedBatch, Visuals};
 use super::{Level, retire};
 use crate::convert;
 use crate::entity::{Host, Meshes, Part};
-use crate::pace::{self, Pace};
+use crate::pace::Pace;
 use crate::script::name;
 use crate::settings::BodyOptions;
 
@@ -51,6 +51,7 @@ impl Level {
     /// Brings a body's meshes and occluder up to date, and leaves alone those that are.
     pub(super) async fn draw(&self, host: &Host, visuals: Visuals, pace: &Pace) {
         let Visuals { drawing, context, bake, packed, occluder, shell, .. } = visuals;
+        drop(host.with_body(|body| body.joined.take()));
         let Some((options, batches, former, is_relit)) = host.with_body(|body| {
             let former = body.drawing.replace((drawing.clone(), context.clone()));
             if let Some(former) = former.filter(|_| body.is_world) {
@@ -59,7 +60,7 @@ impl Level {
             }
             let is_relit = std::mem::replace(&mut body.bake, bake.clone()).as_ref().map(Arc::as_ptr)
                 != bake.as_ref().map(Arc::as_ptr);
-            (body.options, Batch::all(&drawing, !body.is_chunked), std::mem::take(&mut body.meshes), is_relit)
+            (body.options, Batch::all(&drawing, !body.is_world), std::mem::take(&mut body.meshes), is_relit)
         }) else {
             return;
         };
@@ -130,17 +131,18 @@ impl Level {
         }
     }
 
-    /// A script that asks for the world's `mesh_instance` expects all of the walls in it.
-    pub fn join_meshes(&self, host: &Host) {
-        let drawn = host.with_body(|body| {
-            let is_whole = body.drawing.as_ref().is_some_and(|(drawing, _)| drawing.faces.len() == body.meshes.len());
-            body.drawing.clone().filter(|_| is_whole && std::mem::take(&mut body.is_chunked))
-        });
-        let Some((drawing, context)) = drawn.flatten().filter(|(drawing, _)| drawing.faces.len() > 1) else { return };
-        let visuals = Visuals::of(drawing, context, None, false, None);
-        pace::at_once(self.draw(host, visuals, &Pace::default()));
-        self.arrange(host);
-        host.keep_body_as_drawn();
+    /// A node outside the tree, with the walls of every chunk in one mesh.
+    pub fn joined_mesh(
+        &self,
+        drawing: &Drawing,
+        context: &Context,
+        options: &BodyOptions,
+    ) -> Option<Gd<MeshInstance3D>> {
+        let packed = Batch(drawing.faces.to_vec()).pack(drawing, context, None);
+        let mut parts = self.mesh_nodes(&packed, options).into_iter();
+        let walls = parts.next()?.node;
+        parts.for_each(|part| part.node.free());
+        walls.try_cast().ok()
     }
 
     fn mesh_nodes(&self, packed: &PackedBatch, options: &BodyOptions) -> Vec<Part> {

@@ -140,6 +140,15 @@ impl Stopwatch {
     }
 }
 
+/// Logs an error if it is not.
+pub fn is_on_main_thread() -> bool {
+    let is_main = godot::init::is_main_thread();
+    if !is_main {
+        godot_error!("Hammerite: a level and its entity I/O run on the main thread; use call_deferred()");
+    }
+    is_main
+}
+
 /// Whether the physics server is reporting contacts, during which no body may leave the tree.
 fn is_in_physics_callback(node: &Gd<Node>) -> bool {
     // The engine counts a physics frame before that report, and the tree counts it after.
@@ -275,7 +284,7 @@ impl Level {
         let nodes = built.items.iter().filter_map(|item| item.host()?.node());
         self.wind_clock();
         drop(self.lighting.take());
-        Ruins { nodes: built.group_nodes.values().cloned().chain(nodes).collect(), is_busy }
+        Ruins { nodes: built.group_nodes.into_values().chain(nodes).collect(), is_busy }
     }
 }
 

@@ -42,7 +42,9 @@ impl Level {
 
     /// Names and orders the parts as they would be had they all been made together.
     pub(super) fn arrange(&self, host: &Host) {
-        let parts: Vec<Part> = host.with_body(|body| body.parts().cloned().collect()).unwrap_or_default();
+        let is_alive = |part: &&Part| part.node.is_instance_valid();
+        let parts: Vec<Part> =
+            host.with_body(|body| body.parts().filter(is_alive).cloned().collect()).unwrap_or_default();
         let nodes = || parts.iter().filter_map(|part| Some((alive(&part.node)?, &part.name)));
         rename(&nodes().filter(|(node, name)| convert::string(&node.get_name()) != **name).collect::<Vec<_>>());
         let mut counts: HashMap<InstanceId, i32> = HashMap::new();

@@ -49,8 +49,8 @@ pub(super) struct Outline {
     pub layout: Option<Layout>,
     pub sources: Sources,
     pub context: Context,
-    /// What is drawn of the world, if that is of use, and whether it is in chunks.
-    pub drawn: (Option<Arc<Drawing>>, bool),
+    /// What is drawn of the world, if that is of use.
+    pub drawn: Option<Arc<Drawing>>,
 }
 
 pub(super) struct Shaped {
@@ -59,6 +59,14 @@ pub(super) struct Shaped {
     pub members: Option<Vec<Gd<HammeriteEntity>>>,
     /// The world's come later.
     pub visuals: Option<Visuals>,
+}
+
+impl Step {
+    /// Its entity as the geometry is built from it, with its type's defaults.
+    pub fn member(&self, options: &BuildOptions) -> Member {
+        let entity = self.item.blueprint.defaults.fill(&self.data, |key| options.is_shaping_key(key));
+        Member::new(entity, self.item.role)
+    }
 }
 
 impl Plan {
@@ -108,11 +116,7 @@ fn same_parts<T>(a: &[Arc<T>], b: &[Arc<T>]) -> bool {
 
 /// Whether both build to the same meshes and shapes.
 pub(super) fn same_shape(a: &Entity, b: &Entity, options: &BuildOptions) -> bool {
-    let keys = [&options.smoothing_key, &options.smoothing_angle_key, &options.weld_key, &options.cull_key];
-    let shaping = |(key, _): &(&str, &str)| {
-        key.eq_ignore_ascii_case("origin")
-            || keys.iter().any(|name| key.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
-    };
+    let shaping = |(key, _): &(&str, &str)| key.eq_ignore_ascii_case("origin") || options.is_shaping_key(key);
     a.state == b.state
         && same_parts(&a.brushes, &b.brushes)
         && same_parts(&a.patches, &b.patches)
@@ -132,10 +136,10 @@ fn has_hidden(document: &Document) -> bool {
 }
 
 /// The sources of those that are no part of the world.
-pub(super) fn brush_entities(steps: &[Step]) -> Sources {
+pub(super) fn brush_entities(steps: &[Step], build: &BuildOptions) -> Sources {
     let source = |(place, step): (usize, &Step)| {
         let Role::Model(options) = step.item.role else { return None };
-        let members = vec![Member::new(step.data.clone(), step.item.role)];
+        let members = vec![step.member(build)];
         Some((place, Source { members, options, previous: None }, Some(vec![step.item.entity.clone()])))
     };
     steps.iter().enumerate().skip(1).filter(|(_, step)| step.reshapes).filter_map(source).collect()
@@ -163,7 +167,7 @@ impl Level {
         self.revision.set(self.home.revision(Change::Layout));
         let (is_stale, edits, trust) = (self.is_stale.take(), self.home.edits(), self.home.trust());
         let assembled = self.assembled.take().filter(|_| !is_stale);
-        let Outline { mut steps, layout, sources, mut context, drawn: (previous, is_chunked) } =
+        let Outline { mut steps, layout, sources, mut context, drawn: previous } =
             match assembled.and_then(|(edits, context)| self.outline_reshaped(edits, &context)) {
                 Some(outline) => outline,
                 None => self.outline(pace, warnings).await?,
@@ -178,7 +182,8 @@ impl Level {
                 library.textures.collect_new(&member.entity, known, source.options.drawn, &self.recipe.rules);
             }
         }
-        library.find_new(self.recipe.finder(&trust), steps.first().map(|step| step.data.clone()), pace, warnings).await;
+        let world = steps.first().map(|step| step.item.blueprint.defaults.fill(&step.data, |_| true));
+        library.find_new(self.recipe.finder(&trust), world, &self.recipe.rules, pace, warnings).await;
         (context.textures, context.cancelled) = (library.textures.clone(), pace.cancelled.clone());
         self.library.replace(library);
         stopwatch.lap("textures");
@@ -198,7 +203,7 @@ impl Level {
         }
         stopwatch.lap("geometry");
         let entities = layout.is_some().then(|| steps.iter().map(|step| step.data.clone()).collect());
-        let order = Order { entities, previous, is_chunked, bake: self.bake(), path: trust.path };
+        let order = Order { entities, previous, is_chunked: true, bake: self.bake(), path: trust.path };
         Ok(Plan { steps, layout, edits, context, order, drawing: None })
     }
 
@@ -244,12 +249,10 @@ impl Level {
         if world.is_none() {
             self.searched.set(self.home.edits());
         }
-        let (previous, is_chunked) =
-            world.and_then(|host| host.with_body(|body| (body.drawing.clone(), body.is_chunked))).unzip();
-        let previous = previous.flatten().map(|(drawing, _)| drawing);
+        let previous = world.and_then(|host| host.with_body(|body| body.drawing.clone())?).map(|(drawing, _)| drawing);
         let sources = self.sources(&mut steps, previous.as_ref().map(|drawing| drawing.model.clone()));
         let layout = Some(Layout { groups, instances, hides_hidden });
-        Ok(Outline { steps, layout, sources, context, drawn: (previous, is_chunked.unwrap_or(true)) })
+        Ok(Outline { steps, layout, sources, context, drawn: previous })
     }
 
     async fn expand(
@@ -282,8 +285,9 @@ impl Level {
         if let Some(blueprint) = self.blueprints.borrow().get(&key) {
             return blueprint.clone();
         }
-        let blueprint =
-            Rc::new(types::find(&key.0).map_or_else(|| Blueprint::fallback(data), |kind| Blueprint::new(&kind)));
+        let blueprint = Rc::new(
+            types::find(&key.0).map_or_else(|| Blueprint::fallback(data), |kind| Blueprint::new(&kind, self.space)),
+        );
         if blueprint.maker.is_broken() {
             warnings.push(data.message(data.line, "its script has an error, or an _init() that needs arguments"));
         }
@@ -357,12 +361,12 @@ impl Level {
                     occludes: body.occludes,
                     ..ModelOptions::default()
                 };
-                let parts = world.iter().map(|step| Member::new(step.data.clone(), step.item.role)).collect();
+                let parts = world.iter().map(|step| step.member(&self.recipe.build)).collect();
                 sources.push((0, Source { members: parts, options, previous }, Some(members)));
             }
             steps[0].reshapes = reshapes;
         }
-        sources.extend(brush_entities(steps));
+        sources.extend(brush_entities(steps, &self.recipe.build));
         sources
     }
 }

@@ -30,27 +30,26 @@ impl Level {
         }
 
         let in_world = steps.iter().filter(|step| step.reshapes && matches!(step.item.role, Role::World { .. }));
-        let in_world: FxHashMap<_, _> = in_world.map(|step| (step.item.entity.instance_id(), &step.data)).collect();
+        let in_world: FxHashMap<_, _> = in_world.map(|step| (step.item.entity.instance_id(), step)).collect();
         let (mut sources, host) = (Vec::new(), world.host().filter(|host| host.standing().is_some())?);
         let drawn = host.with_body(|body| {
             let (drawing, _) = body.drawing.clone().filter(|(drawing, _)| Arc::ptr_eq(&drawing.model, &body.model))?;
             if !in_world.is_empty() {
                 let mut members = body.model.geometry.members.clone();
                 for (member, entity) in members.iter_mut().zip(&body.members) {
-                    in_world
-                        .get(&entity.instance_id_unchecked())
-                        .into_iter()
-                        .for_each(|&data| member.entity = data.clone());
+                    if let Some(step) = in_world.get(&entity.instance_id_unchecked()) {
+                        *member = step.member(&context.options);
+                    }
                 }
                 let source = Source { members, options: body.model.options, previous: Some(body.model.clone()) };
                 sources.push((0, source, None));
             }
-            Some((Some(drawing), body.is_chunked))
+            Some(drawing)
         })??;
         steps[0].reshapes = !sources.is_empty();
-        sources.extend(brush_entities(&steps));
+        sources.extend(brush_entities(&steps, &context.options));
         steps.iter().for_each(|step| drop(step.item.planned.replace(Arc::downgrade(&step.data))));
-        Some(Outline { steps, layout: None, sources, context: context.clone(), drawn })
+        Some(Outline { steps, layout: None, sources, context: context.clone(), drawn: Some(drawn) })
     }
 
     /// `None` if the edit bears on more than the entity's meshes and shapes.

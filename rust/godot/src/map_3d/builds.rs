@@ -70,7 +70,12 @@ pub(super) type Outcome = Result<Stopwatch, Option<Failure>>;
 impl HammeriteMap3D {
     /// Does nothing once the node is gone.
     pub(super) fn callable(id: InstanceId, action: fn(Gd<Self>)) -> Callable {
-        Callable::from_sync_fn("HammeriteMap3D", move |_| Gd::try_from_instance_id(id).into_iter().for_each(action))
+        Callable::from_sync_fn("HammeriteMap3D", move |_| {
+            let _lock = crate::document_lock::hold_on_main_thread();
+            if let Ok(this) = Gd::try_from_instance_id(id) {
+                action(this);
+            }
+        })
     }
 
     /// `None` once a script has freed the node.
@@ -85,7 +90,12 @@ impl HammeriteMap3D {
     }
 
     pub(super) fn settings(this: &Gd<Self>) -> Gd<HammeriteMapSettings> {
-        Self::get_settings(this.clone()).unwrap_or_else(HammeriteMapSettings::project_default)
+        let settings = Self::get_settings(this.clone()).unwrap_or_else(HammeriteMapSettings::project_default);
+        // There the project's defaults change while a scene is open.
+        if godot::init::is_editor_hint() {
+            HammeriteMapSettings::follow_project_default(&settings);
+        }
+        settings
     }
 
     pub(super) fn report(this: &Gd<Self>, error: &str, warnings: &[String]) {
@@ -147,6 +157,9 @@ impl HammeriteMap3D {
     }
 
     pub(super) fn discard(this: &Gd<Self>) {
+        if !crate::level::is_on_main_thread() {
+            return;
+        }
         drop(Self::replace_level(this, None));
         Self::replace_task(this, None);
         Self::cancel(this);

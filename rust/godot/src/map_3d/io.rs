@@ -6,19 +6,8 @@ use godot::prelude::*;
 use super::HammeriteMap3D;
 use crate::convert::{self, alive};
 use crate::lenient::Table;
-use crate::level::{Level, Parameter, Request};
+use crate::level::{Parameter, Request};
 use crate::optional::{OptionalNode, OptionalValue};
-
-impl HammeriteMap3D {
-    /// Wires reach nodes, so only the main thread may use them.
-    fn wired_level(this: &Gd<Self>) -> Option<std::rc::Rc<Level>> {
-        if !godot::init::is_main_thread() {
-            godot_error!("Hammerite: entity I/O runs on the main thread; use call_deferred()");
-            return None;
-        }
-        Self::level(this)
-    }
-}
 
 #[godot_api(secondary)]
 impl HammeriteMap3D {
@@ -32,13 +21,13 @@ impl HammeriteMap3D {
         #[opt(default = OptionalNode(None))] sender: OptionalNode,
     ) -> Array<Gd<Node>> {
         let sender = sender.0.as_ref().and_then(alive);
-        Self::wired_level(&this).map(|level| level.find(&target.to_string(), sender)).into_iter().flatten().collect()
+        Self::level(&this).map(|level| level.find(&target.to_string(), sender)).into_iter().flatten().collect()
     }
 
     /// During an input, the node that set the chain off; else null.
-    #[func]
-    fn get_activator(&self) -> Option<Gd<Node>> {
-        self.level.as_ref()?.activator()
+    #[func(gd_self)]
+    fn get_activator(this: Gd<Self>) -> Option<Gd<Node>> {
+        Self::level(&this)?.activator()
     }
 
     /// Fires the connections of `node`'s `output`, as emitting that signal would. The node need not have the
@@ -54,7 +43,7 @@ impl HammeriteMap3D {
             VariantType::ARRAY => convert::items(&arguments.0),
             _ => vec![arguments.0],
         };
-        if let (Some(level), Some(node)) = (Self::wired_level(&this), node) {
+        if let (Some(level), Some(node)) = (Self::level(&this), node) {
             level.fire_output(&node, &output.to_string(), &arguments);
         }
     }
@@ -74,7 +63,7 @@ impl HammeriteMap3D {
     ) {
         let [activator, sender] = [activator, sender].map(|node| node.0.as_ref().and_then(alive));
         let (input, parameter) = (input.to_string(), Parameter::of_variant(&parameter.0));
-        if let Some(level) = Self::wired_level(&this) {
+        if let Some(level) = Self::level(&this) {
             level.fire_input(Request { target, input, parameter, activator, delay, sender });
         }
     }
@@ -88,7 +77,7 @@ impl HammeriteMap3D {
         #[opt(default = OptionalNode(None))] activator: OptionalNode,
         #[opt(default = OptionalValue::default())] impulse: OptionalValue,
     ) {
-        if let (Some(level), Some(node)) = (Self::wired_level(&this), node) {
+        if let (Some(level), Some(node)) = (Self::level(&this), node) {
             level.fire_targets(&node, activator.0.as_ref().and_then(alive), &Parameter::of_variant(&impulse.0));
         }
     }
@@ -96,7 +85,7 @@ impl HammeriteMap3D {
     /// Whether `node` has `input`, and this map could call it if the node were the activator.
     #[func(gd_self)]
     fn has_input(this: Gd<Self>, node: Option<Gd<Node>>, input: GString) -> bool {
-        Self::wired_level(&this)
+        Self::level(&this)
             .zip(node.as_ref().and_then(alive))
             .is_some_and(|(level, node)| level.has_input(&node, &input.to_string()))
     }
@@ -106,10 +95,7 @@ impl HammeriteMap3D {
     #[func(gd_self)]
     fn check_wiring(this: Gd<Self>) -> PackedStringArray {
         convert::packed(
-            Self::wired_level(&this)
-                .iter()
-                .flat_map(|level| level.check_wiring())
-                .map(|(_, message)| message.to_string()),
+            Self::level(&this).iter().flat_map(|level| level.check_wiring()).map(|(_, message)| message.to_string()),
         )
     }
 
@@ -117,14 +103,14 @@ impl HammeriteMap3D {
     /// for a saved game.
     #[func(gd_self)]
     fn get_io_state(this: Gd<Self>) -> VarDictionary {
-        Self::wired_level(&this).map(|level| level.save_io()).unwrap_or_default()
+        Self::level(&this).map(|level| level.save_io()).unwrap_or_default()
     }
 
     /// Replaces the waiting calls and the counts with those that `get_io_state` gave for the same map. If
     /// `state` does not fit, nothing changes.
     #[func(gd_self)]
     fn set_io_state(this: Gd<Self>, state: Table) -> Error {
-        let outcome = Self::wired_level(&this).ok_or("no level is built").and_then(|level| level.restore_io(&state.0));
+        let outcome = Self::level(&this).ok_or("no level is built").and_then(|level| level.restore_io(&state.0));
         outcome
             .inspect_err(|error| godot_error!("Hammerite: the I/O state is refused: {error}"))
             .map_or(Error::ERR_INVALID_DATA, |()| Error::OK)

@@ -111,9 +111,9 @@ impl HammeriteMap3D {
     }
 
     /// Whether the level shows baked light.
-    #[func]
-    fn has_baked_light(&self) -> bool {
-        self.level.as_ref().is_some_and(|level| level.has_light())
+    #[func(gd_self)]
+    fn has_baked_light(this: Gd<Self>) -> bool {
+        Self::level(&this).is_some_and(|level| level.has_light())
     }
 
     /// Whether a light, or anything that takes light or casts a shadow, has changed since the bake. It looks at
@@ -127,28 +127,28 @@ impl HammeriteMap3D {
     }
 
     /// What the bake has of `entity`, or of its light group; null if it is no light, or was not baked as it is.
-    #[func]
-    fn get_baked_light(&self, entity: Option<Gd<HammeriteEntity>>) -> Option<Gd<HammeriteBakedLight>> {
-        self.level.as_ref()?.baked_light(entity?.instance_id())
+    #[func(gd_self)]
+    fn get_baked_light(this: Gd<Self>, entity: Option<Gd<HammeriteEntity>>) -> Option<Gd<HammeriteBakedLight>> {
+        Self::level(&this)?.baked_light(entity?.instance_id())
     }
 
     /// What the bake has of the lights whose `light_group` is `name`, or null.
-    #[func]
-    fn get_light_group(&self, name: GString) -> Option<Gd<HammeriteBakedLight>> {
-        self.level.as_ref()?.light_group(&name.to_string())
+    #[func(gd_self)]
+    fn get_light_group(this: Gd<Self>, name: GString) -> Option<Gd<HammeriteBakedLight>> {
+        Self::level(&this)?.light_group(&name.to_string())
     }
 
     /// The baked light, as now modulated, on a surface at `position` that faces along `normal`, both in global
     /// space. A zero normal gives the mean of all ways. White shows a texture in its own colour. It is black
     /// before a bake.
-    #[func]
-    fn sample_light(&self, position: Vector3, normal: Vector3) -> Color {
-        let node = self.base();
-        let placed = if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
+    #[func(gd_self)]
+    fn sample_light(this: Gd<Self>, position: Vector3, normal: Vector3) -> Color {
+        let Some(level) = Self::level(&this) else { return Color::BLACK };
+        let placed = if this.is_inside_tree() { this.get_global_transform() } else { this.get_transform() };
         let basis = Some(convert::mat3(placed.basis)).filter(|basis| basis.determinant().is_normal());
         let sample = |basis: glam::Mat3| {
             let position = basis.inverse() * convert::vec3(position - placed.origin);
-            self.level.as_ref()?.sample_light(position, basis.transpose() * convert::vec3(normal))
+            level.sample_light(position, basis.transpose() * convert::vec3(normal))
         };
         basis.and_then(sample).unwrap_or(Color::BLACK)
     }

@@ -18,7 +18,7 @@ use crate::convert;
 use crate::document::{HammeriteEntity, HammeriteGroup, HammeriteMap};
 use crate::entity::HammeriteGizmoBuffer;
 use crate::files::resolve;
-use crate::lenient::List;
+use crate::lenient::{List, Table};
 use crate::level::{HammeriteSurface, Level, Stopwatch};
 use crate::script::name;
 use crate::settings::HammeriteMapSettings;
@@ -35,10 +35,16 @@ pub struct HammeriteMap3D {
     #[export]
     #[var(set = via_set_map)]
     pub map: Option<Gd<HammeriteMap>>,
-    /// How it is built. This is never null: a node starts with a copy of the project's default settings.
+    /// How it is built. This is never null: a node starts with a copy of the project's default settings, and a scene
+    /// stores only what was changed in that copy. Settings that you assign are stored as they are.
     #[export]
     #[var(get = via_get_settings)]
     settings: Option<Gd<HammeriteMapSettings>>,
+    #[var(
+        rename = settings_changes, get = _get_settings_changes, set = via__set_settings_changes,
+        usage_flags = [STORAGE, INTERNAL]
+    )]
+    stored_settings: PhantomVar<Table>,
     /// Whether the level is built again when another program saves its map, one of its instances or its bake.
     /// That happens in the Godot editor and in debug builds, and never at the cost of unsaved edits.
     #[export]
@@ -66,7 +72,7 @@ pub struct HammeriteMap3D {
 crate::unbound::accessors_via! {
     HammeriteMap3D, __godot_HammeriteMap3D_Funcs,
     get: [via_get_settings],
-    set: [via_set_map, via_set_editor_active]
+    set: [via_set_map, via_set_editor_active, via__set_settings_changes]
 }
 
 #[godot_api]
@@ -79,6 +85,7 @@ impl INode3D for HammeriteMap3D {
         Self {
             map: None,
             settings: None,
+            stored_settings: PhantomVar::default(),
             auto_reload: true,
             editor_active: false,
             error: GString::new(),
@@ -97,15 +104,24 @@ impl INode3D for HammeriteMap3D {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        // Godot reads a class's defaults from a fresh node, and warns of one that is an object.
-        if property.property_name == "settings" && self.settings.is_none() && !self.base().is_inside_tree() {
-            property.usage = PropertyUsageFlags::NONE;
+        if property.property_name != "settings" {
+            return;
+        }
+        match &self.settings {
+            // Godot reads a class's defaults from a fresh node, and warns of one that is an object.
+            None if !self.base().is_inside_tree() => property.usage = PropertyUsageFlags::NONE,
+            Some(settings) if !HammeriteMapSettings::is_inherited(settings) => {}
+            _ => property.usage = PropertyUsageFlags::EDITOR,
         }
     }
 }
 
 impl HammeriteMap3D {
+    /// On any other thread than the main one this is an error, since a level is its nodes.
     pub fn level(this: &Gd<Self>) -> Option<Rc<Level>> {
+        if !crate::level::is_on_main_thread() {
+            return None;
+        }
         convert::alive(this)?.bind().level.clone()
     }
 }
@@ -176,10 +192,14 @@ impl HammeriteMap3D {
     }
 
     /// Writes `map` as an `.hmap`, which is binary unless the file there is text, with an `.hcache` beside it;
-    /// or as a `.map`. `warnings` name whatever a `.map` cannot hold.
+    /// or as a `.map`. `warnings` name whatever a `.map` cannot hold. The WADs, images and instances beside the map go
+    /// with it to another folder.
+    ///
+    /// If something else has changed the file since the map was read from it or saved to it, the error is
+    /// `ERR_ALREADY_EXISTS` unless `overwrite` is true.
     #[func(gd_self)]
-    pub fn save_map(this: Gd<Self>, path: GString) -> Error {
-        Self::save(this, &resolve(&path.to_string()))
+    pub fn save_map(this: Gd<Self>, path: GString, #[opt(default = false)] overwrite: bool) -> Error {
+        Self::save(this, &resolve(&path.to_string()), overwrite)
     }
 
     /// Starts the world, or lets it go on: each entity that can simulate is started, and components tick.
@@ -206,36 +226,36 @@ impl HammeriteMap3D {
     }
 
     /// Whether the world is running.
-    #[func]
-    fn is_simulating(&self) -> bool {
-        self.level.as_ref().is_some_and(|level| level.is_running.get())
+    #[func(gd_self)]
+    fn is_simulating(this: Gd<Self>) -> bool {
+        Self::level(&this).is_some_and(|level| level.is_running.get())
     }
 
     /// The node of `entity`; null if it is omitted, is part of the world, or has been freed.
-    #[func]
-    fn get_entity_node(&self, entity: Option<Gd<HammeriteEntity>>) -> Option<Gd<Node3D>> {
-        self.level.as_ref()?.host_of(&entity?)?.standing()
+    #[func(gd_self)]
+    fn get_entity_node(this: Gd<Self>, entity: Option<Gd<HammeriteEntity>>) -> Option<Gd<Node3D>> {
+        Self::level(&this)?.host_of(&entity?)?.standing()
     }
 
     /// The node of `group`; null unless the settings ask for `group_nodes`.
-    #[func]
-    fn get_group_node(&self, group: Option<Gd<HammeriteGroup>>) -> Option<Gd<Node3D>> {
-        let (level, group) = (self.level.as_ref()?, group?);
+    #[func(gd_self)]
+    fn get_group_node(this: Gd<Self>, group: Option<Gd<HammeriteGroup>>) -> Option<Gd<Node3D>> {
+        let (level, group) = (Self::level(&this)?, group?);
         let id = group.bind().data.id;
         level.home.group(Some(id)).filter(|own| *own == group).and_then(|_| level.group_node(id))
     }
 
     /// What a ray has hit, from the hit's position and normal in global space; null if no face is there.
-    #[func]
-    fn get_surface_at(&self, position: Vector3, normal: Vector3) -> Option<Gd<HammeriteSurface>> {
-        self.level.as_ref()?.surface_at(position, normal)
+    #[func(gd_self)]
+    fn get_surface_at(this: Gd<Self>, position: Vector3, normal: Vector3) -> Option<Gd<HammeriteSurface>> {
+        Self::level(&this)?.surface_at(position, normal)
     }
 
     /// If the last full build with `HIDDEN_FACES_UNREACHABLE` found a leak, the points of a line from an entity
     /// out to the void, in this node's space. Otherwise it is empty.
-    #[func]
-    fn get_leak_path(&self) -> PackedVector3Array {
-        self.level.as_ref().map(|level| level.leak()).unwrap_or_default()
+    #[func(gd_self)]
+    fn get_leak_path(this: Gd<Self>) -> PackedVector3Array {
+        Self::level(&this).map(|level| level.leak()).unwrap_or_default()
     }
 
     /// Has each visible entity add its gizmos to `gizmos`. Those that draw only when picked are asked only
@@ -272,10 +292,24 @@ impl HammeriteMap3D {
     #[func(gd_self)]
     fn get_settings(mut this: Gd<Self>) -> Option<Gd<HammeriteMapSettings>> {
         if this.bind().settings.is_none() {
-            let settings = HammeriteMapSettings::project_default();
+            let settings = HammeriteMapSettings::inherit(&Table::default().0);
             this.bind_mut().settings = Some(settings);
         }
         this.bind().settings.clone()
+    }
+
+    #[func]
+    fn _get_settings_changes(&self) -> Table {
+        self.settings.as_ref().and_then(HammeriteMapSettings::changes).map(Table::from).unwrap_or_default()
+    }
+
+    #[func(gd_self)]
+    fn _set_settings_changes(mut this: Gd<Self>, changes: Table) {
+        let has_own = this.bind().settings.as_ref().is_some_and(|it| !HammeriteMapSettings::is_inherited(it));
+        if !changes.0.is_empty() || !has_own {
+            let settings = (!changes.0.is_empty()).then(|| HammeriteMapSettings::inherit(&changes.0));
+            this.bind_mut().settings = settings;
+        }
     }
 
     /// See `editor_active`.

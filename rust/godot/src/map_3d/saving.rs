@@ -16,11 +16,14 @@ use crate::settings::Recipe;
 use crate::source::Source;
 
 impl HammeriteMap3D {
-    pub(super) fn save(this: Gd<Self>, path: &str) -> Error {
+    pub(super) fn save(this: Gd<Self>, path: &str, overwrite: bool) -> Error {
+        if !crate::level::is_on_main_thread() {
+            return Error::ERR_BUSY;
+        }
         let recipe = Recipe::new(&Self::settings(&this));
         let map = this.bind().map.clone();
         let map = map.ok_or_else(|| Failure::of_file(Error::ERR_UNCONFIGURED, path, "there is no map to save"));
-        match map.and_then(|map| Ok((map_file::save(&map, path, &recipe)?, map))) {
+        match map.and_then(|map| Ok((map_file::save(&map, path, &recipe, overwrite)?, map))) {
             Ok((mut warnings, map)) => {
                 if crate::data::is_data_path(path) && Self::save_cache(&this, map, path, recipe).is_none() {
                     warnings.add(path, 0, "is saved, but its cache could not be written");
@@ -47,9 +50,16 @@ impl HammeriteMap3D {
 impl HammeriteMap3D {
     /// Keeps the bake for later loads of the map at `map_path`, which by default is the file that `map` came from.
     /// A `.map` or a `.vmf` gets it in a file beside it, named with `.hlight` added; with no bake, that file is
-    /// removed. An `.hmap` is saved whole.
+    /// removed. An `.hmap` is saved whole, as by `save_map`.
     #[func(gd_self)]
-    fn save_lighting(this: Gd<Self>, #[opt(default = "")] map_path: GString) -> Error {
+    fn save_lighting(
+        this: Gd<Self>,
+        #[opt(default = "")] map_path: GString,
+        #[opt(default = false)] overwrite: bool,
+    ) -> Error {
+        if !crate::level::is_on_main_thread() {
+            return Error::ERR_BUSY;
+        }
         let map = this.bind().map.clone();
         let own = || map.as_ref().map(|map| map.bind().home.trust().path).unwrap_or_default();
         let path = if map_path.is_empty() { own() } else { resolve(&map_path.to_string()) };
@@ -62,7 +72,7 @@ impl HammeriteMap3D {
                 failure.map_or(Error::OK, |failure| failure.code)
             }
             _ => {
-                let code = Self::save(this.clone(), &path);
+                let code = Self::save(this.clone(), &path, overwrite);
                 super::reloading::tell_godot_editor(&path);
                 code
             }

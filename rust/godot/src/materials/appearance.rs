@@ -11,7 +11,7 @@ use hammerite_light::{Mask, Material};
 use hammerite_world::rules::Draw;
 use hammerite_world::{Style, TextureId};
 
-use super::{Library, paint};
+use super::Library;
 
 /// Texels along the side of what is averaged, and of a mask.
 const SIDES: [i32; 2] = [16, 128];
@@ -64,10 +64,14 @@ impl Library {
             .filter(|info| info.first_drawn.is_some() && info.traits.draw != Draw::Sky)?;
         let (draw, key) = (info.traits.draw, hammerite_map::texture::key(&info.name));
         // Quake's fullbright texels are seen in the dark, but light nothing.
-        let glows = self.artworks.get(&key).is_some_and(|it| it.glow.is_none() || it.material.is_some());
+        let artwork = self.artworks.get(&key).cloned().unwrap_or_default();
+        let glows = artwork.glow.is_none() || artwork.material.is_some();
         let (_, material) = self.surface(Style { texture, draw, opacity: 100 })?;
-        let (image, standard) =
-            (paint::albedo_of(&material, &self.options.albedo_uniform), material.try_cast::<BaseMaterial3D>().ok());
+        let standard = material.try_cast::<BaseMaterial3D>().ok();
+        let image = match &standard {
+            Some(standard) => standard.get_texture(TextureParam::ALBEDO),
+            None => artwork.material.as_ref().and_then(|own| own.albedo()).or_else(|| artwork.image()),
+        };
         let is_cut = |it: &Gd<BaseMaterial3D>| {
             [Transparency::ALPHA_SCISSOR, Transparency::ALPHA_HASH].contains(&it.get_transparency())
         };

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use godot::classes::file_access::ModeFlags;
 use godot::classes::image::Format;
-use godot::classes::{Image, ImageTexture, ResourceLoader, Texture2D};
+use godot::classes::{CompressedTexture2D, FileAccess, Image, ImageTexture, ResourceLoader, Texture2D};
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::files::{self, Files};
@@ -86,38 +87,82 @@ fn upload(image: &Gd<Image>) -> Option<Gd<Texture2D>> {
     ImageTexture::create_from_image(image).map(Gd::upcast)
 }
 
-fn imported(job: &Job) -> Option<Loaded> {
+fn imported(job: &Job) -> Option<Gd<Texture2D>> {
     let Picture::File(path) = &job.picture else { return None };
     let mut loader = ResourceLoader::singleton();
-    let resource = (path.starts_with(PROJECT) && loader.exists(path)).then(|| loader.load(path))??;
-    Some(Loaded { texture: resource.try_cast().ok()?, glow: None })
+    (path.starts_with(PROJECT) && loader.exists(path)).then(|| loader.load(path))??.try_cast().ok()
+}
+
+/// Read from the header of the imported file, since asking for the image would fetch it back from the graphics card.
+fn lacks_mipmaps(texture: &Gd<Texture2D>) -> bool {
+    const FLAGS_OFFSET: u64 = 16;
+    const HAS_MIPMAPS: u32 = 1 << 23;
+    let Ok(texture) = texture.clone().try_cast::<CompressedTexture2D>() else { return false };
+    FileAccess::open(&texture.get_load_path(), ModeFlags::READ).is_some_and(|mut file| {
+        file.seek(FLAGS_OFFSET);
+        file.get_32() & HAS_MIPMAPS == 0
+    })
+}
+
+/// What a worker makes an image of.
+enum Input {
+    Job(Job),
+    /// The image of an imported texture that has no mipmaps.
+    Imported(Handed<Gd<Image>>),
+}
+
+impl Input {
+    fn decode(self, pixels: &AtomicU64) -> Result<Option<Decoded>, Message> {
+        match self {
+            Self::Job(job) => decode(&job, pixels),
+            Self::Imported(Handed(image)) => {
+                let mut image = image.duplicate_resource();
+                let is_plain = !image.is_compressed() || image.decompress() == Error::OK;
+                Ok((is_plain && image.generate_mipmaps() == Error::OK).then_some(Decoded(image, None)))
+            }
+        }
+    }
 }
 
 /// One answer for each job. `pixels` counts those decoded so far.
+///
+/// Godot imports an image without mipmaps until its editor sees it drawn in 3D. So with `mipmaps`, a game adds those
+/// that are lacking. The editor keeps the imported texture, which it then imports again.
 pub async fn load(
     jobs: Vec<Job>,
+    mipmaps: bool,
     pixels: &Arc<AtomicU64>,
     pace: &Pace,
     mut warn: impl FnMut(Message),
 ) -> Vec<Option<Loaded>> {
     // Bounds the decoded images that wait for their upload.
     const BATCH: usize = 32;
-    let (mut loaded, mut waiting) = (Vec::new(), Vec::new());
-    for (place, job) in jobs.into_iter().enumerate() {
-        pace.breathe().await;
-        loaded.push(imported(&job));
-        waiting.extend(loaded[place].is_none().then_some((place, job)));
-    }
-    let mut waiting = waiting.into_iter();
-    while waiting.len() > 0 {
-        let (batch, pixels): (Vec<_>, _) = (waiting.by_ref().take(BATCH).collect(), pixels.clone());
-        let decode =
-            move || batch.par_iter().map(|(place, job)| (*place, Handed(decode(job, &pixels)))).collect::<Vec<_>>();
-        for (place, Handed(decoded)) in pace.work(decode).await {
+    let adds_mipmaps = mipmaps && !godot::init::is_editor_hint();
+    let (mut loaded, mut jobs) = (Vec::new(), jobs.into_iter());
+    while jobs.len() > 0 {
+        let mut batch = Vec::new();
+        while let Some(job) = (batch.len() < BATCH).then(|| jobs.next()).flatten() {
             pace.breathe().await;
-            loaded[place] = decoded.map_err(&mut warn).ok().flatten().and_then(|Decoded(image, glow)| {
-                Some(Loaded { texture: upload(&image)?, glow: glow.as_ref().and_then(upload) })
-            });
+            let texture = imported(&job);
+            let input = match &texture {
+                None => Some(Input::Job(job)),
+                Some(texture) if adds_mipmaps && lacks_mipmaps(texture) => {
+                    texture.get_image().map(|image| Input::Imported(Handed(image)))
+                }
+                Some(_) => None,
+            };
+            batch.extend(input.map(|input| (loaded.len(), input)));
+            loaded.push(texture.map(|texture| Loaded { texture, glow: None }));
+        }
+        let pixels = pixels.clone();
+        let decode = move || {
+            batch.into_par_iter().map(|(index, input)| (index, Handed(input.decode(&pixels)))).collect::<Vec<_>>()
+        };
+        for (index, Handed(decoded)) in pace.work(decode).await {
+            pace.breathe().await;
+            if let Some(Decoded(image, glow)) = decoded.map_err(&mut warn).ok().flatten() {
+                loaded[index] = upload(&image).map(|texture| Loaded { texture, glow: glow.as_ref().and_then(upload) });
+            }
         }
     }
     loaded

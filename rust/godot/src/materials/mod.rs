@@ -2,7 +2,9 @@
 
 mod appearance;
 mod images;
+mod inspect;
 mod paint;
+mod shader_source;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -10,15 +12,17 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use glam::DVec2;
+use godot::classes::base_material_3d::TextureFilter;
 use godot::classes::{AnimatedTexture, Material, ResourceLoader, Shader, Texture2D};
 use godot::prelude::*;
 use hammerite_map::files::Finder;
 use hammerite_map::texture::{self, Found, Picture, Search, SearchOptions};
 use hammerite_map::{Entity, FaceFlags, Message, Warnings};
-use hammerite_world::rules::Draw;
+use hammerite_world::rules::{Draw, Rules};
 use hammerite_world::{Style, TextureId, Textures};
 
 use self::images::{Job, Loaded};
+use self::inspect::Inspected;
 use crate::pace::Pace;
 
 #[derive(Clone, Default)]
@@ -26,6 +30,8 @@ pub struct MaterialOptions {
     pub search: SearchOptions,
     pub template: Option<Gd<Material>>,
     pub albedo_uniform: StringName,
+    /// `None` leaves it to the kind of image, or to the template.
+    pub filter: Option<TextureFilter>,
 }
 
 /// What was found for a texture's name.
@@ -33,7 +39,7 @@ pub struct MaterialOptions {
 struct Artwork {
     name: String,
     /// The game's own.
-    material: Option<Gd<Material>>,
+    material: Option<Inspected>,
     albedo: Option<Gd<Texture2D>>,
     glow: Option<Gd<Texture2D>>,
     maps: Vec<(String, Gd<Texture2D>)>,
@@ -45,6 +51,7 @@ struct Artwork {
 pub struct Library {
     pub textures: Textures,
     options: MaterialOptions,
+    template: Option<Inspected>,
     /// By a name's key, so that its spellings share one.
     artworks: HashMap<String, Rc<Artwork>>,
     /// By the name's key; missing textures share the empty one.
@@ -76,6 +83,7 @@ impl Artwork {
         name: &str,
         found: &Found,
         loaded: &mut impl Iterator<Item = Option<Loaded>>,
+        options: &MaterialOptions,
         warnings: &mut Warnings,
     ) -> Self {
         let frames: Vec<Loaded> = loaded.take(found.frames.len()).flatten().collect();
@@ -85,7 +93,12 @@ impl Artwork {
             if material.is_none() {
                 warnings.add(path, 0, "is named like a texture, but is not a material");
             }
-            material
+            let inspected = Inspected::finished(material?, options);
+            // An image beside the material gives the size, whatever the shader holds.
+            if let Some(ambiguity) = inspected.ambiguity(options).filter(|_| frames.is_empty()) {
+                warnings.add(path, 0, format!("its size is not known, as its shader {ambiguity}"));
+            }
+            Some(inspected)
         });
         // A frame with nothing that glows still takes its turn.
         let glows = frames.iter().any(|frame| frame.glow.is_some());
@@ -104,11 +117,22 @@ impl Artwork {
     fn is_missing(&self) -> bool {
         self.material.is_none() && self.albedo.is_none()
     }
+
+    /// What a map editor shows for it, and so what the mapper laid it out by.
+    fn image(&self) -> Option<Gd<Texture2D>> {
+        self.albedo.clone().or_else(|| self.material.as_ref()?.albedo())
+    }
+
+    /// A `.wal` is paletted too, but has flags.
+    fn is_from_wad(&self) -> bool {
+        self.is_paletted && self.flags.is_none()
+    }
 }
 
 impl Library {
     pub fn new(options: MaterialOptions) -> Self {
-        Self { options, ..Self::default() }
+        let template = options.template.clone().map(|template| Inspected::template(template, &options));
+        Self { options, template, ..Self::default() }
     }
 
     /// Looks for the drawn textures that have been collected since the last call.
@@ -116,6 +140,7 @@ impl Library {
         &mut self,
         finder: Finder<'static>,
         world: Option<Arc<Entity>>,
+        rules: &Rules,
         pace: &Pace,
         warnings: &mut Warnings,
     ) {
@@ -126,16 +151,16 @@ impl Library {
         if !new.is_empty() {
             self.load(&new, finder, world, pace, warnings).await;
         }
-        let template_shows = self.options.template.as_ref().is_some_and(paint::is_see_through);
         for (id, key) in keys {
             let (Some(artwork), info) = (self.artworks.get(&key), &mut self.textures.infos[id]) else { continue };
-            let own = || paint::albedo_of(artwork.material.as_ref()?, &self.options.albedo_uniform);
-            // A map editor shows the image, so the mapper laid the texture out by that.
-            if let Some(size) = artwork.albedo.clone().or_else(own).map(|image| image.get_size()) {
+            if let Some(size) = artwork.image().map(|image| image.get_size()) {
                 info.size = DVec2::new(size.x.into(), size.y.into()).max(DVec2::ONE);
             }
+            if artwork.is_from_wad() && !info.has_image {
+                info.traits = rules.traits_in_wad(&info.name);
+            }
             (info.flags, info.has_image) = (artwork.flags, !artwork.is_missing());
-            info.see_through = artwork.material.as_ref().map_or(template_shows, paint::is_see_through);
+            info.see_through = artwork.material.as_ref().or(self.template.as_ref()).is_some_and(|it| it.is_see_through);
         }
     }
 
@@ -157,7 +182,14 @@ impl Library {
         };
         let (found, own_warnings, lost_wads) = pace.work(search).await;
         warnings.append(own_warnings);
+        if let Some(template) = self.template.as_ref().filter(|_| self.artworks.is_empty())
+            && let Some(ambiguity) = template.ambiguity(&self.options)
+        {
+            let path = template.material.get_path().to_string();
+            warnings.add(&path, 0, format!("the material_template gets no texture, as its shader {ambiguity}"));
+        }
 
+        let mipmaps = !matches!(self.options.filter, Some(TextureFilter::NEAREST | TextureFilter::LINEAR));
         let jobs = infos().zip(&found).flat_map(|(info, found)| {
             let frames = found
                 .frames
@@ -166,8 +198,9 @@ impl Library {
             frames
                 .chain(found.maps.iter().map(|(_, path)| Job { picture: Picture::File(path.clone()), cut_out: false }))
         });
-        let mut loaded =
-            images::load(jobs.collect(), &self.pixels, pace, |message| warnings.push(message)).await.into_iter();
+        let mut loaded = images::load(jobs.collect(), mipmaps, &self.pixels, pace, |message| warnings.push(message))
+            .await
+            .into_iter();
 
         let hint = match &lost_wads[..] {
             [] => String::new(),
@@ -175,7 +208,7 @@ impl Library {
         };
         for ((info, found), (_, key)) in infos().zip(&found).zip(new) {
             pace.breathe().await;
-            let artwork = Artwork::new(&info.name, found, &mut loaded, warnings);
+            let artwork = Artwork::new(&info.name, found, &mut loaded, &self.options, warnings);
             if let Some((file, line)) =
                 info.first_drawn.as_ref().filter(|_| artwork.is_missing() && info.traits.draw != Draw::Sky)
             {
@@ -187,8 +220,7 @@ impl Library {
 
     /// What a map editor would show for a texture that has been found.
     pub fn image(&self, name: &str) -> Option<Gd<Texture2D>> {
-        let artwork = self.artworks.get(&texture::key(name))?;
-        artwork.albedo.clone().or_else(|| paint::albedo_of(artwork.material.as_ref()?, &self.options.albedo_uniform))
+        self.artworks.get(&texture::key(name))?.image()
     }
 
     /// Its name and its material. `None` for one that is better left out: sky with no image.
@@ -212,8 +244,8 @@ impl Library {
     }
 
     fn make(&mut self, artwork: &Artwork, style: Style) -> Option<Gd<Material>> {
-        if artwork.material.is_some() {
-            return artwork.material.clone();
+        if let Some(own) = &artwork.material {
+            return Some(own.material.clone());
         }
         if style.draw == Draw::Sky {
             let image = artwork.albedo.as_ref()?;
@@ -222,6 +254,7 @@ impl Library {
         if artwork.albedo.is_none() && self.checker.is_none() {
             self.checker = images::checker();
         }
-        Some(paint::material(artwork, artwork.albedo.as_ref().or(self.checker.as_ref())?, style, &self.options))
+        let albedo = artwork.albedo.as_ref().or(self.checker.as_ref())?;
+        Some(paint::material(artwork, albedo, style, self.template.as_ref(), self.options.filter))
     }
 }

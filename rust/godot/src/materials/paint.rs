@@ -6,13 +6,21 @@ use godot::prelude::*;
 use hammerite_world::Style;
 use hammerite_world::rules::Draw;
 
-use super::{Artwork, MaterialOptions};
+use super::Artwork;
+use super::inspect::Inspected;
 
 const EMISSION: &str = "emission_texture";
 
-pub fn material(artwork: &Artwork, albedo: &Gd<Texture2D>, style: Style, options: &MaterialOptions) -> Gd<Material> {
-    let mut material = match &options.template {
-        Some(template) => template.duplicate_resource(),
+/// `filter` is the settings' choice, if they make one.
+pub fn material(
+    artwork: &Artwork,
+    albedo: &Gd<Texture2D>,
+    style: Style,
+    template: Option<&Inspected>,
+    filter: Option<TextureFilter>,
+) -> Gd<Material> {
+    let mut material = match template {
+        Some(template) => template.material.duplicate_resource(),
         None => matte(artwork.is_paletted).upcast(),
     };
     material.set_name(&artwork.name);
@@ -23,8 +31,13 @@ pub fn material(artwork: &Artwork, albedo: &Gd<Texture2D>, style: Style, options
         standard.set_texture(TextureParam::ALBEDO, albedo);
         maps.for_each(|(slot, texture)| set_map(&mut standard, slot, texture));
         set_style(&mut standard, style);
+        if let Some(filter) = filter {
+            standard.set_texture_filter(filter);
+        }
     } else if let Ok(mut shaded) = material.clone().try_cast::<ShaderMaterial>() {
-        shaded.set_shader_parameter(&options.albedo_uniform, &albedo.to_variant());
+        if let Some(uniform) = template.and_then(Inspected::albedo_uniform) {
+            shaded.set_shader_parameter(uniform, &albedo.to_variant());
+        }
         maps.for_each(|(slot, texture)| shaded.set_shader_parameter(slot, &texture.to_variant()));
     }
     material
@@ -87,27 +100,4 @@ pub fn sky(shader: &Gd<Shader>, image: &Gd<Texture2D>) -> Gd<Material> {
     material.set_shader_parameter("image", &image.to_variant());
     material.set_shader_parameter("layered", &(image.get_width() == 2 * image.get_height()).to_variant());
     material.upcast()
-}
-
-/// The image whose size a game's material is laid out by.
-pub fn albedo_of(material: &Gd<Material>, uniform: &StringName) -> Option<Gd<Texture2D>> {
-    match material.clone().try_cast::<ShaderMaterial>() {
-        Ok(shaded) => crate::convert::object_of(&shaded.get_shader_parameter(uniform)),
-        Err(other) => other.try_cast::<BaseMaterial3D>().ok()?.get_texture(TextureParam::ALBEDO),
-    }
-}
-
-/// Whether what lies behind it may show.
-pub fn is_see_through(material: &Gd<Material>) -> bool {
-    use godot::classes::base_material_3d::BlendMode;
-    if let Ok(standard) = material.clone().try_cast::<BaseMaterial3D>() {
-        return standard.get_transparency() != Transparency::DISABLED
-            || standard.get_blend_mode() != BlendMode::MIX
-            || standard.get_feature(Feature::REFRACTION);
-    }
-    let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|shaded| shaded.get_shader());
-    let code = shader.map(|shader| shader.get_code().to_string()).unwrap_or_default();
-    ["ALPHA", "discard", "blend_add", "blend_sub", "blend_mul", "hint_screen_texture", "#include"]
-        .iter()
-        .any(|word| code.contains(word))
 }

@@ -1,9 +1,11 @@
+mod inherited;
 pub mod project;
 mod recipe;
 mod texture_rule;
 
-use godot::classes::{Material, ResourceLoader};
+use godot::classes::{IResource, Material, ResourceLoader};
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use hammerite_light::{Options, Quality};
 
 pub use self::recipe::{BodyOptions, Recipe, collision};
@@ -65,7 +67,16 @@ pub struct HammeriteMapSettings {
     /// Copied for each texture that has only images. When null, that is a matte StandardMaterial3D.
     #[export]
     material_template: Option<Gd<Material>>,
-    /// The uniform that takes the image, where the template is a ShaderMaterial.
+    /// The filter of materials that are made from images, as one of `BaseMaterial3D.TextureFilter`. A nearest one
+    /// keeps pixel art crisp. `TEXTURE_FILTER_AUTOMATIC` is nearest for WAD and `.wal` textures and linear for other
+    /// images, and leaves a `material_template` its own.
+    #[export(enum = (
+        Automatic = -1, Nearest = 0, Linear = 1, NearestMipmap = 2, LinearMipmap = 3,
+        NearestMipmapAnisotropic = 4, LinearMipmapAnisotropic = 5
+    ))]
+    #[init(val = -1)]
+    texture_filter: i64,
+    /// The uniform that holds a ShaderMaterial's main image. A shader that has only one sampler needs no name.
     #[export]
     #[init(val = "albedo_texture".into())]
     albedo_uniform: StringName,
@@ -191,6 +202,23 @@ pub struct HammeriteMapSettings {
     #[export]
     #[init(val = "_cull_interior_faces".into())]
     cull_key: GString,
+
+    /// For a node's own copy of the project's default settings, those as they were when it was made.
+    inherited: Option<Gd<HammeriteMapSettings>>,
+}
+
+#[godot_api]
+impl IResource for HammeriteMapSettings {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        // Godot compares objects by identity, so it would save the default rules as if they had been changed.
+        let is_default = || {
+            let defaults = HammeriteTextureRule::defaults().to_variant();
+            inherited::are_equal(&self.texture_rules.0.to_variant(), &defaults, 0)
+        };
+        if property.property_name == "texture_rules" && is_default() {
+            property.usage = PropertyUsageFlags::EDITOR;
+        }
+    }
 }
 
 fn default_map_patterns() -> Table {
@@ -216,6 +244,10 @@ impl HammeriteMapSettings {
     /// In a sealed map, the world's faces that no point entity can reach are dropped too.
     #[constant]
     const HIDDEN_FACES_UNREACHABLE: i32 = 2;
+
+    /// The `texture_filter` that suits each kind of image.
+    #[constant]
+    const TEXTURE_FILTER_AUTOMATIC: i32 = -1;
 
     /// Quick, with ragged shadows and blurred bounces.
     #[constant]

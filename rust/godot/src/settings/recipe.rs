@@ -1,5 +1,6 @@
 //! The settings as a build uses them: plain values, which no script can change midway.
 
+use godot::classes::base_material_3d::TextureFilter;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::prelude::*;
 use hammerite_map::Message;
@@ -10,6 +11,7 @@ use hammerite_world::{BuildOptions, Collision, HiddenFaces, Space};
 
 use super::HammeriteMapSettings;
 use crate::convert::{strings, text_of};
+use crate::document::HammeriteMap;
 use crate::files::{GameFiles, resolve};
 use crate::materials::MaterialOptions;
 use crate::trust::Trust;
@@ -95,6 +97,9 @@ impl Recipe {
                 search,
                 template: settings.material_template.clone(),
                 albedo_uniform: settings.albedo_uniform.clone(),
+                filter: (0..TextureFilter::MAX.ord())
+                    .find(|&filter| i64::from(filter) == settings.texture_filter)
+                    .and_then(TextureFilter::try_from_ord),
             },
             build: BuildOptions {
                 hidden_faces: match settings.hidden_faces {
@@ -137,9 +142,18 @@ impl Recipe {
         }
     }
 
+    /// The project's defaults, with the folders in which `map` last looked for its files.
+    pub fn last_of(map: &Gd<HammeriteMap>) -> Self {
+        let mut recipe = Self::new(&HammeriteMapSettings::project_default());
+        if let Some(search) = map.bind().search.clone() {
+            (recipe.materials.search, recipe.shared_folders) = (search, map.bind().home.trust().shared);
+        }
+        recipe
+    }
+
     /// Finds the files that a map of this trust may name.
     pub fn finder(&self, trust: &Trust) -> Finder<'static> {
         let folders = [&self.materials.search.folders[..], &self.shared_folders].concat();
-        Finder::new(&GameFiles, &trust.path, &folders, trust.trusted)
+        trust.finder(&GameFiles, &folders)
     }
 }

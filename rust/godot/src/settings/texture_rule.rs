@@ -16,6 +16,7 @@ const CONTENTS: [Contents; 9] = {
 pub struct HammeriteTextureRule {
     /// Names in any letter case, with the wildcards `*` and `?`. A name's own `*` is written `#`. A pattern
     /// is compared with as many of a name's last folders as it has itself, or after a leading `/` with all.
+    /// One that begins with `wad:` holds only for a texture that was found in a WAD.
     #[export]
     pub patterns: PackedStringArray,
     /// How the face is drawn: one of the `DRAW_` constants.

@@ -28,10 +28,6 @@ fn stock_name<'a>(name: &'a str, path: &str) -> Option<&'a str> {
     name.strip_prefix(STOCK_PREFIX).filter(|_| path.contains(STOCK_FOLDER))
 }
 
-pub fn is_stock(script: &Gd<Script>) -> bool {
-    stock_name(&script.get_global_name().to_string(), &script.get_path().to_string()).is_some()
-}
-
 pub fn default_classname(script: &Gd<Script>) -> String {
     let (name, path) = (script.get_global_name().to_string(), script.get_path());
     let name = match stock_name(&name, &path.to_string()).unwrap_or(&name) {

@@ -22,6 +22,7 @@ pub(super) enum Edit {
     Measure(String, Measure),
     Help(String, String),
     Default(String, Variant),
+    Placeholder(String, Variant),
 }
 
 /// What a classname stands for: the node to build, its properties, and how a map editor shows it.
@@ -135,6 +136,22 @@ pub struct HammeriteEntityType {
     #[init(val = -1.0)]
     pub collision_margin: f64,
 
+    /// Whether its nodes wait for the world's meshes, so that their scripts can look at those. A script that has no
+    /// need of them can turn this off, and the level then loads sooner. A script that adds methods starts with true.
+    #[var]
+    #[init(val = true)]
+    pub needs_world_meshes: bool,
+    /// Whether `_apply_entity_property` is called for a default that has no variable. Turning it off saves time
+    /// where a map has hundreds of the entity. A script that adds methods starts with true.
+    #[var]
+    #[init(val = true)]
+    pub applies_all_defaults: bool,
+    /// Whether every light of this type is baked ready for a script to modulate. When false, only one whose keys
+    /// ask for that is, which makes a smaller bake. A script that adds methods starts with true.
+    #[var]
+    #[init(val = true)]
+    pub always_switchable: bool,
+
     /// Of `entity_script`. It is kept, as listing a script's methods is slow.
     pub is_attachable: bool,
     pub components: Vec<String>,
@@ -158,17 +175,28 @@ impl HammeriteEntityType {
         this.bind_mut().entity_script = Some(script.clone());
         this.bind_mut().is_attachable = script::is_attachable(script);
         this.bind_mut().base_type = base_type;
+        let mut inherited_methods = 0;
         for ancestor in script::lineage(script) {
+            let (defines_type, methods) =
+                (script::declares(&ancestor, "_define_type"), script::method_count(&ancestor));
+            if methods > std::mem::replace(&mut inherited_methods, methods) {
+                this.bind_mut().expect_any_code();
+            }
             {
                 let mut kind = this.bind_mut();
                 kind.classname = GString::from(&super::classes::default_classname(&ancestor));
                 (kind.description, kind.is_abstract, kind.in_fgd) = (GString::new(), ancestor.is_abstract(), true);
             }
-            if script::declares(&ancestor, "_define_type") {
+            if defines_type {
                 script::call(&ancestor, name!(c"_define_type"), &[this.to_variant()]);
             }
         }
         this
+    }
+
+    /// What a script has said of its own code does not hold for code that is added to it.
+    fn expect_any_code(&mut self) {
+        (self.needs_world_meshes, self.applies_all_defaults, self.always_switchable) = (true, true, true);
     }
 
     fn set_class(&mut self, class: NodeClass) {
@@ -276,6 +304,7 @@ impl HammeriteEntityType {
             let mut kind = this.bind_mut();
             kind.classname = scene.get_path().get_file().get_basename().to_snake_case();
             kind.is_attachable = script.as_ref().is_some_and(script::is_attachable);
+            kind.expect_any_code();
             (kind.entity_script, kind.scene, kind.is_abstract, kind.schema) = (script, Some(scene), false, None);
         }
         Some(this)
@@ -297,11 +326,13 @@ impl HammeriteEntityType {
     }
 
     /// Gives each of its nodes the component that has this tag. The component's exported variables
-    /// become properties of the type.
+    /// become properties of the type. Like a script that adds methods, it turns `needs_world_meshes`,
+    /// `applies_all_defaults` and `always_switchable` back on.
     #[func]
     fn add_component(&mut self, tag: StringName) {
         if !self.components.contains(&tag.to_string()) {
             self.components.push(tag.to_string());
+            self.expect_any_code();
             self.schema = None;
         }
     }
@@ -360,6 +391,13 @@ impl HammeriteEntityType {
         self.edit(Edit::Measure(key.to_string(), Measure::Position));
     }
 
+    /// Marks a Vector3 as a way from the entity, such as how far a door slides. It is converted like a position,
+    /// and an editor that turns a brush entity turns it too.
+    #[func]
+    fn mark_offset(&mut self, key: StringName) {
+        self.edit(Edit::Measure(key.to_string(), Measure::Offset));
+    }
+
     /// Marks a Vector3 as a direction, whose axes are converted and whose length is kept. A map may give
     /// it as a single Quake angle.
     #[func]
@@ -385,6 +423,13 @@ impl HammeriteEntityType {
         self.edit(Edit::Default(key.to_string(), value));
     }
 
+    /// Marks `default` as only what editors show for `key`, because the entity works the real value out from other
+    /// keys. A build and a bake then take the key as missing. Any other default that a derived type gives it counts.
+    #[func]
+    fn mark_placeholder(&mut self, key: StringName, default: Variant) {
+        self.edit(Edit::Placeholder(key.to_string(), default));
+    }
+
     /// A property's default, or null if there is no such property.
     #[func(gd_self)]
     fn get_default(this: Gd<Self>, key: StringName) -> Variant {
@@ -398,7 +443,7 @@ impl HammeriteEntityType {
     }
 
     /// A property's `name`, `type`, `hint`, `hint_string`, `default`, `help`, `variable` and `mark`, which is
-    /// "length", "position", "direction", "target" or "". It is empty if there is no such property.
+    /// "length", "position", "offset", "direction", "target" or "". It is empty if there is no such property.
     #[func(gd_self)]
     fn get_property_info(this: Gd<Self>, key: StringName) -> VarDictionary {
         let schema = schema_of(Some(&this));

@@ -1,6 +1,7 @@
 //! Entity types: what a classname builds, and which keys it has.
 
 mod classes;
+mod defaults;
 mod doc_comments;
 mod entity_type;
 pub mod fgd;
@@ -9,7 +10,7 @@ mod registry;
 mod schema;
 mod spelling;
 
-pub use self::classes::is_stock;
+pub use self::defaults::Defaults;
 pub use self::entity_type::{DEFAULT_AABB, HammeriteEntityType};
 pub use property::{Measure, Property};
 pub use registry::{Component, HammeriteEntityTypes, component, find};

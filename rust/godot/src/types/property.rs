@@ -19,6 +19,8 @@ pub enum Measure {
     /// A distance or a speed.
     Length,
     Position,
+    /// A position or a velocity that is relative to the entity, and so turns with it.
+    Offset,
     Direction,
     /// The name of other entities.
     Target,
@@ -30,7 +32,7 @@ impl Measure {
     }
 
     pub fn scales(self) -> bool {
-        matches!(self, Self::Length | Self::Position)
+        matches!(self, Self::Length | Self::Position | Self::Offset)
     }
 }
 
@@ -46,6 +48,8 @@ pub struct Property {
     pub hint_text: String,
     pub measure: Measure,
     pub default: Variant,
+    /// While the default is this, it is only shown, and the key counts as missing.
+    pub placeholder: Option<Variant>,
     pub help: String,
 }
 
@@ -90,6 +94,7 @@ impl Property {
             hint_text: hint_text.to_owned(),
             measure: Measure::of_key(key),
             default: Variant::nil(),
+            placeholder: None,
             help: String::new(),
         })
     }
@@ -181,7 +186,8 @@ impl Property {
         };
         let value = match self.kind.parse(text).or_else(as_angle) {
             Ok(Value::Numbers(at))
-                if self.measure == Measure::Position && at.iter().any(|n| n.abs() > limits::COORDINATE) =>
+                if matches!(self.measure, Measure::Position | Measure::Offset)
+                    && at.iter().any(|n| n.abs() > limits::COORDINATE) =>
             {
                 let limit = limits::COORDINATE;
                 return (

@@ -98,10 +98,15 @@ impl Schema {
                 let place = place(key).ok_or_else(|| missing(key))?;
                 self.properties[place].help.clone_from(help);
             }
+            Edit::Placeholder(key, value) => {
+                let place = place(key).ok_or_else(|| missing(key))?;
+                self.properties[place].placeholder = self.properties[place].coerce(value);
+            }
             Edit::Default(key, value) => {
                 let place = place(key).ok_or_else(|| missing(key))?;
                 let property = &mut self.properties[place];
                 property.default = property.coerce(value).ok_or_else(|| format!("\"{key}\" cannot be {value}"))?;
+                property.placeholder = None;
             }
         }
         Ok(())

@@ -21,6 +21,8 @@ pub struct Finder<'a> {
     pub files: &'a dyn Files,
     /// The folder that the map is in; empty for one that has no file.
     pub map_folder: String,
+    /// The map that this one is a copy of. What lies beside that counts as lying beside this one.
+    pub original: Option<String>,
     roots: Vec<String>,
     trusted: bool,
     listings: HashMap<String, Arc<Listing>>,
@@ -32,7 +34,13 @@ impl<'a> Finder<'a> {
     pub fn new(files: &'a dyn Files, map_path: &str, folders: &[String], trusted: bool) -> Self {
         let map_folder = if map_path.is_empty() { String::new() } else { parent(map_path) };
         let roots = [map_folder.as_str(), "res://"].into_iter().chain(folders.iter().map(String::as_str));
-        Self { files, roots: roots.map(normalise).collect(), map_folder, trusted, listings: HashMap::new() }
+        let roots = roots.map(normalise).collect();
+        Self { files, roots, map_folder, original: None, trusted, listings: HashMap::new() }
+    }
+
+    /// The map's folder, and then its original's.
+    pub(crate) fn map_folders(&self) -> Vec<String> {
+        [self.map_folder.clone()].into_iter().chain(self.original.as_deref().map(parent)).collect()
     }
 
     pub(crate) fn listing(&mut self, folder: &str) -> Arc<Listing> {

@@ -6,6 +6,9 @@ mod path;
 pub use finder::Finder;
 pub use path::{extension, file_name, fold, is_device, join, normalise, parent, relative_to};
 
+/// On worldspawn. It names the map under `res://` that this one was saved from, whose files could not be copied.
+pub const ORIGINAL_KEY: &str = "_original_map";
+
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
     #[error("no such file")]

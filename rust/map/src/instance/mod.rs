@@ -79,9 +79,11 @@ pub fn expand(
     folders: &[String],
     warnings: &mut Warnings,
 ) -> Result<Vec<Vec<Entity>>, Message> {
-    let ancestors = std::iter::successors(Some(finder.map_folder.clone()), |folder| Some(files::parent(folder)));
-    let maps = ancestors.take(limits::NESTING).find(|folder| files::file_name(folder).eq_ignore_ascii_case("maps"));
-    let folders = maps.into_iter().chain(folders.iter().cloned()).collect();
+    let maps_folder = |start: String| {
+        let ancestors = std::iter::successors(Some(start), |folder| Some(files::parent(folder)));
+        ancestors.take(limits::NESTING).find(|folder| files::file_name(folder).eq_ignore_ascii_case("maps"))
+    };
+    let folders = finder.map_folders().into_iter().filter_map(maps_folder).chain(folders.iter().cloned()).collect();
     let mut loader = Loader {
         finder,
         folders,
@@ -119,7 +121,8 @@ impl Loader<'_, '_> {
             _ => format!("{file}.vmf"),
         };
         let found = self.located.entry((instance.file.clone(), file)).or_insert_with_key(|(from, file)| {
-            let mut near = vec![self.finder.map_folder.clone(), files::parent(from)];
+            let mut near = self.finder.map_folders();
+            near.push(files::parent(from));
             near.dedup();
             near.iter().chain(&self.folders).find_map(|folder| self.finder.find(folder, file))
         });

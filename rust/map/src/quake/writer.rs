@@ -105,9 +105,6 @@ impl Writer<'_> {
             if let Some(shift) = quake_shift(&entity).filter(|_| dialect == Dialect::Quake) {
                 entity.transform_geometry(&DAffine3::from_translation(-shift));
             }
-            if entity.is("func_instance") {
-                self.lose("an instance is written as a reference, and its file must be found from here");
-            }
             if layers::group_kind(&entity).is_some() {
                 self.warn("a func_group's \"_tb_type\" would make it a group, and is left out".to_owned());
                 entity.properties.remove("_tb_type");

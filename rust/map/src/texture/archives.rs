@@ -30,10 +30,13 @@ impl Archives {
                 None => lost.push(name.to_owned()),
             }
         }
-        if let Some((stem, _)) = files::file_name(&world.file).rsplit_once('.')
-            && let Some(path) = folders.finder.find(&folders.finder.map_folder.clone(), &format!("{stem}.wad"))
-        {
-            archives.add(path);
+        let own = files::join(&folders.finder.map_folder, files::file_name(&world.file));
+        for map in [own].into_iter().chain(folders.finder.original.clone()) {
+            if let Some((stem, _)) = files::file_name(&map).rsplit_once('.')
+                && let Some(path) = folders.finder.find(&files::parent(&map), &format!("{stem}.wad"))
+            {
+                archives.add(path);
+            }
         }
         (archives, lost)
     }

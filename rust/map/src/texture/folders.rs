@@ -17,7 +17,8 @@ pub struct Folders<'a, 'f> {
 
 impl<'a, 'f> Folders<'a, 'f> {
     pub fn new(finder: &'a mut Finder<'f>, folders: &'a [String]) -> Self {
-        let all = folders.iter().chain([&finder.map_folder]);
+        let map_folders = finder.map_folders();
+        let all = folders.iter().chain(&map_folders);
         let searched = all.filter(|folder| !folder.is_empty()).map(|folder| files::normalise(folder)).collect();
         Self { finder, searched, walked: folders, anywhere: None }
     }
@@ -25,7 +26,7 @@ impl<'a, 'f> Folders<'a, 'f> {
     /// A file by the path that a map gives, which may be from another machine.
     pub fn locate(&mut self, path: &str) -> Option<String> {
         let folders: Vec<String> =
-            [self.finder.map_folder.clone(), "res://".to_owned()].into_iter().chain(self.searched.clone()).collect();
+            self.finder.map_folders().into_iter().chain(["res://".to_owned()]).chain(self.searched.clone()).collect();
         let name = files::file_name(path);
         let direct =
             [path, name].into_iter().find_map(|path| folders.iter().find_map(|folder| self.finder.find(folder, path)));

@@ -25,6 +25,15 @@ pub struct SearchOptions {
     pub map_patterns: Vec<(String, Vec<String>)>,
 }
 
+impl SearchOptions {
+    /// The names that a texture's material and further images may go by: its own, and `rock` for `rock_albedo`.
+    fn set_names(&self, name: &str) -> Vec<String> {
+        let own = key(name);
+        let stems = self.albedo_patterns.iter().filter_map(|pattern| unfill(&key(pattern), &own));
+        [name.to_owned()].into_iter().chain(stems).collect()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Picture {
     /// An image file, not yet read.
@@ -96,7 +105,8 @@ impl<'a, 'f> Search<'a, 'f> {
             }
         }
         let patterns = || options.map_patterns.iter().flat_map(|(_, patterns)| patterns);
-        let maps: HashSet<String> = names.iter().flat_map(|name| patterns().map(|it| key(&fill(it, name)))).collect();
+        let sets: Vec<String> = names.iter().flat_map(|name| options.set_names(name)).collect();
+        let maps: HashSet<String> = sets.iter().flat_map(|name| patterns().map(|it| key(&fill(it, name)))).collect();
         names.retain(|name| !maps.contains(&key(name)));
         names.extend(named.names(loader, warnings));
         names.extend(stray.get_or_insert_with(|| named.others(&mut loader.folders)).names(loader, warnings));
@@ -107,10 +117,12 @@ impl<'a, 'f> Search<'a, 'f> {
 
     pub fn find(&mut self, name: &str) -> Found {
         let options = self.options;
+        let set_names = options.set_names(name);
         let in_project = |path: &str| path.starts_with("res://");
-        let material = self.loader.folders.file(name, &options.material_extensions, in_project);
-        let material = material.or_else(|| {
-            self.loader.folders.file_anywhere(name, &options.material_extensions).filter(|path| in_project(path))
+        let material = set_names.iter().find_map(|name| {
+            let (folders, extensions) = (&mut self.loader.folders, &options.material_extensions);
+            let direct = folders.file(name, extensions, in_project);
+            direct.or_else(|| folders.file_anywhere(name, extensions).filter(|path| in_project(path)))
         });
         let mut found = Found { material, ..Found::default() };
         match self.picture(name) {
@@ -123,8 +135,8 @@ impl<'a, 'f> Search<'a, 'f> {
         let extensions: Vec<String> =
             options.image_extensions.iter().filter(|e| !e.eq_ignore_ascii_case("wal")).cloned().collect();
         for (slot, patterns) in &options.map_patterns {
-            let names = patterns.iter().map(|pattern| fill(pattern, name));
-            let path = names.into_iter().find_map(|name| {
+            let mut names = set_names.iter().flat_map(|name| patterns.iter().map(|pattern| fill(pattern, name)));
+            let path = names.find_map(|name| {
                 self.loader
                     .folders
                     .file(&name, &extensions, |_| true)
@@ -142,4 +154,15 @@ fn fill(pattern: &str, name: &str) -> String {
         Some((before, after)) => format!("{before}{name}{}", after.replace("%s", files::file_name(name))),
         None => pattern.to_owned(),
     }
+}
+
+/// The name that [`fill`] turns into `filled`, if there is one.
+fn unfill(pattern: &str, filled: &str) -> Option<String> {
+    let (before, after) = pattern.split_once("%s")?;
+    let rest = filled.strip_prefix(before)?;
+    let name = match after.split_once("%s") {
+        None => rest.strip_suffix(after)?,
+        Some((between, _)) => rest.rsplit_once(between)?.0,
+    };
+    (!name.is_empty() && fill(pattern, name) == filled).then(|| name.to_owned())
 }

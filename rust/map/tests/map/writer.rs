@@ -113,9 +113,7 @@ fn what_a_map_cannot_hold_is_named() {
     .document;
     Arc::make_mut(&mut document.entities[1]).state.hidden = true;
     let warnings = write(&document).1;
-    for words in
-        ["displacement", "smoothing groups", "omit part of", "an instance", "hide one", "\"_tb_layer\"", "\"out.a\""]
-    {
+    for words in ["displacement", "smoothing groups", "omit part of", "hide one", "\"_tb_layer\"", "\"out.a\""] {
         assert_says(&warnings, words);
     }
     assert_says(&write(&read_map(&world(&format!("{{ {TOP} a 0 0 0 1 1 0 0 0 1 2 3 }}"))).document).1, "colour");

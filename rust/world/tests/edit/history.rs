@@ -4,29 +4,22 @@ use proptest::prelude::*;
 use crate::seeded;
 
 #[test]
-fn undoing_back_to_a_save_is_saved_until_a_new_step_cuts_that_off() {
+fn a_new_step_cuts_off_what_was_undone() {
     let mut history = History::default();
-    history.push("draw", true);
-    history.mark_saved();
-    history.push("dim a running light", false);
-    assert!(history.is_saved());
-    history.push("move", true);
-    assert!(!history.is_saved());
+    history.push("draw");
+    history.push("move");
     assert_eq!(history.undo(), Some(&"move"));
-    assert!(history.is_saved());
     history.undo();
-    history.undo();
-    assert_eq!((history.undo().copied(), history.is_saved(), history.next_redo()), (None, false, Some(&"draw")));
-    history.push("paste", true);
-    assert_eq!((history.redo().copied(), history.is_saved()), (None, false));
+    assert_eq!((history.undo().copied(), history.next_redo()), (None, Some(&"draw")));
+    history.push("paste");
+    assert_eq!((history.redo().copied(), history.next_undo()), (None, Some(&"paste")));
 }
 
 #[test]
 fn the_oldest_steps_are_forgotten() {
     let mut history = History::default();
-    (0..History::<usize>::LONGEST + 5).for_each(|step| history.push(step, true));
+    (0..History::<usize>::LONGEST + 5).for_each(|step| history.push(step));
     assert_eq!(std::iter::from_fn(|| history.undo().copied()).last(), Some(5));
-    assert!(!history.is_saved());
 }
 
 #[test]

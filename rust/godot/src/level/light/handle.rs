@@ -2,7 +2,7 @@ use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
 
-use crate::level::Level;
+use crate::level::{Level, is_on_main_thread};
 
 /// What a bake recorded of one light, or of a light group: all that it gave to faces, props and probes.
 ///
@@ -28,17 +28,23 @@ impl HammeriteBakedLight {
     /// See `modulation`.
     #[func]
     fn get_modulation(&self) -> f64 {
-        self.level.upgrade().and_then(|level| level.modulation(self.entity)).unwrap_or(1.0).into()
+        self.level().and_then(|level| level.modulation(self.entity)).unwrap_or(1.0).into()
     }
 
     /// See `modulation`.
     #[func]
     fn set_modulation(&self, modulation: f64) {
-        self.level.upgrade().into_iter().for_each(|level| level.modulate(self.entity, modulation));
+        if let Some(level) = self.level() {
+            level.modulate(self.entity, modulation);
+        }
     }
 }
 
 impl HammeriteBakedLight {
+    fn level(&self) -> Option<Rc<Level>> {
+        is_on_main_thread().then(|| self.level.upgrade()).flatten()
+    }
+
     pub fn new(level: &Rc<Level>, entity: InstanceId, group: &str) -> Gd<Self> {
         Gd::from_object(Self {
             modulation: PhantomVar::default(),

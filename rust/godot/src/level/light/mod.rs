@@ -136,11 +136,7 @@ impl Level {
             let Some(host) = item.host().filter(|host| host.standing().is_some() && self.owner().is_some()) else {
                 continue;
             };
-            let drawn = host.with_body(|body| {
-                // Its meshes cannot all read one slice of the lightmap.
-                body.is_chunked |= body.is_world && bake.is_some();
-                Some((body.drawing.clone()?, body.is_chunked))
-            });
+            let drawn = host.with_body(|body| Some((body.drawing.clone()?, body.is_world)));
             let Some(((drawing, context), is_chunked)) = drawn.flatten() else { continue };
             at_once(self.draw(&host, Visuals::of(drawing, context, bake.clone(), is_chunked, None), &Pace::default()));
             self.arrange(&host);

@@ -16,18 +16,8 @@ use crate::convert;
 use crate::level::{Item, Level, Stopwatch};
 use crate::pace::Pace;
 
-/// The keys whose defaults a game's own light may declare.
-const OWN_KEYS: [&str; 9] = [
-    "light_energy",
-    "light_color",
-    "range",
-    "spot_angle",
-    "light_size",
-    "sun_angle",
-    "sky_energy",
-    "sky_color",
-    "light_group",
-];
+/// Hammerite's keys for what a compiler's `light` or `_light` says in its own way.
+const OWN_KEYS: [&str; 4] = ["light_energy", "light_color", "range", "spot_angle"];
 /// Triangles of props that cast shadows. Further props cast none.
 const MOST_PROP_TRIANGLES: usize = 4_000_000;
 
@@ -39,7 +29,7 @@ fn snapshots(items: impl IntoIterator<Item = Rc<Item>>) -> Vec<Snapshot> {
 }
 
 fn casts_shadow((item, data): &Snapshot) -> bool {
-    data.properties.number("_shadow").map_or(item.blueprint.kind.casts_baked_shadow, |number| number > 0.0)
+    item.blueprint.casts_baked_shadow(data)
 }
 
 /// `node` and what is under it, with `place` as its transform.
@@ -73,7 +63,7 @@ impl Level {
         }
     }
 
-    /// With the defaults of a game's own type written in, since the baker reads only keys.
+    /// With its type's defaults written in, since the baker reads only keys.
     fn lamp(&self, (item, data): &Snapshot) -> Option<(Arc<Entity>, Kind)> {
         let blueprint = &item.blueprint;
         let kind = match blueprint.kind.light {
@@ -85,22 +75,13 @@ impl Level {
             }
             _ => return None,
         };
-        let mut data = data.clone();
-        let flickers = |it: &&crate::types::Property| it.default.try_to::<i64>().is_ok_and(|style| style != 0);
-        if data.properties.get("style").is_none() && blueprint.schema.get("style").filter(flickers).is_some() {
+        let has_compiler_keys = data.properties.get("light").or(data.properties.get("_light")).is_some();
+        let mut data = blueprint.defaults.fill(data, |key| match key {
+            "switchable" => !blueprint.kind.always_switchable,
+            _ => !(has_compiler_keys && OWN_KEYS.contains(&key)),
+        });
+        if blueprint.kind.always_switchable && !blueprint.is_fallback && data.properties.get("switchable").is_none() {
             Arc::make_mut(&mut data).properties.set("switchable", "1");
-        }
-        if !blueprint.is_stock() {
-            let keys = &mut Arc::make_mut(&mut data).properties;
-            let is_foreign = keys.get("light").or(keys.get("_light")).is_some();
-            for property in OWN_KEYS.iter().filter(|_| !is_foreign).filter_map(|key| blueprint.schema.get(key)) {
-                if keys.get(&property.key).is_none() {
-                    keys.set(&property.key, property.to_text(&property.default, self.space));
-                }
-            }
-            if keys.get("switchable").is_none() {
-                keys.set("switchable", "1");
-            }
         }
         Some((data, kind))
     }
@@ -110,7 +91,9 @@ impl Level {
         let (lamps, entities): (Vec<_>, _) =
             all.iter().filter_map(|it| Some((self.lamp(it)?, it.0.entity.instance_id()))).unzip();
         let (lamps, dialect) = (lamps.iter().map(|(data, kind)| (&**data, *kind)), self.map.bind().dialect);
-        (Lights::read(all.iter().map(|(_, data)| &**data), lamps, dialect, self.space), entities)
+        let world = all.first().map(|(item, data)| item.blueprint.defaults.fill(data, |_| true));
+        let others = all.iter().skip(1).map(|(_, data)| &**data);
+        (Lights::read(world.as_deref().into_iter().chain(others), lamps, dialect, self.space), entities)
     }
 
     pub(super) fn standing_lights(&self) -> (Lights, Vec<InstanceId>) {

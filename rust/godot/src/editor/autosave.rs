@@ -1,0 +1,80 @@
+//! A copy of unsaved work on disk: an `.hmap`, and beside it a note of which map it is of.
+
+use godot::classes::{DirAccess, Time};
+use godot::prelude::*;
+use hammerite_data::Encoding;
+use hammerite_map::files::{self, Files};
+
+use crate::data::{self, MAP_EXTENSION, WriteOptions};
+use crate::document::HammeriteMap;
+use crate::files::GameFiles;
+use crate::saving::versions::{self, Version};
+
+/// Begins the name of a copy that holds only the game's own edits.
+const GAME_PREFIX: &str = "game-";
+const LONGEST_NOTE_BYTES: u64 = 1 << 16;
+
+#[derive(Clone, PartialEq)]
+pub struct Autosave {
+    pub path: String,
+}
+
+impl Autosave {
+    /// With a name that no other has.
+    pub fn new(folder: &str) -> Self {
+        let time = Time::singleton().get_datetime_string_from_system_ex().utc(true).done().replace(":", "-");
+        // Not from Godot's generator, which a game may have seeded.
+        let unique = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u32;
+        Self { path: files::join(folder, &format!("{time}-{unique:x}.{MAP_EXTENSION}")) }
+    }
+
+    /// A game may change a map each time that it runs, so such copies replace each other and do not pile up.
+    pub fn of_the_game(folder: &str, original: &str) -> Self {
+        Self {
+            path: files::join(folder, &format!("{GAME_PREFIX}{:x}.{MAP_EXTENSION}", versions::of(original.as_bytes()))),
+        }
+    }
+
+    /// The newest first.
+    pub fn all_in(folder: &str) -> Vec<Self> {
+        let names = GameFiles.list(folder).0.into_iter().filter(|name| files::extension(name) == MAP_EXTENSION);
+        let mut all: Vec<Self> = names.map(|name| Self { path: files::join(folder, &name) }).collect();
+        all.sort_by_cached_key(|autosave| std::cmp::Reverse(crate::source::stamp(&autosave.path)));
+        all
+    }
+
+    pub fn is_of_the_game(&self) -> bool {
+        files::file_name(&self.path).starts_with(GAME_PREFIX)
+    }
+
+    pub fn exists(&self) -> bool {
+        crate::files::exists(&self.path)
+    }
+
+    fn note_path(&self) -> String {
+        format!("{}.txt", self.path)
+    }
+
+    /// The path of the map that it is of, and the version of that file which was being edited.
+    pub fn original(&self) -> (String, Option<Version>) {
+        let bytes = GameFiles.read(&self.note_path(), LONGEST_NOTE_BYTES).unwrap_or_default();
+        let note = String::from_utf8_lossy(&bytes);
+        let mut lines = note.lines();
+        (lines.next().unwrap_or_default().to_owned(), lines.next().and_then(|version| version.parse().ok()))
+    }
+
+    pub fn write(&self, map: &Gd<HammeriteMap>, original: &str, version: Option<Version>) -> Result<(), String> {
+        DirAccess::make_dir_recursive_absolute(&files::parent(&self.path));
+        let note = version.map_or_else(|| original.to_owned(), |version| format!("{original}\n{version}"));
+        // Its WADs and images stay where they are, since it is recovered as the original.
+        let options = WriteOptions { encoding: Encoding::Binary, keep_backup: false, overwrite: true, recipe: None };
+        let written = data::write(Some(&map.clone().upcast()), &self.path, options);
+        written.and_then(|_| crate::files::write(&self.note_path(), note.as_bytes())).map_err(|failure| failure.text)
+    }
+
+    pub fn remove(&self) {
+        for path in [self.path.clone(), self.note_path()].iter().filter(|path| crate::files::exists(path)) {
+            DirAccess::remove_absolute(path);
+        }
+    }
+}

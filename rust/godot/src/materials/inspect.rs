@@ -1,0 +1,98 @@
+//! What a game's own material shows: whether it is opaque, and where its main image goes.
+
+use godot::classes::base_material_3d::{BlendMode, Feature, TextureParam, Transparency};
+use godot::classes::{BaseMaterial3D, Material, ShaderMaterial, Texture2D};
+use godot::prelude::*;
+
+use super::{MaterialOptions, shader_source};
+use crate::convert::object_of;
+
+/// A shader that has one of these words shows what is behind it.
+const SEE_THROUGH_WORDS: [&str; 6] =
+    ["discard", "blend_add", "blend_sub", "blend_mul", "hint_screen_texture", "ALPHA_SCISSOR_THRESHOLD"];
+/// The engine fills the samplers that have one of these words.
+const ENGINE_SAMPLER_WORDS: [&str; 4] =
+    ["global", "hint_screen_texture", "hint_depth_texture", "hint_normal_roughness_texture"];
+
+/// A material, and what was learnt by reading it.
+#[derive(Clone)]
+pub struct Inspected {
+    pub material: Gd<Material>,
+    pub is_see_through: bool,
+    /// The uniforms that could hold a shader's main image. With more than one, it is not known which does.
+    pub albedo_uniforms: Vec<StringName>,
+}
+
+impl Inspected {
+    /// A template's images are yet to be given, so each of its samplers counts.
+    pub fn template(material: Gd<Material>, options: &MaterialOptions) -> Self {
+        if let Ok(standard) = material.clone().try_cast::<BaseMaterial3D>() {
+            let is_see_through = standard.get_transparency() != Transparency::DISABLED
+                || standard.get_blend_mode() != BlendMode::MIX
+                || standard.get_feature(Feature::REFRACTION);
+            return Self { material, is_see_through, albedo_uniforms: Vec::new() };
+        }
+        let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|shaded| shaded.get_shader());
+        let tokens = shader.map(|shader| shader_source::tokens(&shader)).unwrap_or_default();
+        Self { material, is_see_through: is_see_through(&tokens), albedo_uniforms: albedo_uniforms(&tokens, options) }
+    }
+
+    /// Of a finished material, only the samplers that have an image count.
+    pub fn finished(material: Gd<Material>, options: &MaterialOptions) -> Self {
+        let mut inspected = Self::template(material.clone(), options);
+        inspected.albedo_uniforms.retain(|uniform| image_in(&material, uniform).is_some());
+        inspected
+    }
+
+    pub fn albedo_uniform(&self) -> Option<&StringName> {
+        self.albedo_uniforms.first().filter(|_| self.albedo_uniforms.len() == 1)
+    }
+
+    /// The image whose size it is laid out by.
+    pub fn albedo(&self) -> Option<Gd<Texture2D>> {
+        match self.material.clone().try_cast::<BaseMaterial3D>() {
+            Ok(standard) => standard.get_texture(TextureParam::ALBEDO),
+            Err(other) => image_in(&other, self.albedo_uniform()?),
+        }
+    }
+
+    /// The end of a warning, if its shader has several samplers and none is named as the main one.
+    pub fn ambiguity(&self, options: &MaterialOptions) -> Option<String> {
+        let names: Vec<String> = self.albedo_uniforms.iter().map(StringName::to_string).collect();
+        (names.len() > 1).then(|| {
+            let (names, wanted) = (names.join(", "), &options.albedo_uniform);
+            format!("has several images ({names}), and none is \"{wanted}\"; name the main one in albedo_uniform")
+        })
+    }
+}
+
+fn image_in(material: &Gd<Material>, uniform: &StringName) -> Option<Gd<Texture2D>> {
+    object_of(&material.clone().try_cast::<ShaderMaterial>().ok()?.get_shader_parameter(uniform))
+}
+
+fn is_see_through(tokens: &[String]) -> bool {
+    let is_full_alpha = |statement: &[String]| match statement {
+        [_, equals, number, end, ..] => equals == "=" && number.parse() == Ok(1.0) && end == ";",
+        _ => false,
+    };
+    tokens.iter().enumerate().any(|(at, token)| match token.as_str() {
+        "ALPHA" => !is_full_alpha(&tokens[at..]),
+        word => SEE_THROUGH_WORDS.contains(&word),
+    })
+}
+
+/// The sampler that the settings name, or else each that has no other known use.
+fn albedo_uniforms(tokens: &[String], options: &MaterialOptions) -> Vec<StringName> {
+    let statements = tokens.split(|token| token == ";" || token == "}");
+    let samplers = statements.filter_map(|statement| {
+        let has = |word: &str| statement.iter().any(|token| token == word);
+        let name = statement.iter().skip_while(|token| *token != "sampler2D").nth(1)?;
+        (has("uniform") && !has("[") && !ENGINE_SAMPLER_WORDS.into_iter().any(has)).then_some(name)
+    });
+    let samplers: Vec<&String> = samplers.collect();
+    if samplers.iter().any(|name| options.albedo_uniform == name.as_str()) {
+        return vec![options.albedo_uniform.clone()];
+    }
+    let is_map = |name: &String| options.search.map_patterns.iter().any(|(slot, _)| slot == name);
+    samplers.into_iter().filter(|name| !is_map(name)).map(StringName::from).collect()
+}

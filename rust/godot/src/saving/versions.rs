@@ -1,0 +1,90 @@
+//! Which version of a file each resource has seen, so that saving it does not erase another program's work.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use godot::global::Error;
+use godot::prelude::*;
+use hammerite_map::files::{FileError, Files};
+use parking_lot::Mutex;
+
+use super::identity;
+use crate::files::{Failure, GameFiles};
+
+/// The error of a save that was refused because the file has changed.
+pub const CONFLICT: Error = Error::ERR_ALREADY_EXISTS;
+
+/// A hash of a file's bytes.
+pub type Version = u64;
+
+#[derive(Default)]
+struct Seen {
+    versions: HashMap<(InstanceId, PathBuf), Version>,
+    /// The number of entries at which those of freed resources are next dropped.
+    prune_at: usize,
+}
+
+/// Kept apart from the resources, which may be of any class.
+static SEEN: LazyLock<Mutex<Seen>> = LazyLock::new(Mutex::default);
+
+pub fn of(bytes: &[u8]) -> Version {
+    xxhash_rust::xxh3::xxh3_64(bytes)
+}
+
+/// `None` if there is nothing to lose: no file, or an empty one.
+pub fn on_disk(path: &str) -> Option<Version> {
+    match GameFiles.read(path, hammerite_data::limits::BYTES as u64) {
+        Ok(bytes) => (!bytes.is_empty()).then(|| of(&bytes)),
+        Err(FileError::Missing) => None,
+        // It is none that was read or written here.
+        Err(_) => Some(0),
+    }
+}
+
+/// `resource` has been read from this version of the file, or has written it.
+pub fn note(resource: InstanceId, path: &str, version: Version) {
+    let (key, mut seen) = ((resource, identity(path)), SEEN.lock());
+    seen.versions.insert(key, version);
+    if seen.versions.len() >= seen.prune_at {
+        seen.versions.retain(|(resource, _), _| resource.lookup_validity());
+        seen.prune_at = seen.versions.len() * 2 + 64;
+    }
+}
+
+pub fn last_seen(resource: InstanceId, path: &str) -> Option<Version> {
+    let key = (resource, identity(path));
+    SEEN.lock().versions.get(&key).copied()
+}
+
+/// Fails if the file has changed since `resource` was read from it or saved to it.
+pub fn check(resource: InstanceId, path: &str) -> Result<(), Failure> {
+    match last_seen(resource, path) {
+        Some(seen) if on_disk(path).is_some_and(|now| now != seen) => Err(Failure::of_file(
+            CONFLICT,
+            path,
+            "has been changed by something else since it was read, so it is not saved; pass overwrite to replace it",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// The game's files, with the version of the last one that was read.
+#[derive(Default)]
+pub struct Reading(Mutex<Version>);
+
+impl Reading {
+    pub fn version(&self) -> Version {
+        *self.0.lock()
+    }
+}
+
+impl Files for Reading {
+    fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, FileError> {
+        GameFiles.read(path, limit).inspect(|bytes| *self.0.lock() = of(bytes))
+    }
+
+    fn list(&self, folder: &str) -> (Vec<String>, Vec<String>) {
+        GameFiles.list(folder)
+    }
+}
