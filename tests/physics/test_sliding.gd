@@ -18,6 +18,7 @@ const LEAST_PACE := 0.9
 const HIGHEST_HOP := 0.01
 
 var _map_3d: HammeriteMap3D
+var _slow_frames_allowed := 0
 
 
 func _ready() -> void:
@@ -40,22 +41,57 @@ func test_a_floor_with_concave_collision() -> void:
 
 func test_a_ramp_of_many_brushes() -> void:
 	var uphill := Vector3(1, 0.5, 0)
-	# Godot Physics stops a flat-bottomed shape at the hidden side of the next brush.
-	var shapes := _shapes() if is_jolt() else _shapes().slice(0, 1)
 	for cut: String in Cut:
 		await _build(_tiles(Vector3.ZERO, uphill, Vector3.BACK, Vector3.DOWN, Cut[cut]))
-		for shape: Shape3D in shapes:
+		for shape: Shape3D in _shapes():
 			for push: Vector3 in [Vector3.RIGHT, Vector3(1, 0, 0.37).normalized()]:
 				var start := Vector3(2.13, 1.3, 2)
+				# Godot Physics can deflect a box whose corner meets the diagonal of a face.
+				var can_graze := not is_jolt() and shape is BoxShape3D and push != Vector3.RIGHT
+				_slow_frames_allowed = 1 if can_graze else 0
 				_slide(cut, shape, start, push, push.slide(Vector3(-0.5, 1, 0).normalized()), 0.5)
+
+
+## A character that is caught is within a millimetre of a seam, so this tries each such start.
+func test_every_approach_to_a_seam_of_a_ramp() -> void:
+	var uphill := Vector3(1, 0.5, 0)
+	var ramp := box(Vector3(0, 96, 0), Vector3(128, 192, 48))
+	for step in 3:
+		var at := uphill * step
+		var corners := [at, at + uphill, at + uphill + Vector3.BACK * 4, at + Vector3.BACK * 4]
+		ramp += prism(corners, Vector3.DOWN)
+	await _build(ramp)
+	for shape: Shape3D in _shapes():
+		var stopped: Array[float] = []
+		for index in 100:
+			var body := _character(shape, Vector3(0.3 + index * 0.0005, 0.37, 2))
+			for frame in 100:
+				body.velocity = Vector3(3, 0 if body.is_on_floor() else -3, 0)
+				body.move_and_slide()
+			if body.position.x < 4:
+				stopped.append(body.position.x)
+			body.free()
+		check_eq(stopped, [], shape.get_class())
+
+
+func test_a_slanting_brush_is_solid_inside_and_has_its_true_surface() -> void:
+	var corners := [Vector3.ZERO, Vector3(2, 0, 0), Vector3(2, 0, 2)]
+	await _build(prism(corners, Vector3.UP) + prism(corners.map(_mirrored), Vector3.UP))
+	var space := _map_3d.get_world_3d().direct_space_state
+	var inside := PhysicsPointQueryParameters3D.new()
+	inside.position = Vector3(1.5, 0.99, 0.5)
+	check_eq(space.intersect_point(inside).size(), 1)
+	for beside: float in [-0.001, 0.001]:
+		var top := Vector3(1, 1, 1 + beside)
+		var ray := PhysicsRayQueryParameters3D.create(top + Vector3.UP, top + Vector3.DOWN * 2)
+		check_near(space.intersect_ray(ray).get("position", Vector3.ZERO), top, 0.0001)
 
 
 func test_a_slanting_wall_of_many_brushes() -> void:
 	var along := Vector3(1, 0, 0.5)
 	var ground := box(Vector3(-64, -64, -32), Vector3(1024, 1024, 0))
 	await _build(ground + _tiles(Vector3.ZERO, along, Vector3.UP, Vector3.FORWARD, Cut.SQUARES))
-	# Godot Physics stops a cylinder even at a wall of one brush.
-	for shape: Shape3D in _shapes() if is_jolt() else _shapes().slice(0, 2):
+	for shape: Shape3D in _shapes():
 		for angle: float in [0.1, 0.4, 0.8]:
 			var push := along.normalized().rotated(Vector3.UP, angle)
 			_slide("%s rad" % angle, shape, Vector3(2.13, 0.02, 1.7), push, push.project(along))
@@ -98,6 +134,7 @@ func _trouble(shape: Shape3D, start: Vector3, push: Vector3, due: Vector3, slope
 	var body := _character(shape, start)
 	var level := 0.0
 	var trouble := ""
+	var slow_frames := 0
 	for frame in SETTLING_FRAMES + MEASURED_FRAMES:
 		var before := body.position
 		# It lands before it sets off.
@@ -110,7 +147,9 @@ func _trouble(shape: Shape3D, start: Vector3, push: Vector3, due: Vector3, slope
 		if frame < SETTLING_FRAMES:
 			level = height
 		elif pace < LEAST_PACE:
-			trouble = "caught at %s" % body.position
+			slow_frames += 1
+			if slow_frames > _slow_frames_allowed:
+				trouble = "caught at %s" % body.position
 		elif not body.is_on_floor() or absf(height - level) > HIGHEST_HOP:
 			trouble = "hopped at %s" % body.position
 		if trouble:
@@ -128,6 +167,10 @@ func _character(shape: Shape3D, feet: Vector3) -> CharacterBody3D:
 	body.position = feet
 	add_child(body)
 	return body
+
+
+static func _mirrored(point: Vector3) -> Vector3:
+	return Vector3(point.z, point.y, point.x)
 
 
 static func _shapes() -> Array[Shape3D]:

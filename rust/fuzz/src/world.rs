@@ -23,7 +23,8 @@ pub fn check_build(document: &Document) {
             Role::World { .. } => sources[0].members.push(member),
             Role::Model(options) => {
                 // Fallbacks alone would leave most options untried.
-                let collision = [Collision::Convex, Collision::Concave, Collision::OnlyConvex][index % 3];
+                let kinds = [Collision::ConvexInShell, Collision::Concave, Collision::OnlyConvex, Collision::Convex];
+                let collision = kinds[index % kinds.len()];
                 let pivot = [Pivot::Automatic, Pivot::Average][index % 2];
                 sources.push(Source {
                     members: vec![member],

@@ -10,7 +10,7 @@ use crate::block::Conduct;
 use crate::curves::Curve;
 use crate::rules::Contents;
 use crate::sheet::area_vector;
-use crate::{Bounds, Collision, Geometry, ModelOptions, Solid, Space};
+use crate::{Bounds, Collision, Geometry, ModelOptions, Solid, Space, Winding, shell};
 
 /// Godot takes quadratic time to free a body's shapes.
 pub const SHAPES_PER_BODY: usize = 256;
@@ -57,7 +57,15 @@ struct Maker<'a> {
     space: Space,
 }
 
+fn is_box(solid: &Solid) -> bool {
+    solid.polygons.len() == 6 && solid.polygons.iter().all(|p| p.plane.normal.abs().max_element() > 1.0 - 1e-14)
+}
+
 impl Maker<'_> {
+    fn solid(&self, source: usize) -> &Solid {
+        &self.geometry.blocks[self.sources[source]].solid
+    }
+
     fn hull(
         &self,
         bounds: Bounds,
@@ -74,10 +82,8 @@ impl Maker<'_> {
     }
 
     fn convex(&self, source: usize, solid: &Solid) -> Hull {
-        let is_box = solid.polygons.len() == 6
-            && solid.polygons.iter().all(|p| p.plane.normal.abs().max_element() > 1.0 - 1e-14);
         self.hull(solid.bounds, [source], |local| {
-            if is_box {
+            if is_box(solid) {
                 return HullShape::Box(self.space.position(solid.bounds.max - solid.bounds.min));
             }
             // Each corner comes once from every face that meets there.
@@ -96,19 +102,37 @@ impl Maker<'_> {
         })
     }
 
-    fn concave(&self, blocks: &[usize]) -> Hull {
-        let solids = || blocks.iter().map(|&index| &self.geometry.blocks[self.sources[index]].solid);
+    /// The sides of `blocks`, and any `further` polygons, as one shape.
+    fn concave(&self, blocks: &[usize], further: &[Winding]) -> Hull {
+        let solids = || blocks.iter().map(|&index| self.solid(index));
         self.hull(
             solids().fold(Bounds::default(), |bounds, solid| bounds.union(solid.bounds)),
             blocks.iter().copied(),
             |local| {
-                let corners = solids()
-                    .flat_map(|solid| &solid.polygons)
-                    .flat_map(|polygon| polygon.winding.triangles())
-                    .flatten();
+                let sides = solids().flat_map(|solid| &solid.polygons).map(|polygon| &polygon.winding);
+                let corners = sides.chain(further).flat_map(Winding::triangles).flatten();
                 HullShape::Triangles { corners: corners.map(local).collect(), two_sided: false }
             },
         )
+    }
+
+    /// A box or a hull for each of `blocks`, and then one shell for all the hulls.
+    fn convex_in_shell(&self, blocks: &[usize]) -> Vec<Hull> {
+        let (mut hulls, mut shelled) = (Vec::with_capacity(blocks.len() + 1), Vec::new());
+        for &index in blocks {
+            let solid = self.solid(index);
+            let inset = if is_box(solid) { None } else { shell::inset(solid, self.space) };
+            hulls.push(self.convex(index, inset.as_ref().unwrap_or(solid)));
+            if inset.is_some() {
+                shelled.push(index);
+            }
+        }
+        if !shelled.is_empty() {
+            let polygons = shelled.iter().flat_map(|&index| &self.solid(index).polygons);
+            let lead_ins: Vec<_> = polygons.filter_map(|polygon| shell::lead_in(polygon, self.space)).collect();
+            hulls.push(self.concave(&shelled, &lead_ins));
+        }
+        hulls
     }
 
     fn curve(&self, source: usize, curve: &Curve, convex: bool) -> Hull {
@@ -148,22 +172,23 @@ pub(crate) fn colliders(geometry: &Geometry, sources: &[usize], options: &ModelO
         }
     }
     let mut batches = Vec::new();
+    // A shell is one shape more.
+    let most = SHAPES_PER_BODY - usize::from(options.collision == Collision::ConvexInShell);
     for (&key, places) in &mut sorted {
-        split(places, &mut |batch| batches.push((key, batch.iter().map(|&(place, _)| place).collect::<Vec<_>>())));
+        split(places, most, &mut |batch| {
+            batches.push((key, batch.iter().map(|&(place, _)| place).collect::<Vec<_>>()))
+        });
     }
     let maker = Maker { geometry, sources, space };
     let make = |((contents, group), mut places): (Kind, Vec<usize>)| {
         places.sort_unstable();
         let (blocks, curves) = places.split_at(places.partition_point(|&place| sources[place] < geometry.blocks.len()));
         // Triangles have no inside, and a volume is all inside.
-        let mut hulls: Vec<Hull> = if options.collision == Collision::Concave
-            && !contents.is_liquid()
-            && !options.senses
-            && !blocks.is_empty()
-        {
-            vec![maker.concave(blocks)]
-        } else {
-            blocks.iter().map(|&place| maker.convex(place, &geometry.blocks[sources[place]].solid)).collect()
+        let has_surface = !contents.is_liquid() && !options.senses && !blocks.is_empty();
+        let mut hulls = match options.collision {
+            Collision::Concave if has_surface => vec![maker.concave(blocks, &[])],
+            Collision::ConvexInShell if has_surface => maker.convex_in_shell(blocks),
+            _ => blocks.iter().map(|&place| maker.convex(place, maker.solid(place))).collect(),
         };
         let convex = options.collision == Collision::OnlyConvex;
         hulls.extend(curves.iter().map(|&place| maker.curve(place, curve(place), convex)));
@@ -172,9 +197,9 @@ pub(crate) fn colliders(geometry: &Geometry, sources: &[usize], options: &ModelO
     batches.into_iter().map(make).collect()
 }
 
-/// Halves `items` across their longest extent until each batch fits in a body.
-fn split(items: &mut [(usize, DVec3)], batch: &mut impl FnMut(&[(usize, DVec3)])) {
-    if items.len() <= SHAPES_PER_BODY {
+/// Halves `items` across their longest extent until no batch has more than `most`.
+fn split(items: &mut [(usize, DVec3)], most: usize, batch: &mut impl FnMut(&[(usize, DVec3)])) {
+    if items.len() <= most {
         return batch(items);
     }
     let bounds: Bounds = items.iter().map(|&(_, centre)| centre).collect();
@@ -182,6 +207,6 @@ fn split(items: &mut [(usize, DVec3)], batch: &mut impl FnMut(&[(usize, DVec3)])
     let middle = items.len() / 2;
     items.select_nth_unstable_by(middle, |a, b| a.1[axis].total_cmp(&b.1[axis]).then(a.0.cmp(&b.0)));
     let (low, high) = items.split_at_mut(middle);
-    split(low, batch);
-    split(high, batch);
+    split(low, most, batch);
+    split(high, most, batch);
 }

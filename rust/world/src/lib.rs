@@ -27,6 +27,7 @@ mod reach;
 mod role;
 pub mod rules;
 mod sheet;
+mod shell;
 mod solid;
 mod space;
 mod textures;

@@ -30,6 +30,8 @@ pub enum Collision {
     None,
     #[default]
     Convex,
+    /// Convex, with each brush that is not a box in a shell of triangles, for Godot Physics' sake. Not for what moves.
+    ConvexInShell,
     Concave,
     /// Convex, and curved surfaces too: a moving rigid body can hold nothing else.
     OnlyConvex,

@@ -35,12 +35,18 @@ pub enum SolidError {
 impl Solid {
     pub fn new(brush: &Brush) -> Result<Self, SolidError> {
         let planes = distinct_planes(brush);
-        if let Some(solid) = Self::upright_box(&planes) {
-            return Ok(solid);
+        match Self::upright_box(&planes) {
+            Some(solid) => Ok(solid),
+            None => Self::from_planes(&planes),
         }
+    }
+
+    /// Each plane comes with the index of its face.
+    pub(crate) fn from_planes(planes: &[(usize, Plane)]) -> Result<Self, SolidError> {
         let mut polygons: Vec<Polygon> = Vec::with_capacity(planes.len());
-        let (mut cutters, mut room) = (planes.clone(), [(); 2].map(|()| Winding(SmallVec::with_capacity(12))));
-        for &(face, plane) in &planes {
+        let (mut cutters, mut room) =
+            (SmallVec::<[_; 8]>::from_slice(planes), [(); 2].map(|()| Winding(SmallVec::with_capacity(12))));
+        for &(face, plane) in planes {
             if planes.len() > MANY_FACES {
                 // A face's neighbours cut it to size, or away, before far planes can give it corners by the hundred.
                 let turn = |cutter: &Plane| cutter.normal.distance_squared(plane.normal);

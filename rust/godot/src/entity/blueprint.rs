@@ -85,6 +85,7 @@ impl Blueprint {
                     NodeClass::BrushRigid | NodeClass::PointRigid if collision != Collision::None => {
                         Collision::OnlyConvex
                     }
+                    _ if class.moves() && collision == Collision::ConvexInShell => Collision::Convex,
                     _ => collision,
                 },
                 pivot: PIVOTS.get(kind.pivot as usize).copied().unwrap_or_default(),

@@ -52,7 +52,16 @@ pub struct BodyOptions {
 
 /// From one of the `COLLISION_` constants.
 pub fn collision(constant: i64) -> Option<Collision> {
-    [Collision::None, Collision::Convex, Collision::Concave].get(usize::try_from(constant).ok()?).copied()
+    [Collision::None, convex_collision(), Collision::Concave].get(usize::try_from(constant).ok()?).copied()
+}
+
+/// Characters catch on bare hulls under Godot Physics, which is also the engine that `DEFAULT` stands for.
+fn convex_collision() -> Collision {
+    let engine = godot::classes::ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
+    match engine.to_string().as_str() {
+        "DEFAULT" | "GodotPhysics3D" => Collision::ConvexInShell,
+        _ => Collision::Convex,
+    }
 }
 
 fn paths(all: &PackedStringArray) -> Vec<String> {

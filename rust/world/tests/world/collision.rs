@@ -29,6 +29,8 @@ fn each_kind_of_collision_gives_its_shapes() {
     let (block, pillar, water) = ((Solid, "box", 8), (Solid, "convex", 10), (Water, "box", 8));
     assert_eq!(shapes(&document, Collision::None), []);
     assert_eq!(shapes(&document, Collision::Convex), [block, pillar, (Solid, "sheet", 32), water]);
+    let shelled = [block, pillar, (Solid, "shell", 16), (Solid, "sheet", 32), water];
+    assert_eq!(shapes(&document, Collision::ConvexInShell), shelled);
     assert_eq!(shapes(&document, Collision::Concave), [(Solid, "shell", 28), (Solid, "sheet", 32), water]);
     assert_eq!(shapes(&document, Collision::OnlyConvex), [block, pillar, (Solid, "convex", 50), water]);
 }
