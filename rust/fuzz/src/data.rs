@@ -36,5 +36,5 @@ pub fn check_file(bytes: &[u8]) {
     let saved = |map: &_| written(&File { root: Node::Table(document::whole(map)), ..File::default() }, Encoding::Text);
     assert_eq!(saved(&map_in(&packed).unwrap()), saved(&map));
     assert_eq!(saved(&map_in(&File::read(&saved(&map), "").unwrap()).unwrap()), saved(&map));
-    std::hint::black_box(hammerite_map::write_map(&map, "written.map", &|_| crate::TEXTURE_SIZE));
+    std::hint::black_box(hammerite_map::write_map(&map, "written.map", &|_| Some(crate::TEXTURE_SIZE)));
 }

@@ -16,7 +16,7 @@ pub fn check_document(document: &Document) {
     assert!(document.entities[0].is("worldspawn"));
     document.entities.iter().for_each(|entity| check_entity(entity));
     world::check_build(document);
-    let (text, _) = write_map(document, "written.map", &|_| TEXTURE_SIZE);
+    let (text, _) = write_map(document, "written.map", &|_| Some(TEXTURE_SIZE));
     let again = parse_map(text.as_bytes(), "written.map").unwrap_or_else(|error| panic!("{error}\n{text}"));
     assert_eq!(counts(document), counts(&again.document), "{text}");
 }
@@ -38,13 +38,15 @@ fn counts(document: &Document) -> [usize; 8] {
     let states = GroupStates::new(document);
     let entities = || document.entities.iter();
     let brushes = || entities().flat_map(|entity| entity.brushes.iter().map(|brush| (entity.state, brush)));
+    // The writer leaves out brushes and patches that TrenchBroom could not open.
+    let brushes = || brushes().filter(|(_, brush)| !brush.faces.is_empty());
     [
         entities().count(),
         document.groups.len(),
         entities().map(|entity| entity.connections.len()).sum(),
         brushes().count(),
         brushes().map(|(_, brush)| brush.faces.len()).sum(),
-        entities().map(|entity| entity.patches.len()).sum(),
+        entities().flat_map(|entity| &entity.patches).filter(|patch| patch.is_well_formed()).count(),
         entities().skip(1).filter(|entity| states.of_entity(entity).omit).count(),
         brushes().filter(|(owner, brush)| states.of_part(*owner, brush.state).omit).count(),
     ]

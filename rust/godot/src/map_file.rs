@@ -134,9 +134,10 @@ fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe, overwrite: bool) -
     }
     let mut library = Library::new(recipe.materials.clone());
     let mut warnings = Warnings::default();
+    let has_links = hammerite_map::linked_groups::has_links(&document.groups);
     for entity in &document.entities {
         let mut faces = entity.brushes.iter().flat_map(|brush| &brush.faces);
-        if faces.any(|face| matches!(face.projection, Projection::Repeats(_))) {
+        if has_links || faces.any(|face| matches!(face.projection, Projection::Repeats(_))) {
             library.textures.collect(entity, true, &recipe.rules);
         }
     }
@@ -147,7 +148,10 @@ fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe, overwrite: bool) -
         &Pace::default(),
         &mut warnings,
     ));
-    let size = |name: &str| library.textures.infos[library.textures.id(name)].size;
+    let size = |name: &str| {
+        let info = &library.textures.infos[library.textures.id(name)];
+        info.has_image.then_some(info.size)
+    };
     let (text, losses) = hammerite_map::write_map(&document, path, &size);
     if !overwrite {
         versions::check(map.instance_id(), path)?;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::{Document, Entity, Group, GroupId, Message, State, Warnings, limits};
+use crate::{Comments, Document, Entity, Group, GroupId, Message, State, Warnings, limits};
 
 impl Document {
     /// Puts what a reader found in order: one worldspawn, first, and groups that form a tree.
@@ -15,6 +15,7 @@ impl Document {
     ) -> Result<Self, Message> {
         let known = link_groups(&mut groups, file, warnings)?;
         let mut world: Option<Entity> = None;
+        let mut comments = Vec::new();
         let mut entities = Vec::with_capacity(found.len() + 1);
         for mut entity in found {
             let mut lost = false;
@@ -44,12 +45,14 @@ impl Document {
                     ));
                     let owner = entity.state;
                     entity.for_each_part_state(|state| *state = state.within(owner));
+                    comments.extend(entity.comments.text().map(str::to_owned));
                     world.brushes.append(&mut entity.brushes);
                     world.patches.append(&mut entity.patches);
                 }
             }
         }
-        let world = world.unwrap_or_else(|| Entity { file: file.into(), ..Entity::new("worldspawn") });
+        let mut world = world.unwrap_or_else(|| Entity { file: file.into(), ..Entity::new("worldspawn") });
+        world.comments.append(&Comments::new(&comments.join("\n")));
         entities.insert(0, Arc::new(world));
         Ok(Self { entities, groups, ..Self::default() })
     }

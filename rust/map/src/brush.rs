@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use crate::{Displacement, Plane, Projection, State};
+use crate::{Comments, Displacement, Plane, Projection, State};
 
 /// As the map spells it. Faces that share a texture share the string.
 pub type TextureName = Arc<str>;
@@ -12,6 +12,7 @@ pub type TextureName = Arc<str>;
 pub struct Brush {
     pub faces: Vec<Face>,
     pub state: State,
+    pub comments: Comments,
     pub line: u32,
 }
 
@@ -22,6 +23,8 @@ pub struct Face {
     pub texture: TextureName,
     pub projection: Projection,
     pub flags: Option<FaceFlags>,
+    /// The one number that follows a Hexen 2 face. It has no effect here.
+    pub hexen2_number: Option<f32>,
     /// VMF: faces that share a bit are smoothed together.
     pub smoothing_groups: u32,
     pub displacement: Option<Box<Displacement>>,
@@ -49,6 +52,7 @@ impl Face {
             texture,
             projection: Projection::default(),
             flags: None,
+            hexen2_number: None,
             smoothing_groups: 0,
             displacement: None,
             line: 0,

@@ -1,9 +1,9 @@
 use glam::{DAffine3, DVec2, DVec3};
 
-use crate::{State, TextureName};
+use crate::{Comments, State, TextureName};
 
 /// Quadratic Bézier surfaces, one for each 3x3 block of control points.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Patch {
     pub texture: TextureName,
     /// Both odd, and at least 3.
@@ -13,6 +13,7 @@ pub struct Patch {
     /// patchDef3: the steps across each block, whatever its curvature.
     pub subdivisions: Option<[u32; 2]>,
     pub state: State,
+    pub comments: Comments,
     pub line: u32,
 }
 

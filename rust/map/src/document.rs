@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use crate::{Brush, Connection, Message, Patch, Properties, TextureName, limits};
+use crate::{Brush, Comments, Connection, Message, Patch, Properties, TextureName, limits};
 
 /// A whole map. Its parts are shared, so a copy for a worker or for undo is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +27,12 @@ pub enum Dialect {
     Source,
 }
 
+impl Dialect {
+    /// As files spell them.
+    pub const NAMES: [(&str, Self); 4] =
+        [("quake", Self::Quake), ("quake2", Self::Quake2), ("quake3", Self::Quake3), ("source", Self::Source)];
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entity {
     pub properties: Properties,
@@ -35,6 +41,7 @@ pub struct Entity {
     pub patches: Vec<Arc<Patch>>,
     pub connections: Vec<Connection>,
     pub state: State,
+    pub comments: Comments,
     /// Where it was read from; empty for one made in code.
     pub file: Arc<str>,
     pub line: u32,
@@ -62,6 +69,7 @@ pub struct Group {
     pub state: State,
     /// Its other keys, such as `_phong` and TrenchBroom's link data.
     pub properties: Properties,
+    pub comments: Comments,
     pub line: u32,
 }
 

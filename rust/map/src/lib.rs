@@ -4,6 +4,7 @@
 
 mod assemble;
 mod brush;
+mod comments;
 mod connection;
 mod cursor;
 mod curve;
@@ -13,6 +14,7 @@ pub mod files;
 mod group_states;
 pub mod instance;
 pub mod limits;
+pub mod linked_groups;
 mod message;
 pub mod orientation;
 mod plane;
@@ -28,6 +30,7 @@ pub mod value;
 mod vmf;
 
 pub use brush::{Brush, Face, FaceFlags, TextureName};
+pub use comments::Comments;
 pub use connection::Connection;
 pub use curve::{Displacement, Patch, PatchPoint};
 pub use document::{Dialect, Document, Entity, Group, GroupId, GroupKind, State};

@@ -75,6 +75,19 @@ impl Projection {
         }
     }
 
+    /// The offset, rotation and scale of a Standard face, if one can give the same result.
+    pub fn standard_parts(&self, normal: DVec3) -> Option<(DVec2, f64, DVec2)> {
+        match *self {
+            Self::Standard { offset, rotation, scale } => Some((offset, rotation, scale)),
+            Self::Valve { axes: [u, v], offset, rotation, scale } => {
+                let [standard_u, standard_v] = paraxial(normal, rotation);
+                let is_same = u.abs_diff_eq(standard_u, 1e-12) && v.abs_diff_eq(standard_v, 1e-12);
+                is_same.then_some((offset, rotation, scale))
+            }
+            Self::Repeats(_) => None,
+        }
+    }
+
     /// `size` is the image's, in texels.
     pub fn mapping(&self, normal: DVec3, size: DVec2) -> Mapping {
         if let Self::Repeats(mapping) = *self

@@ -6,9 +6,7 @@ mod write;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use hammerite_map::{
-    Brush, Dialect, Displacement, Document, Entity, Group, GroupId, GroupKind, Patch, State, limits as most,
-};
+use hammerite_map::{Brush, Displacement, Document, Entity, Group, GroupId, GroupKind, Patch, State, limits as most};
 
 pub use self::read::Reader;
 pub use self::write::{brush, connection, entity, map, patch, whole};
@@ -16,10 +14,11 @@ use crate::limits::check;
 
 /// The fields that each kind of record is read from.
 pub const MAP_FIELDS: [&str; 3] = ["dialect", "game", "groups"];
-pub const ENTITY_FIELDS: [&str; 7] = ["keys", "group", "omit", "hidden", "connections", "brushes", "patches"];
+pub const ENTITY_FIELDS: [&str; 8] = ["keys", COMMENTS, "group", "omit", "hidden", "connections", "brushes", "patches"];
 
-const DIALECTS: [(&str, Dialect); 4] =
-    [("quake", Dialect::Quake), ("quake2", Dialect::Quake2), ("quake3", Dialect::Quake3), ("source", Dialect::Source)];
+/// The field for an author's comments. No property of a game's subclass can have this name.
+pub const COMMENTS: &str = "//";
+
 const GROUP_KINDS: [(&str, GroupKind); 3] =
     [("group", GroupKind::Group), ("layer", GroupKind::Layer), ("visgroup", GroupKind::Visgroup)];
 

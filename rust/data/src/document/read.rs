@@ -2,12 +2,12 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, DVec4};
 use hammerite_map::{
-    Brush, Connection, Displacement, Document, Entity, Face, FaceFlags, Group, Mapping, Message, Patch, PatchPoint,
-    Projection, Properties, State, TextureName, TextureNames,
+    Brush, Comments, Connection, Dialect, Displacement, Document, Entity, Face, FaceFlags, Group, Mapping, Message,
+    Patch, PatchPoint, Projection, Properties, State, TextureName, TextureNames,
 };
 use rayon::prelude::*;
 
-use super::{DIALECTS, GROUP_KINDS, check_brush, check_entity, check_map, check_patch};
+use super::{COMMENTS, GROUP_KINDS, check_brush, check_entity, check_map, check_patch};
 use crate::unpack::Cursor;
 use crate::{CLASS, Node, VERSION_KEY};
 
@@ -32,6 +32,10 @@ const STATE: [&str; 3] = ["group", "omit", "hidden"];
 fn state(node: &Node) -> Result<State, String> {
     let flag = |key| node.field(key, Node::as_bool).map(Option::unwrap_or_default);
     Ok(State { group: node.field("group", Node::as_int)?, omit: flag("omit")?, hidden: flag("hidden")? })
+}
+
+fn comments(node: &Node) -> Result<Comments, String> {
+    Ok(Comments::new(node.field(COMMENTS, Node::as_text)?.unwrap_or_default()))
 }
 
 fn list<T>(node: &Node, key: &str, read: impl FnMut(&Node) -> Result<T, String>) -> Result<Vec<T>, String> {
@@ -66,13 +70,14 @@ fn keys(node: &Node) -> Result<Properties, String> {
 }
 
 fn group(node: &Node) -> Result<Group, String> {
-    only(node, &["id", "type", "name", "keys"])?;
+    only(node, &["id", "type", "name", "keys", COMMENTS])?;
     Ok(Group {
         id: node.required("id", Node::as_int)?,
         kind: node.field("type", |kind| word(kind, &GROUP_KINDS))?.unwrap_or_default(),
         name: node.field("name", Node::as_text)?.unwrap_or_default().to_owned(),
         state: state(node)?,
         properties: keys(node)?,
+        comments: comments(node)?,
         line: 0,
     })
 }
@@ -135,7 +140,7 @@ impl Reader {
         Ok(Document {
             entities: Vec::new(),
             groups: list(node, "groups", group)?,
-            dialect: node.field("dialect", |dialect| word(dialect, &DIALECTS))?.unwrap_or_default(),
+            dialect: node.field("dialect", |dialect| word(dialect, &Dialect::NAMES))?.unwrap_or_default(),
             game: node.field("game", Node::as_text)?.map(str::to_owned),
         })
     }
@@ -174,6 +179,7 @@ impl Reader {
             patches: list(node, "patches", |patch| self.patch(patch).map(Arc::new))?,
             connections: list(node, "connections", Self::connection)?,
             state: state(node)?,
+            comments: comments(node)?,
             file: self.file.clone(),
             line: 0,
         };
@@ -197,10 +203,10 @@ impl Reader {
     }
 
     pub fn brush(&mut self, node: &Node) -> Result<Brush, String> {
-        only(node, &["faces"])?;
+        only(node, &["faces", COMMENTS])?;
         let faces = rows(node, "faces", |row| self.packed_face(row));
         let faces = faces.map_or_else(|| list(node, "faces", |face| self.face(face)), Ok)?;
-        let brush = Brush { faces, state: state(node)?, line: 0 };
+        let brush = Brush { faces, state: state(node)?, comments: comments(node)?, line: 0 };
         check_brush(&brush).map(|()| brush)
     }
 
@@ -251,7 +257,8 @@ impl Reader {
         face.projection = projection(&laid.as_numbers()?)?;
         for more in rest {
             if let Node::Table(_) = more {
-                only(more, &["smoothing_groups", "displacement"])?;
+                only(more, &["smoothing_groups", "displacement", "hexen2_number"])?;
+                face.hexen2_number = more.field("hexen2_number", Node::as_number)?.map(|number| number as f32);
                 face.smoothing_groups = more.field("smoothing_groups", Node::as_int)?.unwrap_or_default();
                 face.displacement = more.field("displacement", displacement)?;
             } else {
@@ -262,7 +269,7 @@ impl Reader {
     }
 
     pub fn patch(&mut self, node: &Node) -> Result<Patch, String> {
-        only(node, &["texture", "size", "subdivisions", "points"])?;
+        only(node, &["texture", "size", "subdivisions", "points", COMMENTS])?;
         let point = |[x, y, z, u, v]: [f64; 5]| PatchPoint { position: DVec3::new(x, y, z), uv: DVec2::new(u, v) };
         let points = rows(node, "points", |row| row.numbers(&mut [0.0; 5])?.try_into().ok().map(point));
         let patch = Patch {
@@ -271,6 +278,7 @@ impl Reader {
             points: points.map_or_else(|| list(node, "points", |numbers| numbers.as_array().map(point)), Ok)?,
             subdivisions: node.field("subdivisions", wholes)?,
             state: state(node)?,
+            comments: comments(node)?,
             line: 0,
         };
         check_patch(&patch).map(|()| patch)

@@ -1,8 +1,9 @@
 use hammerite_map::{
-    Brush, Connection, Displacement, Document, Entity, Face, Group, Patch, Projection, Properties, State,
+    Brush, Comments, Connection, Dialect, Displacement, Document, Entity, Face, Group, Patch, Projection, Properties,
+    State,
 };
 
-use super::{DIALECTS, GROUP_KINDS};
+use super::{COMMENTS, GROUP_KINDS};
 use crate::{Fields, Node};
 
 /// Leaves out the fields that are `None`.
@@ -23,6 +24,10 @@ fn state(state: State) -> Fields {
     fields([("group", state.group.map(Node::Int)), ("omit", flag(state.omit)), ("hidden", flag(state.hidden))])
 }
 
+fn comments(comments: &Comments) -> Fields {
+    fields([(COMMENTS, comments.text().map(Node::from))])
+}
+
 fn keys(properties: &Properties) -> Option<Node> {
     list(&properties.iter().collect::<Vec<_>>(), |&(key, text)| Node::List(vec![key.into(), text.into()]))
 }
@@ -33,13 +38,16 @@ fn group(group: &Group) -> Node {
         ("type", word(&GROUP_KINDS, group.kind)),
         ("name", Some((&group.name).into())),
     ];
-    Node::Table([fields(head), state(group.state), fields([("keys", keys(&group.properties))])].concat())
+    Node::Table(
+        [fields(head), state(group.state), comments(&group.comments), fields([("keys", keys(&group.properties))])]
+            .concat(),
+    )
 }
 
 /// All but its entities, each of which is a record of its own.
 pub fn map(document: &Document) -> Fields {
     fields([
-        ("dialect", word(&DIALECTS, document.dialect)),
+        ("dialect", word(&Dialect::NAMES, document.dialect)),
         ("game", document.game.as_ref().map(Node::from)),
         ("groups", list(&document.groups, group)),
     ])
@@ -55,6 +63,7 @@ pub fn whole(document: &Document) -> Fields {
 pub fn entity(entity: &Entity) -> Fields {
     let mut all = fields([("keys", keys(&entity.properties))]);
     all.extend(state(entity.state));
+    all.extend(comments(&entity.comments));
     all.extend(fields([
         ("connections", list(&entity.connections, connection)),
         ("brushes", list(&entity.brushes, |it| Node::Table(brush(it)))),
@@ -70,6 +79,7 @@ pub fn connection(wire: &Connection) -> Node {
 
 pub fn brush(brush: &Brush) -> Fields {
     let mut all = state(brush.state);
+    all.extend(comments(&brush.comments));
     all.push(("faces".to_owned(), Node::List(brush.faces.iter().map(face).collect())));
     all
 }
@@ -90,6 +100,7 @@ fn face(face: &Face) -> Node {
     }));
     let extras = fields([
         ("smoothing_groups", (face.smoothing_groups != 0).then(|| Node::Int(face.smoothing_groups.into()))),
+        ("hexen2_number", face.hexen2_number.map(|number| Node::number(number.into()))),
         ("displacement", face.displacement.as_deref().map(displacement)),
     ]);
     row.extend((!extras.is_empty()).then_some(Node::Table(extras)));
@@ -108,6 +119,7 @@ fn displacement(it: &Displacement) -> Node {
 
 pub fn patch(patch: &Patch) -> Fields {
     let mut all = state(patch.state);
+    all.extend(comments(&patch.comments));
     all.extend(fields([
         ("texture", Some((*patch.texture).into())),
         ("size", Some(Node::numbers(patch.size.map(|side| side as f64)))),

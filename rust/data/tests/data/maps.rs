@@ -94,3 +94,23 @@ fn a_mistake_is_named_with_its_place_in_both_encodings() {
         }
     }
 }
+
+#[test]
+fn comments_and_hexen_2s_numbers_are_stored() {
+    let text = r#"// world
+        { "classname" "worldspawn"
+        /* brush */ { ( 0 0 16 ) ( 0 64 16 ) ( 64 0 16 ) wall 0 0 0 1 1 -1 } }
+        // group
+        { "classname" "func_group" "_tb_type" "_tb_group" "_tb_name" "g" "_tb_id" "1" }"#;
+    let map = hammerite_map::parse_map(text.as_bytes(), "").unwrap().document;
+    for encoding in [hammerite_data::Encoding::Text, hammerite_data::Encoding::Binary] {
+        let root = hammerite_data::Node::Table(hammerite_data::document::whole(&map));
+        let bytes = hammerite_data::File { root, ..Default::default() }.write(encoding).unwrap();
+        let root = hammerite_data::File::read(&bytes, "").unwrap().root;
+        let again = hammerite_data::document::Reader::new("").whole(&root).unwrap();
+        let (world, brush) = (&again.entities[0], &again.entities[0].brushes[0]);
+        let comments = [&world.comments, &brush.comments, &again.groups[0].comments].map(|it| it.text());
+        assert_eq!(comments, [" world", " brush", " group"].map(Some));
+        assert_eq!(brush.faces[0].hexen2_number, Some(-1.0));
+    }
+}

@@ -60,7 +60,7 @@ impl HammeriteGroup {
         Some(id)
     }
 
-    fn edit(mut this: Gd<Self>, change: impl FnOnce(&mut Self)) {
+    pub fn edit(mut this: Gd<Self>, change: impl FnOnce(&mut Self)) {
         change(&mut this.bind_mut());
         let home = this.bind().home();
         home.into_iter().for_each(|home| home.announce(Change::Layout));

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec2};
 use godot::prelude::*;
-use hammerite_map::{Patch, PatchPoint, State};
+use hammerite_map::{Patch, PatchPoint};
 
 use super::parts::{Link, part_lists, state_accessors};
 use super::{Change, HammeriteGroup, Home, Part};
@@ -56,7 +56,7 @@ struct Arrays {
 
 fn blank() -> Patch {
     let points = vec![PatchPoint::default(); 9];
-    Patch { texture: "".into(), size: [3, 3], points, subdivisions: None, state: State::default(), line: 0 }
+    Patch { texture: "".into(), size: [3, 3], points, ..Patch::default() }
 }
 
 impl Part for HammeritePatch {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use godot::prelude::*;
-use hammerite_map::{Entity, Group, GroupId, GroupKind};
+use hammerite_map::{Entity, Group, GroupId, GroupKind, linked_groups};
 use hammerite_world::edit::names::{self, Renames};
 
 use super::HammeriteEditor;
@@ -135,6 +135,9 @@ impl Session {
             &self.entities().iter().filter_map(|entity| names::name_of(&entity.bind().data)).collect(),
             renames,
         );
+        let link_id = |group: &Gd<HammeriteGroup>| group.bind().data.link_id().map(str::to_owned);
+        let taken = self.map.bind().group_list.iter().filter_map(link_id).collect();
+        linked_groups::separate(&mut clip.groups, &taken);
         self.select(clip.enter(&self.map, outer));
         Ok(())
     }

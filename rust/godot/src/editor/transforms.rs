@@ -12,7 +12,7 @@ use super::HammeriteEditor;
 use super::objects::{Members, data_of, set_data};
 use super::session::{Outcome, Session};
 use crate::convert;
-use crate::document::HammeriteEntity;
+use crate::document::{HammeriteEntity, HammeriteGroup};
 use crate::types::{self, Measure};
 
 /// A brush entity's node does not turn with its brushes, so the keys that say which way it moves have to.
@@ -62,6 +62,11 @@ impl Session {
             let turns = types::find(data.classname()).is_none_or(|kind| kind.bind().turns);
             transform::keys(&mut data, change, turns)?;
             HammeriteEntity::replace_keys(entity, data.properties, None);
+        }
+        for group in &members.groups {
+            if group.bind().data.link_id().is_some() {
+                HammeriteGroup::edit(group.clone(), |group| group.data.transform_link(change));
+            }
         }
         Ok(())
     }

@@ -91,6 +91,7 @@ fn guess(start: Place, text: &str, most: usize, names: TextureNames) -> Vec<Gues
         if !["(", "brushDef", "patchDef"].iter().any(|opening| body.starts_with(opening.as_bytes())) {
             continue;
         }
+        parser.lexer.comments.take();
         let read = parser.primitive_body(start.line, 0);
         // The comment may close in a later piece.
         if parser.lexer.met_open_comment() {
@@ -118,11 +119,11 @@ mod tests {
     const FACE: &str = "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 )";
     const PARTS: [&str; 16] = [
         "{\nFACE a 0 0 0 1 1\nFACE {b [ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1\n}\n",
-        "{\r\nFACE c 0 0 0 1 1 1 2 3\r\n}\r\n",
+        "{ // first\r\nFACE c 0 0 0 1 1 1 2 3 ; second\r\n}\r\n",
         "{ FACE d nan 0 0 1 1 }\n",
         "{\nFACE /*e 0 0 0 1 1\n}\n",
         "{\nFACE \"f\\\" 0 0 0 1 1 //TX1\n}\n",
-        "{\nbrushDef\n{\nFACE ( ( 1 0 0 ) ( 0 1 0 ) ) g\n}\n}\n",
+        "{\nbrushDef\n{\nFACE ( ( 1 0 0 ) ( 0 1 0 ) ) g\n}\n// last\n}\n",
         "{\nbrushDef3\n{\n( 0 0 1 8 ) ( ( 1 0 0 ) ( 0 1 0 ) ) \"h\"\n}\n}\n",
         "{\npatchDef2\n{\ni\n( 1 1 0 0 0 )\n(\n( ( 1 2 3 4 5 ) )\n)\n}\n}\n",
         "/*\n{\nFACE j 0 0 0 1 1 1 2 3\n}\n*/\n",

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::{Dialect, Document, Entity, limits};
+use crate::{Dialect, Entity, limits};
 
 /// Signs of the dialect, for a file with no header.
 #[derive(Default)]
@@ -32,8 +32,13 @@ pub fn header<'a>(text: &'a str, name: &str) -> Option<&'a str> {
         .filter(|value| value.len() <= limits::TEXT_BYTES)
 }
 
-pub fn dialect(format: Option<&str>, clues: &Clues, entities: &[Entity]) -> Dialect {
-    let format = format.unwrap_or_default().to_ascii_lowercase();
+pub fn dialect(text: &str, clues: &Clues, entities: &[Entity]) -> Dialect {
+    let named = header(text, "Dialect").unwrap_or_default();
+    let named = Dialect::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(named));
+    if let Some(&(_, dialect)) = named.filter(|_| !clues.doom3_syntax) {
+        return dialect;
+    }
+    let format = header(text, "Format").unwrap_or_default().to_ascii_lowercase();
     let uses_common_shaders = || {
         let is_common = |name: &str| name.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("common/"));
         entities.iter().flat_map(Entity::textures).any(|(name, _)| is_common(name))
@@ -49,18 +54,18 @@ pub fn dialect(format: Option<&str>, clues: &Clues, entities: &[Entity]) -> Dial
     }
 }
 
-pub fn written_dialect(document: &Document) -> Dialect {
-    let has_patches = document.entities.iter().any(|entity| !entity.patches.is_empty());
-    let has_flags =
-        || document.entities.iter().flat_map(|e| &e.brushes).flat_map(|b| &b.faces).any(|f| f.flags.is_some());
-    match document.dialect {
-        Dialect::Quake if has_flags() => Dialect::Quake2,
-        // Only TrenchBroom's Quake 3 formats take patches.
-        Dialect::Quake if has_patches => Dialect::Quake3,
-        // Quake 3 is the format in which `origin` is a pivot, as it is in a VMF.
-        Dialect::Source => Dialect::Quake3,
-        same => same,
-    }
+/// Whether the map was made for Quake itself. Many other games use its formats.
+pub fn is_for_quake(dialect: Dialect, game: Option<&str>, world: Option<&Entity>) -> bool {
+    // Quake's own maps have no header. Their `worldtype` chooses the look of the keys, and their WADs are in `gfx`.
+    let has_quake_keys = |world: &Entity| {
+        let wad = world.properties.get("wad").unwrap_or_default().to_ascii_lowercase().replace('\\', "/");
+        world.properties.get("worldtype").is_some() || wad.starts_with("gfx/")
+    };
+    dialect == Dialect::Quake
+        && match game {
+            Some(game) => game.eq_ignore_ascii_case("Quake"),
+            None => world.is_some_and(has_quake_keys),
+        }
 }
 
 /// In Quake, an `origin` with no origin brush moves the entity's brushes when the game starts.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::document::{HIDE_LAYER_KEY, OMIT_LAYER_KEY};
-use crate::{Entity, Group, GroupId, GroupKind, Properties, State, Warnings};
+use crate::{Document, Entity, Group, GroupId, GroupKind, Properties, State, Warnings};
 
 const TYPE_KEY: &str = "_tb_type";
 const NAME_KEY: &str = "_tb_name";
@@ -70,6 +70,7 @@ pub fn extract(found: Vec<Entity>, warnings: &mut Warnings) -> (Vec<Entity>, Vec
                 name: keys.remove(NAME_KEY).unwrap_or_default(),
                 state: State { group: entity.state.group, omit, hidden },
                 properties: keys,
+                comments: std::mem::take(&mut entity.comments),
                 line: entity.line,
             });
         }
@@ -106,11 +107,37 @@ pub fn is_layer(group: &Group) -> bool {
     group.kind != GroupKind::Group && group.state.group.is_none()
 }
 
+/// TrenchBroom skips such a group, and all that is in it.
+pub fn is_unnamed(group: &Group) -> bool {
+    group.name.trim().is_empty()
+}
+
+/// TrenchBroom skips a group whose id is not positive, as a visgroup's may be. Gives each such group a free id.
+pub fn make_ids_positive(document: &mut Document) {
+    let used: HashSet<GroupId> = document.groups.iter().map(|group| group.id).collect();
+    let free_ids = (1..).filter(|id| !used.contains(id));
+    let new_ids: HashMap<GroupId, GroupId> =
+        document.groups.iter().map(|group| group.id).filter(|&id| id <= 0).zip(free_ids).collect();
+    if new_ids.is_empty() {
+        return;
+    }
+    let renumbered = |id| new_ids.get(&id).copied().unwrap_or(id);
+    let renumber = |state: &mut State| state.group = state.group.map(renumbered);
+    for group in &mut document.groups {
+        group.id = renumbered(group.id);
+        renumber(&mut group.state);
+    }
+    for entity in document.entities.iter_mut().map(std::sync::Arc::make_mut) {
+        renumber(&mut entity.state);
+        entity.for_each_part_state(renumber);
+    }
+}
+
 /// The keys of the entity that stands for `group`, less the one that names its parent.
 pub fn keys(group: &Group) -> Properties {
     let mut keys = Entity::new("func_group").properties;
     keys.set(TYPE_KEY, if is_layer(group) { LAYER } else { GROUP });
-    keys.set(NAME_KEY, &group.name);
+    keys.set(NAME_KEY, if is_unnamed(group) { "Unnamed" } else { &group.name });
     keys.set(ID_KEY, group.id.to_string());
     let flags = [
         (OMIT_LAYER_KEY, group.state.omit),
@@ -128,5 +155,12 @@ pub fn omitting_layer(id: GroupId, from: Option<&Group>) -> Group {
     let mut properties = Properties::default();
     properties.set(OMITTED_FROM_KEY, from.map(|group| group.id.to_string()).unwrap_or_default());
     let name = from.map_or("Omitted".to_owned(), |group| format!("Omitted from {}", group.name));
-    Group { kind: GroupKind::Layer, id, name, state: State { omit: true, ..State::default() }, properties, line: 0 }
+    Group {
+        kind: GroupKind::Layer,
+        id,
+        name,
+        state: State { omit: true, ..State::default() },
+        properties,
+        ..Group::default()
+    }
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use glam::DVec3;
 
+use super::comments::PendingComments;
 use super::{number, quoting};
 use crate::Message;
 use crate::cursor::{Cursor, blank_length, is_non_number};
@@ -12,6 +13,7 @@ const SHORT_TEXT_BYTES: usize = 64;
 
 pub struct Lexer<'a> {
     pub cursor: Cursor<'a>,
+    pub comments: PendingComments,
     /// False once a search for `*/` has failed, so that no `/*` after it searches again.
     comments_close: bool,
 }
@@ -22,7 +24,7 @@ fn is_punctuation(byte: u8) -> bool {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, file: &'a str) -> Self {
-        Self { cursor: Cursor::new(text, file), comments_close: true }
+        Self { cursor: Cursor::new(text, file), comments: PendingComments::default(), comments_close: true }
     }
 
     pub fn met_open_comment(&self) -> bool {
@@ -47,7 +49,7 @@ impl<'a> Lexer<'a> {
     fn skip_blanks_and_comments(&mut self, hash_is_comment: bool) {
         loop {
             self.cursor.skip_blanks();
-            match self.cursor.bytes() {
+            let comment = match self.cursor.bytes() {
                 [b'/', b'/', ..] => self.cursor.take_line(),
                 [b';' | b'#', ..] if hash_is_comment => self.cursor.take_line(),
                 [b'/', b'*', rest @ ..] if self.comments_close => match memchr::memmem::find(rest, b"*/") {
@@ -56,6 +58,7 @@ impl<'a> Lexer<'a> {
                 },
                 _ => return,
             };
+            self.comments.add(comment);
         }
     }
 
@@ -103,6 +106,14 @@ impl<'a> Lexer<'a> {
         let bytes = self.cursor.bytes();
         let gap = bytes.iter().position(|byte| !matches!(byte, b' ' | b'\t'))?;
         bytes[gap..].starts_with(b"//").then(|| self.cursor.rest().get(gap..)?.split(['\n', '\r']).next())?
+    }
+
+    /// Moves past the comment that stands after the last token, on the same line.
+    pub fn skip_trailing_comment(&mut self) {
+        if self.trailing_comment().is_some() {
+            self.cursor.skip_blanks();
+            self.comments.add(self.cursor.take_line());
+        }
     }
 
     /// `N` numbers between `open` and `close`, if one space stands before each, as editors write them.

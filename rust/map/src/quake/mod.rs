@@ -1,7 +1,9 @@
 //! The `.map` format, in all of its dialects.
 
 mod ahead;
+mod comments;
 mod dialect;
+mod format;
 mod layers;
 mod lexer;
 mod number;

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
+use super::comments::{HEXEN2_MARK, SUBDIVISIONS_MARK, marked_numbers};
 use super::reader::Parser;
-use crate::{Brush, Face, FaceFlags, Message, Patch, PatchPoint, Plane, Projection, State, TextureName, limits};
+use crate::{
+    Brush, Comments, Face, FaceFlags, Message, Patch, PatchPoint, Plane, Projection, State, TextureName, limits,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum BrushSyntax {
@@ -17,6 +20,21 @@ pub enum BrushSyntax {
 pub enum Primitive {
     Brush(Arc<Brush>, BrushSyntax),
     Patch(Arc<Patch>),
+}
+
+impl Primitive {
+    /// Puts `earlier` ahead of the comments that stood within it.
+    pub fn prepend_comments(&mut self, mut earlier: Comments) {
+        if earlier.text().is_none() {
+            return;
+        }
+        let own = match self {
+            Self::Brush(brush, _) => &mut Arc::make_mut(brush).comments,
+            Self::Patch(patch) => &mut Arc::make_mut(patch).comments,
+        };
+        earlier.append(own);
+        *own = earlier;
+    }
 }
 
 impl Parser<'_> {
@@ -37,21 +55,23 @@ impl Parser<'_> {
         };
         self.clues.quake3_syntax = true;
         self.lexer.expect(b'{', "to begin the definition")?;
-        let primitive = match syntax {
+        let mut primitive = match syntax {
             Some(syntax) => Primitive::Brush(Arc::new(self.brush(syntax, line)?), syntax),
             None => Primitive::Patch(Arc::new(self.patch(line)?)),
         };
-        self.lexer.expect(b'}', "after the definition").map(|()| primitive)
+        self.lexer.expect(b'}', "after the definition")?;
+        primitive.prepend_comments(self.lexer.comments.take());
+        Ok(primitive)
     }
 
     /// Reads faces up to and including the closing brace.
     fn brush(&mut self, syntax: BrushSyntax, line: u32) -> Result<Brush, Message> {
         let mut faces = Vec::with_capacity(6);
         loop {
-            self.skip_primitive_keys()?;
+            self.primitive_keys()?;
             if self.lexer.accept(b'}') {
                 faces.shrink_to_fit();
-                return Ok(Brush { faces, state: State::default(), line });
+                return Ok(Brush { faces, state: State::default(), comments: self.lexer.comments.take(), line });
             }
             if self.lexer.peek() != Some(b'(') {
                 return Err(self.lexer.cursor.expected("'(' to begin a face, or '}' to end the brush"));
@@ -62,10 +82,12 @@ impl Parser<'_> {
         }
     }
 
-    /// Doom 3's editor keeps its own keys inside brushes and patches.
-    fn skip_primitive_keys(&mut self) -> Result<(), Message> {
+    /// Doom 3's editor keeps its own keys inside brushes and patches. No other syntax has room for them, so they
+    /// are kept as comments.
+    fn primitive_keys(&mut self) -> Result<(), Message> {
         while self.lexer.peek() == Some(b'"') {
-            self.pair()?;
+            let (key, value) = self.pair()?;
+            self.lexer.comments.add_line(&format!(" {key:?} {value:?}"));
         }
         Ok(())
     }
@@ -101,7 +123,19 @@ impl Parser<'_> {
                 None => break comment,
             }
         };
-        // One number alone is Hexen 2's, and means nothing.
+        let hexen2_number = match numbers[..] {
+            [number] if syntax == BrushSyntax::Plain => Some([number]),
+            _ => comment.and_then(|comment| marked_numbers(comment, HEXEN2_MARK)),
+        };
+        face.hexen2_number = hexen2_number.map(|[number]| (number as f32).clamp(f32::MIN, f32::MAX));
+        let has_meaning = match syntax {
+            BrushSyntax::BrushDef3 => false,
+            BrushSyntax::BrushDef if numbers.len() == 1 => false,
+            _ => !matches!(numbers.len(), 4 | 5),
+        };
+        if !has_meaning {
+            self.keep_as_comment("after a face", &numbers);
+        }
         if let ([contents, surface, rest @ ..], false) = (&numbers[..], syntax == BrushSyntax::BrushDef3) {
             face.flags = Some(FaceFlags {
                 // Through i64, as some editors print the top bit as a sign.
@@ -119,6 +153,13 @@ impl Parser<'_> {
             _ => {}
         }
         Ok(face)
+    }
+
+    /// For numbers that the document has no field for.
+    fn keep_as_comment(&mut self, position: &str, numbers: &[f64]) {
+        if numbers.iter().any(|&number| number != 0.0) {
+            self.lexer.comments.add_line(&format!(" numbers {position}: {}", crate::format_numbers(numbers)));
+        }
     }
 
     /// `open` is what most likely stands before its numbers.
@@ -219,7 +260,10 @@ impl Parser<'_> {
         for side in size {
             limits::check(side, limits::PATCH_SIDE, "points along a patch").map_err(|e| self.error(e))?;
         }
+        self.keep_as_comment("after the patch's size", &header[if subdivisions.is_some() { 4 } else { 2 }..]);
         self.lexer.expect(b')', "after the patch's size")?;
+        let marked = self.lexer.trailing_comment().and_then(|comment| marked_numbers(comment, SUBDIVISIONS_MARK));
+        let subdivisions = subdivisions.or(marked.map(|steps| steps.map(|count| count as u32)));
         self.lexer.expect(b'(', "to begin the patch's points")?;
         let mut points = Vec::new();
         for _ in 0..size[0] {
@@ -232,8 +276,16 @@ impl Parser<'_> {
             self.lexer.expect(b')', "to end a row, as long as the patch's size says")?;
         }
         self.lexer.expect(b')', "after as many rows as the patch's size says")?;
-        self.skip_primitive_keys()?;
+        self.primitive_keys()?;
         self.lexer.expect(b'}', "to end the patch")?;
-        Ok(Patch { texture, size, points, subdivisions, state: State::default(), line })
+        Ok(Patch {
+            texture,
+            size,
+            points,
+            subdivisions,
+            state: State::default(),
+            comments: self.lexer.comments.take(),
+            line,
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 /// Starts the comment that carries a value which quotes cannot hold.
-const EXACT_MARK: &str = "// exact ";
+pub const EXACT_MARK: &str = "// exact ";
 
 /// The length of the text that `bytes` begins with, up to its closing quote.
 pub fn length(bytes: &[u8]) -> Option<usize> {

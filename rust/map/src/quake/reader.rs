@@ -3,13 +3,14 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use super::ahead::{Ahead, PIECE_BYTES};
-use super::dialect::{Clues, dialect, header, quake_shift};
+use super::comments::PendingComments;
+use super::dialect::{Clues, dialect, header, is_for_quake, quake_shift};
 use super::lexer::Lexer;
 use super::primitive::{BrushSyntax, Primitive};
 use super::{layers, quoting};
 use crate::tally::Tally;
 use crate::texture_names::TextureNames;
-use crate::{Connection, Dialect, Document, Entity, Message, Properties, Read, Warnings, limits};
+use crate::{Connection, Document, Entity, Message, Properties, Read, Warnings, limits};
 
 pub(super) struct Parser<'a> {
     pub lexer: Lexer<'a>,
@@ -44,6 +45,7 @@ fn read_document(mut parser: Parser, text: &str, file: &str) -> Result<Read, Mes
     if parser.lexer.peek().is_none() {
         return Err(Message::new(file, 1, "the file is empty, or holds only comments"));
     }
+    parser.lexer.comments.drop_header();
     if parser.lexer.accept_keyword("Version") {
         parser.lexer.number("a version number")?;
         parser.clues.quake3_syntax = true;
@@ -52,9 +54,13 @@ fn read_document(mut parser: Parser, text: &str, file: &str) -> Result<Read, Mes
     while parser.lexer.peek().is_some() {
         entities.push(parser.entity()?);
     }
+    if let Some(last) = entities.last_mut() {
+        last.comments.append(&parser.lexer.comments.take());
+    }
     let Parser { mut warnings, clues, .. } = parser;
-    let dialect = dialect(header(text, "Format"), &clues, &entities);
-    if dialect == Dialect::Quake {
+    let dialect = dialect(text, &clues, &entities);
+    let game = header(text, "Game");
+    if is_for_quake(dialect, game, entities.iter().find(|entity| entity.is("worldspawn"))) {
         for entity in &mut entities {
             if let Some(shift) = quake_shift(entity) {
                 entity.transform_geometry(&DAffine3::from_translation(shift));
@@ -63,7 +69,7 @@ fn read_document(mut parser: Parser, text: &str, file: &str) -> Result<Read, Mes
     }
     let (entities, groups) = layers::extract(entities, &mut warnings);
     let document = Document::assemble(entities, groups, file, &mut warnings)?;
-    Ok(Read { document: Document { dialect, game: header(text, "Game").map(str::to_owned), ..document }, warnings })
+    Ok(Read { document: Document { dialect, game: game.map(str::to_owned), ..document }, warnings })
 }
 
 impl<'a> Parser<'a> {
@@ -115,11 +121,14 @@ impl<'a> Parser<'a> {
         let mut entity = Entity { file: self.file.clone(), line, ..Entity::default() };
         let mut pairs = Vec::new();
         let mut local_brushes = Vec::new();
+        let mut comments: PendingComments = std::mem::take(&mut self.lexer.comments);
         while !self.lexer.accept(b'}') {
             match self.lexer.peek() {
                 Some(b'"') => {
                     self.tally.key(pairs.len() + entity.connections.len()).map_err(|e| self.error(e))?;
                     self.key(&mut entity, &mut pairs)?;
+                    self.lexer.skip_trailing_comment();
+                    comments.append(std::mem::take(&mut self.lexer.comments));
                 }
                 Some(b'{') => match self.primitive(line)? {
                     Primitive::Brush(brush, syntax) => {
@@ -136,6 +145,9 @@ impl<'a> Parser<'a> {
                 }
             }
         }
+        self.lexer.skip_trailing_comment();
+        comments.append(std::mem::take(&mut self.lexer.comments));
+        entity.comments = comments.take();
         entity.properties = Properties::from_pairs(pairs, |key| {
             self.warnings.add(
                 &self.file,
@@ -176,9 +188,16 @@ impl<'a> Parser<'a> {
         let start = self.lexer.cursor.place();
         self.lexer.cursor.advance(1);
         self.tally.primitive().map_err(|e| self.error(e))?;
-        let Some(guess) = self.ahead.take(start) else { return self.primitive_body(start.line, entity_line) };
-        self.lexer.cursor.go_to(guess.end);
-        self.clues.add(&guess.clues);
-        Ok(guess.primitive)
+        let earlier = self.lexer.comments.take();
+        let mut primitive = match self.ahead.take(start) {
+            Some(guess) => {
+                self.lexer.cursor.go_to(guess.end);
+                self.clues.add(&guess.clues);
+                guess.primitive
+            }
+            None => self.primitive_body(start.line, entity_line)?,
+        };
+        primitive.prepend_comments(earlier);
+        Ok(primitive)
     }
 }

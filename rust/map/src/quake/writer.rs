@@ -1,4 +1,4 @@
-//! Writes Valve 220 with patches.
+//! Writes a `.map` that TrenchBroom can open.
 
 use std::collections::HashMap;
 use std::fmt::Write as _;
@@ -6,20 +6,45 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec2};
 
-use super::dialect::{quake_shift, written_dialect};
+use super::comments::{self, HEXEN2_MARK, SUBDIVISIONS_MARK};
+use super::dialect::{is_for_quake, quake_shift};
+use super::format::Format;
 use super::shelves::Shelves;
 use super::{layers, quoting};
 use crate::{
-    Brush, Connection, Dialect, Document, Entity, Face, Group, GroupKind, Message, Patch, Properties, State, Warnings,
-    format_numbers, limits,
+    Brush, Comments, Connection, Dialect, Document, Entity, Face, Group, GroupKind, Message, Patch, Properties, State,
+    Warnings, files, format_numbers, limits, linked_groups,
 };
 
 /// The text of `document`, and warnings about what a `.map` cannot hold. `file` is only named in those.
-/// `texture_size` is asked only about faces whose UVs are stored in repeats.
-pub fn write(document: &Document, file: &str, texture_size: &dyn Fn(&str) -> DVec2) -> (String, Warnings) {
-    let mut writer =
-        Writer { text: String::new(), line: 1, file, warnings: Warnings::default(), losses: Vec::new(), texture_size };
-    writer.document(document);
+/// `texture_size` is asked only about faces whose UVs are stored in repeats, and those of linked groups.
+/// It answers `None` for a texture that is missing.
+pub fn write(document: &Document, file: &str, texture_size: &dyn Fn(&str) -> Option<DVec2>) -> (String, Warnings) {
+    let world = document.entities.iter().find(|entity| entity.is("worldspawn"));
+    let mut writer = Writer {
+        text: String::new(),
+        line: 1,
+        file,
+        format: Format::of(document),
+        is_for_quake: is_for_quake(document.dialect, document.game.as_deref(), world.map(Arc::as_ref)),
+        warnings: Warnings::default(),
+        losses: Vec::new(),
+        texture_size,
+    };
+    let mut document = document.clone();
+    layers::make_ids_positive(&mut document);
+    for name in linked_groups::unlink_edited(&mut document, texture_size) {
+        let name = Message::quote(&name);
+        writer.warnings.add(file, 0, format!("the linked group {name} differs from its copies, and is unlinked"));
+    }
+    if document.entities.iter().any(|entity| files::extension(&entity.file) == "vmf") {
+        writer.warnings.add(
+            file,
+            0,
+            "a .map cannot hold Hammer's groups, second visgroups, cameras, cordons or lightmap scales",
+        );
+    }
+    writer.document(&document);
     for (loss, line, count) in writer.losses {
         writer.warnings.add(file, line, format!("{loss} ({count} in all)"));
     }
@@ -30,10 +55,12 @@ struct Writer<'a> {
     text: String,
     line: u32,
     file: &'a str,
+    format: Format,
+    is_for_quake: bool,
     warnings: Warnings,
     /// Each kind of loss, with its first line and its count.
     losses: Vec<(&'static str, u32, usize)>,
-    texture_size: &'a dyn Fn(&str) -> DVec2,
+    texture_size: &'a dyn Fn(&str) -> Option<DVec2>,
 }
 
 impl Writer<'_> {
@@ -59,16 +86,41 @@ impl Writer<'_> {
         }
     }
 
-    fn document(&mut self, document: &Document) {
-        let dialect = written_dialect(document);
+    fn comments(&mut self, comments: &Comments) {
+        for line in comments::spell(comments) {
+            self.line(line);
+        }
+    }
+
+    fn header(&mut self, document: &Document) {
         if let Some(game) = &document.game {
             self.line(format_args!("// Game: {}", game.replace(char::is_control, " ")));
         }
-        self.line(match dialect {
-            Dialect::Quake => "// Format: Valve",
-            Dialect::Quake2 => "// Format: Quake2 (Valve)",
-            Dialect::Quake3 | Dialect::Source => "// Format: Quake3 (Valve)",
-        });
+        let format = self.format;
+        self.line(format_args!("// Format: {}", format.name()));
+        for (name, dialect) in Dialect::NAMES {
+            if dialect == document.dialect && dialect != format.dialect() {
+                self.line(format_args!("// Dialect: {name}"));
+            }
+        }
+    }
+
+    /// Compilers and other editors tell by this key that the faces have texture axes.
+    fn set_map_version(&mut self, world: &mut Entity) {
+        const KEY: &str = "mapversion";
+        let held = world.properties.get(KEY).map(str::trim);
+        if self.format.has_texture_axes() {
+            if let Some(other) = held.filter(|&version| version != "220") {
+                self.warn(format!("the {KEY} {} is replaced by the format's own, 220", Message::quote(other)));
+            }
+            world.properties.set(KEY, "220");
+        } else if held == Some("220") {
+            world.properties.remove(KEY);
+        }
+    }
+
+    fn document(&mut self, document: &Document) {
+        self.header(document);
         let mut shelves = Shelves::new(&document.groups);
         let mut world = None;
         let mut others = Vec::new();
@@ -83,15 +135,17 @@ impl Writer<'_> {
             }
         }
         let loose = shelves.contents.remove(&None).unwrap_or_default();
-        let world = Entity {
+        let mut world = Entity {
             brushes: loose.brushes,
             patches: loose.patches,
             ..world.unwrap_or_else(|| Entity::new("worldspawn"))
         };
+        self.set_map_version(&mut world);
         self.entity(&world, &Properties::default(), None);
         for group in &shelves.groups {
             let contents = shelves.contents.get(&Some(group.id)).cloned().unwrap_or_default();
-            let mut entity = Entity { properties: group.properties.clone(), ..contents };
+            let mut entity =
+                Entity { properties: group.properties.clone(), comments: group.comments.clone(), ..contents };
             for (key, _) in group.properties.iter().filter(|(key, _)| layers::is_flag(key)) {
                 self.warn_reserved(key);
                 entity.properties.remove(key);
@@ -99,10 +153,13 @@ impl Writer<'_> {
             if group.kind == GroupKind::Layer && !layers::is_layer(group) {
                 self.lose("layers cannot nest, so a layer that has a parent is written as a group");
             }
+            if layers::is_unnamed(group) {
+                self.lose("TrenchBroom needs a name for each group, so one that has none is called Unnamed");
+            }
             self.entity(&entity, &layers::keys(group), shelves.group(group.state.group));
         }
         for (shelf, mut entity) in others {
-            if let Some(shift) = quake_shift(&entity).filter(|_| dialect == Dialect::Quake) {
+            if let Some(shift) = quake_shift(&entity).filter(|_| self.is_for_quake) {
                 entity.transform_geometry(&DAffine3::from_translation(-shift));
             }
             if layers::group_kind(&entity).is_some() {
@@ -145,7 +202,14 @@ impl Writer<'_> {
 
     /// `own` are keys of the format's, which come first and win over the entity's.
     fn entity(&mut self, entity: &Entity, own: &Properties, parent: Option<&Group>) {
-        self.line("{");
+        // Ahead of the first brace, such a comment would be read as the file's header.
+        if entity.comments.text().is_some_and(|text| text.split(['\n', '\r']).any(comments::is_header)) {
+            self.line("{");
+            self.comments(&entity.comments);
+        } else {
+            self.comments(&entity.comments);
+            self.line("{");
+        }
         own.iter().for_each(|(key, value)| self.pair(key, value));
         for (key, value) in entity.properties.iter().filter(|(key, _)| own.get(key).is_none()) {
             let is_wire =
@@ -195,6 +259,9 @@ impl Writer<'_> {
     }
 
     fn pair(&mut self, key: &str, value: &str) {
+        if self.is_for_quake && !value.is_ascii() {
+            self.lose("text is written as UTF-8, whose letters beyond ASCII Quake itself shows as others");
+        }
         let name = self.name(key, " \"value");
         let spelled = quoting::spell(value, "\n");
         // Less the quotes around it.
@@ -225,6 +292,10 @@ impl Writer<'_> {
     }
 
     fn brush(&mut self, brush: &Brush) {
+        if brush.faces.is_empty() {
+            return self.lose("TrenchBroom cannot open a brush that has no faces, so it is left out");
+        }
+        self.comments(&brush.comments);
         self.line("{");
         brush.faces.iter().for_each(|face| self.face(face));
         self.line("}");
@@ -237,38 +308,64 @@ impl Writer<'_> {
         if face.smoothing_groups != 0 {
             self.lose("a .map cannot hold a face's smoothing groups");
         }
+        let [p0, p1, p2] = face.points.map(|point| finite(&point.to_array()));
+        let (texture, alignment, numbers) =
+            (self.texture(&face.texture), self.alignment(face), self.face_numbers(face));
+        self.line(format_args!("( {p0} ) ( {p1} ) ( {p2} ) {texture} {alignment}{numbers}"));
+    }
+
+    fn alignment(&self, face: &Face) -> String {
+        if !self.format.has_texture_axes()
+            && let Some((offset, rotation, scale)) = face.projection.standard_parts(face.normal())
+        {
+            return finite(&[offset.x, offset.y, rotation, scale.x, scale.y]);
+        }
         let size = if matches!(face.projection, crate::Projection::Repeats(_)) {
-            (self.texture_size)(&face.texture)
+            (self.texture_size)(&face.texture).unwrap_or(DVec2::splat(f64::from(crate::texture::MISSING_SIZE)))
         } else {
             DVec2::ONE
         };
         let (axes, offset, rotation, scale) = face.projection.valve_parts(face.normal(), size);
-        let [p0, p1, p2] = face.points.map(|point| finite(&point.to_array()));
         let [u, v] = [0, 1].map(|i| finite(&axes[i].extend(offset[i]).to_array()));
-        let mut tail = finite(&[rotation, scale.x, scale.y]);
+        format!("[ {u} ] [ {v} ] {}", finite(&[rotation, scale.x, scale.y]))
+    }
+
+    /// What follows a face's alignment, with a space before it.
+    fn face_numbers(&mut self, face: &Face) -> String {
+        let mut text = String::new();
         if let Some(flags) = face.flags {
             let value = if flags.value.is_finite() { flags.value } else { 0.0 };
-            let _ = write!(tail, " {} {} {}", flags.contents as i32, flags.surface as i32, value);
-            if flags.colour.is_some() {
-                self.lose("Valve 220 cannot hold a face's colour");
+            text = format!(" {} {} {}", flags.contents as i32, flags.surface as i32, value);
+            match flags.colour {
+                Some([r, g, b]) if self.format == Format::Daikatana => text += &format!(" {r} {g} {b}"),
+                Some(_) => self.lose("Valve 220 cannot hold a face's colour"),
+                None => {}
             }
         }
-        let texture = self.texture(&face.texture);
-        self.line(format_args!("( {p0} ) ( {p1} ) ( {p2} ) {texture} [ {u} ] [ {v} ] {tail}"));
+        match face.hexen2_number.filter(|number| number.is_finite()) {
+            Some(number) if self.format == Format::Hexen2 => text += &format!(" {number}"),
+            Some(number) => {
+                self.lose("this format has no room for Hexen 2's number, so only Hammerite will read it");
+                text += &format!(" {HEXEN2_MARK}{number}");
+            }
+            None => {}
+        }
+        text
     }
 
     fn patch(&mut self, patch: &Patch) {
+        if !patch.is_well_formed() {
+            return self.lose("a patch whose size is not valid, or is not filled by its points, is left out");
+        }
         let [width, height] = patch.size;
-        if width.max(height) > limits::PATCH_SIDE || patch.points.len() != width * height {
-            return self.lose("a patch that is too large, or whose points do not fill its size, is left out");
+        let mut subdivisions = String::new();
+        if let Some([i, j]) = patch.subdivisions {
+            self.lose("TrenchBroom cannot open a patchDef3, so only Hammerite will read a patch's subdivisions");
+            subdivisions = format!(" {SUBDIVISIONS_MARK}{i} {j}");
         }
+        self.comments(&patch.comments);
         let texture = self.texture(&patch.texture);
-        match patch.subdivisions {
-            Some([i, j]) => {
-                self.line(format_args!("{{\npatchDef3\n{{\n{texture}\n( {width} {height} {i} {j} 0 0 0 )\n("))
-            }
-            None => self.line(format_args!("{{\npatchDef2\n{{\n{texture}\n( {width} {height} 0 0 0 )\n(")),
-        }
+        self.line(format_args!("{{\npatchDef2\n{{\n{texture}\n( {width} {height} 0 0 0 ){subdivisions}\n("));
         for row in (0..width).map(|i| &patch.points[i * height..][..height]) {
             let points =
                 row.iter().map(|p| format!("( {} {} )", finite(&p.position.to_array()), finite(&p.uv.to_array())));

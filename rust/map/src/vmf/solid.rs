@@ -96,6 +96,7 @@ impl Parser<'_> {
             texture: texture.unwrap_or_default(),
             projection,
             flags: None,
+            hexen2_number: None,
             smoothing_groups,
             displacement,
             line,

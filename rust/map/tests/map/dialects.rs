@@ -76,14 +76,31 @@ fn brush_def3_planes_are_relative_to_the_origin() {
 
 #[test]
 fn only_in_quake_does_an_origin_key_move_brushes() {
-    let height = |header: &str, classname, extra: &str| {
-        let text = format!("{header}\n{}", entity(classname, &format!("\"origin\" \"0 0 8\" {BRUSH} {extra}")));
-        read_map(&text).document.entities[1].brushes[0].faces[0].plane().unwrap().distance
+    let height = |start: &str, classname, extra: &str| {
+        let text = format!("{start}\n{}", entity(classname, &format!("\"origin\" \"0 0 8\" {BRUSH} {extra}")));
+        let [read, again] = [read_map(&text).document, read_map(&write(&read_map(&text).document).0).document]
+            .map(|document| document.entities[1].brushes[0].faces[0].plane().unwrap().distance);
+        assert_eq!(read, again, "{start}");
+        read
     };
-    assert_eq!(height("", "func_door", ""), 24.0);
-    assert_eq!(height("", "func_door", &BRUSH.replace("wall", "ORIGIN")), 16.0);
-    assert_eq!(height("", "func_detail", ""), 16.0);
-    assert_eq!(height("// Format: Quake3", "func_door", ""), 16.0);
+    let (quake, world_type) = ("// Game: Quake\n// Format: Valve", world(r#""worldtype" "0""#));
+    for start in [quake, &world_type, &world(r#""wad" "GFX\base.wad""#)] {
+        assert_eq!(height(start, "func_door", ""), 24.0, "{start}");
+    }
+    assert_eq!(height(quake, "func_door", &BRUSH.replace("wall", "ORIGIN")), 16.0);
+    assert_eq!(height(quake, "func_detail", ""), 16.0);
+    let others = [
+        "",
+        "// Format: Valve",
+        "// Game: Generic\n// Format: Standard",
+        "// Game: Half-Life\n// Format: Valve",
+        "// Game: Quake 3\n// Format: Quake3",
+        &world(r#""wad" "textures/mine.wad""#),
+        &format!("// Game: My Game\n{world_type}"),
+    ];
+    for start in others {
+        assert_eq!(height(start, "func_door", ""), 16.0, "{start}");
+    }
 }
 
 #[test]

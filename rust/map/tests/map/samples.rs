@@ -1,7 +1,7 @@
 //! Small files, made to order.
 
 use glam::{DVec2, DVec3};
-use hammerite_map::{Document, Face, Read, parse_map, parse_vmf};
+use hammerite_map::{Document, Face, Read, parse_map, parse_vmf, write_map};
 
 /// The plane z = 16, facing up.
 pub const TOP: &str = "( 0 0 16 ) ( 0 64 16 ) ( 64 0 16 )";
@@ -37,6 +37,11 @@ pub fn read_map(text: &str) -> Read {
 
 pub fn read_vmf(text: &str) -> Read {
     parse_vmf(text.as_bytes(), "a.vmf").unwrap()
+}
+
+pub fn write(document: &Document) -> (String, Vec<String>) {
+    let (text, warnings) = write_map(document, "out.map", &|_| Some(DVec2::splat(64.0)));
+    (text, warnings.lines())
 }
 
 #[track_caller]

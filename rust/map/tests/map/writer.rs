@@ -1,15 +1,10 @@
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
-use hammerite_map::{Brush, Connection, Document, Entity, write_map};
+use glam::{DAffine3, DVec3};
+use hammerite_map::{Brush, Connection, Dialect, Document, Entity};
 use proptest::prelude::*;
 
 use crate::samples::*;
-
-fn write(document: &Document) -> (String, Vec<String>) {
-    let (text, warnings) = write_map(document, "out.map", &|_| DVec2::splat(64.0));
-    (text, warnings.lines())
-}
 
 /// `first`, and a second entity that shows whether anything leaked out of it.
 fn written_and_read(first: Entity) -> (Entity, Vec<String>) {
@@ -61,9 +56,7 @@ proptest! {
             texture: name.as_str().into(),
             size: [3, 3],
             points: vec![Default::default(); 9],
-            subdivisions: None,
-            state: Default::default(),
-            line: 0,
+            ..Default::default()
         });
         let (again, warnings) = written_and_read(Entity { brushes: vec![brush], patches: vec![patch], ..Entity::new("a") });
         prop_assert_eq!(again.textures().count(), 7);
@@ -96,13 +89,6 @@ fn repeated_outputs_get_keys_of_their_own() {
 }
 
 #[test]
-fn a_quake_entity_with_an_origin_does_not_creep() {
-    let document = read_map(&entity("func_door", &format!("\"origin\" \"0 0 8\" {BRUSH}"))).document;
-    let again = read_map(&write(&document).0).document;
-    assert_eq!(again.entities[1].brushes[0].faces[0].plane().unwrap().distance, 24.0);
-}
-
-#[test]
 fn what_a_map_cannot_hold_is_named() {
     let solid = solid("");
     let mut document = read_vmf(&format!(
@@ -116,5 +102,65 @@ fn what_a_map_cannot_hold_is_named() {
     for words in ["displacement", "smoothing groups", "omit part of", "hide one", "\"_tb_layer\"", "\"out.a\""] {
         assert_says(&warnings, words);
     }
-    assert_says(&write(&read_map(&world(&format!("{{ {TOP} a 0 0 0 1 1 0 0 0 1 2 3 }}"))).document).1, "colour");
+    assert_says(&warnings, "cordons");
+    let coloured = world(&format!("{{ {TOP} a [ 1 1 0 0 ] [ 0 1 0 0 ] 0 1 1 0 0 0 1 2 3 }}"));
+    assert_says(&write(&read_map(&coloured).document).1, "colour");
+    assert_says(&write(&read_map(&world(r#""worldtype" "0" "message" "é""#)).document).1, "UTF-8");
+}
+
+#[test]
+fn valve_220_is_declared_in_worldspawn() {
+    let (text, warnings) = write(&read_map(&world(BRUSH)).document);
+    assert!(text.contains("\n\"mapversion\" \"220\"\n") && warnings.is_empty(), "{text}");
+    let (text, warnings) = write(&read_vmf(r#"world { "mapversion" "57" }"#).document);
+    assert!(text.contains(r#""mapversion" "220""#), "{text}");
+    assert_says(&warnings, "\"57\"");
+}
+
+#[test]
+fn hexen_2_and_daikatana_faces_are_written_in_their_own_formats() {
+    for (format, numbers) in [("Hexen2", "-1"), ("Daikatana", "1 2 3 4 5 6")] {
+        let face = format!("{TOP} a 1 2 30 4 5 {numbers}\n");
+        let mut document = read_map(&world(&format!("{{ {face} }}"))).document;
+        let (text, warnings) = write(&document);
+        assert!(text.starts_with(&format!("// Format: {format}\n")) && text.contains(&face), "{text}");
+        assert!(!text.contains("mapversion") && warnings.is_empty(), "{warnings:?}");
+        Arc::make_mut(&mut document.entities[0]).transform_geometry(&DAffine3::from_translation(DVec3::X));
+        assert!(write(&document).0.contains(&format!(" 30 4 5 {numbers}\n")));
+    }
+}
+
+#[test]
+fn hexen_2s_number_is_a_comment_on_a_face_that_needs_axes() {
+    let document = read_map(&world(&format!("{{ {TOP} a [ 1 1 0 0 ] [ 0 1 0 0 ] 0 1 1 7 }}"))).document;
+    let (text, warnings) = write(&document);
+    assert!(text.contains("] 0 1 1 // hexen2 7\n"), "{text}");
+    assert_says(&warnings, "Hexen 2's number");
+    assert_eq!(write(&read_map(&text).document).0, text);
+}
+
+#[test]
+fn a_patch_is_written_as_trenchbroom_reads_one() {
+    let rows = "( ( 0 0 0 0 0 ) ( 0 1 0 0 0 ) ( 0 2 0 0 0 ) )".repeat(3);
+    let patch = format!("{{ patchDef3 {{ a ( 3 3 2 4 0 0 0 ) ( {rows} ) }} }}");
+    let (text, warnings) = write(&read_map(&format!("// Format: Quake2\n{}", world(&patch))).document);
+    assert!(text.starts_with("// Format: Quake3 (Valve)\n") && !text.contains("patchDef3"), "{text}");
+    assert!(text.contains("patchDef2\n{\na\n( 3 3 0 0 0 ) //"), "{text}");
+    assert_says(&warnings, "subdivisions");
+    let again = read_map(&text).document;
+    assert_eq!((again.entities[0].patches[0].subdivisions, again.dialect), (Some([2, 4]), Dialect::Quake2));
+}
+
+#[test]
+fn nothing_is_written_that_trenchbroom_would_refuse_or_skip() {
+    let in_group = solid(r#"editor { "visgroupid" "0" }"#);
+    let mut document =
+        read_vmf(&format!(r#"visgroups {{ visgroup {{ "visgroupid" "0" }} }} world {{ {in_group} }}"#)).document;
+    Arc::make_mut(&mut document.entities[0]).brushes.push(Arc::default());
+    let (text, warnings) = write(&document);
+    let again = read_map(&text).document;
+    assert_eq!((again.groups[0].id, &*again.groups[0].name), (1, "Unnamed"));
+    assert_eq!(Vec::from_iter(again.entities[0].brushes.iter().map(|brush| brush.state.group)), [Some(1)]);
+    assert_says(&warnings, "no faces");
+    assert_says(&warnings, "Unnamed");
 }

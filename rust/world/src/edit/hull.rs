@@ -91,7 +91,7 @@ pub(super) fn face_like<'a>(points: [DVec3; 3], models: impl IntoIterator<Item =
 /// The least brush that holds `points`, with the looks and the state of `like`.
 pub(super) fn around(points: &[DVec3], like: &Brush) -> Result<Brush, Refusal> {
     let faces = sides(points)?.into_iter().map(|points| face_like(points, &like.faces)).collect();
-    finished(Brush { faces, state: like.state, line: like.line })
+    finished(Brush { faces, state: like.state, comments: like.comments.clone(), line: like.line })
 }
 
 /// Each once.

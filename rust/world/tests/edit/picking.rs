@@ -21,7 +21,7 @@ fn document() -> Document {
     let point = |at: u8| dvec3(1000.0 + f64::from(at / 3) * 32.0, f64::from(at % 3) * 32.0, f64::from(at == 4) * 64.0);
     let points = (0..9).map(|at| PatchPoint { position: point(at), ..Default::default() }).collect();
     let (texture, state) = ("wall".into(), State::default());
-    world.patches.push(Patch { texture, size: [3, 3], points, subdivisions: None, state, line: 0 }.into());
+    world.patches.push(Patch { texture, size: [3, 3], points, state, ..Patch::default() }.into());
     let inner = Group { id: 1, state: State { group: Some(2), ..state }, ..Group::default() };
     let groups = vec![inner, Group { id: 2, ..Group::default() }];
     Document { entities: vec![world.into(), Entity::new("light").into()], groups, ..Document::default() }

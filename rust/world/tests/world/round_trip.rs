@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use hammerite_map::files::Disk;
-use hammerite_map::{Brush, Connection, Document, Entity, Patch, State, parse_map, write_map};
+use hammerite_map::{Brush, Connection, Document, Entity, Patch, State, linked_groups, parse_map, write_map};
 
 use crate::level::repository;
 
@@ -10,7 +10,9 @@ use crate::level::repository;
 const SIZE: DVec2 = DVec2::new(128.0, 16.0);
 
 pub fn written_and_read(document: &Document) -> Document {
-    let (text, _) = write_map(document, "written.map", &|_| SIZE);
+    // A made-up size would make linked groups differ by parts of a repeat.
+    let size = (!linked_groups::has_links(&document.groups)).then_some(SIZE);
+    let (text, _) = write_map(document, "written.map", &|_| size);
     parse_map(text.as_bytes(), "written.map").unwrap().document
 }
 
@@ -33,7 +35,7 @@ pub fn assert_same_brush(a: &Brush, b: &Brush, name: &str) {
 }
 
 fn assert_same_entity(a: &Entity, b: &Entity, name: &str) {
-    assert_eq!((&a.properties, a.state), (&b.properties, b.state), "{name}:{}", a.line);
+    assert_eq!((&a.properties, a.state, &a.comments), (&b.properties, b.state, &b.comments), "{name}:{}", a.line);
     let [before, after] =
         [a, b].map(|e| e.connections.iter().map(|c| Connection { line: 0, ..c.clone() }).collect::<Vec<_>>());
     assert_eq!(before, after, "{name}");
@@ -51,8 +53,9 @@ fn assert_same_entity(a: &Entity, b: &Entity, name: &str) {
 }
 
 fn assert_survives(path: &str) {
-    let before = hammerite_map::read(&Disk, path).unwrap().document;
+    let mut before = hammerite_map::read(&Disk, path).unwrap().document;
     let after = written_and_read(&before);
+    std::sync::Arc::make_mut(&mut before.entities[0]).properties.set("mapversion", "220");
     let [groups, groups_after] = [&before, &after].map(|document| {
         document.groups.iter().map(|g| (g.kind, g.id, &g.name, g.state, &g.properties)).collect::<Vec<_>>()
     });
@@ -61,7 +64,7 @@ fn assert_survives(path: &str) {
         (groups_after, &after.game, after.entities.len()),
         "{path}"
     );
-    assert!(before.dialect == after.dialect || path.ends_with(".vmf"), "{path}");
+    assert_eq!(before.dialect, after.dialect, "{path}");
     before.entities.iter().zip(&after.entities).for_each(|(a, b)| assert_same_entity(a, b, path));
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3};
-use hammerite_map::{Brush, Displacement, Document, Entity, Face, Patch, PatchPoint, Plane, State};
+use hammerite_map::{Brush, Displacement, Document, Entity, Face, Patch, PatchPoint, Plane};
 
 /// A metre each way, with its lowest corner at `metres` on the map's axes.
 pub fn cube(metres: [f64; 3], texture: &str) -> Brush {
@@ -39,7 +39,7 @@ pub fn patch(size: [usize; 2], position: impl Fn(usize, usize) -> [f64; 3]) -> P
         PatchPoint { position: position(i, j).into(), uv: DVec2::new(i as f64, j as f64) / 2.0 }
     };
     let points = (0..size[0] * size[1]).map(point).collect();
-    Patch { texture: "wall".into(), size, points, subdivisions: None, state: State::default(), line: 0 }
+    Patch { texture: "wall".into(), size, points, ..Patch::default() }
 }
 
 /// A cube whose top has `height` added at each row and column. Rows count along Y.
