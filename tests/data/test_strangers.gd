@@ -14,8 +14,10 @@ func test_a_scene_is_not_handed_over_beside_a_keys_text() -> void:
 	)
 	var report := report_of(text)
 	var entity: HammeriteEntity = report.resource.entities[1]
-	check_eq(["scene", "a", "b", "d"].map(entity.get_property), [null, "", "text", [1]])
-	check_has(report.warnings, 'key "b" keeps only its text')
+	check_eq(["scene", "d"].map(entity.get_property), [null, [1]])
+	check_eq(entity.get_property("a").missing_path, SCENE)
+	check_eq(entity.get_property("b")[0].c.missing_path, SCENE)
+	check_has(report.warnings, "only its path is carried")
 	var map_3d := new_map_3d()
 	map_3d.settings.shared_dirs = [SCENE.get_base_dir()]
 	check_eq(map_3d.load_map(write_file("a.hmap", text)), OK)

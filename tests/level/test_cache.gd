@@ -92,6 +92,24 @@ func test_only_saving_an_hmap_writes_one() -> void:
 	check_eq(DirAccess.get_files_at(_path.get_base_dir()), ["level.hmap", "level.map", "wall.png"])
 
 
+func test_a_downloaded_one_is_believed_only_of_a_trusted_map() -> void:
+	_save(room_text(), COVERED)
+	var bytes := FileAccess.get_file_as_bytes(_cache)
+	var frame := bytes.slice(20, 20 + bytes.decode_u32(16))
+	var payload := frame.decompress(bytes.decode_u32(12), FileAccess.COMPRESSION_ZSTD)
+	write_file(_cache.get_file(), _binary_file(payload))
+	_load(COVERED, true)
+	# The signature comes last, after its name and two bytes of length.
+	for from_end: int in [1, 35]:
+		var changed := payload.duplicate()
+		changed[-from_end] ^= 1
+		write_file(_cache.get_file(), _binary_file(changed))
+		var map_3d := _load(COVERED, false)
+		map_3d.map.trusted = true
+		map_3d.build()
+		check(map_3d.get_build_times().has("cache"))
+
+
 ## These files are never written again. A later builder passes the cache over.
 func test_one_of_version_1_does_no_harm() -> void:
 	var map_3d := with_faces(UNREACHABLE)
@@ -99,6 +117,14 @@ func test_one_of_version_1_does_no_harm() -> void:
 	check_eq(complaints(map_3d.warnings), [])
 	var afresh := build_text(room_text().replace("wall", "old"), with_faces(UNREACHABLE))
 	check_same(describe(map_3d), describe(afresh))
+
+
+static func _binary_file(payload: PackedByteArray) -> PackedByteArray:
+	var frame := payload.compress(FileAccess.COMPRESSION_ZSTD)
+	var sizes := PackedInt32Array([1, payload.size(), frame.size()]).to_byte_array()
+	var file := "89484d520d0a1a0a".hex_decode() + sizes + frame
+	# A gzip stream ends with the CRC-32 of its contents, and then their size.
+	return file + file.compress(FileAccess.COMPRESSION_GZIP).slice(-8, -4)
 
 
 func _save(text: String, mode: int) -> HammeriteMap3D:

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use hammerite_map::Document;
+use hammerite_map::files::UNTRUSTED_MAP_KEY;
 
 use crate::document::Reader;
 use crate::{CLASS, File, Node};
@@ -26,6 +27,20 @@ impl File {
     pub fn marked_texts(&self, marks: &[&str]) -> BTreeSet<&str> {
         let values = self.tables().into_iter().flat_map(|table| marks.iter().filter_map(|mark| table.get(mark)));
         values.filter_map(|value| value.as_text().ok()).collect()
+    }
+
+    /// Whether the worldspawn of any map in the file has the [`UNTRUSTED_MAP_KEY`].
+    pub fn has_untrusted_map(&self) -> bool {
+        let is_the_key = |row: &Node| {
+            let row = row.as_list().unwrap_or_default();
+            row.first().is_some_and(|key| key.as_text().is_ok_and(|key| key.eq_ignore_ascii_case(UNTRUSTED_MAP_KEY)))
+        };
+        let records = self.tables().into_iter().filter(|table| table.get(CLASS).is_some());
+        let mut worlds = records.filter_map(|record| record.get("entities")?.children().next());
+        worlds.any(|world| {
+            let world = self.follow(world).ok().flatten().map_or(world, |(_, shared)| shared);
+            world.get("keys").is_some_and(|keys| keys.as_list().unwrap_or_default().iter().any(is_the_key))
+        })
     }
 
     /// The document of each map in the file, whatever class the map has. A damaged one is left out.

@@ -21,13 +21,22 @@ fn written(file: &File, encoding: Encoding) -> Vec<u8> {
     file.clone().write(encoding).unwrap()
 }
 
-/// It can be saved in both encodings with nothing lost, and any map in it can be built.
+/// It can be saved in both encodings with nothing lost, its values can be read, and any map in it can be built.
 pub fn check_file(bytes: &[u8]) {
     let Ok(file) = File::read(bytes, "fuzz.hmap") else { return };
     let text = written(&file, Encoding::Text);
     let packed = File::read(&written(&file, Encoding::Binary), "").unwrap();
     assert_eq!(written(&packed, Encoding::Text), text);
     assert_eq!(written(&File::read(&text, "").unwrap(), Encoding::Text), text);
+
+    let from_text = File::read(&text, "").unwrap();
+    if let Some(values) = crate::values::describe(&file) {
+        assert_eq!(crate::values::describe(&packed).as_ref(), Some(&values));
+        assert_eq!(crate::values::describe(&from_text).as_ref(), Some(&values));
+    }
+    assert_eq!(file.has_untrusted_map(), packed.has_untrusted_map());
+    assert_eq!(file.has_untrusted_map(), from_text.has_untrusted_map());
+    assert_eq!(file.documents("").len(), packed.documents("").len());
 
     let map_in = |file: &File| Reader::new("fuzz.hmap").whole(&file.root);
     assert_eq!(map_in(&file).err(), map_in(&packed).err());

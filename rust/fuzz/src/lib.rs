@@ -1,6 +1,7 @@
 //! What must hold for anything that a reader accepts.
 
 pub mod data;
+mod values;
 mod world;
 
 use std::hint::black_box;

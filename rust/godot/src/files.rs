@@ -38,6 +38,24 @@ impl Files for GameFiles {
         names.dedup();
         (names, crate::convert::strings(&folder.get_directories()))
     }
+
+    fn real_path(&self, path: &str) -> Option<std::path::PathBuf> {
+        Disk.real_path(&on_disk(path))
+    }
+}
+
+/// Whether a file that is written to `path` can then be read from under `res://`, however `path` is spelled.
+pub fn lands_in_project(path: &str) -> bool {
+    path.starts_with(PROJECT)
+        || (!Os::singleton().has_feature("template") && files::really_lies_in(&GameFiles, PROJECT, path))
+}
+
+/// For a file that goes with a map and that nobody has named, such as its cache. A download may have a link there.
+pub fn check_beside(path: &str) -> Result<(), Failure> {
+    if files::leaves_map_folder(&GameFiles, &files::parent(path), &[], path) {
+        return Err(Failure::of_file(Error::ERR_FILE_NO_PERMISSION, path, "is a link that leads out of its folder"));
+    }
+    Ok(())
 }
 
 pub fn exists(path: &str) -> bool {

@@ -4,7 +4,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::{Projection, Warnings, files};
 
-use crate::data::{self, WriteOptions, light_file};
+use crate::data::{self, Access, WriteOptions, light_file};
 use crate::document::HammeriteMap;
 use crate::document_lock;
 use crate::files::{Failure, resolve};
@@ -84,12 +84,12 @@ pub fn read(path: &str) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
 }
 
 /// A map of any format, for a node to build.
-pub async fn load(path: &str, pace: &Pace) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
+pub async fn load(path: &str, access: Access, pace: &Pace) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
     let own_path = path.to_owned();
     if !data::is_data_path(path) {
         return pace.work(move || Handed(read(&own_path))).await.0;
     }
-    let (resource, mut warnings) = pace.work(move || Handed(data::read(&own_path))).await.0?;
+    let (resource, mut warnings) = pace.work(move || Handed(data::read(&own_path, access))).await.0?;
     let map = resource.try_cast().map_err(|_| {
         // They name the class of a map that this game could only carry.
         let hints: String = warnings.lines().iter().take(1).map(|line| format!("\n{line}")).collect();
@@ -121,6 +121,10 @@ fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe, overwrite: bool) -
         ));
     }
     let lock = document_lock::hold_to_save(path)?;
+    let is_for_project = crate::files::lands_in_project(path);
+    if is_for_project {
+        HammeriteMap::check_entities(map);
+    }
     let (mut document, trust) = (map.bind().document(), map.bind().home.trust());
     let (contents, companions) = (Contents::of(map), Companions::plan(map, path, recipe));
     let has_custom_data = !map.bind().custom_data.0.is_empty();
@@ -131,6 +135,9 @@ fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe, overwrite: bool) -
 
     if let Some((world, original)) = document.entities.first_mut().zip(companions.original.as_ref()) {
         Arc::make_mut(world).properties.set(files::ORIGINAL_KEY, original);
+    }
+    if let Some(world) = document.entities.first_mut() {
+        trust.mark(world, is_for_project);
     }
     let mut library = Library::new(recipe.materials.clone());
     let mut warnings = Warnings::default();
@@ -159,6 +166,9 @@ fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe, overwrite: bool) -
     crate::files::write(path, text.as_bytes())?;
     versions::note(map.instance_id(), path, versions::of(text.as_bytes()));
     companions.copy(path, &mut warnings);
+    if is_for_project {
+        trust.warn_of_mark(path, &mut warnings);
+    }
     let light = contents.light.clone();
     if let Ok(_lock) = document_lock::hold_to_save(path) {
         Source::note_save(map, path, contents);

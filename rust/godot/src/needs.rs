@@ -31,6 +31,10 @@ impl Files for Recorder {
         self.folders.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned());
         GameFiles.list(folder)
     }
+
+    fn real_path(&self, path: &str) -> Option<std::path::PathBuf> {
+        GameFiles.real_path(path)
+    }
 }
 
 impl Recorder {

@@ -131,7 +131,11 @@ pub fn read_again(map: &Gd<HammeriteMap>) -> Result<(), Failure> {
             "has changed, but is not read: the map has unsaved edits",
         ));
     }
-    let (mut fresh, warnings) = at_once(crate::map_file::load(&path, &Pace::default()))?;
+    let trust = map.bind().home.trust();
+    let mut access = data::Access::sharing(trust.shared);
+    // A file under `res://` is judged afresh, as it may have been replaced by a stranger's map.
+    access.is_trusted = trust.trusted && !path.starts_with(crate::files::PROJECT);
+    let (mut fresh, warnings) = at_once(crate::map_file::load(&path, access, &Pace::default()))?;
     if is_data {
         copy_data(&fresh, &mut map.clone());
     }

@@ -1,22 +1,24 @@
-//! Which files a map's keys may name.
+//! Whether a map is trusted, and which files its keys may name.
+
+use std::sync::Arc;
 
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
-use hammerite_map::files::{Files, Finder, ORIGINAL_KEY};
-use hammerite_map::{Entity, Message, files};
+use hammerite_map::files::{Files, Finder, ORIGINAL_KEY, UNTRUSTED_MAP_KEY};
+use hammerite_map::{Entity, Message, Warnings, files};
 
-use crate::files::{PROJECT, resolve};
+use crate::files::{GameFiles, PROJECT, resolve};
+use crate::resources::{self, ResourceFile};
 
-/// Godot's own formats, any of which can hold a script.
-const RESOURCE_EXTENSIONS: [&str; 2] = ["tres", "res"];
-const CODE_EXTENSIONS: [&str; 5] = ["gd", "gdc", "gde", "cs", "gdextension"];
 /// What a stranger's map may name outside the project: formats that hold no code.
-const MEDIA_EXTENSIONS: [&str; 15] =
+pub const MEDIA_EXTENSIONS: [&str; 15] =
     ["png", "jpg", "jpeg", "webp", "tga", "bmp", "wal", "wad", "map", "vmf", "wav", "ogg", "mp3", "txt", "json"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Trust {
     pub trusted: bool,
+    /// Whether it was read with an [`UNTRUSTED_MAP_KEY`].
+    is_marked: bool,
     /// The map's file; empty for one made in code.
     pub path: String,
     /// The map under `res://` that it is a copy of, from its [`ORIGINAL_KEY`].
@@ -27,15 +29,8 @@ pub struct Trust {
     pub folders: Vec<String>,
 }
 
-fn is_within(folders: &[String], path: &str) -> bool {
+pub fn is_within(folders: &[String], path: &str) -> bool {
     folders.iter().any(|folder| files::relative_to(folder, path).is_some())
-}
-
-/// Whether the file is one of the formats that hold only a `class`.
-fn is_format_of(class: &str, path: &str) -> bool {
-    let extension = files::extension(path);
-    let known = ResourceLoader::singleton().get_recognized_extensions_for_type(class);
-    !RESOURCE_EXTENSIONS.contains(&extension.as_str()) && known.contains(&extension)
 }
 
 fn load(path: &str) -> Option<Gd<Resource>> {
@@ -48,19 +43,58 @@ fn exists(path: &str) -> bool {
     crate::files::exists(path) || (path.starts_with(PROJECT) && ResourceLoader::singleton().exists(path))
 }
 
-pub fn is_script(path: &str) -> bool {
-    CODE_EXTENSIONS.contains(&files::extension(path).as_str()) || is_format_of("Script", path)
-}
-
 impl Trust {
     pub fn read_from(&mut self, path: &str) {
         (self.trusted, self.path) = (files::relative_to(PROJECT, path).is_some(), path.to_owned());
     }
 
-    /// Takes up the [`ORIGINAL_KEY`] of `world`. Any map may reach `res://`, so that gives it nothing new.
+    /// The same folders, for what has come from a stranger's file at `path`.
+    pub fn of_stranger(self, path: String) -> Self {
+        Self { trusted: false, path, ..self }
+    }
+
+    /// Takes up the [`UNTRUSTED_MAP_KEY`] and the [`ORIGINAL_KEY`] of a `world` that has just been read.
     pub fn follow_world(&mut self, world: &Entity) {
+        let was_marked = std::mem::replace(&mut self.is_marked, world.properties.get(UNTRUSTED_MAP_KEY).is_some());
+        match (was_marked, self.is_marked) {
+            (false, true) => self.trusted = false,
+            // The author has erased the key from the file.
+            (true, false) => self.trusted |= self.is_in_project(),
+            _ => {}
+        }
+        // Any map may reach `res://`, so this gives it nothing new.
         let original = world.properties.get(ORIGINAL_KEY).map(|path| files::normalise(path.trim()));
         self.original = original.filter(|path| files::relative_to(PROJECT, path).is_some());
+    }
+
+    fn is_in_project(&self) -> bool {
+        files::relative_to(PROJECT, &self.path).is_some()
+    }
+
+    /// Whether a copy in the project has to be given the [`UNTRUSTED_MAP_KEY`]. A map that was read from there with
+    /// the key still has it, unless the author has erased it to vouch for the map.
+    fn needs_mark(&self) -> bool {
+        self.is_foreign() && !(self.is_marked && self.is_in_project())
+    }
+
+    /// Sets or erases the [`UNTRUSTED_MAP_KEY`] in the copy of the map's `world` that is being saved.
+    pub fn mark(&self, world: &mut Arc<Entity>, is_for_project: bool) {
+        if is_for_project && self.needs_mark() {
+            Arc::make_mut(world).properties.set(UNTRUSTED_MAP_KEY, "1");
+        } else if self.trusted && self.is_marked {
+            Arc::make_mut(world).properties.remove(UNTRUSTED_MAP_KEY);
+        }
+    }
+
+    /// Tells the author how to vouch for a map that has been saved to `path` in the project.
+    pub fn warn_of_mark(&self, path: &str, warnings: &mut Warnings) {
+        if self.needs_mark() {
+            let text = format!(
+                "the map is not trusted, and stays so: to vouch for it, open this file and erase worldspawn's key \
+                 {UNTRUSTED_MAP_KEY}"
+            );
+            warnings.add(path, 0, text);
+        }
     }
 
     /// Finds the files that the map may name, in its own folder and in `folders`.
@@ -86,51 +120,62 @@ impl Trust {
     }
 
     fn check(&self, path: &str) -> Result<(), String> {
-        let in_project = files::relative_to(PROJECT, path).is_some();
-        let own = (!self.path.is_empty()).then(|| files::parent(&self.path));
-        let refusal = if self.trusted {
-            return Ok(());
-        } else if is_script(path) || path.contains("::") {
-            "is a script, or part of another file"
-        } else if in_project && is_format_of("PackedScene", path) && !is_within(&self.shared, path) {
-            "is a scene outside the settings' shared_dirs"
-        } else if in_project && self.holds_code(path) {
-            "is a script, or a scene outside the settings' shared_dirs"
-        } else if in_project {
-            return Ok(());
-        } else if !(is_within(own.as_slice(), path) || is_within(&self.folders, path) || is_within(&self.shared, path))
-        {
-            "is outside the folders that it may use"
+        match self.refusal(path) {
+            Some(refusal) => Err(refuse(path, refusal)),
+            None => Ok(()),
+        }
+    }
+
+    fn refusal(&self, path: &str) -> Option<&'static str> {
+        if self.trusted {
+            return None;
+        }
+        if resources::is_script(path) || path.contains("::") {
+            return Some("is a script, or part of another file");
+        }
+        if files::relative_to(PROJECT, path).is_some() {
+            let file = ResourceFile::at(path);
+            if file.is_script() {
+                return Some("is a script");
+            }
+            let is_unshared_scene = file.is_scene() && !is_within(&self.shared, path);
+            return is_unshared_scene.then_some("is a scene outside the settings' shared_dirs");
+        }
+        let own_folder = if self.path.is_empty() { String::new() } else { files::parent(&self.path) };
+        let game_folders = [&self.folders[..], &self.shared].concat();
+        if files::relative_to(&own_folder, path).is_none() && !is_within(&game_folders, path) {
+            Some("is outside the folders that it may use")
         } else if !MEDIA_EXTENSIONS.contains(&files::extension(path).as_str()) {
-            "is outside the project, and is no image, sound or text"
+            Some("is outside the project, and is no image, sound or text")
+        } else if files::leaves_map_folder(&GameFiles, &own_folder, &game_folders, path) {
+            Some("goes through a link that leads outside the folders that it may use")
         } else {
-            return Ok(());
-        };
-        Err(format!("the map is not trusted, and {} {refusal}", Message::quote(path)))
+            None
+        }
     }
 
-    /// Only loading tells what a `.res` holds, and an exported game does not know that a `.glb` is a scene.
-    fn holds_code(&self, path: &str) -> bool {
-        let resource = (!MEDIA_EXTENSIONS.contains(&files::extension(path).as_str())).then(|| load(path)).flatten();
-        resource.is_some_and(|resource| self.bars(&resource, path))
-    }
-
-    /// The game's own resource that a key's text names.
-    pub fn resource(&self, text: &str) -> Result<Gd<Resource>, String> {
+    /// The game's own resource that a key's text names. The key takes `classes`, which are set apart by commas.
+    pub fn resource(&self, text: &str, classes: &str) -> Result<Gd<Resource>, String> {
         let path = self.file(text)?;
         let quoted = Message::quote(&path);
         if files::relative_to(PROJECT, &path).is_none() {
             return Err(format!("{quoted} is not under {PROJECT}"));
         }
-        let resource = load(&path).ok_or_else(|| format!("{quoted} was not found"))?;
-        // A file with a medium's extension may have been imported as anything.
-        if !self.trusted && self.bars(&resource, &path) {
-            return Err(format!("the map is not trusted, and {quoted} is a script, or a scene outside shared_dirs"));
+        if !self.trusted && ResourceLoader::singleton().exists(&path) {
+            let file = ResourceFile::at(&path);
+            if !file.is_any_of(classes) {
+                if classes.split(',').all(|class| resources::is_specific(class.trim())) {
+                    return Err(format!("{} is not a {classes}", Message::quote(text)));
+                }
+                if !is_within(&self.shared, &path) && !file.is_plain_data() {
+                    return Err(refuse(&path, "uses a script or a scene, and is outside the settings' shared_dirs"));
+                }
+            }
         }
-        Ok(resource)
+        load(&path).ok_or_else(|| format!("{quoted} was not found"))
     }
+}
 
-    fn bars(&self, resource: &Gd<Resource>, path: &str) -> bool {
-        resource.is_class("Script") || (resource.is_class("PackedScene") && !is_within(&self.shared, path))
-    }
+fn refuse(path: &str, reason: &str) -> String {
+    format!("the map is not trusted, and {} {reason}", Message::quote(path))
 }

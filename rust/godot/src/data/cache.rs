@@ -5,10 +5,12 @@ use hammerite_map::files::{self, Files};
 use hammerite_world::Cache;
 
 use super::CACHE_EXTENSION;
-use crate::files::{Failure, GameFiles};
+use crate::files::{Failure, GameFiles, PROJECT, check_beside};
+use crate::signature;
 
 const RECORD: &str = "HammeriteBuildCache";
 const VERSION: i64 = 1;
+const SIGNATURE: &str = "signature";
 
 /// `None` for a map that is in no data file.
 pub fn path_beside(map: &str) -> Option<String> {
@@ -22,33 +24,52 @@ pub fn exists(map: &str) -> bool {
     path_beside(map).is_some_and(|path| crate::files::exists(&path))
 }
 
+/// A cache can leave faces out, so a map that is not trusted gets only one that this installation wrote.
 /// It may be used on any thread, since it makes no object.
-pub fn read(map: &str) -> Option<Cache> {
-    let path = path_beside(map)?;
+pub fn read(map: &str, is_trusted: bool) -> Option<Cache> {
+    let path = path_beside(map).filter(|path| is_trusted || check_beside(path).is_ok())?;
     let root = File::read(&GameFiles.read(&path, limits::BYTES as u64).ok()?, &path).ok()?.root;
     if root.get(CLASS) != Some(&RECORD.into()) || root.get(VERSION_KEY) != Some(&Node::Int(VERSION)) {
         return None;
     }
-    let [layout, corners] = ["layout", "corners"].map(|key| root.required(key, Node::as_bytes).ok());
+    let (key, is_sealed) = (root.required("key", Node::as_text).ok()?, root.required("sealed", Node::as_bool).ok()?);
+    let layout = root.required("layout", Node::as_bytes).ok()?;
+    let corners = root.required("corners", Node::as_bytes).ok()?;
+    if !is_trusted {
+        let signed = [key.as_bytes(), &[u8::from(is_sealed)], &layout, &corners];
+        if !signature::verify(&signed, root.required(SIGNATURE, Node::as_text).ok()?) {
+            return None;
+        }
+    }
     Some(Cache {
-        key: root.required("key", Node::as_text).ok()?.to_owned(),
-        layout: layout?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
-        corners: corners?.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect(),
-        is_sealed: root.required("sealed", Node::as_bool).ok()?,
+        key: key.to_owned(),
+        layout: layout.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
+        corners: corners.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect(),
+        is_sealed,
     })
 }
 
 pub fn write(map: &str, cache: Cache) -> Result<(), Failure> {
     let Some(path) = path_beside(map) else { return Ok(()) };
-    let fields = [
+    check_beside(&path)?;
+    let layout: Vec<u8> = cache.layout.iter().flat_map(|number| number.to_le_bytes()).collect();
+    let corners: Vec<u8> = cache.corners.iter().flat_map(|number| number.to_le_bytes()).collect();
+    // One in the project goes into version control, so it must be the same on every machine.
+    let signature = if path.starts_with(PROJECT) {
+        None
+    } else {
+        signature::sign(&[cache.key.as_bytes(), &[u8::from(cache.is_sealed)], &layout, &corners])
+    };
+    let mut fields = vec![
         (CLASS, RECORD.into()),
         (VERSION_KEY, Node::Int(VERSION)),
         ("key", cache.key.into()),
         ("sealed", Node::Bool(cache.is_sealed)),
-        ("layout", Node::Bytes(cache.layout.iter().flat_map(|number| number.to_le_bytes()).collect())),
-        ("corners", Node::Bytes(cache.corners.iter().flat_map(|number| number.to_le_bytes()).collect())),
+        ("layout", Node::Bytes(layout)),
+        ("corners", Node::Bytes(corners)),
     ];
-    let root = Node::Table(fields.map(|(key, node)| (key.to_owned(), node)).into());
+    fields.extend(signature.map(|signature| (SIGNATURE, signature.into())));
+    let root = Node::Table(fields.into_iter().map(|(key, node)| (key.to_owned(), node)).collect());
     let bytes = File { root, ..File::default() }.write(Encoding::Binary);
     crate::files::write(&path, &bytes.map_err(|text| Failure::of_file(godot::global::Error::FAILED, &path, text))?)
 }

@@ -3,16 +3,12 @@
 use godot::classes::{ClassDb, Expression, ResourceLoader, Script};
 use godot::global::type_string;
 use godot::prelude::*;
+pub use hammerite_data::value::{ARRAY, DICTIONARY, TYPE_KEYS};
 use hammerite_map::Message;
 
 use super::catalog::{self, Classes, Source};
 use crate::convert::object_of;
 use crate::script;
-
-pub const ARRAY: &str = "$Array";
-pub const DICTIONARY: &str = "$Dictionary";
-/// The keys that name the type of an array's items, and those of a dictionary's keys and values.
-pub const TYPE_KEYS: [&[&str]; 2] = [&["$of"], &["$keys", "$values"]];
 
 /// The type of a collection's items, keys or values. The default is any.
 #[derive(Clone, PartialEq)]
@@ -57,6 +53,11 @@ impl ItemType {
             (None, VariantType::OBJECT) => Some(self.class.to_string()),
             (None, builtin) => Some(type_string(builtin.ord().into()).to_string()),
         })
+    }
+
+    /// `None` unless it is a class of objects that has a name.
+    pub fn class_name(&self) -> Option<String> {
+        self.name().ok().flatten().filter(|_| self.builtin == VariantType::OBJECT)
     }
 
     /// `None` for a class that the game lacks, or whose script a file may not cause to be loaded.

@@ -8,7 +8,7 @@ use hammerite_data::Encoding;
 use hammerite_map::Warnings;
 
 use super::catalog::{self, Catalog, Classes, Source, Upgrade};
-use super::{CACHE_EXTENSION, MAP_EXTENSION, PREFAB_SET_EXTENSION, TEXT, WriteOptions, encode, upgrade};
+use super::{Access, CACHE_EXTENSION, MAP_EXTENSION, PREFAB_SET_EXTENSION, TEXT, WriteOptions, encode, upgrade};
 use crate::connect::Connect;
 use crate::convert;
 use crate::files::{Failure, resolve};
@@ -66,9 +66,9 @@ fn conclude_read(read: Read) -> Option<Gd<Resource>> {
     resource
 }
 
-fn read_at(path: &GString) -> Read {
+fn read_at(path: &GString, is_trusted: bool) -> Read {
     let path = resolve(&path.to_string());
-    super::read(&path).inspect(|(resource, _)| resource.clone().take_over_path(&path))
+    super::read(&path, Access::new(is_trusted)).inspect(|(resource, _)| resource.clone().take_over_path(&path))
 }
 
 fn add(name: &StringName, upgrade: Upgrade) {
@@ -202,21 +202,24 @@ impl HammeriteDataFile {
     /// Like `read`, for text from anywhere.
     #[func]
     fn from_text(text: GString) -> Option<Gd<Resource>> {
-        conclude_read(super::from_bytes(text.to_string().as_bytes(), TEXT))
+        conclude_read(super::from_bytes(text.to_string().as_bytes(), TEXT, Access::default()))
     }
 
     /// A new copy of the resource in a file of either encoding, which takes over `path` as its
     /// `resource_path`. It is null if the file is missing, damaged or names a class that is not allowed.
+    ///
+    /// A file outside `res://` gets few of the game's resources that use a script or a scene, and carries the paths
+    /// of the others. With `trusted` it gets them all, and a map in it is trusted. Never give that to a download.
     #[func]
-    fn read(path: GString) -> Option<Gd<Resource>> {
-        conclude_read(read_at(&path))
+    fn read(path: GString, #[opt(default = false)] trusted: bool) -> Option<Gd<Resource>> {
+        conclude_read(read_at(&path, trusted))
     }
 
     /// Like `read`, but it logs nothing and leaves `last_error` and `last_warnings` alone, so that threads
     /// can use it at once.
     #[func]
-    fn read_report(path: GString) -> Gd<HammeriteReadReport> {
-        HammeriteReadReport::new(read_at(&path).map(|(resource, warnings)| (resource, warnings.lines())))
+    fn read_report(path: GString, #[opt(default = false)] trusted: bool) -> Gd<HammeriteReadReport> {
+        HammeriteReadReport::new(read_at(&path, trusted).map(|(resource, warnings)| (resource, warnings.lines())))
     }
 
     /// The sorted names of the classes that `root` now carries as `HammeriteUnknownData`. It walks all of `root`.

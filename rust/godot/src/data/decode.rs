@@ -4,16 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
+pub(super) use hammerite_data::value::within;
+use hammerite_data::value::{self, Item, Value};
 use hammerite_data::{CLASS, File, Node, VERSION_KEY, limits};
-use hammerite_map::{Message, Warnings, files};
+use hammerite_map::{Message, Warnings};
 
 use super::catalog::Classes;
-use super::collections::{self, ARRAY, DICTIONARY, ItemType, TYPE_KEYS};
+use super::collections::{self, ItemType};
 use super::unknown::{HammeriteUnknownData, ITEMS};
-use super::{HammeriteReferences, RESOURCE, plain, upgrade};
+use super::{Access, HammeriteReferences, plain, upgrade};
 use crate::convert::object_of;
 use crate::document::{HammeriteEntity, HammeriteMap, Home};
-use crate::files::PROJECT;
+use crate::resources::{self, ResourceFile};
 
 pub(super) struct Decoder<'a> {
     pub file: &'a File,
@@ -41,38 +43,27 @@ pub(super) struct Decoder<'a> {
     pub shown: HashSet<InstanceId>,
     /// The records that a map lists as its entities.
     pub listed: HashSet<*const Node>,
-    /// Each value beside a key's text in a map that is not trusted.
-    pub foreign_values: Vec<(Gd<HammeriteEntity>, String, Variant)>,
-}
-
-/// Names where an error lies, unless it is long already.
-pub(super) fn within(place: &str, error: String) -> String {
-    const LONGEST: usize = 300;
-    let place: String = place.chars().filter(|c| !c.is_control()).take(LONGEST / 4).collect();
-    if error.len() < LONGEST { format!("{place}: {error}") } else { error }
+    pub access: Access,
+    /// The classes, set apart by commas, that the game has declared for the property that is being read.
+    pub declared: String,
+    /// What each path has given for such classes.
+    resources: HashMap<(String, Option<String>), Variant>,
 }
 
 /// A path that a file may name, normalised.
 pub(super) fn resource_path(path: &str) -> Result<String, String> {
-    let normal = files::normalise(path);
-    // A system may pass over what follows a name's last letter, or take a colon for a stream.
-    let is_odd = |rest: &str| rest.contains(|c: char| c == ':' || c.is_control()) || rest.ends_with([' ', '.']);
-    match files::relative_to(PROJECT, &normal) {
-        Some(rest) if !is_odd(rest) && !crate::trust::is_script(&normal) => Ok(normal),
-        Some(_) => Err(format!("{} names a script, or is no plain path", Message::quote(path))),
-        None => Err(format!("{} is not under {PROJECT}", Message::quote(path))),
-    }
+    let normal = value::resource_path(path)?;
+    if resources::is_script(&normal) { Err(format!("{} names a script", Message::quote(path))) } else { Ok(normal) }
 }
 
-pub fn decode(mut file: File, path: &str) -> Result<(Gd<Resource>, Warnings), String> {
-    let classes = Classes::new();
-    upgrade::prepare(&mut file, &classes)?;
-    let mut decoder = Decoder { classes, ..Decoder::new(&file, path) };
+pub fn decode(mut file: File, path: &str, access: Access) -> Result<(Gd<Resource>, Warnings), String> {
+    let (classes, access) = (Classes::new(), access.for_file(&file, path));
+    upgrade::prepare(&mut file, &classes, &access)?;
+    let mut decoder = Decoder { classes, ..Decoder::new(&file, path, access) };
     let is_record = file.follow(&file.root)?.map_or(&file.root, |(_, entry)| entry).get(CLASS).is_some();
     let root = if is_record { decoder.value(&file.root) } else { Ok(Variant::nil()) };
     match root.and_then(|root| object_of::<Resource>(&root).ok_or_else(|| "its root is not a resource".to_owned())) {
         Ok(root) => {
-            decoder.bar_scenes();
             decoder.warn_of_carried(&root);
             Ok((root, decoder.warnings))
         }
@@ -84,13 +75,13 @@ pub fn decode(mut file: File, path: &str) -> Result<(Gd<Resource>, Warnings), St
 }
 
 /// `None` for a value that is or holds an object of the file.
-pub fn decode_plain(node: &Node, file: &File) -> Option<Variant> {
-    let mut decoder = Decoder { is_plain: true, ..Decoder::new(file, super::TEXT) };
+pub fn decode_plain(node: &Node, file: &File, access: Access) -> Option<Variant> {
+    let mut decoder = Decoder { is_plain: true, ..Decoder::new(file, super::TEXT, access) };
     decoder.value(node).inspect_err(|_| decoder.unlink()).ok()
 }
 
 impl<'a> Decoder<'a> {
-    fn new(file: &'a File, path: &'a str) -> Self {
+    fn new(file: &'a File, path: &'a str, access: Access) -> Self {
         Self {
             file,
             path,
@@ -109,7 +100,9 @@ impl<'a> Decoder<'a> {
             copies: 0,
             shown: HashSet::new(),
             listed: HashSet::new(),
-            foreign_values: Vec::new(),
+            access,
+            declared: String::new(),
+            resources: HashMap::new(),
         }
     }
 
@@ -142,16 +135,7 @@ impl<'a> Decoder<'a> {
     pub fn value(&mut self, node: &Node) -> Result<Variant, String> {
         limits::check(self.depth, limits::DEPTH, "levels of values within values")?;
         self.depth += 1;
-        let value = match node {
-            Node::Null => Ok(Variant::nil()),
-            Node::Bool(on) => Ok(on.to_variant()),
-            Node::Int(whole) => Ok(whole.to_variant()),
-            Node::Float(number) => Ok(number.to_variant()),
-            Node::Text(text) => Ok(plain::string(text).to_variant()),
-            Node::Bytes(_) => Err("bytes have no mark".to_owned()),
-            Node::Numbers(_) | Node::Rows(_) | Node::List(_) => self.collection(vec![None], node),
-            Node::Table(fields) => self.table(node, fields),
-        };
+        let value = self.make_value(node);
         self.depth -= 1;
         value
     }
@@ -167,50 +151,27 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    fn table(&mut self, node: &Node, fields: &[(String, Node)]) -> Result<Variant, String> {
-        let Some((mark, marked)) = fields.iter().find(|(key, _)| key.starts_with('$')) else {
-            return self.collection(vec![None, None], node);
-        };
-        if let Some(class) = node.field(CLASS, Node::as_text)? {
-            let was_in_key = std::mem::replace(&mut self.is_in_key, false);
-            let record = self.record(class, node);
-            self.is_in_key = was_in_key;
-            return record;
-        }
-        for (mark, keys) in [ARRAY, DICTIONARY].into_iter().zip(TYPE_KEYS) {
-            if let Some(items) =
-                node.get(mark).filter(|_| fields.iter().all(|(key, _)| key == mark || keys.contains(&key.as_str())))
-            {
-                let names = keys.iter().map(|key| Ok(node.field(key, Node::as_text)?.map(str::to_owned)));
-                return self.collection(names.collect::<Result<_, String>>()?, items);
+    fn make_value(&mut self, node: &Node) -> Result<Variant, String> {
+        match self.file.value(node, self.is_in_key)? {
+            Value::Null => Ok(Variant::nil()),
+            Value::Bool(on) => Ok(on.to_variant()),
+            Value::Int(whole) => Ok(whole.to_variant()),
+            Value::Float(number) => Ok(number.to_variant()),
+            Value::Text(text) => Ok(plain::string(text).to_variant()),
+            Value::Collection { types, items } => self.collection(types, items),
+            Value::Record(class) => {
+                let outer = (std::mem::take(&mut self.is_in_key), std::mem::take(&mut self.declared));
+                let record = self.record(class, node);
+                (self.is_in_key, self.declared) = outer;
+                record
             }
-        }
-        if fields.len() > 1 {
-            return Err(format!("the mark {} has other keys beside it", Message::quote(mark)));
-        }
-        match self.file.follow(node)? {
-            Some((name, entry)) => self.reference(name, entry),
-            None if mark == RESOURCE => self.resource(marked.as_text()?),
-            None => plain::read(mark, marked).map_err(|error| within(mark, error)),
+            Value::Shared { name, entry } => self.reference(name, entry),
+            Value::Resource(path) => self.resource(&path, Some(self.declared.clone())),
+            Value::Plain { mark, content } => plain::read(mark, content).map_err(|error| within(mark, error)),
         }
     }
 
     fn reference(&mut self, name: &'a str, entry: &'a Node) -> Result<Variant, String> {
-        let is_record = entry.get(CLASS).is_some();
-        let is_collection = || match entry {
-            Node::Table(fields) => {
-                let is_plain = !fields.iter().any(|(key, _)| key.starts_with('$'));
-                is_plain || entry.get(ARRAY).or(entry.get(DICTIONARY)).is_some()
-            }
-            other => matches!(other, Node::Numbers(_) | Node::Rows(_) | Node::List(_)),
-        };
-        // Anything else would be copied for each reference to it.
-        if !is_record && !is_collection() {
-            return Err(format!("the shared entry {} is no record, array or dictionary", Message::quote(name)));
-        }
-        if self.is_in_key && !is_record {
-            return Err("a dictionary's key refers to a shared collection".to_owned());
-        }
         if let Some(value) = self.shared.get(name) {
             return Ok(value.clone());
         }
@@ -223,22 +184,52 @@ impl<'a> Decoder<'a> {
         value.inspect(|value| drop(self.shared.insert(name, value.clone())))
     }
 
-    fn resource(&mut self, path: &str) -> Result<Variant, String> {
-        let (path, mut loader) = (resource_path(path)?, ResourceLoader::singleton());
-        if !loader.exists(&path) {
-            self.warnings.add(
-                self.path,
-                0,
-                format!("{} is missing, so only its path is carried", Message::quote(&path)),
-            );
-            let mut unknown = HammeriteUnknownData::new_gd();
-            unknown.bind_mut().missing_path = (&path).into();
-            return Ok(unknown.to_variant());
+    /// The resource, or else its path as unknown data. `declared` is `None` for a value beside a key's text: a build
+    /// judges that text by the key's type and by its own settings, so less need be loaded here.
+    pub fn resource(&mut self, path: &str, declared: Option<String>) -> Result<Variant, String> {
+        let key = (resource_path(path)?, declared);
+        if let Some(known) = self.resources.get(&key) {
+            return Ok(known.clone());
         }
-        match loader.load(&path) {
-            Some(resource) if resource.is_class("Script") => Err(format!("{} is a script", Message::quote(&path))),
-            Some(resource) => Ok(resource.to_variant()),
-            None => Err(format!("{} cannot be loaded", Message::quote(&path))),
+        let value = match self.load(&key.0, key.1.as_deref())? {
+            Some(resource) => resource.to_variant(),
+            None => {
+                let mut unknown = HammeriteUnknownData::new_gd();
+                unknown.bind_mut().missing_path = (&key.0).into();
+                unknown.to_variant()
+            }
+        };
+        self.resources.insert(key, value.clone());
+        Ok(value)
+    }
+
+    fn load(&mut self, path: &str, declared: Option<&str>) -> Result<Option<Gd<Resource>>, String> {
+        let (quoted, mut loader) = (Message::quote(path), ResourceLoader::singleton());
+        if !loader.exists(path) {
+            self.warnings.add(self.path, 0, format!("{quoted} is missing, so only its path is carried"));
+            return Ok(None);
+        }
+        if !self.access.is_trusted {
+            let file = ResourceFile::at(path);
+            if file.is_script() {
+                return Err(format!("{quoted} is a script"));
+            }
+            if !Access::allows(&file, declared.unwrap_or_default()) {
+                if declared.is_none() {
+                    return Ok(None);
+                }
+                if !self.access.is_shared(path) {
+                    let reason = "uses a script or a scene and is outside the settings' shared_dirs";
+                    let text = format!("the file is not trusted, and {quoted} {reason}, so only its path is carried");
+                    self.warnings.add(self.path, 0, text);
+                    return Ok(None);
+                }
+            }
+        }
+        match loader.load(path) {
+            Some(resource) if resource.is_class("Script") => Err(format!("{quoted} is a script")),
+            Some(resource) => Ok(Some(resource)),
+            None => Err(format!("{quoted} cannot be loaded")),
         }
     }
 
@@ -282,7 +273,7 @@ impl<'a> Decoder<'a> {
         self.warnings.add(
             self.path,
             0,
-            "a typed collection names or holds what this game lacks, so it is only carried",
+            "a typed collection names or holds what this game lacks or has not loaded, so it is only carried",
         );
         unknown.bind_mut().values = VarDictionary::from_iter([(ITEMS.to_variant(), plain)]).into();
         unknown.bind_mut().item_types = names;
@@ -291,31 +282,16 @@ impl<'a> Decoder<'a> {
     }
 
     fn contents(&mut self, items: &Node, is_dictionary: bool) -> Result<Vec<Variant>, String> {
-        let mut contents = Vec::new();
-        match items {
-            Node::Table(fields) if is_dictionary => {
-                for (key, value) in fields {
-                    contents.extend([plain::string(key).to_variant(), self.field(key, value)?]);
-                }
+        value::visit_items(items, is_dictionary, |item| match item {
+            Item::Name(name) => Ok(plain::string(name).to_variant()),
+            Item::Key(key) => {
+                let was_in_key = std::mem::replace(&mut self.is_in_key, true);
+                let key = self.value(key);
+                self.is_in_key = was_in_key;
+                key
             }
-            _ if is_dictionary => {
-                for pair in items.as_list()?.iter() {
-                    let [key, value] = &pair.as_list()?[..] else {
-                        return Err("expected a key and its value".to_owned());
-                    };
-                    let was_in_key = std::mem::replace(&mut self.is_in_key, true);
-                    contents.push(self.value(key)?);
-                    self.is_in_key = was_in_key;
-                    contents.push(self.field(key.as_text().unwrap_or("a value"), value)?);
-                }
-            }
-            _ => {
-                for (place, item) in items.as_list()?.iter().enumerate() {
-                    contents.push(self.value(item).map_err(|error| within(&place.to_string(), error))?);
-                }
-            }
-        }
-        Ok(contents)
+            Item::Value(value) => self.value(value),
+        })
     }
 
     fn record(&mut self, class: &str, node: &Node) -> Result<Variant, String> {

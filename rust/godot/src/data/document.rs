@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use hammerite_data::document::{self, ENTITY_FIELDS, MAP_FIELDS, Reader};
+use hammerite_data::value::Value;
 use hammerite_data::{Fields, Node};
-use hammerite_map::Message;
 use hammerite_world::Space;
 
 use super::decode::{Decoder, within};
@@ -35,21 +35,6 @@ fn is_bare(record: &Node) -> bool {
         key => ENTITY_FIELDS.contains(&key),
     };
     record.get(hammerite_data::CLASS).is_some() && record.as_table().is_ok_and(|fields| fields.iter().all(is_own))
-}
-
-/// Whether `value` is a scene or a collection with one in it. `known` holds earlier answers, and errs towards yes.
-fn holds_a_scene(value: &Variant, known: &mut HashMap<usize, bool>) -> bool {
-    let (mut waiting, mut met, mut is_found) = (vec![value.clone()], HashSet::new(), false);
-    while let Some(value) = waiting.pop() {
-        is_found |= object_of::<PackedScene>(&value).is_some();
-        match collections::identity(&value).map(|identity| (identity, known.get(&identity))) {
-            Some((_, Some(answer))) => is_found |= answer,
-            Some((identity, None)) if met.insert(identity) => waiting.extend(collections::contents(&value)),
-            _ => {}
-        }
-    }
-    known.extend(met.into_iter().map(|identity| (identity, is_found)));
-    is_found
 }
 
 fn scale(home: &Home) -> (String, Node) {
@@ -86,6 +71,9 @@ impl Encoder {
     }
 
     fn map(&mut self, map: &Gd<HammeriteMap>) -> Result<Fields, String> {
+        if self.is_for_project {
+            HammeriteMap::check_entities(map);
+        }
         let (mut data, entities, home) = (map.bind().document(), map.bind().list().to_vec(), map.bind().home.clone());
         if self.purpose != Purpose::Survey {
             data.entities.iter_mut().for_each(|entity| home.leave_lost_groups(entity));
@@ -113,8 +101,11 @@ impl Encoder {
         if self.purpose == Purpose::Survey {
             return Ok(Fields::new());
         }
-        if HammeriteEntity::map_of(entity).is_some() {
+        if let Some(map) = HammeriteEntity::map_of(entity) {
             home.leave_lost_groups(&mut data);
+            if map.bind().list().first() == Some(entity) {
+                home.trust().mark(&mut data, self.is_for_project);
+            }
         }
         if let Some(original) = self.original.take_if(|_| data.is("worldspawn") && self.open_maps.len() == 1) {
             Arc::make_mut(&mut data).properties.set(hammerite_map::files::ORIGINAL_KEY, original);
@@ -139,7 +130,12 @@ impl Decoder<'_> {
     /// For what is in no map, or is met before its map.
     fn home(&self, node: &Node) -> Result<Arc<Home>, String> {
         let space = space(node)?;
-        Ok(self.homes.last().filter(|_| space.is_none()).cloned().unwrap_or_else(|| Home::of_file(self.path, space)))
+        Ok(self
+            .homes
+            .last()
+            .filter(|_| space.is_none())
+            .cloned()
+            .unwrap_or_else(|| Home::of_file(self.path, self.access.is_trusted, space)))
     }
 
     pub(super) fn make(&self, class: &str) -> Result<Gd<Object>, String> {
@@ -196,24 +192,11 @@ impl Decoder<'_> {
         Ok(entity.to_variant())
     }
 
-    /// The key's text is left, and a build holds that to the settings' `shared_dirs`.
-    pub(super) fn bar_scenes(&mut self) {
-        let mut known = HashMap::new();
-        for (mut entity, key, value) in std::mem::take(&mut self.foreign_values) {
-            if holds_a_scene(&value, &mut known) {
-                entity.bind_mut().values.retain(|(held, _)| *held != key);
-                if value.get_type() != VariantType::OBJECT {
-                    let text = format!("key {} keeps only its text, as it holds a scene", Message::quote(&key));
-                    self.warnings.push(entity.bind().data.message(0, text));
-                }
-            }
-        }
-    }
-
     fn map(&mut self, mut map: Gd<HammeriteMap>, node: &Node) -> Result<(), String> {
         let (mut data, home) = (Reader::map(node)?, map.bind().home.clone());
         home.lock().space = space(node)?.ok_or_else(|| format!("\"{SCALE}\" is missing"))?;
         home.lock().trust.read_from(self.path);
+        home.lock().trust.trusted = self.access.is_trusted;
         self.homes.push(home.clone());
         let (bare, others): (Vec<_>, Vec<_>) =
             node.get(ENTITIES).into_iter().flat_map(Node::children).partition(|entity| is_bare(entity));
@@ -234,6 +217,8 @@ impl Decoder<'_> {
             return Err("a map has at least its worldspawn".to_owned());
         }
         map.bind_mut().fill(data, entities);
+        // The game may have vouched for a map that is marked as a stranger's.
+        home.lock().trust.trusted = self.access.is_trusted;
         Ok(())
     }
 
@@ -255,7 +240,11 @@ impl Decoder<'_> {
         entity.bind_mut().replace(data, &home);
         for row in node.get("keys").map(Node::as_list).transpose()?.unwrap_or_default().iter() {
             let [key, text, given] = &row.as_list()?[..] else { continue };
-            let (key, value) = (key.as_text()?, self.field(key.as_text()?, given)?);
+            let key = key.as_text()?;
+            let value = match self.file.value(given, false) {
+                Ok(Value::Resource(path)) => self.resource(&path, None).map_err(|error| within(key, error))?,
+                _ => self.field(key, given)?,
+            };
             let is_edited = match given.field(RESOURCE, Node::as_text)? {
                 Some(path) => !text.as_text()?.is_empty() && text.as_text()? != path,
                 None => {
@@ -265,9 +254,6 @@ impl Decoder<'_> {
             };
             if !is_edited && !value.is_nil() {
                 self.links.push((entity.to_variant(), None));
-                if !home.lock().trust.trusted {
-                    self.foreign_values.push((entity.clone(), key.to_ascii_lowercase(), value.clone()));
-                }
                 entity.bind_mut().values.push((key.to_ascii_lowercase(), value));
             }
         }

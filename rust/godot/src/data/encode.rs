@@ -41,13 +41,15 @@ pub(super) struct Encoder {
     pub open_maps: Vec<InstanceId>,
     /// For the next worldspawn that is written.
     pub original: Option<String>,
+    /// Whether the file will lie under `res://`, where a stranger's map has to be marked as such.
+    pub is_for_project: bool,
     pub known: BTreeSet<String>,
     pub unknown: BTreeSet<String>,
 }
 
 /// `original` is added to the worldspawn of a map that is the root.
-pub fn encode(root: &Gd<Resource>, original: Option<String>) -> Result<File, String> {
-    let mut encoder = Encoder { original, ..Encoder::new(Purpose::File) };
+pub fn encode(root: &Gd<Resource>, original: Option<String>, is_for_project: bool) -> Result<File, String> {
+    let mut encoder = Encoder { original, is_for_project, ..Encoder::new(Purpose::File) };
     let root = encoder.record(root.clone().upcast())?;
     Ok(encoder.graph.finish(root))
 }
@@ -106,6 +108,7 @@ impl Encoder {
             is_in_key: false,
             open_maps: Vec::new(),
             original: None,
+            is_for_project: false,
             known: BTreeSet::new(),
             unknown: BTreeSet::new(),
         }

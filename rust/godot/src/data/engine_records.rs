@@ -2,6 +2,7 @@
 
 use godot::classes::{ClassDb, Curve, Gradient, Image, ImageTexture};
 use godot::prelude::*;
+use hammerite_data::value::{image_size, read_curve};
 use hammerite_data::{Fields, Node, limits};
 
 use super::collections::contents;
@@ -10,8 +11,6 @@ use super::encode::{Encoder, Purpose};
 use crate::convert::object_of;
 
 const BYTES: &str = "$PackedByteArray";
-/// Godot's own limit.
-const FINEST_CURVE: i32 = 1000;
 pub(super) const OWN_FIELDS: [(&str, &[&[&str]]); 3] = [
     ("Image", &[&["size", "format", "mipmaps", "data"]]),
     ("ImageTexture", &[&["size", "image"]]),
@@ -47,7 +46,7 @@ impl Encoder {
             let image = (texture.get_width() > 0).then(|| texture.get_image()).flatten();
             let size = Node::numbers([texture.get_width(), texture.get_height()].map(f64::from));
             let own = fields([("size", size), ("image", self.value(&image.to_variant())?)]);
-            self::size(&Node::Table(own.clone())).map(|_| own)?
+            image_size(&Node::Table(own.clone())).map(|_| own)?
         } else if let Ok(curve) = object.clone().try_cast::<Curve>() {
             let point = |at: i32| {
                 let (position, tangents) = (
@@ -71,16 +70,8 @@ impl Encoder {
     }
 }
 
-fn size(node: &Node) -> Result<[i32; 2], String> {
-    let sides = node.required("size", |size| size.each(Node::as_int::<u16>))?;
-    match sides[..] {
-        [width, height] if i64::from(width.max(height)) <= limits::IMAGE_SIDE => Ok([width.into(), height.into()]),
-        _ => Err(format!("an image's size is two numbers, up to the limit of {}", limits::IMAGE_SIDE)),
-    }
-}
-
 fn fill_image(mut image: Gd<Image>, node: &Node) -> Result<(), String> {
-    let ([width, height], mipmaps) = (size(node)?, node.required("mipmaps", Node::as_bool)?);
+    let ([width, height], mipmaps) = (image_size(node)?, node.required("mipmaps", Node::as_bool)?);
     // A number, since Godot has gained formats since the API that we build against.
     let format: i64 = node.required("format", Node::as_int)?;
     if !(0..ClassDb::singleton().class_get_integer_constant("Image", "FORMAT_MAX")).contains(&format) {
@@ -101,23 +92,6 @@ fn fill_image(mut image: Gd<Image>, node: &Node) -> Result<(), String> {
     }
     image.call("set_data", vslice![width, height, mipmaps, format, PackedByteArray::from(&*data)]);
     Ok(())
-}
-
-/// Its limits, its resolution and its points.
-type CurveParts = ([f64; 4], i32, Vec<[f64; 6]>);
-
-fn read_curve(node: &Node) -> Result<CurveParts, String> {
-    let bounds: [f64; 4] = node.required("limits", Node::as_array)?;
-    let resolution = node.required("bake_resolution", Node::as_int)?;
-    let points = node.required("points", |points| points.each(Node::as_array::<6>))?;
-    let are_finite = |numbers: &[f64]| numbers.iter().all(|&number| (number as f32).is_finite());
-    let is_sound =
-        |point: &[f64; 6]| are_finite(&point[..2]) && point[4..].iter().all(|mode| [0.0, 1.0].contains(mode));
-    let is_ordered = bounds[0] < bounds[1] && bounds[2] < bounds[3] && points.is_sorted_by_key(|point| point[0]);
-    if !(are_finite(&bounds) && is_ordered && (1..=FINEST_CURVE).contains(&resolution) && points.iter().all(is_sound)) {
-        return Err("a curve's limits, resolution or points are out of range or of order".to_owned());
-    }
-    Ok((bounds, resolution, points))
 }
 
 fn fill_curve(mut curve: Gd<Curve>, node: &Node) -> Result<(), String> {
@@ -149,7 +123,7 @@ impl Decoder<'_> {
             fill_image(image, node)?;
         } else if let Ok(mut texture) = object.clone().try_cast::<ImageTexture>() {
             let (shown, image) =
-                (Vector2i::from_array(size(node)?), node.required("image", |image| self.value(image))?);
+                (Vector2i::from_array(image_size(node)?), node.required("image", |image| self.value(image))?);
             match object_of::<Image>(&image).filter(|image| !image.is_empty()) {
                 // Each texture holds a copy.
                 Some(image) if !self.shown.insert(image.instance_id()) => {

@@ -20,6 +20,7 @@ pub fn path_beside(map: &str) -> Option<String> {
 pub fn read(map: &str) -> Result<Vec<u8>, Message> {
     let Some(path) = path_beside(map) else { return Ok(Vec::new()) };
     let unused = |why: String| Message::new(&path, 0, format!("the baked light is not used: {why}"));
+    crate::files::check_beside(&path).map_err(|_| unused("it is a link that leads out of its folder".to_owned()))?;
     let bytes = match GameFiles.read(&path, limits::BYTES as u64) {
         Err(FileError::Missing) => return Ok(Vec::new()),
         bytes => bytes.map_err(|error| unused(error.to_string()))?,
@@ -41,6 +42,7 @@ pub fn write(map: &str, bake: Vec<u8>) -> Result<(), Failure> {
             Some(code) => Err(Failure::of_file(code, &path, "cannot be removed")),
         };
     }
+    crate::files::check_beside(&path)?;
     let fields = [(CLASS, RECORD.into()), (VERSION_KEY, Node::Int(VERSION)), ("bake", Node::Bytes(bake))];
     let root = Node::Table(fields.map(|(key, node)| (key.to_owned(), node)).into());
     let bytes = File { root, ..File::default() }.write(Encoding::Binary);

@@ -1,5 +1,6 @@
 //! Objects to and from data files. No file is ever handed to one of Godot's own decoders.
 
+mod access;
 pub mod cache;
 mod catalog;
 mod collections;
@@ -20,10 +21,13 @@ mod upgrade;
 
 use godot::global::Error;
 use godot::prelude::*;
+use hammerite_data::value::RESOURCE;
 use hammerite_data::{Encoding, File, limits};
 use hammerite_map::files::{FileError, Files};
 use hammerite_map::{Message, Warnings};
 
+pub use self::access::Access;
+pub use self::catalog::is_allowed;
 pub use self::collections::typed_copy;
 pub use self::encode::extras_of;
 pub use self::prefab_set::HammeritePrefabSet;
@@ -38,8 +42,6 @@ use crate::source::{Source, Stamps};
 pub const MAP_EXTENSION: &str = "hmap";
 const CACHE_EXTENSION: &str = "hcache";
 const PREFAB_SET_EXTENSION: &str = "hprefabs";
-/// The marks that only the engine's side knows.
-const RESOURCE: &str = "$res";
 /// Stands for the file's name in messages about text that has none.
 pub const TEXT: &str = "text";
 
@@ -54,24 +56,24 @@ pub fn is_data_text(text: &str) -> bool {
 
 pub fn to_text(resource: Option<&Gd<Resource>>) -> Result<String, Failure> {
     let _lock = document_lock::hold_to_save(TEXT)?;
-    let bytes = to_file(resource, TEXT, None)?.write(Encoding::Text).map_err(|text| refusal(TEXT, text))?;
+    let bytes = to_file(resource, TEXT, None, false)?.write(Encoding::Text).map_err(|text| refusal(TEXT, text))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-pub fn from_bytes(bytes: &[u8], path: &str) -> Result<(Gd<Resource>, Warnings), Failure> {
+pub fn from_bytes(bytes: &[u8], path: &str, access: Access) -> Result<(Gd<Resource>, Warnings), Failure> {
     let corrupt = |message: Message| Failure::new(Error::ERR_FILE_CORRUPT, message);
     let file = File::read(bytes, path).map_err(corrupt)?;
-    decode::decode(file, path).map_err(|text| corrupt(Message::new(path, 0, text)))
+    decode::decode(file, path, access).map_err(|text| corrupt(Message::new(path, 0, text)))
 }
 
-pub fn read(path: &str) -> Result<(Gd<Resource>, Warnings), Failure> {
+pub fn read(path: &str, access: Access) -> Result<(Gd<Resource>, Warnings), Failure> {
     let stamps = Stamps::of(path);
     let bytes = GameFiles.read(path, limits::BYTES as u64).map_err(|error| {
         let code =
             if matches!(error, FileError::Missing) { Error::ERR_FILE_NOT_FOUND } else { Error::ERR_FILE_CANT_READ };
         Failure::of_file(code, path, error)
     })?;
-    let (resource, warnings) = from_bytes(&bytes, path)?;
+    let (resource, warnings) = from_bytes(&bytes, path, access)?;
     versions::note(resource.instance_id(), path, versions::of(&bytes));
     if let Ok(map) = resource.clone().try_cast() {
         Source::attach(&map, path, stamps);
@@ -80,12 +82,17 @@ pub fn read(path: &str) -> Result<(Gd<Resource>, Warnings), Failure> {
 }
 
 /// Call it with the document lock held. `original` is added to a map's worldspawn.
-fn to_file(resource: Option<&Gd<Resource>>, path: &str, original: Option<String>) -> Result<File, Failure> {
+fn to_file(
+    resource: Option<&Gd<Resource>>,
+    path: &str,
+    original: Option<String>,
+    is_for_project: bool,
+) -> Result<File, Failure> {
     let resource = resource.ok_or_else(|| refusal(path, "there is nothing to write".to_owned()))?;
     if let Ok(map) = resource.clone().try_cast::<HammeriteMap>() {
         HammeriteReferences::record_in(&map, None);
     }
-    encode::encode(resource, original).map_err(|text| refusal(path, text))
+    encode::encode(resource, original, is_for_project).map_err(|text| refusal(path, text))
 }
 
 fn refusal(path: &str, text: String) -> Failure {
@@ -107,7 +114,8 @@ pub fn write(resource: Option<&Gd<Resource>>, path: &str, options: WriteOptions)
     let lock = document_lock::hold_to_save(path)?;
     let companions = map.as_ref().zip(options.recipe).map(|(map, recipe)| Companions::plan(map, path, recipe));
     let companions = companions.unwrap_or_default();
-    let file = to_file(resource, path, companions.original.clone())?;
+    let is_for_project = crate::files::lands_in_project(path);
+    let file = to_file(resource, path, companions.original.clone(), is_for_project)?;
     let contents = map.as_ref().map(Contents::of);
     drop(lock);
 
@@ -117,7 +125,11 @@ pub fn write(resource: Option<&Gd<Resource>>, path: &str, options: WriteOptions)
     }
     // Copied and not moved, so that there is never a moment with no file.
     match options.keep_backup.then(|| GameFiles.read(path, u64::MAX)) {
-        Some(Ok(old)) => crate::files::write(&format!("{path}.bak"), &old)?,
+        Some(Ok(old)) => {
+            let backup = format!("{path}.bak");
+            crate::files::check_beside(&backup)?;
+            crate::files::write(&backup, &old)?;
+        }
         None | Some(Err(FileError::Missing)) => {}
         Some(Err(error)) => {
             return Err(Failure::of_file(Error::ERR_FILE_CANT_READ, path, format!("has no backup: {error}")));
@@ -129,6 +141,9 @@ pub fn write(resource: Option<&Gd<Resource>>, path: &str, options: WriteOptions)
     }
     let mut warnings = Warnings::default();
     companions.copy(path, &mut warnings);
+    if let Some(map) = map.as_ref().filter(|_| is_for_project) {
+        map.bind().home.trust().warn_of_mark(path, &mut warnings);
+    }
     if let (Some((mut map, contents)), Ok(_lock)) = (map.zip(contents), document_lock::hold_to_save(path)) {
         map.bind_mut().saved.set(path, contents.clone());
         Source::note_save(&map, path, contents);

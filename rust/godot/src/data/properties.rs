@@ -122,6 +122,15 @@ fn usable(contents: &[Variant], types: &[ItemType]) -> Vec<Variant> {
 }
 
 impl Stored {
+    /// The classes, set apart by commas, of the objects that it takes, alone or in a typed collection.
+    fn declared(&self, object: &Gd<Object>) -> String {
+        let is_collection = matches!(self.variant_type, VariantType::ARRAY | VariantType::DICTIONARY);
+        let present = is_collection.then(|| object.get(&self.name)).filter(|it| it.get_type() == self.variant_type);
+        let Some(present) = present else { return self.classes.clone() };
+        let names: Vec<String> = ItemType::all_of(&present).iter().filter_map(ItemType::class_name).collect();
+        names.join(",")
+    }
+
     /// `value` as this property takes it. `present` shows what a typed collection's type is.
     fn admit(&self, value: &Variant, present: impl Fn() -> Variant) -> Result<Variant, String> {
         let wanted = || match self.classes.as_str() {
@@ -172,7 +181,9 @@ impl Decoder<'_> {
             for property in stored(object, own.is_some()).iter().filter(|property| !property.name.starts_with(METADATA))
             {
                 if let Some(node) = left.remove(property.name.as_str()) {
+                    self.declared = if self.access.is_trusted { String::new() } else { property.declared(object) };
                     let value = self.field(&property.name, node)?;
+                    self.declared.clear();
                     self.set(object.clone(), property, value, node.get(REFERENCE).is_some())
                         .map_err(|error| within(&format!("{class}.{}", property.name), error))?;
                 }

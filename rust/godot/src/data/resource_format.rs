@@ -91,7 +91,7 @@ impl IResourceFormatLoader for HammeriteDataLoader {
     }
 
     fn load(&self, path: GString, _original_path: GString, _use_sub_threads: bool, _cache_mode: i32) -> Variant {
-        match super::read(&resolve(&path.to_string())) {
+        match super::read(&resolve(&path.to_string()), super::Access::default()) {
             Ok((resource, warnings)) => {
                 warnings.lines().iter().for_each(|warning| godot_warn!("{warning}"));
                 resource.to_variant()

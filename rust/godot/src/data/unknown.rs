@@ -12,7 +12,7 @@ pub const ITEMS: &str = "items";
 /// Part of a data file that this game cannot use, kept so that saving loses nothing.
 ///
 /// It stands for an object whose class is missing or newer than the game's, for a `res://` file that is
-/// missing, or for a typed array or dictionary that holds either.
+/// missing or that the data file may not have loaded, or for a typed array or dictionary that holds either.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct HammeriteUnknownData {
@@ -22,7 +22,7 @@ pub struct HammeriteUnknownData {
     /// The version of that class which wrote it.
     #[var(no_set)]
     pub version: i64,
-    /// The path of the missing file; empty if it stands for something else.
+    /// The path of the file that is missing or was not loaded; empty if it stands for something else.
     #[var(no_set)]
     pub missing_path: GString,
     /// The object's properties. A typed collection has its contents, untyped, under `items`.

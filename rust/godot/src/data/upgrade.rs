@@ -10,18 +10,18 @@ use hammerite_map::Message;
 use super::catalog::{Classes, Upgrade};
 use super::decode::{decode_plain, resource_path};
 use super::encode::{Encoder, Purpose};
-use super::{RESOURCE, collections, plain};
+use super::{Access, RESOURCE, collections, plain};
 use crate::convert::text_of;
 
 thread_local! {
-    /// The shared entries of the file that is being upgraded.
-    static SHARED: RefCell<Rc<File>> = RefCell::default();
+    /// The shared entries of the file that is being upgraded, and what that file may have loaded.
+    static SHARED: RefCell<Rc<(File, Access)>> = RefCell::default();
 }
 
-pub fn prepare(file: &mut File, classes: &Classes) -> Result<(), String> {
+pub fn prepare(file: &mut File, classes: &Classes, access: &Access) -> Result<(), String> {
     let may_upgrade = !classes.upgrades.is_empty();
     let shared = File { root: Node::Null, shared: if may_upgrade { file.shared.clone() } else { Default::default() } };
-    let outer = SHARED.replace(Rc::new(shared));
+    let outer = SHARED.replace(Rc::new((shared, access.clone())));
     let outcome =
         [&mut file.root].into_iter().chain(file.shared.values_mut()).try_for_each(|node| visit(node, classes, 0));
     SHARED.set(outer);
@@ -117,7 +117,8 @@ fn from_held(value: &Variant, depth: usize) -> Result<Node, String> {
 }
 
 pub fn get(values: &AnyDictionary, key: &GString) -> Option<Variant> {
-    decode_plain(&from_held(&values.get(key)?, 0).ok()?, &SHARED.with_borrow(Rc::clone))
+    let (file, access) = &*SHARED.with_borrow(Rc::clone);
+    decode_plain(&from_held(&values.get(key)?, 0).ok()?, file, access.clone())
 }
 
 pub fn set(values: AnyDictionary, key: &GString, value: &Variant) -> Result<(), String> {

@@ -14,7 +14,6 @@ use crate::convert;
 use crate::lenient::List;
 use crate::optional::OptionalValue;
 use crate::script::name;
-use crate::trust::Trust;
 use crate::types::{self, HammeriteEntityType};
 
 /// One thing in a map as its author left it: a classname, keys, and any brushes, patches and connections.
@@ -146,9 +145,7 @@ impl HammeriteEntity {
         let trust = this.bind().home.trust();
         let source = this.bind_mut().foreign_source.take().or(trust.is_foreign().then_some(trust.path));
         match source {
-            Some(path) if home.trust().trusted => {
-                super::entry::check(&mut this, &Trust { trusted: false, path, ..home.trust() })
-            }
+            Some(path) if home.trust().trusted => super::entry::check(&mut this, &home.trust().of_stranger(path)),
             source => this.bind_mut().foreign_source = source,
         }
         let resize = resize(&this.bind().home, home);

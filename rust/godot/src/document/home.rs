@@ -65,11 +65,12 @@ impl Home {
         Arc::new(Self { map: OnceLock::new(), revisions: Default::default(), shared: Mutex::new(shared) })
     }
 
-    pub fn of_file(path: &str, space: Option<Space>) -> Arc<Self> {
+    pub fn of_file(path: &str, is_trusted: bool, space: Option<Space>) -> Arc<Self> {
         let home = Self::new();
         let mut shared = home.lock();
         shared.space = space.unwrap_or(shared.space);
         shared.trust.read_from(path);
+        shared.trust.trusted = is_trusted;
         drop(shared);
         home
     }

@@ -37,7 +37,8 @@ pub struct HammeriteMap {
     #[var(get, set = via_set_units_per_meter)]
     units_per_meter: PhantomVar<f64>,
     /// Whether its keys may name any file, and its connections call any node. A map from `res://` starts
-    /// with it, no file stores it, and a game should give it only to maps of its own making.
+    /// with it, unless its worldspawn has the key `_untrusted_map`, which a stranger's map gets as it is saved there.
+    /// No file can give it, and a game should give it only to maps of its own making.
     #[var(get = is_trusted, set = via_set_trusted)]
     trusted: PhantomVar<bool>,
 

@@ -9,6 +9,7 @@ use crate::data::{self, MAP_EXTENSION, WriteOptions};
 use crate::document::HammeriteMap;
 use crate::files::GameFiles;
 use crate::saving::versions::{self, Version};
+use crate::signature;
 
 /// Begins the name of a copy that holds only the game's own edits.
 const GAME_PREFIX: &str = "game-";
@@ -17,6 +18,24 @@ const LONGEST_NOTE_BYTES: u64 = 1 << 16;
 #[derive(Clone, PartialEq)]
 pub struct Autosave {
     pub path: String,
+}
+
+/// What a map was when it was autosaved, if it was not a stranger's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Trusted,
+    /// Made in code or in the editor, and never read from a file.
+    New,
+}
+
+impl Standing {
+    fn of(map: &Gd<HammeriteMap>) -> Option<Self> {
+        let trust = map.bind().home.trust();
+        if trust.trusted {
+            return Some(Self::Trusted);
+        }
+        (!trust.is_foreign() && !map.bind().has_unchecked_entities()).then_some(Self::New)
+    }
 }
 
 impl Autosave {
@@ -55,21 +74,41 @@ impl Autosave {
         format!("{}.txt", self.path)
     }
 
+    fn note(&self) -> String {
+        String::from_utf8_lossy(&GameFiles.read(&self.note_path(), LONGEST_NOTE_BYTES).unwrap_or_default()).into_owned()
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        GameFiles.read(&self.path, hammerite_data::limits::BYTES as u64).unwrap_or_default()
+    }
+
+    /// The note's third line signs it, since a download could be unpacked into the same folder.
+    pub fn standing(&self) -> Option<Standing> {
+        let note = self.note();
+        let (original, signature) = (note.lines().next()?, note.lines().nth(2)?);
+        let bytes = self.bytes();
+        let is_signed =
+            |standing: &Standing| signature::verify(&[&bytes, original.as_bytes(), &[*standing as u8]], signature);
+        [Standing::Trusted, Standing::New].into_iter().find(is_signed)
+    }
+
     /// The path of the map that it is of, and the version of that file which was being edited.
     pub fn original(&self) -> (String, Option<Version>) {
-        let bytes = GameFiles.read(&self.note_path(), LONGEST_NOTE_BYTES).unwrap_or_default();
-        let note = String::from_utf8_lossy(&bytes);
+        let note = self.note();
         let mut lines = note.lines();
         (lines.next().unwrap_or_default().to_owned(), lines.next().and_then(|version| version.parse().ok()))
     }
 
     pub fn write(&self, map: &Gd<HammeriteMap>, original: &str, version: Option<Version>) -> Result<(), String> {
         DirAccess::make_dir_recursive_absolute(&files::parent(&self.path));
-        let note = version.map_or_else(|| original.to_owned(), |version| format!("{original}\n{version}"));
         // Its WADs and images stay where they are, since it is recovered as the original.
         let options = WriteOptions { encoding: Encoding::Binary, keep_backup: false, overwrite: true, recipe: None };
-        let written = data::write(Some(&map.clone().upcast()), &self.path, options);
-        written.and_then(|_| crate::files::write(&self.note_path(), note.as_bytes())).map_err(|failure| failure.text)
+        data::write(Some(&map.clone().upcast()), &self.path, options).map_err(|failure| failure.text)?;
+        let sign = |standing: Standing| signature::sign(&[&self.bytes(), original.as_bytes(), &[standing as u8]]);
+        let signature = Standing::of(map).and_then(sign).unwrap_or_default();
+        let version = version.map(|version| version.to_string()).unwrap_or_default();
+        let note = format!("{original}\n{version}\n{signature}");
+        crate::files::write(&self.note_path(), note.as_bytes()).map_err(|failure| failure.text)
     }
 
     pub fn remove(&self) {

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use godot::prelude::*;
 
 use super::HammeriteEditor;
-use super::autosave::Autosave;
+use super::autosave::{Autosave, Standing};
 use super::open_file::{OpenFile, Saved};
 use super::session::{Refused, Session};
 use crate::convert::alive;
+use crate::data::Access;
 use crate::files::resolve;
 use crate::map_3d::HammeriteMap3D;
 use crate::pace::{Pace, at_once};
@@ -108,13 +109,19 @@ impl HammeriteEditor {
     fn recover_autosave(this: Gd<Self>, path: GString) -> bool {
         let recover = |session: &Session| {
             let autosave = Autosave { path: resolve(&path.to_string()) };
-            let read = at_once(crate::map_file::load(&autosave.path, &Pace::default()));
+            let standing = autosave.standing();
+            let read =
+                at_once(crate::map_file::load(&autosave.path, Access::new(standing.is_some()), &Pace::default()));
             let ((mut map, _), (original, version)) =
                 (read.map_err(|failure| Refused(failure.text))?, autosave.original());
             map.bind_mut().source = None;
-            // A path that is not empty keeps it a stranger's.
-            if !original.is_empty() {
-                map.bind().home.lock().trust.path = resolve(&original);
+            let home = map.bind().home.clone();
+            home.lock().trust.trusted = standing == Some(Standing::Trusted);
+            // A path that is not empty keeps a map that is not trusted a stranger's.
+            if standing == Some(Standing::New) {
+                home.lock().trust.path.clear();
+            } else if !original.is_empty() {
+                home.lock().trust.path = resolve(&original);
             }
             if let Some(version) = version {
                 versions::note(map.instance_id(), &original, version);

@@ -158,7 +158,8 @@ impl Session {
             map.bind().home.lock().space = self.space();
             return Ok(Clip::of_map(&map));
         }
-        let (resource, _) = data::from_bytes(text.as_bytes(), data::TEXT).map_err(|failure| Refused(failure.text))?;
+        let (resource, _) = data::from_bytes(text.as_bytes(), data::TEXT, data::Access::default())
+            .map_err(|failure| Refused(failure.text))?;
         match resource.try_cast::<HammeriteMap>().map_err(Gd::try_cast::<HammeriteEntity>) {
             Ok(map) => Ok(Clip::of_map(&map)),
             Err(Ok(entity)) => Ok(Clip { objects: vec![(Object::Entity(entity), None)], groups: Vec::new() }),

@@ -203,7 +203,14 @@ impl Level {
         }
         stopwatch.lap("geometry");
         let entities = layout.is_some().then(|| steps.iter().map(|step| step.data.clone()).collect());
-        let order = Order { entities, previous, is_chunked: true, bake: self.bake(), path: trust.path };
+        let order = Order {
+            entities,
+            previous,
+            is_chunked: true,
+            bake: self.bake(),
+            path: trust.path,
+            is_trusted: trust.trusted,
+        };
         Ok(Plan { steps, layout, edits, context, order, drawing: None })
     }
 

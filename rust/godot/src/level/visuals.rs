@@ -64,12 +64,14 @@ pub struct Order {
     pub bake: Option<Arc<Bake>>,
     /// The map's file, beside which there may be a cache.
     pub path: String,
+    /// Whether the map is trusted, and so any cache is believed.
+    pub is_trusted: bool,
 }
 
 impl Visuals {
     pub fn new(model: &Arc<Model>, order: Order, context: &Arc<Context>) -> Self {
         let (entities, mut warnings) = (order.entities.as_deref(), Warnings::default());
-        let cached = || crate::data::cache::read(&order.path)?.drawing(model, entities?, context);
+        let cached = || crate::data::cache::read(&order.path, order.is_trusted)?.drawing(model, entities?, context);
         let (drawing, is_from_cache) = match &order.previous {
             Some(previous) => (previous.after(model, context), false),
             None => cached().map_or_else(|| (Drawing::new(model, entities, context), false), |it| (it, true)),

@@ -236,7 +236,8 @@ impl HammeriteMap3D {
         let (map, mut warnings) = match (request.path, request.map) {
             (Some(path), _) => {
                 progress("read", 0.0).await;
-                let loaded = map_file::load(&path, pace).await?;
+                let access = crate::data::Access::sharing(request.recipe.shared_folders.clone());
+                let loaded = map_file::load(&path, access, pace).await?;
                 stopwatch.lap("read");
                 loaded
             }

@@ -8,7 +8,7 @@ use crate::files::PROJECT;
 use crate::needs;
 use crate::settings::Recipe;
 use crate::source::{self, Stamp};
-use crate::trust::{self, Trust};
+use crate::trust::Trust;
 
 #[derive(Default)]
 pub(super) struct WatchedFiles {
@@ -39,7 +39,7 @@ impl WatchedFiles {
         waiting.extend(needs.materials);
         let mut files = needs.files;
         while let Some(path) = waiting.pop() {
-            if !trust::is_script(&path) && files.insert(path.clone()) && path.starts_with(PROJECT) {
+            if !crate::resources::is_script(&path) && files.insert(path.clone()) && path.starts_with(PROJECT) {
                 waiting.extend(needs::dependencies(&path));
             }
         }

@@ -89,7 +89,11 @@ impl Artwork {
         let frames: Vec<Loaded> = loaded.take(found.frames.len()).flatten().collect();
         let maps = found.maps.iter().filter_map(|(slot, _)| Some((slot.clone(), loaded.next()??.texture)));
         let material = found.material.as_ref().and_then(|path| {
-            let material = ResourceLoader::singleton().load(path).and_then(|resource| resource.try_cast().ok());
+            // Any other resource is not loaded at all, as that would run its scripts.
+            let file = crate::resources::ResourceFile::at(path);
+            let may_be_material = !file.is_script() && (file.is_a("Material") || !file.states_its_class());
+            let resource = if may_be_material { ResourceLoader::singleton().load(path) } else { None };
+            let material = resource.and_then(|resource| resource.try_cast().ok());
             if material.is_none() {
                 warnings.add(path, 0, "is named like a texture, but is not a material");
             }

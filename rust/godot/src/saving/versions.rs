@@ -87,4 +87,8 @@ impl Files for Reading {
     fn list(&self, folder: &str) -> (Vec<String>, Vec<String>) {
         GameFiles.list(folder)
     }
+
+    fn real_path(&self, path: &str) -> Option<std::path::PathBuf> {
+        GameFiles.real_path(path)
+    }
 }

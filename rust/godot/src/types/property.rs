@@ -215,7 +215,7 @@ impl Property {
     }
 
     fn read_resource(&self, text: &str, home: &Home) -> Result<Option<Variant>, String> {
-        let resource = home.trust().resource(text)?.to_variant();
+        let resource = home.trust().resource(text, &self.hint_text)?.to_variant();
         let wrong = || format!("{} is not a {}", Message::quote(text), self.hint_text);
         self.coerce(&resource).map(Some).ok_or_else(wrong)
     }
@@ -230,7 +230,8 @@ impl Property {
             });
             return variant(&plain?, self.variant_type);
         }
-        let resource = object_of::<Resource>(value)?;
+        // What a data file could only carry is no value for a key, even one that takes any resource.
+        let resource = object_of::<Resource>(value).filter(|it| !it.is_class("HammeriteUnknownData"))?;
         self.hint_text.split(',').any(|class| script::is_a(&resource, class.trim())).then(|| value.clone())
     }
 

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::path::split_root;
-use super::{Files, file_name, fold, join, normalise, parent, relative_to};
+use super::{Files, file_name, fold, join, leaves_map_folder, normalise, parent, relative_to};
 
 /// A folder's entries: their real names, sorted, by folded name.
 #[derive(Default)]
@@ -63,7 +63,12 @@ impl<'a> Finder<'a> {
 
     /// Whether the map may name `path`, which must be normalised.
     pub fn allows(&self, path: &str) -> bool {
-        self.split(path).is_some()
+        self.split(path).is_some() && !self.is_barred_link(path)
+    }
+
+    /// Whether the map is not trusted, and `path` goes through a link that leads out of its folder.
+    pub(crate) fn is_barred_link(&self, path: &str) -> bool {
+        !self.trusted && leaves_map_folder(self.files, &self.map_folder, &self.roots, path)
     }
 
     /// The deepest folder that the map may reach `path` from, and the way from there.
@@ -92,7 +97,9 @@ impl<'a> Finder<'a> {
 
     /// The real spelling of the file `name` in `folder`, whether or not the map may look there.
     pub(crate) fn entry(&mut self, folder: &str, name: &str) -> Option<String> {
-        pick(&self.listing(folder).files, name).map(|name| join(folder, &name))
+        pick(&self.listing(folder).files, name)
+            .map(|name| join(folder, &name))
+            .filter(|path| !self.is_barred_link(path))
     }
 
     /// Every file under `folder`, the shallowest first.
@@ -106,9 +113,8 @@ impl<'a> Finder<'a> {
             let listing = self.listing(&folder);
             for (entries, paths) in [(&listing.files, &mut found), (&listing.folders, &mut queue)] {
                 let start = paths.len();
-                paths.extend(
-                    entries.values().flatten().filter(|name| !name.starts_with('.')).map(|name| join(&folder, name)),
-                );
+                let names = entries.values().flatten().filter(|name| !name.starts_with('.'));
+                paths.extend(names.map(|name| join(&folder, name)).filter(|path| !self.is_barred_link(path)));
                 paths[start..].sort();
             }
         }

@@ -1,9 +1,15 @@
 //! Paths, and finding the files that a map names. A path may begin with `res://` or `user://`.
 
 mod finder;
+mod links;
+mod mark;
 mod path;
 
+use std::path::{Path, PathBuf};
+
 pub use finder::Finder;
+pub use links::{leaves_map_folder, really_lies_in};
+pub use mark::{UNTRUSTED_MAP_KEY, mark_untrusted};
 pub use path::{extension, file_name, fold, is_device, join, normalise, parent, relative_to};
 
 /// On worldspawn. It names the map under `res://` that this one was saved from, whose files could not be copied.
@@ -26,6 +32,9 @@ pub trait Files: Sync {
 
     /// The names of the files and of the folders in `folder`; none if it does not exist.
     fn list(&self, folder: &str) -> (Vec<String>, Vec<String>);
+
+    /// Where `path` leads once every symbolic link is followed. The file need not exist. `None` for a broken link.
+    fn real_path(&self, path: &str) -> Option<PathBuf>;
 }
 
 /// The operating system's files.
@@ -73,5 +82,12 @@ impl Files for Disk {
             names.extend(entry.file_name().into_string());
         }
         (files, folders)
+    }
+
+    fn real_path(&self, path: &str) -> Option<PathBuf> {
+        let path = std::path::absolute(path).ok()?;
+        let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
+        let rest: &Path = path.strip_prefix(existing).ok()?;
+        Some(existing.canonicalize().ok()?.join(rest))
     }
 }

@@ -65,8 +65,10 @@ impl<'a, 'f> Folders<'a, 'f> {
                     continue;
                 };
                 let listing = self.finder.listing(&folder);
-                if let Some(found) = names.iter().find_map(|name| listing.files.get(name)?.first()) {
-                    return Some(files::join(&folder, found));
+                let mut paths =
+                    names.iter().filter_map(|name| Some(files::join(&folder, listing.files.get(name)?.first()?)));
+                if let Some(path) = paths.find(|path| !self.finder.is_barred_link(path)) {
+                    return Some(path);
                 }
             }
         }

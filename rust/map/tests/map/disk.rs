@@ -39,4 +39,8 @@ impl Files for MemoryDisk {
         }
         (files, folders.into_iter().collect())
     }
+
+    fn real_path(&self, path: &str) -> Option<std::path::PathBuf> {
+        Some(path.into())
+    }
 }

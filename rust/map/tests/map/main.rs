@@ -9,6 +9,7 @@ mod instances;
 mod layers;
 mod limits;
 mod linked_groups;
+mod marks;
 mod samples;
 mod textures;
 mod vmf;

@@ -333,7 +333,9 @@ impl<'a> Walk<'a> {
     fn check_light_of_file(&mut self, path: &str, all_settings: &[Settings]) {
         let map = match light_file::path_beside(path) {
             Some(light) if !exists(&light) => None,
-            _ if is_map(path) => at_once(map_file::load(path, &Pace::default())).ok().map(|(map, _)| map),
+            _ if is_map(path) => {
+                at_once(map_file::load(path, Default::default(), &Pace::default())).ok().map(|(map, _)| map)
+            }
             _ if data::is_data_path(path) => None,
             _ => load_map_resource(path).map(|map| map.duplicate_resource()),
         };
