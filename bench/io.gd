@@ -54,6 +54,8 @@ func _build() -> HammeriteMap3D:
 	file.close()
 	var map_3d := HammeriteMap3D.new()
 	root.add_child(map_3d)
+	# The hops of a round all fall in one frame.
+	map_3d.settings.max_io_calls = 1 << 40
 	map_3d.load_map("user://io.map")
 	return map_3d
 

@@ -73,7 +73,9 @@ func test_the_games_own_material_and_imported_image_are_used() -> void:
 	check_eq(map_3d.warnings, [])
 	check_eq(_material(map_3d, "GLASS"), load(OWN + "/glass.tres"))
 	check_near(_repeats(map_3d, "GLASS"), Vector2(4, 4), 0.001, "sized by its own albedo")
-	check_eq(_material(map_3d, "tile").albedo_texture.get_size(), load(OWN + "/tile.png").get_size())
+	check_eq(
+		_material(map_3d, "tile").albedo_texture.get_size(), load(OWN + "/tile.png").get_size()
+	)
 
 
 func test_a_material_outside_the_project_is_never_loaded() -> void:

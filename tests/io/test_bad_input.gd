@@ -97,7 +97,7 @@ func test_two_thousand_touching_doors_share_one_sensor() -> void:
 		doors.append(
 			entity_text("func_door", {"angle": -1}, cube(Vector3(index % 50, 0, index / 50)))
 		)
-	play(doors)
+	play(doors, true)
 	check_eq(map_3d.find_children("*", "Area3D", true, false).size(), 1)
 	map_3d.get_child(1).use()
 	await physics_frames(2)

@@ -33,3 +33,47 @@ func test_an_input_may_clear_the_map() -> void:
 	node("a").bare.emit()
 	await seconds(0.1)
 	check_eq([taken(), map_3d.get_child_count()], [[], 0])
+
+
+## Counts the calls of each of `count` physics frames.
+func _calls_by_frame(count: int) -> Array:
+	var counts := [0]
+	var note := func(): counts[-1] += 1
+	map_3d.input_called.connect(note.unbind(6))
+	for _frame in count:
+		await physics_frames(1)
+		counts.append(0)
+	return counts.slice(0, count)
+
+
+func test_a_loop_that_a_timer_feeds_is_cut_and_named_once() -> void:
+	for trusted in [false, true]:
+		var relay := named("logic_relay", "r", ["triggered:r,trigger", "triggered:r,trigger"])
+		var timer := named("logic_timer", "", ["timer:r,trigger", "timer:a,note"], {"interval": 0})
+		play([relay, timer, probe("a")], trusted)
+		var counts := await _calls_by_frame(20)
+		check(counts.max() < 2000 and counts.slice(5).max() == 2, str(counts))
+		var warnings := Array(map_3d.warnings)
+		check_eq(warnings.filter(func(line): return "a loop is cut" in line).size(), 1)
+		check_eq(warnings.filter(func(line): return "switched off" in line).size(), 1)
+		map_3d.reset_simulation()
+		check((await _calls_by_frame(3)).max() > 128, "a reset switches it on again")
+		map_3d.free()
+
+
+func test_many_small_chains_share_the_frames_budget() -> void:
+	var fan := named("logic_timer", "", ["timer:many,note"], {"interval": 0})
+	var steady := named("logic_timer", "", ["timer:one,note"], {"interval": 0})
+	play([probe("many").repeat(100), probe("one"), fan.repeat(30), steady])
+	var counts := await _calls_by_frame(40)
+	check(counts.max() <= 12_500 and counts[-1] >= 1 and counts[-1] <= 1001, str(counts))
+	check_eq(taken()[-1], "one")
+
+
+func test_a_strangers_call_reaches_only_so_many() -> void:
+	play([probe("a", ["bare:many,note"]), probe("many").repeat(11)])
+	map_3d.settings.max_io_calls = 100
+	map_3d.build()
+	node("a").bare.emit()
+	check_eq(taken(), [])
+	check_has(map_3d.warnings, "finds over 10 nodes")

@@ -50,6 +50,7 @@ func test_more_vertices_than_16_bits_can_count() -> void:
 		var corner := Vector3(Vector3i(index % 14, index / 14 % 14, index / 196)) * 2
 		entity.add_brush(HammeriteBrush.box(AABB(corner, Vector3.ONE), "wall"))
 	map_3d.map.add_entity(entity)
+	map_3d.map.trusted = true
 	map_3d.build()
 	var surface := surface_named(map_3d, "wall")
 	check(surface.arrays[Mesh.ARRAY_VERTEX].size() > 65536)

@@ -1,5 +1,7 @@
 //! The tree as MessagePack in a zstd frame, after a header and before a checksum.
 
+use hammerite_map::{Budget, Cost};
+
 use crate::{Node, VERSION, limits, unpack};
 
 /// Its first byte is never the start of text, and a transfer that changes line ends breaks it.
@@ -9,7 +11,7 @@ const HEADER: usize = 20;
 const CHECKSUM: usize = 4;
 const LEVEL: i32 = 9;
 
-pub fn read(bytes: &[u8]) -> Result<Node, String> {
+pub fn read(bytes: &[u8], budget: &mut Budget, most_values: usize) -> Result<Node, String> {
     const CUT_SHORT: &str = "the file is cut short";
     let word = |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word) as usize);
     let [version, unpacked, packed] = [8, 12, 16].map(word);
@@ -22,11 +24,12 @@ pub fn read(bytes: &[u8]) -> Result<Node, String> {
     }
     let room = limits::FREE_BYTES.saturating_add(bytes.len().saturating_mul(limits::EXPANSION));
     limits::check(unpacked, room.min(limits::BYTES), "bytes that a file of its size may unpack to")?;
+    budget.reach(Cost::FileBytes, unpacked as u64)?;
     let payload = zstd::bulk::decompress(frame, unpacked).map_err(|error| format!("it cannot be unpacked: {error}"))?;
     if payload.len() != unpacked {
         return Err("it does not unpack to the size that it states".to_owned());
     }
-    unpack::read(payload, room / limits::VALUE_BYTES)
+    unpack::read(payload, most_values.min(room / limits::VALUE_BYTES))
 }
 
 pub fn write(node: &Node, values: usize) -> Result<Vec<u8>, String> {

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use hammerite_map::Message;
+use hammerite_map::{Budget, Cost, Message};
 
 use crate::reader::{VALUE_COST, cost};
 use crate::{Node, binary, limits, text};
@@ -30,17 +30,27 @@ pub struct File {
 impl File {
     /// Tells the encoding by itself. `path` is only named in the error.
     pub fn read(bytes: &[u8], path: &str) -> Result<Self, Message> {
+        Self::read_within(bytes, path, &mut Budget::default())
+    }
+
+    /// The same, unless the file unpacks to more than `budget` allows.
+    pub fn read_within(bytes: &[u8], path: &str, budget: &mut Budget) -> Result<Self, Message> {
+        /// A value in a real map takes about this many, and far more in memory.
+        const BYTES_PER_VALUE: u64 = 12;
+        let most_values = usize::try_from(budget.limit(Cost::FileBytes) / BYTES_PER_VALUE).unwrap_or(usize::MAX);
         let whole = |text: String| Message::new(path, 0, text);
         limits::check(bytes.len(), limits::BYTES, "bytes in a file").map_err(whole)?;
         let start = &bytes[..bytes.len().min(binary::MAGIC.len())];
         let opens_a_table = || bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{');
         let tree = match start {
             [] => return Err(whole("the file is empty".to_owned())),
-            _ if binary::MAGIC.starts_with(start) => binary::read(bytes).map_err(whole)?,
+            _ if binary::MAGIC.starts_with(start) => binary::read(bytes, budget, most_values).map_err(whole)?,
             [_, b'H', b'M', b'R', ..] => {
                 return Err(whole("the file is damaged, as by a change of line ends".to_owned()));
             }
-            _ if opens_a_table() => text::read(bytes).map_err(|(line, text)| Message::new(path, line, text))?,
+            _ if opens_a_table() => {
+                text::read(bytes, most_values).map_err(|(line, text)| Message::new(path, line, text))?
+            }
             _ => Node::Null,
         };
         Self::of_tree(tree).map_err(whole)

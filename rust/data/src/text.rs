@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use serde::de::DeserializeSeed;
 
+use crate::Node;
 use crate::reader::Reader;
-use crate::{Node, limits};
 
 /// A list of more items than this is broken into lines.
 const ROW: usize = 16;
@@ -13,14 +13,14 @@ const ROW: usize = 16;
 const NUMBERS_PER_LINE: usize = 12;
 
 /// The error has its line.
-pub fn read(bytes: &[u8]) -> Result<Node, (u32, String)> {
+pub fn read(bytes: &[u8], most_values: usize) -> Result<Node, (u32, String)> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     if is_damaged {
         let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
         return Err((line as u32, "the text is not UTF-8; save it as that".to_owned()));
     }
     let (mut json, spent) = (serde_json::Deserializer::from_str(&text), Cell::new(0));
-    Reader::new(&spent, limits::VALUES).deserialize(&mut json).and_then(|node| json.end().map(|()| node)).map_err(
+    Reader::new(&spent, most_values).deserialize(&mut json).and_then(|node| json.end().map(|()| node)).map_err(
         |error| {
             let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
             let cause = match error.to_string().rsplit_once(" at line ") {

@@ -2,12 +2,13 @@ use std::sync::Arc;
 
 use godot::global::Error;
 use godot::prelude::*;
-use hammerite_map::{Projection, Warnings, files};
+use hammerite_map::files::{FileError, Files};
+use hammerite_map::{Budget, Cost, Projection, Warnings, files, limits};
 
 use crate::data::{self, Access, WriteOptions, light_file};
 use crate::document::HammeriteMap;
 use crate::document_lock;
-use crate::files::{Failure, resolve};
+use crate::files::{Failure, GameFiles, resolve};
 use crate::materials::Library;
 use crate::optional::OptionalSettings;
 use crate::pace::{Handed, Pace, at_once};
@@ -32,7 +33,7 @@ impl HammeriteMapFile {
         path: GString,
         #[opt(default = OptionalSettings(None))] settings: OptionalSettings,
     ) -> Gd<HammeriteReadReport> {
-        let outcome = read(&resolve(&path.to_string())).map(|(mut map, mut warnings)| {
+        let outcome = read(&resolve(&path.to_string()), &mut Budget::default()).map(|(mut map, mut warnings)| {
             let chosen = settings.0.clone().unwrap_or_else(HammeriteMapSettings::project_default);
             map.bind_mut().follow(&Recipe::new(&chosen));
             map.bind_mut().has_own_scale = settings.0.is_some();
@@ -61,10 +62,22 @@ impl HammeriteMapFile {
     }
 }
 
-/// The map takes the scale of whichever node builds it.
-pub fn read(path: &str) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
-    let (stamps, reading) = (Stamps::of(path), versions::Reading::default());
-    let mut read = hammerite_map::read(&reading, path).map_err(|message| {
+/// A file's bytes, unless they are more than `budget` or `limit` allows.
+pub fn read_bytes(path: &str, limit: u64, budget: &mut Budget) -> Result<Vec<u8>, FileError> {
+    let read = GameFiles.read(path, limit.min(budget.limit(Cost::FileBytes)));
+    let size = match &read {
+        Ok(bytes) => bytes.len() as u64,
+        Err(FileError::TooLarge { size, .. }) => *size,
+        Err(_) => 0,
+    };
+    budget.reach(Cost::FileBytes, size).map_err(FileError::Unreadable).and(read)
+}
+
+/// The map takes the scale of whichever node builds it. It is refused before any object is made if it is over `budget`.
+pub fn read(path: &str, budget: &mut Budget) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
+    let (stamps, mut version) = (Stamps::of(path), 0);
+    let bytes = || read_bytes(path, limits::FILE_BYTES, budget).inspect(|bytes| version = versions::of(bytes));
+    let mut read = hammerite_map::read_with(path, bytes).map_err(|message| {
         let code = match message.line {
             0 if !crate::files::exists(path) => Error::ERR_FILE_NOT_FOUND,
             0 => Error::ERR_FILE_CANT_READ,
@@ -72,24 +85,38 @@ pub fn read(path: &str) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
         };
         Failure::new(code, message)
     })?;
+    // The build counts them again, with those that instances place.
+    let counted = budget.clone().add_entities(read.document.entities.iter().map(|entity| &**entity));
+    counted.map_err(|message| Failure::new(Error::ERR_INVALID_DATA, message))?;
     let mut map = HammeriteMap::from_document(read.document, path);
     map.bind_mut().has_own_scale = false;
-    match light_file::read(path) {
+    match light_file::read(path, budget) {
         Ok(bake) => map.bind_mut().baked_light = bake.into(),
         Err(message) => read.warnings.push(message),
     }
-    versions::note(map.instance_id(), path, reading.version());
+    versions::note(map.instance_id(), path, version);
     Source::attach(&map, path, stamps);
     Ok((map, read.warnings))
 }
 
 /// A map of any format, for a node to build.
-pub async fn load(path: &str, access: Access, pace: &Pace) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
-    let own_path = path.to_owned();
-    if !data::is_data_path(path) {
-        return pace.work(move || Handed(read(&own_path))).await.0;
-    }
-    let (resource, mut warnings) = pace.work(move || Handed(data::read(&own_path, access))).await.0?;
+pub async fn load(
+    path: &str,
+    access: Access,
+    budget: &mut Budget,
+    pace: &Pace,
+) -> Result<(Gd<HammeriteMap>, Warnings), Failure> {
+    let (own_path, mut own_budget) = (path.to_owned(), budget.clone());
+    let work = move || {
+        let read = match data::is_data_path(&own_path) {
+            true => data::read_within(&own_path, access, &mut own_budget),
+            false => read(&own_path, &mut own_budget).map(|(map, warnings)| (map.upcast(), warnings)),
+        };
+        (Handed(read), own_budget)
+    };
+    let (Handed(read), spent) = pace.work(work).await;
+    *budget = spent;
+    let (resource, mut warnings) = read?;
     let map = resource.try_cast().map_err(|_| {
         // They name the class of a map that this game could only carry.
         let hints: String = warnings.lines().iter().take(1).map(|line| format!("\n{line}")).collect();
@@ -148,13 +175,15 @@ fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe, overwrite: bool) -
             library.textures.collect(entity, true, &recipe.rules);
         }
     }
-    at_once(library.find_new(
+    let found = at_once(library.find_new(
         recipe.finder(&trust),
         document.entities.first().cloned(),
         &recipe.rules,
+        &mut Budget::default(),
         &Pace::default(),
         &mut warnings,
     ));
+    found.map_err(|message| Failure::new(Error::ERR_INVALID_DATA, message))?;
     let size = |name: &str| {
         let info = &library.textures.infos[library.textures.id(name)];
         info.has_image.then_some(info.size)
@@ -180,7 +209,7 @@ fn write(map: &Gd<HammeriteMap>, path: &str, recipe: &Recipe, overwrite: bool) -
     if has_custom_data {
         warnings.add(path, 0, "a .map cannot hold custom_data, so it is left out");
     }
-    let is_beside = || light_file::read(path).is_ok_and(|bake| bake == light.as_slice());
+    let is_beside = || light_file::read(path, &mut Budget::default()).is_ok_and(|bake| bake == light.as_slice());
     if !light.is_empty() && !is_beside() {
         warnings.add(path, 0, "a .map cannot hold baked light, so it is left out");
     }

@@ -65,7 +65,7 @@ impl IResourceFormatLoader for HammeriteMapLoader {
         let stamps = Stamps::of(&path);
         // Godot would copy a stand-in over the good map that it is reloading.
         let may_stand_in = || godot::init::is_editor_hint() && !ResourceLoader::singleton().has_cached(&path);
-        match crate::map_file::read(&path) {
+        match crate::map_file::read(&path, &mut Default::default()) {
             Ok((mut map, warnings)) => {
                 map.bind_mut().source.iter_mut().for_each(|source| source.warnings = warnings.clone());
                 map.to_variant()

@@ -99,7 +99,7 @@ unsafe extern "C" fn call(
             if is_refused {
                 report_in_release_build(method, index);
                 let code = sys::GDEXTENSION_CALL_ERROR_INVALID_ARGUMENT;
-                *error = sys::GDExtensionCallError { error: code, argument: index as i32, expected: expected as i32 };
+                *error = sys::GDExtensionCallError { error: code, argument: index as i32, expected };
                 return;
             }
         }

@@ -135,7 +135,8 @@ pub fn read_again(map: &Gd<HammeriteMap>) -> Result<(), Failure> {
     let mut access = data::Access::sharing(trust.shared);
     // A file under `res://` is judged afresh, as it may have been replaced by a stranger's map.
     access.is_trusted = trust.trusted && !path.starts_with(crate::files::PROJECT);
-    let (mut fresh, warnings) = at_once(crate::map_file::load(&path, access, &Pace::default()))?;
+    let (mut fresh, warnings) =
+        at_once(crate::map_file::load(&path, access, &mut Default::default(), &Pace::default()))?;
     if is_data {
         copy_data(&fresh, &mut map.clone());
     }

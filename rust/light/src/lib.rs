@@ -35,7 +35,7 @@ pub use capture::Capture;
 pub use fingerprint::Fingerprint;
 pub use keys::Kind;
 pub use light::{Ambience, Cone, Dirt, Falloff, Light, Response};
-pub use lights::Lights;
+pub use lights::{Lights, can_be_switched};
 pub use mixer::Mixer;
 pub use scene::{Body, Mask, Material, Scene};
 pub use stored::{Bake, Record};

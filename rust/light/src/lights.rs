@@ -38,7 +38,9 @@ fn starts_off(keys: Keys) -> bool {
         || (keys.has("start_on") && !keys.0.flag("start_on"))
 }
 
-fn can_be_switched(keys: Keys) -> bool {
+/// Whether a light with these keys is given a layer of its own.
+pub fn can_be_switched(keys: &Properties) -> bool {
+    let keys = Keys(keys);
     ["targetname", "light_group", "pattern"].iter().any(|key| keys.has(key))
         || ["style", "switchable"].iter().any(|key| keys.0.flag(key))
         || starts_off(keys)
@@ -62,7 +64,7 @@ impl Lights {
             let (keys, (mut light, response)) = (Keys(&entity.properties), reader.light(entity, kind));
             lead += if response == Response::Squared { 1 } else { -1 };
             let group = files::fold(keys.0.get("light_group").unwrap_or_default().trim());
-            if can_be_switched(keys) && !light.is_floor {
+            if can_be_switched(keys.0) && !light.is_floor {
                 let mut next = || (usize::from(layers) < MOST_LAYERS).then(|| layers += 1).map_or(0, |()| layers);
                 light.layer = if group.is_empty() { next() } else { *groups.entry(group.clone()).or_insert_with(next) };
             }

@@ -68,6 +68,11 @@ impl Bake {
         self.first_probe() - FIRST_LUXEL as usize
     }
 
+    /// In the grid of its probes.
+    pub fn cells(&self) -> usize {
+        self.probes.leaves.len()
+    }
+
     /// Whether any light has a layer of its own.
     pub fn is_switchable(&self) -> bool {
         !self.layers.is_empty()

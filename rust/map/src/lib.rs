@@ -4,6 +4,7 @@
 
 mod assemble;
 mod brush;
+mod budget;
 mod comments;
 mod connection;
 mod cursor;
@@ -30,6 +31,7 @@ pub mod value;
 mod vmf;
 
 pub use brush::{Brush, Face, FaceFlags, TextureName};
+pub use budget::{Budget, Cost};
 pub use comments::Comments;
 pub use connection::Connection;
 pub use curve::{Displacement, Patch, PatchPoint};
@@ -53,13 +55,17 @@ pub struct Read {
 
 /// Reads a `.map` or a `.vmf`, told apart by the extension.
 pub fn read(files: &dyn Files, path: &str) -> Result<Read, Message> {
+    read_with(path, || files.read(path, limits::FILE_BYTES))
+}
+
+/// The same, with the bytes that `read_bytes` gives.
+pub fn read_with(path: &str, read_bytes: impl FnOnce() -> Result<Vec<u8>, files::FileError>) -> Result<Read, Message> {
     let parse = match files::extension(path).as_str() {
         "map" => parse_map,
         "vmf" => parse_vmf,
         _ => return Err(Message::new(path, 0, "not a .map or .vmf file")),
     };
-    let bytes = files.read(path, limits::FILE_BYTES);
-    parse(&bytes.map_err(|e| Message::new(path, 0, e))?, path)
+    parse(&read_bytes().map_err(|e| Message::new(path, 0, e))?, path)
 }
 
 /// Parses `.map` text in any dialect. `file` is only named in messages.

@@ -14,6 +14,8 @@ use crate::{Bounds, Collision, Geometry, ModelOptions, Solid, Space, Winding, sh
 
 /// Godot takes quadratic time to free a body's shapes.
 pub const SHAPES_PER_BODY: usize = 256;
+/// The engine takes in a body within one frame, at some microseconds a triangle.
+const TRIANGLES_PER_BODY: usize = 16_384;
 /// Map units. A curve's hull is given this depth, as a flat one is no shape.
 const CURVE_THICKNESS: f64 = 1.0;
 
@@ -157,11 +159,15 @@ pub(crate) fn colliders(geometry: &Geometry, sources: &[usize], options: &ModelO
         return Vec::new();
     }
     let curve = |place: usize| &geometry.curves.all[sources[place] - geometry.blocks.len()];
-    let mut sorted: BTreeMap<Kind, Vec<(usize, DVec3)>> = BTreeMap::new();
+    let mut sorted: BTreeMap<Kind, Vec<Item>> = BTreeMap::new();
     let mut add = |place: usize, conduct: &Conduct, contents: Contents, bounds: Bounds| {
         let contents = if options.senses { Contents::Solid } else { contents };
         if contents.is_liquid() || (conduct.collides && contents <= Contents::MonsterClip) {
-            sorted.entry((contents, conduct.group)).or_default().push((place, bounds.centre()));
+            sorted.entry((contents, conduct.group)).or_default().push(Item {
+                place,
+                centre: bounds.centre(),
+                triangles: geometry.triangles_of(sources[place]),
+            });
         }
     };
     for (place, &source) in sources.iter().enumerate() {
@@ -175,9 +181,7 @@ pub(crate) fn colliders(geometry: &Geometry, sources: &[usize], options: &ModelO
     // A shell is one shape more.
     let most = SHAPES_PER_BODY - usize::from(options.collision == Collision::ConvexInShell);
     for (&key, places) in &mut sorted {
-        split(places, most, &mut |batch| {
-            batches.push((key, batch.iter().map(|&(place, _)| place).collect::<Vec<_>>()))
-        });
+        split(places, most, &mut |batch| batches.push((key, batch.iter().map(|item| item.place).collect::<Vec<_>>())));
     }
     let maker = Maker { geometry, sources, space };
     let make = |((contents, group), mut places): (Kind, Vec<usize>)| {
@@ -197,15 +201,24 @@ pub(crate) fn colliders(geometry: &Geometry, sources: &[usize], options: &ModelO
     batches.into_iter().map(make).collect()
 }
 
-/// Halves `items` across their longest extent until no batch has more than `most`.
-fn split(items: &mut [(usize, DVec3)], most: usize, batch: &mut impl FnMut(&[(usize, DVec3)])) {
-    if items.len() <= most {
+/// A brush or a curve that is yet to be given a body.
+struct Item {
+    /// Among its chunk's sources.
+    place: usize,
+    centre: DVec3,
+    triangles: usize,
+}
+
+/// Halves `items` across their longest extent until no batch has more than `most`, or too many triangles.
+fn split(items: &mut [Item], most: usize, batch: &mut impl FnMut(&[Item])) {
+    let is_light = || items.iter().map(|item| item.triangles).sum::<usize>() <= TRIANGLES_PER_BODY;
+    if items.len() == 1 || (items.len() <= most && is_light()) {
         return batch(items);
     }
-    let bounds: Bounds = items.iter().map(|&(_, centre)| centre).collect();
+    let bounds: Bounds = items.iter().map(|item| item.centre).collect();
     let axis = (bounds.max - bounds.min).max_position();
     let middle = items.len() / 2;
-    items.select_nth_unstable_by(middle, |a, b| a.1[axis].total_cmp(&b.1[axis]).then(a.0.cmp(&b.0)));
+    items.select_nth_unstable_by(middle, |a, b| a.centre[axis].total_cmp(&b.centre[axis]).then(a.place.cmp(&b.place)));
     let (low, high) = items.split_at_mut(middle);
     split(low, most, batch);
     split(high, most, batch);

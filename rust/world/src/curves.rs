@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hammerite_map::{Face, Message, Patch, Warnings, limits};
+use hammerite_map::{Budget, Cost, Face, Message, Patch, Warnings, limits};
 use rayon::prelude::*;
 
 use crate::block::{Block, Conduct, Finish};
@@ -99,10 +99,12 @@ impl Patches {
     }
 
     /// Adds the triangles that the model's curves will make to `total`, and refuses too many.
-    pub fn count(&self, members: &[Member], total: &mut usize) -> Result<(), Message> {
+    pub fn count(&self, members: &[Member], total: &mut usize, budget: &mut Budget) -> Result<(), Message> {
         let patches = (self.all.iter().zip(&*self.steps))
             .map(|((part, _, patch), steps)| (part.member(), patch.line, patch::triangle_count(steps)));
         for (member, line, triangles) in patches.chain(self.displacements.iter().copied()) {
+            let spent = budget.add(Cost::Triangles, triangles).and(budget.reach(Cost::PartTriangles, triangles as u64));
+            spent.map_err(|text| members[member].entity.message(line, text))?;
             *total += triangles;
             if *total > limits::CURVE_TRIANGLES {
                 let text =

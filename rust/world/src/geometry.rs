@@ -175,6 +175,14 @@ impl Geometry {
         self.blocks.iter().map(|block| block.bounds).chain(self.curves.all.iter().map(|curve| curve.bounds))
     }
 
+    /// How many triangles a block or a curve has, by its place in [`Self::all_bounds`].
+    pub(crate) fn triangles_of(&self, source: usize) -> usize {
+        match self.blocks.get(source) {
+            Some(block) => block.solid.polygons.iter().map(|polygon| polygon.winding.0.len().saturating_sub(2)).sum(),
+            None => self.curves.all[source - self.blocks.len()].sheet.triangles.len(),
+        }
+    }
+
     /// Of [`Self::all_bounds`].
     pub(crate) fn tree(&self) -> &BoundsTree {
         self.tree.get_or_init(|| BoundsTree::new(self.all_bounds().enumerate()))

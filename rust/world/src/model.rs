@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hammerite_map::{Document, Message, Warnings};
+use hammerite_map::{Budget, Document, Message, Warnings};
 use rayon::prelude::*;
 
 use crate::curves::Patches;
@@ -28,12 +28,22 @@ pub struct Model {
 
 /// One model for each source. The result is the same for any number of threads.
 pub fn build(sources: Vec<Source>, context: &Context, warnings: &mut Warnings) -> Result<Vec<Arc<Model>>, Message> {
+    build_within(sources, context, &mut Budget::default(), warnings)
+}
+
+/// The same, unless the curves would make more triangles than `budget` allows.
+pub fn build_within(
+    sources: Vec<Source>,
+    context: &Context,
+    budget: &mut Budget,
+    warnings: &mut Warnings,
+) -> Result<Vec<Arc<Model>>, Message> {
     let mut curve_triangles = 0;
     let mut planned = Vec::with_capacity(sources.len());
     for source in sources {
         let previous = source.previous.as_ref().map(|model| &model.geometry);
         let patches = Patches::new(&source.members, previous, context, warnings);
-        patches.count(&source.members, &mut curve_triangles)?;
+        patches.count(&source.members, &mut curve_triangles, budget)?;
         planned.push((source, patches));
     }
     let make = |(Source { members, options, previous }, patches): (Source, Patches)| {

@@ -16,6 +16,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
+## It may fire in every frame.
+static func _get_cost(_source: HammeriteEntity) -> Dictionary:
+	return {"entities": 20}
+
+
 func _ready() -> void:
 	time_left = time_left
 

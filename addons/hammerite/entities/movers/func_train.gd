@@ -40,6 +40,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
+## Any number of trains may come to one corner.
+static func _get_cost(_source: HammeriteEntity) -> Dictionary:
+	return {"roams": true}
+
+
 func _ready() -> void:
 	_wake()
 

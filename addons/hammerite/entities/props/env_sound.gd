@@ -29,6 +29,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
+## Every sound that plays has to be mixed.
+static func _get_cost(_source: HammeriteEntity) -> Dictionary:
+	return {"entities": 10}
+
+
 func _init() -> void:
 	_player.name = "Player"
 	_player.finished.connect(_on_finished)

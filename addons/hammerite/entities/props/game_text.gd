@@ -13,8 +13,10 @@ const _FONT_SIZE := 28
 const _OUTLINE_SIZE := 8
 ## Pixels from the screen's edge.
 const _MARGIN := 64
+## Characters. More do not fit on a screen, and the time to lay them out grows with their square.
+const _LONGEST := 2000
 
-## Source's `message` is the same. \n begins a new line.
+## Source's `message` is the same. \n begins a new line. The first 2,000 characters show.
 @export_multiline var text := ""
 @export var place := Place.CENTER
 ## Seconds that it stays once shown; at 0 it stays until it is hidden.
@@ -37,6 +39,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.sizes = true
 	type.alias_input(&"Display", &"trigger")
 	type.needs_world_meshes = false
+
+
+## Laying text out is slow, and a connection may give any label a long one.
+static func _get_cost(_source: HammeriteEntity) -> Dictionary:
+	return {"entities": 250}
 
 
 func _init() -> void:
@@ -82,7 +89,7 @@ func _wake() -> void:
 
 func _show_text() -> void:
 	if _label:
-		_label.set(&"text", current.replace("\\n", "\n"))
+		_label.set(&"text", current.left(_LONGEST).replace("\\n", "\n"))
 		_label.set(&"visible", is_visible_in_tree() if is_inside_tree() else visible)
 
 

@@ -36,6 +36,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
+## As many of its scene may be there at once.
+static func _get_cost(source: HammeriteEntity) -> Dictionary:
+	return {"entities": 20, "copies": source.get_property(&"max_alive")}
+
+
 func spawn() -> void:
 	for _copy in count:
 		if scene == null or _alive.size() >= max_alive or (total > 0 and made >= total):

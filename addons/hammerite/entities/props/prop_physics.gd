@@ -56,6 +56,12 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
+## The box that it may collide as.
+static func _get_cost(source: HammeriteEntity) -> Dictionary:
+	var extent: Vector3 = source.get_property(&"size")
+	return {"aabb": AABB(-extent.abs() / 2, extent.abs())}
+
+
 func _ready() -> void:
 	_settle()
 

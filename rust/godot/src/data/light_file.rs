@@ -3,10 +3,10 @@
 use godot::classes::DirAccess;
 use godot::global::Error;
 use hammerite_data::{CLASS, Encoding, File, Node, VERSION_KEY, limits};
-use hammerite_map::Message;
-use hammerite_map::files::{self, FileError, Files};
+use hammerite_map::files::{self, FileError};
+use hammerite_map::{Budget, Message};
 
-use crate::files::{Failure, GameFiles};
+use crate::files::Failure;
 
 const RECORD: &str = "HammeriteLightFile";
 const VERSION: i64 = 1;
@@ -17,15 +17,15 @@ pub fn path_beside(map: &str) -> Option<String> {
 }
 
 /// The bake, which is empty where there is no file.
-pub fn read(map: &str) -> Result<Vec<u8>, Message> {
+pub fn read(map: &str, budget: &mut Budget) -> Result<Vec<u8>, Message> {
     let Some(path) = path_beside(map) else { return Ok(Vec::new()) };
     let unused = |why: String| Message::new(&path, 0, format!("the baked light is not used: {why}"));
     crate::files::check_beside(&path).map_err(|_| unused("it is a link that leads out of its folder".to_owned()))?;
-    let bytes = match GameFiles.read(&path, limits::BYTES as u64) {
+    let bytes = match crate::map_file::read_bytes(&path, limits::BYTES as u64, budget) {
         Err(FileError::Missing) => return Ok(Vec::new()),
         bytes => bytes.map_err(|error| unused(error.to_string()))?,
     };
-    let root = File::read(&bytes, &path).map_err(|error| unused(error.text))?.root;
+    let root = File::read_within(&bytes, &path, budget).map_err(|error| unused(error.text))?.root;
     if root.get(CLASS) != Some(&RECORD.into()) || root.get(VERSION_KEY) != Some(&Node::Int(VERSION)) {
         return Err(unused("it is another kind of file, or from a later version".to_owned()));
     }

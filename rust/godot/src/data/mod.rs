@@ -24,11 +24,11 @@ use godot::prelude::*;
 use hammerite_data::value::RESOURCE;
 use hammerite_data::{Encoding, File, limits};
 use hammerite_map::files::{FileError, Files};
-use hammerite_map::{Message, Warnings};
+use hammerite_map::{Budget, Cost, Message, Warnings};
 
 pub use self::access::Access;
 pub use self::catalog::is_allowed;
-pub use self::collections::typed_copy;
+pub use self::collections::{contents as contents_of, typed_copy};
 pub use self::encode::extras_of;
 pub use self::prefab_set::HammeritePrefabSet;
 pub use self::references::HammeriteReferences;
@@ -61,19 +61,39 @@ pub fn to_text(resource: Option<&Gd<Resource>>) -> Result<String, Failure> {
 }
 
 pub fn from_bytes(bytes: &[u8], path: &str, access: Access) -> Result<(Gd<Resource>, Warnings), Failure> {
+    from_bytes_within(bytes, path, access, &mut Budget::default())
+}
+
+fn from_bytes_within(
+    bytes: &[u8],
+    path: &str,
+    access: Access,
+    budget: &mut Budget,
+) -> Result<(Gd<Resource>, Warnings), Failure> {
     let corrupt = |message: Message| Failure::new(Error::ERR_FILE_CORRUPT, message);
-    let file = File::read(bytes, path).map_err(corrupt)?;
+    let file = File::read_within(bytes, path, budget).map_err(corrupt)?;
+    // Before an object is made for each. The build counts them again.
+    let root = file.follow(&file.root).ok().flatten().map_or(&file.root, |(_, entry)| entry);
+    let entities = root.get("entities").map_or(0, |entities| entities.children().count());
+    budget
+        .clone()
+        .add(Cost::Entities, entities)
+        .map_err(|text| Failure::of_file(Error::ERR_INVALID_DATA, path, text))?;
     decode::decode(file, path, access).map_err(|text| corrupt(Message::new(path, 0, text)))
 }
 
 pub fn read(path: &str, access: Access) -> Result<(Gd<Resource>, Warnings), Failure> {
+    read_within(path, access, &mut Budget::default())
+}
+
+pub fn read_within(path: &str, access: Access, budget: &mut Budget) -> Result<(Gd<Resource>, Warnings), Failure> {
     let stamps = Stamps::of(path);
-    let bytes = GameFiles.read(path, limits::BYTES as u64).map_err(|error| {
+    let bytes = crate::map_file::read_bytes(path, limits::BYTES as u64, budget).map_err(|error| {
         let code =
             if matches!(error, FileError::Missing) { Error::ERR_FILE_NOT_FOUND } else { Error::ERR_FILE_CANT_READ };
         Failure::of_file(code, path, error)
     })?;
-    let (resource, warnings) = from_bytes(&bytes, path, access)?;
+    let (resource, warnings) = from_bytes_within(&bytes, path, access, budget)?;
     versions::note(resource.instance_id(), path, versions::of(&bytes));
     if let Ok(map) = resource.clone().try_cast() {
         Source::attach(&map, path, stamps);

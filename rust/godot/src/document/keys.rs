@@ -126,7 +126,7 @@ pub fn set(mut entity: Gd<HammeriteEntity>, key: &str, value: &Variant) {
         Some(Some((text, given))) => (Some(text), given.filter(|_| !is_classname)),
         Some(None) => {
             let data = entity.bind().data.clone();
-            let text = format!("key {} cannot be given {}", Message::quote(key), Message::quote(&value.to_string()));
+            let text = format!("key {} cannot be given {}", Message::quote(key), Message::quote(&types::spell(value)));
             return godot_error!("{}", data.message(data.line, text));
         }
     };

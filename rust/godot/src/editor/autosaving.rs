@@ -110,8 +110,12 @@ impl HammeriteEditor {
         let recover = |session: &Session| {
             let autosave = Autosave { path: resolve(&path.to_string()) };
             let standing = autosave.standing();
-            let read =
-                at_once(crate::map_file::load(&autosave.path, Access::new(standing.is_some()), &Pace::default()));
+            let read = at_once(crate::map_file::load(
+                &autosave.path,
+                Access::new(standing.is_some()),
+                &mut Default::default(),
+                &Pace::default(),
+            ));
             let ((mut map, _), (original, version)) =
                 (read.map_err(|failure| Refused(failure.text))?, autosave.original());
             map.bind_mut().source = None;

@@ -95,7 +95,7 @@ impl Level {
             self.home.note(Change::Name);
         }
         self.assembled.replace(Some((edits, context)));
-        self.wire_new(&new);
+        self.wire_new(&new, pace).await;
         self.enlist(&made);
         pass.stopwatch.lap("nodes");
     }

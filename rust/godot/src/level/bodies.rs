@@ -102,66 +102,78 @@ impl Level {
         }
         let mut first = 0;
         for (chunk, kept) in model.chunks.iter().zip(kept) {
-            pace.breathe().await;
+            let name = |place: usize| format!("{:?}{}", chunk.colliders[place].contents, first + place);
             let is_new = kept.is_none();
-            let mut solids =
-                kept.unwrap_or_else(|| self.solids(&chunk.colliders, &options, class, is_world, &mut shapes));
-            for (place, part) in solids.parts.iter_mut().filter(|(_, part)| is_world || part.name.is_empty()) {
-                part.name = format!("{:?}{}", chunk.colliders[*place].contents, first + *place);
+            let mut solids = kept.unwrap_or_else(|| Solids {
+                colliders: chunk.colliders.clone(),
+                parts: Vec::new(),
+                shapes: Vec::new(),
+            });
+            for (place, part) in solids.parts.iter_mut().filter(|_| is_world) {
+                part.name = name(*place);
+            }
+            host.with_body(|body| (body.solids.push(solids), body.note_change()));
+            for (place, collider) in chunk.colliders.iter().enumerate().filter(|_| is_new) {
+                pace.breathe().await;
+                let (mut parts, made) = self.solidify_collider(collider, &options, class, is_world, &mut shapes);
+                for part in parts.iter_mut().filter(|part| part.name.is_empty()) {
+                    part.name = name(place);
+                }
+                host.with_body(|body| {
+                    if let Some(solids) = body.solids.last_mut() {
+                        solids.parts.extend(parts.iter().map(|part| (place, part.clone())));
+                        solids.shapes.push(made);
+                    }
+                    body.note_change();
+                });
+                self.attach(host, &parts);
             }
             first += chunk.colliders.len();
-            let new: Vec<Part> = solids.parts.iter().filter(|_| is_new).map(|(_, part)| part.clone()).collect();
-            host.with_body(|body| (body.solids.push(solids), body.note_change()));
-            self.attach(host, &new);
         }
     }
 
     /// An entity's solid shapes are CollisionShape3D children of its own node. The rest go straight
     /// into bodies of their own, which is several times as fast, before those enter the tree.
-    fn solids(
+    fn solidify_collider(
         &self,
-        colliders: &Arc<[Collider]>,
+        &Collider { contents, group, ref hulls }: &Collider,
         options: &BodyOptions,
         class: NodeClass,
         is_world: bool,
         shapes: &mut Shapes,
-    ) -> Solids {
-        let mut solids =
-            Solids { colliders: colliders.clone(), parts: Vec::new(), shapes: vec![Vec::new(); colliders.len()] };
-        for (place, &Collider { contents, group, ref hulls }) in colliders.iter().enumerate() {
-            let recipe = &self.recipe;
-            let layer = match contents {
-                Contents::PlayerClip if recipe.player_clip_layer != recipe.body.layer => recipe.player_clip_layer,
-                Contents::MonsterClip => recipe.monster_clip_layer,
-                _ if contents.is_liquid() => recipe.area_layer,
-                _ => options.layer,
-            };
-            if layer == 0 && matches!(contents, Contents::PlayerClip | Contents::MonsterClip) {
-                continue;
-            }
-            let has_room = class != NodeClass::BrushStatic || shapes.own_count + hulls.len() <= SHAPES_PER_BODY;
-            let is_own =
-                !is_world && class != NodeClass::Point && has_room && layer == options.layer && !contents.is_liquid();
-            let mut holder = (!is_own).then(|| self.holder(contents, layer, options, class));
-            for hull in hulls {
-                let (shape, centre) = (shapes.make(hull), convert::vector(hull.centre));
-                if let Some(holder) = &mut holder {
-                    let object = holder.clone();
-                    let owner = holder.create_shape_owner(&object);
-                    holder.shape_owner_set_transform(owner, Transform3D::IDENTITY.translated(centre));
-                    holder.shape_owner_add_shape(owner, &shape);
-                } else {
-                    shapes.own_count += 1;
-                    let mut node = CollisionShape3D::new_alloc();
-                    node.set_shape(&shape);
-                    node.set_position(centre);
-                    solids.parts.push((place, Part::new(node.upcast(), &format!("Shape{}", shapes.own_count), None)));
-                }
-                solids.shapes[place].push(shape);
-            }
-            solids.parts.extend(holder.map(|holder| (place, Part::new(holder.upcast(), "", group))));
+    ) -> (Vec<Part>, Vec<Gd<Shape3D>>) {
+        let (mut parts, mut made, recipe) = (Vec::new(), Vec::new(), &self.recipe);
+        let layer = match contents {
+            Contents::PlayerClip if recipe.player_clip_layer != recipe.body.layer => recipe.player_clip_layer,
+            Contents::MonsterClip => recipe.monster_clip_layer,
+            _ if contents.is_liquid() => recipe.area_layer,
+            _ => options.layer,
+        };
+        if layer == 0 && matches!(contents, Contents::PlayerClip | Contents::MonsterClip) {
+            return (parts, made);
         }
-        solids
+        let has_room = class != NodeClass::BrushStatic || shapes.own_count + hulls.len() <= SHAPES_PER_BODY;
+        let is_own =
+            !is_world && class != NodeClass::Point && has_room && layer == options.layer && !contents.is_liquid();
+        let mut holder = (!is_own).then(|| self.holder(contents, layer, options, class));
+        for hull in hulls {
+            let (shape, centre) = (shapes.make(hull), convert::vector(hull.centre));
+            if let Some(holder) = &mut holder {
+                let object = holder.clone();
+                let owner = holder.create_shape_owner(&object);
+                holder.shape_owner_set_transform(owner, Transform3D::IDENTITY.translated(centre));
+                holder.shape_owner_add_shape(owner, &shape);
+            } else {
+                shapes.own_count += 1;
+                let mut node = CollisionShape3D::new_alloc();
+                node.set_shape(&shape);
+                node.set_position(centre);
+                parts.push(Part::new(node.upcast(), &format!("Shape{}", shapes.own_count), None));
+            }
+            made.push(shape);
+        }
+        parts.extend(holder.map(|holder| Part::new(holder.upcast(), "", group)));
+        (parts, made)
     }
 
     fn holder(&self, contents: Contents, layer: u32, options: &BodyOptions, class: NodeClass) -> Gd<CollisionObject3D> {

@@ -51,7 +51,15 @@ impl Level {
         library.textures.collect(&Entity { brushes, ..Entity::default() }, true, &Rules::default());
         let (finder, world) =
             (self.recipe.finder(&self.home.trust()), self.map.bind().document().entities.first().cloned());
-        at_once(library.find_new(finder, world, &self.recipe.rules, &Pace::default(), &mut Warnings::default()));
+        // With no budget, nothing is refused.
+        _ = at_once(library.find_new(
+            finder,
+            world,
+            &self.recipe.rules,
+            &mut Default::default(),
+            &Pace::default(),
+            &mut Warnings::default(),
+        ));
         names.iter().map(|name| library.image(name)).collect()
     }
 

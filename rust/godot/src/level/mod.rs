@@ -6,6 +6,7 @@
 mod assemble;
 mod bodies;
 mod clock;
+mod costs;
 mod editing;
 mod io;
 mod light;

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use hammerite_map::files::Finder;
-use hammerite_map::{Document, Entity, Group, GroupStates, Message, State, Warnings, instance};
+use hammerite_map::{Budget, Document, Entity, Group, GroupStates, Message, State, Warnings, instance};
 use hammerite_world::{
     BuildOptions, Cache, Context, Drawing, HiddenFaces, Member, Model, ModelOptions, Pivot, Role, Source, Textures,
 };
 use rayon::prelude::*;
 
+use super::costs::{PlannedBody, count_physics};
 use super::visuals::{Order, Visuals};
 use super::{Item, Level, Stopwatch};
 use crate::data::cache;
@@ -147,31 +148,49 @@ pub(super) fn brush_entities(steps: &[Step], build: &BuildOptions) -> Sources {
 
 type Models = Vec<(Arc<Model>, Option<Visuals>)>;
 
-/// Builds each model, and draws those that have an order.
+/// Builds each model, and draws those that have an order. Each comes with the index of its step.
 fn shape(
-    sources: Vec<Source>,
+    sources: Vec<(usize, Source)>,
     orders: Vec<Option<Order>>,
+    bodies: &[PlannedBody],
     context: &Arc<Context>,
-) -> Result<(Models, Warnings), Message> {
+    mut budget: Budget,
+) -> Result<(Models, Budget, Warnings), Message> {
     let mut warnings = Warnings::default();
     let draw = |(model, order): (Arc<Model>, Option<Order>)| {
         let visuals = order.map(|order| Visuals::new(&model, order, context));
         (model, visuals)
     };
-    let models = hammerite_world::build(sources, context, &mut warnings)?;
-    Ok((models.into_par_iter().zip(orders).map(draw).collect(), warnings))
+    let (indices, sources): (Vec<usize>, _) = sources.into_iter().unzip();
+    let models = hammerite_world::build_within(sources, context, &mut budget, &mut warnings)?;
+    if !bodies.is_empty() {
+        count_physics(bodies, &indices.into_iter().zip(models.iter().map(|model| &**model)).collect(), &mut budget)?;
+    }
+    Ok((models.into_par_iter().zip(orders).map(draw).collect(), budget, warnings))
 }
 
 impl Level {
     pub async fn plan(&self, pace: &Pace, warnings: &mut Warnings, stopwatch: &mut Stopwatch) -> Result<Plan, Message> {
+        self.plan_within(&mut Budget::default(), pace, warnings, stopwatch).await
+    }
+
+    /// A first plan, which fails as soon as it is known to cost more than `budget`.
+    pub async fn plan_within(
+        &self,
+        budget: &mut Budget,
+        pace: &Pace,
+        warnings: &mut Warnings,
+        stopwatch: &mut Stopwatch,
+    ) -> Result<Plan, Message> {
         self.revision.set(self.home.revision(Change::Layout));
         let (is_stale, edits, trust) = (self.is_stale.take(), self.home.edits(), self.home.trust());
         let assembled = self.assembled.take().filter(|_| !is_stale);
         let Outline { mut steps, layout, sources, mut context, drawn: previous } =
             match assembled.and_then(|(edits, context)| self.outline_reshaped(edits, &context)) {
                 Some(outline) => outline,
-                None => self.outline(pace, warnings).await?,
+                None => self.outline(budget, pace, warnings).await?,
             };
+        let bodies = self.count_types(&steps, budget, pace).await?;
         stopwatch.lap("entity types");
 
         let mut library = self.library.take();
@@ -183,20 +202,22 @@ impl Level {
             }
         }
         let world = steps.first().map(|step| step.item.blueprint.defaults.fill(&step.data, |_| true));
-        library.find_new(self.recipe.finder(&trust), world, &self.recipe.rules, pace, warnings).await;
+        library.find_new(self.recipe.finder(&trust), world, &self.recipe.rules, budget, pace, warnings).await?;
         (context.textures, context.cancelled) = (library.textures.clone(), pace.cancelled.clone());
         self.library.replace(library);
         stopwatch.lap("textures");
 
         let (places, sources): (Vec<_>, Vec<_>) =
-            sources.into_iter().map(|(place, source, of)| ((place, of), source)).unzip();
+            sources.into_iter().map(|(place, source, of)| ((place, of), (place, source))).unzip();
         let order = |&(place, _): &(usize, _)| {
             let bake = self.bake().filter(|_| self.is_lightmapped(&steps[place].item));
             (place > 0).then(|| Order { bake, ..Order::default() })
         };
         let (context, orders) = (Arc::new(context), places.iter().map(order).collect());
-        let shared = context.clone();
-        let (models, own_warnings) = pace.work(move || shape(sources, orders, &shared)).await?;
+        let (shared, own_budget) = (context.clone(), budget.clone());
+        let (models, spent, own_warnings) =
+            pace.work(move || shape(sources, orders, &bodies, &shared, own_budget)).await?;
+        *budget = spent;
         warnings.append(own_warnings);
         for ((place, members), (model, visuals)) in places.into_iter().zip(models) {
             steps[place].model = Some(Shaped { model, members, visuals });
@@ -215,15 +236,17 @@ impl Level {
     }
 
     /// Looks at every entity.
-    async fn outline(&self, pace: &Pace, warnings: &mut Warnings) -> Result<Outline, Message> {
+    async fn outline(&self, budget: &mut Budget, pace: &Pace, warnings: &mut Warnings) -> Result<Outline, Message> {
         let (document, entities) = (self.map.bind().document(), self.map.bind().list().to_vec());
         let trust = self.home.trust();
         self.recipe.complaints.iter().for_each(|complaint| warnings.add(&trust.path, 0, complaint));
+        budget.add_entities(document.entities.iter().map(|entity| &**entity))?;
         let states = GroupStates::new(&document);
         let is_built = |data: &Entity| !states.of_entity(data).omit || data.is("worldspawn");
 
         let references = document.entities.iter().filter(|data| instance::is_instance(data) && is_built(data));
-        let instances = self.expand(references.cloned().collect(), self.recipe.finder(&trust), pace, warnings).await?;
+        let instances =
+            self.expand(references.cloned().collect(), self.recipe.finder(&trust), budget, pace, warnings).await?;
         let mut placed = instances.iter().map(|(_, placed)| placed);
         let mut wanted = Vec::with_capacity(entities.len());
         for (entity, data) in entities.into_iter().zip(&document.entities).filter(|(_, data)| is_built(data)) {
@@ -266,6 +289,7 @@ impl Level {
         &self,
         references: Vec<Arc<Entity>>,
         mut finder: Finder<'static>,
+        budget: &mut Budget,
         pace: &Pace,
         warnings: &mut Warnings,
     ) -> Result<Instances, Message> {
@@ -274,17 +298,24 @@ impl Level {
             return Ok(known);
         }
         let (all, shared) = (references.clone(), self.recipe.shared_folders.clone());
+        finder.budget = budget.clone();
         let expand = move || {
             let (all, mut warnings): (Vec<&Entity>, _) =
                 (all.iter().map(|data| &**data).collect(), Warnings::default());
-            instance::expand(&all, &mut finder, &shared, &mut warnings).map(|placed| (placed, warnings))
+            let placed = instance::expand(&all, &mut finder, &shared, &mut warnings)?;
+            finder.budget.add_entities(placed.iter().flatten())?;
+            Ok::<_, Message>((placed, finder.budget, warnings))
         };
-        let (placed, own_warnings) = pace.work(expand).await?;
+        let (placed, spent, own_warnings) = pace.work(expand).await?;
+        *budget = spent;
         warnings.append(own_warnings);
-        let handles = |placed: Vec<Entity>| {
-            placed.into_iter().map(|data| HammeriteEntity::of(data.into(), &self.home, false)).collect()
-        };
-        Ok(references.into_iter().zip(placed.into_iter().map(handles)).collect())
+        let mut instances = Vec::with_capacity(references.len());
+        for (reference, placed) in references.into_iter().zip(placed) {
+            pace.breathe().await;
+            let handles = placed.into_iter().map(|data| HammeriteEntity::of(data.into(), &self.home, false));
+            instances.push((reference, handles.collect()));
+        }
+        Ok(instances)
     }
 
     fn blueprint(&self, data: &Entity, warnings: &mut Warnings) -> Rc<Blueprint> {

@@ -6,7 +6,7 @@ use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
 use godot::global::Error;
 use godot::prelude::*;
-use hammerite_map::Warnings;
+use hammerite_map::{Cost, Message, Warnings};
 
 use super::HammeriteMap3D;
 use super::task::Task;
@@ -20,6 +20,7 @@ use crate::pace::{Pace, at_once};
 use crate::script::name;
 use crate::settings::{HammeriteMapSettings, Recipe};
 use crate::source::Source;
+use crate::trust::Trust;
 
 /// Builds started by scripts from within builds.
 const DEEPEST: u32 = 4;
@@ -233,11 +234,16 @@ impl HammeriteMap3D {
             Self::emit(this, name!(c"build_progress"), &[stage.to_variant(), fraction.to_variant()]);
             pace.breathe().await;
         };
+        let mut file_bytes = 0;
         let (map, mut warnings) = match (request.path, request.map) {
             (Some(path), _) => {
                 progress("read", 0.0).await;
                 let access = crate::data::Access::sharing(request.recipe.shared_folders.clone());
-                let loaded = map_file::load(&path, access, pace).await?;
+                let mut trust = Trust::default();
+                trust.read_from(&path);
+                let mut budget = request.recipe.budget(&trust);
+                let loaded = map_file::load(&path, access, &mut budget, pace).await?;
+                file_bytes = budget.spent(Cost::FileBytes);
                 stopwatch.lap("read");
                 loaded
             }
@@ -246,10 +252,13 @@ impl HammeriteMap3D {
         };
         progress("geometry", 0.25).await;
         let editor_active = Self::with(this, |node| node.editor_active).ok_or(None)?;
+        let mut budget = request.recipe.budget(&map.bind().home.trust());
         let level = Level::new(this.clone(), map.clone(), request.recipe.into(), editor_active);
-        level.load_light(pace, &mut warnings).await;
-        let plan = level.plan(pace, &mut warnings, &mut stopwatch).await;
-        let mut plan = plan.map_err(|error| Failure::new(Error::ERR_INVALID_DATA, error))?;
+        let refusal = |error| Failure::new(Error::ERR_INVALID_DATA, error);
+        level.load_light(&mut budget, pace, &mut warnings).await.map_err(refusal)?;
+        let mut plan = level.plan_within(&mut budget, pace, &mut warnings, &mut stopwatch).await.map_err(refusal)?;
+        _ = budget.reach(Cost::FileBytes, file_bytes);
+        Self::with(this, |node| node.budget = budget);
         plan.begin_drawing(pace);
         progress("nodes", 0.5).await;
 
@@ -298,6 +307,9 @@ impl HammeriteMap3D {
             }
             if starts && is_ready {
                 level.start();
+            }
+            if let Some((owner, text)) = level.owner().zip(level.check_body_count()) {
+                Self::add_warning(owner, &Message::new(&level.home.trust().path, 0, text).to_string());
             }
             stopwatch.lap("nodes");
             Self::emit(this, name!(c"build_progress"), &["done".to_variant(), 1.0.to_variant()]);

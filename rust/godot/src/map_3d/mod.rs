@@ -12,6 +12,7 @@ use std::rc::Rc;
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use hammerite_map::{Budget, Cost};
 
 use crate::connect::Connect;
 use crate::convert;
@@ -63,6 +64,8 @@ pub struct HammeriteMap3D {
     level: Option<Rc<Level>>,
     progress: builds::Progress,
     stopwatch: Stopwatch,
+    /// As the last build has left it.
+    budget: Budget,
     watch: reloading::Watch,
     /// What the Godot editor shows as its configuration warnings.
     notices: Vec<String>,
@@ -93,6 +96,7 @@ impl INode3D for HammeriteMap3D {
             level: None,
             progress: builds::Progress::default(),
             stopwatch: Stopwatch::default(),
+            budget: Budget::default(),
             watch: reloading::Watch::default(),
             notices: Vec::new(),
             base,
@@ -275,6 +279,14 @@ impl HammeriteMap3D {
     #[func]
     fn get_build_times(&self) -> VarDictionary {
         self.stopwatch.stages.iter().map(|(stage, seconds)| (stage.to_variant(), seconds.to_variant())).collect()
+    }
+
+    /// How much of its budget the last build has used, by the name of each limit in the settings. It is empty for a
+    /// map that has no budget.
+    #[func]
+    fn get_build_costs(&self) -> VarDictionary {
+        let costs = Cost::all().filter(|&cost| self.budget.is_limited() && cost != Cost::IoCalls);
+        costs.map(|cost| (cost.setting().to_variant(), (self.budget.spent(cost) as i64).to_variant())).collect()
     }
 
     /// See `map`.

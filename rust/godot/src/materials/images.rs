@@ -8,9 +8,9 @@ use godot::classes::image::Format;
 use godot::classes::{CompressedTexture2D, FileAccess, Image, ImageTexture, ResourceLoader, Texture2D};
 use godot::global::Error;
 use godot::prelude::*;
-use hammerite_map::files::{self, Files};
+use hammerite_map::files::{self, FileError, Files};
 use hammerite_map::texture::{MISSING_SIZE, Picture};
-use hammerite_map::{Message, limits};
+use hammerite_map::{Budget, Cost, Message, limits};
 use imagesize::ImageType;
 use rayon::prelude::*;
 
@@ -34,17 +34,57 @@ fn from_rgba([width, height]: [u32; 2], rgba: &[u8]) -> Option<Gd<Image>> {
     Image::create_from_data(width as i32, height as i32, false, Format::RGBA8, &rgba.into())
 }
 
-fn read_file(path: &str, pixels: &AtomicU64) -> Result<Gd<Image>, String> {
-    const UNREADABLE: &str = "is not a PNG, JPEG, WebP, TGA or BMP image that can be read";
-    let bytes = GameFiles.read(path, limits::FILE_BYTES).map_err(|error| error.to_string())?;
+const UNREADABLE: &str = "is not a PNG, JPEG, WebP, TGA or BMP image that can be read";
+
+/// An image's format and size, from its header.
+fn identify(bytes: &[u8], path: &str) -> Result<(ImageType, [usize; 2]), String> {
     // By its contents: many a `.png` is a JPEG. A TGA has no signature, so that is all its name can tell.
-    let (kind, size) = match (imagesize::image_type(&bytes), files::extension(path).as_str(), &bytes[..]) {
+    Ok(match (imagesize::image_type(bytes), files::extension(path).as_str(), bytes) {
         (Ok(ImageType::Tga) | Err(_), "tga", [_, _, _, _, _, _, _, _, _, _, _, _, a, b, c, d, ..]) => {
             (ImageType::Tga, [[*a, *b], [*c, *d]].map(|side| u16::from_le_bytes(side).into()))
         }
-        (Ok(kind), ..) => (kind, imagesize::blob_size(&bytes).map(|s| [s.width, s.height]).map_err(|_| UNREADABLE)?),
+        (Ok(kind), ..) => (kind, imagesize::blob_size(bytes).map(|s| [s.width, s.height]).map_err(|_| UNREADABLE)?),
         _ => return Err(UNREADABLE.to_owned()),
+    })
+}
+
+/// Counts the image files that `jobs` would decode, by their headers. The search has counted the paletted ones.
+pub async fn count_pixels(jobs: &[Job], budget: &mut Budget, pace: &Pace) -> Result<(), Message> {
+    let paths = jobs.iter().filter(|_| budget.is_limited()).filter_map(|job| match &job.picture {
+        Picture::File(path) if !is_imported(path) => Some(path.clone()),
+        _ => None,
+    });
+    let (paths, mut own_budget, cancelled): (Vec<String>, _, _) =
+        (paths.collect(), budget.clone(), pace.cancelled.clone());
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let count = move || {
+        for path in paths.iter().take_while(|_| !cancelled.load(Ordering::Relaxed)) {
+            let bytes = GameFiles.read(path, own_budget.limit(Cost::FileBytes).min(limits::FILE_BYTES));
+            let size = match bytes {
+                Err(FileError::TooLarge { size, .. }) => own_budget.reach(Cost::FileBytes, size).map(|()| None),
+                // One that cannot be read is warned of when its turn comes.
+                bytes => Ok(bytes.ok().and_then(|bytes| identify(&bytes, path).ok())),
+            };
+            let spent = size.and_then(|size| {
+                // One that is past the limit of any map is skipped, and so costs nothing.
+                let is_decoded = |size: &[usize; 2]| size.iter().all(|&side| side <= limits::IMAGE_SIDE as usize);
+                let [width, height] = size.map(|(_, size)| size).filter(is_decoded).unwrap_or_default();
+                own_budget.reach(Cost::ImageSide, width.max(height) as u64)?;
+                own_budget.add(Cost::Pixels, width.saturating_mul(height))
+            });
+            spent.map_err(|text| Message::new(path, 0, text))?;
+        }
+        Ok::<_, Message>(own_budget)
     };
+    *budget = pace.work(count).await?;
+    Ok(())
+}
+
+fn read_file(path: &str, pixels: &AtomicU64) -> Result<Gd<Image>, String> {
+    let bytes = GameFiles.read(path, limits::FILE_BYTES).map_err(|error| error.to_string())?;
+    let (kind, size) = identify(&bytes, path)?;
     if size.iter().any(|&side| side > limits::IMAGE_SIDE as usize) {
         return Err(format!("is {} by {}, and the limit is {} a side", size[0], size[1], limits::IMAGE_SIDE));
     }
@@ -87,10 +127,13 @@ fn upload(image: &Gd<Image>) -> Option<Gd<Texture2D>> {
     ImageTexture::create_from_image(image).map(Gd::upcast)
 }
 
+fn is_imported(path: &str) -> bool {
+    path.starts_with(PROJECT) && ResourceLoader::singleton().exists(path)
+}
+
 fn imported(job: &Job) -> Option<Gd<Texture2D>> {
     let Picture::File(path) = &job.picture else { return None };
-    let mut loader = ResourceLoader::singleton();
-    (path.starts_with(PROJECT) && loader.exists(path)).then(|| loader.load(path))??.try_cast().ok()
+    is_imported(path).then(|| ResourceLoader::singleton().load(path))??.try_cast().ok()
 }
 
 /// Read from the header of the imported file, since asking for the image would fetch it back from the graphics card.
@@ -154,9 +197,10 @@ pub async fn load(
             batch.extend(input.map(|input| (loaded.len(), input)));
             loaded.push(texture.map(|texture| Loaded { texture, glow: None }));
         }
-        let pixels = pixels.clone();
+        let (pixels, cancelled) = (pixels.clone(), pace.cancelled.clone());
         let decode = move || {
-            batch.into_par_iter().map(|(index, input)| (index, Handed(input.decode(&pixels)))).collect::<Vec<_>>()
+            let wanted = batch.into_par_iter().filter(|_| !cancelled.load(Ordering::Relaxed));
+            wanted.map(|(index, input)| (index, Handed(input.decode(&pixels)))).collect::<Vec<_>>()
         };
         for (index, Handed(decoded)) in pace.work(decode).await {
             pace.breathe().await;

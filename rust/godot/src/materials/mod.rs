@@ -17,7 +17,7 @@ use godot::classes::{AnimatedTexture, Material, ResourceLoader, Shader, Texture2
 use godot::prelude::*;
 use hammerite_map::files::Finder;
 use hammerite_map::texture::{self, Found, Picture, Search, SearchOptions};
-use hammerite_map::{Entity, FaceFlags, Message, Warnings};
+use hammerite_map::{Budget, Cost, Entity, FaceFlags, Message, Warnings};
 use hammerite_world::rules::{Draw, Rules};
 use hammerite_world::{Style, TextureId, Textures};
 
@@ -145,15 +145,19 @@ impl Library {
         finder: Finder<'static>,
         world: Option<Arc<Entity>>,
         rules: &Rules,
+        budget: &mut Budget,
         pace: &Pace,
         warnings: &mut Warnings,
-    ) {
+    ) -> Result<(), Message> {
         let mut seen = std::collections::HashSet::new();
         let drawn = self.textures.infos.iter().enumerate().filter(|(_, info)| info.first_drawn.is_some());
         let keys: Vec<(TextureId, String)> = drawn.map(|(id, info)| (id, texture::key(&info.name))).collect();
         let new: Vec<_> = keys.iter().filter(|(_, key)| !self.artworks.contains_key(key) && seen.insert(key)).collect();
+        budget
+            .add(Cost::Textures, new.len())
+            .map_err(|text| Message::new(world.as_ref().map_or("", |it| &it.file), 0, text))?;
         if !new.is_empty() {
-            self.load(&new, finder, world, pace, warnings).await;
+            self.load(&new, finder, world, budget, pace, warnings).await?;
         }
         for (id, key) in keys {
             let (Some(artwork), info) = (self.artworks.get(&key), &mut self.textures.infos[id]) else { continue };
@@ -166,6 +170,7 @@ impl Library {
             (info.flags, info.has_image) = (artwork.flags, !artwork.is_missing());
             info.see_through = artwork.material.as_ref().or(self.template.as_ref()).is_some_and(|it| it.is_see_through);
         }
+        Ok(())
     }
 
     async fn load(
@@ -173,18 +178,22 @@ impl Library {
         new: &[&(TextureId, String)],
         mut finder: Finder<'static>,
         world: Option<Arc<Entity>>,
+        budget: &mut Budget,
         pace: &Pace,
         warnings: &mut Warnings,
-    ) {
+    ) -> Result<(), Message> {
+        finder.budget = budget.clone();
         let infos = || new.iter().map(|(id, _)| &self.textures.infos[*id]);
         let (names, options): (Vec<_>, _) =
             (infos().map(|info| info.name.clone()).collect(), self.options.search.clone());
         let search = move || {
             let mut search = Search::new(&mut finder, &options, world.as_deref());
             let found: Vec<Found> = names.iter().map(|name| search.find(name)).collect();
-            (found, search.warnings, search.lost_wads)
+            let Search { warnings, lost_wads, .. } = search;
+            finder.refusal.map_or(Ok((found, warnings, lost_wads, finder.budget)), Err)
         };
-        let (found, own_warnings, lost_wads) = pace.work(search).await;
+        let (found, own_warnings, lost_wads, spent) = pace.work(search).await?;
+        *budget = spent;
         warnings.append(own_warnings);
         if let Some(template) = self.template.as_ref().filter(|_| self.artworks.is_empty())
             && let Some(ambiguity) = template.ambiguity(&self.options)
@@ -202,9 +211,10 @@ impl Library {
             frames
                 .chain(found.maps.iter().map(|(_, path)| Job { picture: Picture::File(path.clone()), cut_out: false }))
         });
-        let mut loaded = images::load(jobs.collect(), mipmaps, &self.pixels, pace, |message| warnings.push(message))
-            .await
-            .into_iter();
+        let jobs: Vec<Job> = jobs.collect();
+        images::count_pixels(&jobs, budget, pace).await?;
+        let mut loaded =
+            images::load(jobs, mipmaps, &self.pixels, pace, |message| warnings.push(message)).await.into_iter();
 
         let hint = match &lost_wads[..] {
             [] => String::new(),
@@ -220,6 +230,7 @@ impl Library {
             }
             self.artworks.insert(key.clone(), Rc::new(artwork));
         }
+        Ok(())
     }
 
     /// What a map editor would show for a texture that has been found.

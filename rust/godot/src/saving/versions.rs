@@ -68,27 +68,3 @@ pub fn check(resource: InstanceId, path: &str) -> Result<(), Failure> {
         _ => Ok(()),
     }
 }
-
-/// The game's files, with the version of the last one that was read.
-#[derive(Default)]
-pub struct Reading(Mutex<Version>);
-
-impl Reading {
-    pub fn version(&self) -> Version {
-        *self.0.lock()
-    }
-}
-
-impl Files for Reading {
-    fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, FileError> {
-        GameFiles.read(path, limit).inspect(|bytes| *self.0.lock() = of(bytes))
-    }
-
-    fn list(&self, folder: &str) -> (Vec<String>, Vec<String>) {
-        GameFiles.list(folder)
-    }
-
-    fn real_path(&self, path: &str) -> Option<std::path::PathBuf> {
-        GameFiles.real_path(path)
-    }
-}

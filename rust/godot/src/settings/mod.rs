@@ -7,6 +7,7 @@ use godot::classes::{IResource, Material, ResourceLoader};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use hammerite_light::{Options, Quality};
+use hammerite_map::Cost;
 
 pub use self::recipe::{BodyOptions, Recipe, collision};
 use self::texture_rule::HammeriteTextureRule;
@@ -202,6 +203,93 @@ pub struct HammeriteMapSettings {
     #[export]
     #[init(val = "_cull_interior_faces".into())]
     cull_key: GString,
+
+    /// Bytes of the map's file once unpacked. Its instances and the WADs beside it may have as many again.
+    #[export_group(name = "Budget of an untrusted map")]
+    #[export]
+    #[init(val = Cost::FileBytes.default_limit() as i64)]
+    max_file_bytes: i64,
+    /// Entities, with those that instances place.
+    #[export]
+    #[init(val = Cost::Entities.default_limit() as i64)]
+    max_entities: i64,
+    /// Brushes and patches.
+    #[export]
+    #[init(val = Cost::Brushes.default_limit() as i64)]
+    max_brushes: i64,
+    /// Brushes' faces and patches' control points.
+    #[export]
+    #[init(val = Cost::Faces.default_limit() as i64)]
+    max_faces: i64,
+    /// Triangles that patches and displacements become.
+    #[export]
+    #[init(val = Cost::Triangles.default_limit() as i64)]
+    max_triangles: i64,
+    /// Triangles of any one patch or brush entity, which is built within a frame.
+    #[export]
+    #[init(val = Cost::PartTriangles.default_limit() as i64)]
+    max_part_triangles: i64,
+    /// Brushes and patches of any one entity that is no part of the world.
+    #[export]
+    #[init(val = Cost::EntityBrushes.default_limit() as i64)]
+    max_entity_brushes: i64,
+    /// Physics bodies and areas. One that moves counts twice, as it may have a sensor.
+    #[export]
+    #[init(val = Cost::Bodies.default_limit() as i64)]
+    max_bodies: i64,
+    /// Rigid bodies.
+    #[export]
+    #[init(val = Cost::RigidBodies.default_limit() as i64)]
+    max_rigid_bodies: i64,
+    /// Brushes and patches of entities that move.
+    #[export]
+    #[init(val = Cost::MovingShapes.default_limit() as i64)]
+    max_moving_shapes: i64,
+    /// Pairs of shapes that lie in each other, of which one moves or senses. A pair with a rigid body counts 20 times.
+    #[export]
+    #[init(val = Cost::Overlaps.default_limit() as i64)]
+    max_overlaps: i64,
+    /// Lights.
+    #[export]
+    #[init(val = Cost::Lights.default_limit() as i64)]
+    max_lights: i64,
+    /// Nodes of the scenes that entities place or may spawn.
+    #[export]
+    #[init(val = Cost::SceneNodes.default_limit() as i64)]
+    max_scene_nodes: i64,
+    /// Connections.
+    #[export]
+    #[init(val = Cost::Connections.default_limit() as i64)]
+    max_connections: i64,
+    /// Bytes of all keys, values and connections.
+    #[export]
+    #[init(val = Cost::TextBytes.default_limit() as i64)]
+    max_text_bytes: i64,
+    /// Bytes of any one key's value or connection.
+    #[export]
+    #[init(val = Cost::ValueBytes.default_limit() as i64)]
+    max_value_bytes: i64,
+    /// Different textures.
+    #[export]
+    #[init(val = Cost::Textures.default_limit() as i64)]
+    max_textures: i64,
+    /// Pixels of the textures that have to be decoded, which those imported into the project do not.
+    #[export]
+    #[init(val = Cost::Pixels.default_limit() as i64)]
+    max_pixels: i64,
+    /// Pixels along a side of any one such texture.
+    #[export]
+    #[init(val = Cost::ImageSide.default_limit() as i64)]
+    max_image_side: i64,
+    /// Cells in the grid of a bake's probes.
+    #[export]
+    #[init(val = Cost::LightCells.default_limit() as i64)]
+    max_light_cells: i64,
+    /// Calls that connections may make in one frame. A tenth of that may go on in every frame. This holds for
+    /// trusted maps too, which may make ten times as many.
+    #[export]
+    #[init(val = Cost::IoCalls.default_limit() as i64)]
+    max_io_calls: i64,
 
     /// For a node's own copy of the project's default settings, those as they were when it was made.
     inherited: Option<Gd<HammeriteMapSettings>>,

@@ -3,9 +3,9 @@
 use godot::classes::base_material_3d::TextureFilter;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::prelude::*;
-use hammerite_map::Message;
 use hammerite_map::files::Finder;
 use hammerite_map::texture::SearchOptions;
+use hammerite_map::{Budget, Cost, Message};
 use hammerite_world::rules::Rules;
 use hammerite_world::{BuildOptions, Collision, HiddenFaces, Space};
 
@@ -32,6 +32,8 @@ pub struct Recipe {
     pub unwrap: Option<f32>,
     pub node_groups: Vec<StringName>,
     pub node_name_key: String,
+    /// Of a map that is not trusted.
+    budget: Budget,
     /// What is wrong with the settings themselves.
     pub complaints: Vec<String>,
 }
@@ -74,6 +76,7 @@ fn extensions(all: &PackedStringArray) -> Vec<String> {
 
 impl Recipe {
     pub fn new(settings: &Gd<HammeriteMapSettings>) -> Self {
+        let budget = Budget::new(|cost| settings.get(cost.setting()).try_to::<i64>().unwrap_or_default().max(0) as u64);
         let settings = settings.bind();
         let (mut rules, mut complaints) = (Rules::default(), Vec::new());
         for rule in settings.texture_rules.0.iter_shared().flatten() {
@@ -147,8 +150,20 @@ impl Recipe {
                 .map(StringName::from)
                 .collect(),
             node_name_key: settings.node_name_key.to_string(),
+            budget,
             complaints,
         }
+    }
+
+    /// A map that the game vouches for, or has made in code, has no limits.
+    pub fn budget(&self, trust: &Trust) -> Budget {
+        if trust.is_foreign() { self.budget.clone() } else { Budget::default() }
+    }
+
+    /// The most calls that a map's connections may make in a frame.
+    pub fn io_calls(&self, trust: &Trust) -> u64 {
+        const TRUSTED_FACTOR: u64 = 10;
+        self.budget.limit(Cost::IoCalls).saturating_mul(if trust.is_foreign() { 1 } else { TRUSTED_FACTOR })
     }
 
     /// The project's defaults, with the folders in which `map` last looked for its files.

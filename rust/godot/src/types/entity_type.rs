@@ -154,6 +154,8 @@ pub struct HammeriteEntityType {
 
     /// Of `entity_script`. It is kept, as listing a script's methods is slow.
     pub is_attachable: bool,
+    /// The script, or the nearest of its bases, that has `static func _get_cost(entity)`.
+    pub cost_script: Option<Gd<Script>>,
     pub components: Vec<String>,
     /// By [`identifier_key`].
     pub input_aliases: HashMap<String, String>,
@@ -186,6 +188,9 @@ impl HammeriteEntityType {
                 let mut kind = this.bind_mut();
                 kind.classname = GString::from(&super::classes::default_classname(&ancestor));
                 (kind.description, kind.is_abstract, kind.in_fgd) = (GString::new(), ancestor.is_abstract(), true);
+            }
+            if script::declares(&ancestor, "_get_cost") {
+                this.bind_mut().cost_script = Some(ancestor.clone());
             }
             if defines_type {
                 script::call(&ancestor, name!(c"_define_type"), &[this.to_variant()]);

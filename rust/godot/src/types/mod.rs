@@ -15,4 +15,4 @@ pub use self::entity_type::{DEFAULT_AABB, HammeriteEntityType};
 pub use property::{Measure, Property};
 pub use registry::{Component, HammeriteEntityTypes, component, find};
 pub use schema::{Schema, schema_of};
-pub use spelling::{kind_of, plain, spell, variant};
+pub use spelling::{kind_of, plain, spell, spelled_bytes, variant};

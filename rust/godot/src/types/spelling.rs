@@ -1,6 +1,7 @@
 //! Between Variants and the plain values that a key's text stands for.
 
 use godot::prelude::*;
+use hammerite_map::limits;
 use hammerite_map::value::{Kind, Value};
 
 use crate::convert::{object_of, text_of};
@@ -79,6 +80,36 @@ pub fn spell(value: &Variant) -> String {
         _ if matches!(value.get_type(), VariantType::OBJECT | VariantType::NIL) => {
             object_of::<Resource>(value).map(|resource| resource.get_path().to_string()).unwrap_or_default()
         }
+        _ if spelled_bytes(value) > limits::TEXT_BYTES => "[...]".to_owned(),
         _ => value.stringify().to_string(),
     }
+}
+
+/// About how long `value` is as text, in which a shared collection is spelled each time that it is met. It stops
+/// counting past the longest text that a key can hold.
+pub fn spelled_bytes(value: &Variant) -> usize {
+    /// Each item is taken to need this many, with its comma.
+    const ITEM_BYTES: usize = 8;
+    let (mut waiting, mut bytes) = (vec![value.clone()], 0);
+    while let Some(value) = waiting.pop().filter(|_| bytes <= limits::TEXT_BYTES) {
+        let is_list = value.get_type().ord() >= VariantType::DICTIONARY.ord();
+        let size = if is_list { value.call("size", &[]).try_to::<u32>().unwrap_or(u32::MAX) as usize } else { 0 };
+        bytes += size.saturating_mul(ITEM_BYTES).saturating_add(text_of(&value).map_or(0, |text| text.len()));
+        if bytes > limits::TEXT_BYTES {
+            break;
+        }
+        match value.get_type() {
+            VariantType::ARRAY | VariantType::DICTIONARY => waiting.extend(crate::data::contents_of(&value)),
+            VariantType::PACKED_STRING_ARRAY => {
+                bytes += value
+                    .try_to::<PackedStringArray>()
+                    .iter()
+                    .flat_map(|all| all.as_slice())
+                    .map(GString::len)
+                    .sum::<usize>();
+            }
+            _ => {}
+        }
+    }
+    bytes
 }

@@ -2,7 +2,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::path::split_root;
-use super::{Files, file_name, fold, join, leaves_map_folder, normalise, parent, relative_to};
+use super::{FileError, Files, file_name, fold, join, leaves_map_folder, normalise, parent, relative_to};
+use crate::{Budget, Cost, Message, limits};
 
 /// A folder's entries: their real names, sorted, by folded name.
 #[derive(Default)]
@@ -23,6 +24,10 @@ pub struct Finder<'a> {
     pub map_folder: String,
     /// The map that this one is a copy of. What lies beside that counts as lying beside this one.
     pub original: Option<String>,
+    /// Counts the bytes that are read from the map's own folder, and the pixels of paletted textures.
+    pub budget: Budget,
+    /// Why a file or a texture was left out, once the budget has been passed.
+    pub refusal: Option<Message>,
     roots: Vec<String>,
     trusted: bool,
     listings: HashMap<String, Arc<Listing>>,
@@ -35,7 +40,37 @@ impl<'a> Finder<'a> {
         let map_folder = if map_path.is_empty() { String::new() } else { parent(map_path) };
         let roots = [map_folder.as_str(), "res://"].into_iter().chain(folders.iter().map(String::as_str));
         let roots = roots.map(normalise).collect();
-        Self { files, roots, map_folder, original: None, trusted, listings: HashMap::new() }
+        Self {
+            files,
+            roots,
+            map_folder,
+            original: None,
+            budget: Budget::default(),
+            refusal: None,
+            trusted,
+            listings: HashMap::new(),
+        }
+    }
+
+    /// What lies beside the map came with it, and so counts against its budget.
+    pub(crate) fn read(&mut self, path: &str) -> Result<Vec<u8>, FileError> {
+        if relative_to(&self.map_folder, path).is_none() {
+            return self.files.read(path, limits::FILE_BYTES);
+        }
+        let read = self.files.read(path, limits::FILE_BYTES.min(self.budget.left(Cost::FileBytes)));
+        let size = match &read {
+            Ok(bytes) => bytes.len(),
+            Err(FileError::TooLarge { size, .. }) => *size as usize,
+            Err(_) => 0,
+        };
+        match self.spend(Cost::FileBytes, size, path) {
+            Err(text) => Err(FileError::Unreadable(text)),
+            Ok(()) => read,
+        }
+    }
+
+    pub(crate) fn spend(&mut self, cost: Cost, amount: usize, path: &str) -> Result<(), String> {
+        self.budget.add(cost, amount).inspect_err(|text| _ = self.refusal.get_or_insert(Message::new(path, 0, text)))
     }
 
     /// The map's folder, and then its original's.

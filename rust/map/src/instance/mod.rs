@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub use self::place::is_name_key;
 use crate::files::{self, Finder};
-use crate::{Entity, GroupStates, Message, TextureName, Warnings, limits};
+use crate::{Cost, Entity, GroupStates, Message, TextureName, Warnings, limits};
 
 pub fn is_instance(entity: &Entity) -> bool {
     entity.is("func_instance")
@@ -102,6 +102,13 @@ pub fn expand(
             .add(template.as_ref().map_or_else(Size::default, |t| t.size))
             .map_err(|e| instance.message(instance.line, e))?;
         templates.push(template);
+        // So that too much is refused before it is copied. The caller counts what is placed.
+        let mut budget = loader.finder.budget.clone();
+        let costs =
+            [(Cost::Entities, total.entities), (Cost::Brushes, total.primitives), (Cost::Faces, total.geometry)];
+        for (cost, amount) in costs {
+            budget.add(cost, amount).map_err(|text| instance.message(instance.line, text))?;
+        }
     }
     let mut placer = place::Placer::default();
     let place = |(instance, template): (&&Entity, Option<Arc<Template>>)| {
@@ -156,7 +163,7 @@ impl Loader<'_, '_> {
     }
 
     fn read(&mut self, path: &str) -> Result<Template, Message> {
-        let read = crate::read(self.finder.files, path)?;
+        let read = crate::read_with(path, || self.finder.read(path))?;
         self.warnings.append(read.warnings);
         let states = GroupStates::new(&read.document);
         let mut template = Template { entities: Vec::new(), size: Size::default() };

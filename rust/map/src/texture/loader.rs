@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::folders::Folders;
 use super::{Indexed, Palette, Wal};
-use crate::{Warnings, files, limits};
+use crate::{Cost, Warnings, files, limits};
 
 pub struct Loader<'a, 'f> {
     pub folders: Folders<'a, 'f>,
@@ -20,8 +20,8 @@ impl<'a, 'f> Loader<'a, 'f> {
         Self { folders, chosen_palette, palettes: HashMap::new(), pixels: 0 }
     }
 
-    pub fn read(&self, path: &str, warnings: &mut Warnings) -> Option<Vec<u8>> {
-        self.folders.finder.files.read(path, limits::FILE_BYTES).map_err(|error| warnings.add(path, 0, error)).ok()
+    pub fn read(&mut self, path: &str, warnings: &mut Warnings) -> Option<Vec<u8>> {
+        self.folders.finder.read(path).map_err(|error| warnings.add(path, 0, error)).ok()
     }
 
     fn palette_near(&mut self, file: &str, names: &[&str]) -> Option<String> {
@@ -52,12 +52,13 @@ impl<'a, 'f> Loader<'a, 'f> {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.pixels > limits::IMAGE_PIXELS
+        self.pixels > limits::IMAGE_PIXELS || self.folders.finder.refusal.is_some()
     }
 
     /// Many entries of a WAD can share their pixels, so its size does not bound theirs.
     pub fn admit(&mut self, path: &str, image: Indexed, warnings: &mut Warnings) -> Option<Indexed> {
         self.pixels += image.indices.len() as u64;
+        self.folders.finder.spend(Cost::Pixels, image.indices.len(), path).ok()?;
         if self.is_spent() {
             warnings.add(path, 0, format!("textures are skipped: over the limit of {} pixels", limits::IMAGE_PIXELS));
             return None;

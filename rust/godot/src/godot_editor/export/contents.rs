@@ -334,7 +334,9 @@ impl<'a> Walk<'a> {
         let map = match light_file::path_beside(path) {
             Some(light) if !exists(&light) => None,
             _ if is_map(path) => {
-                at_once(map_file::load(path, Default::default(), &Pace::default())).ok().map(|(map, _)| map)
+                at_once(map_file::load(path, Default::default(), &mut Default::default(), &Pace::default()))
+                    .ok()
+                    .map(|(map, _)| map)
             }
             _ if data::is_data_path(path) => None,
             _ => load_map_resource(path).map(|map| map.duplicate_resource()),

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use godot::classes::Script;
 use godot::classes::node::ProcessMode;
+use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
 use hammerite_map::Message;
 use hammerite_map::value::{Kind, identifier_key};
@@ -15,7 +15,7 @@ use super::targets::Reach;
 use super::{Impulse, Level, Wire};
 use crate::convert::alive;
 use crate::entity::Host;
-use crate::script::{self, field, name};
+use crate::script::{self, name};
 use crate::types::Property;
 
 #[derive(Clone, Copy)]
@@ -53,12 +53,26 @@ type MethodTable = HashMap<String, Rc<Method>>;
 
 /// The public methods of each script that has been met. The script is held, so that its id stays its own.
 #[derive(Default)]
-pub(super) struct MethodTables(RefCell<HashMap<InstanceId, (Gd<Script>, MethodTable)>>);
+pub(super) struct MethodTables {
+    scripts: RefCell<HashMap<InstanceId, (Gd<Script>, MethodTable)>>,
+    /// The engine's own, by class.
+    classes: RefCell<HashMap<GString, MethodTable>>,
+}
 
 impl MethodTables {
+    fn find_native(&self, node: &Gd<Node>, key: &str) -> Option<Rc<Method>> {
+        let mut tables = self.classes.borrow_mut();
+        let table = tables.entry(node.get_class()).or_insert_with_key(|class| {
+            let infos = ClassDb::singleton().class_get_method_list(&StringName::from(class));
+            let methods = infos.iter_shared().filter(script::is_input).map(|info| Rc::new(Method::of(&info)));
+            methods.map(|method| (identifier_key(&method.name.to_string()), method)).collect()
+        });
+        table.get(key).cloned()
+    }
+
     fn find(&self, node: &Gd<Node>, input: &str) -> Option<Rc<Method>> {
         let script = script::script_of(node).filter(|_| !script::is_placeholder(node))?;
-        let mut tables = self.0.borrow_mut();
+        let mut tables = self.scripts.borrow_mut();
         let (_, table) = tables.entry(script.instance_id()).or_insert_with(|| {
             let mut table = MethodTable::new();
             // An override is listed before what it overrides.
@@ -147,10 +161,6 @@ impl Level {
                 Box::new(blueprint.as_ref()?.schema.properties.iter().find(is_meant)?.clone()),
             ))
         };
-        let is_native = |info: &VarDictionary| {
-            script::is_input(info) && identifier_key(&field::<GString>(info, "name").to_string()) == key
-        };
-        let native = || node.get_method_list().iter_shared().find(is_native);
         match declared().or_else(built_in).or_else(property) {
             // A target or a file that it set would then be used with the map's trust.
             Some(Action::Set(_, property))
@@ -159,9 +169,9 @@ impl Level {
                 Err(format!("the entity is not trusted, and {quoted} sets text in a map that is"))
             }
             Some(action) => Ok(Receiver { node, action }),
-            None => match native() {
-                Some(info) if reach == Reach::Full => {
-                    Ok(Receiver { action: Action::Call(node.clone(), Rc::new(Method::of(&info))), node })
+            None => match self.io.methods.find_native(&node, &key) {
+                Some(method) if reach == Reach::Full => {
+                    Ok(Receiver { action: Action::Call(node.clone(), method), node })
                 }
                 Some(_) => Err(format!("the map is not trusted, and {quoted} is one of the engine's methods")),
                 None => Err(format!("{whom} has no input {quoted}")),

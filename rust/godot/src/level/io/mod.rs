@@ -1,5 +1,6 @@
 //! Entity I/O: an output is a signal, an input is a method, and a connection is a wire between them.
 
+mod allowance;
 mod arguments;
 mod inputs;
 mod queue;
@@ -11,10 +12,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Instant;
 
+use godot::classes::Engine;
 use godot::prelude::*;
 use hammerite_map::{Connection, Entity, Message, limits};
 
+use self::allowance::{Allowance, Usage, Verdict};
 pub use self::arguments::Parameter;
 pub(super) use self::wiring::Outlets;
 use super::Level;
@@ -24,14 +28,25 @@ use crate::script::name;
 
 /// Inputs within inputs.
 const DEEPEST: usize = 128;
-/// Calls that one output may lead to within a frame.
-const CALLS_PER_CHAIN: u32 = 100_000;
+/// What a call counts as that is too deep. Only a loop that branches has many of those, and it is soon switched off.
+const TOO_DEEP_CALLS: u64 = 200;
+/// What it counts as to find out how one node takes an input.
+const LOOKUP_CALLS: u64 = 3;
+/// In a map that is not trusted, an input that is slow counts as a call for each of these microseconds.
+const MICROSECONDS_PER_CALL: u64 = 5;
+/// The time that counts, in calls. Less is noise, and more may be a breakpoint.
+const SLOW_CALLS: std::ops::RangeInclusive<u64> = 40..=1000;
 /// Delayed calls that one output may have led to. One entity cannot have so many connections.
 const WAITING_PER_CHAIN: u32 = 20_000;
 
 #[derive(Default)]
 pub(super) struct Io {
     queue: RefCell<queue::Queue>,
+    allowance: RefCell<Allowance>,
+    /// The calls that the allowance holds when it is full, and whether the map is a stranger's.
+    terms: Cell<(u64, bool)>,
+    /// How many receivers the wires remember.
+    routed: Cell<usize>,
     methods: inputs::MethodTables,
     activator: RefCell<Option<Gd<Node>>>,
     /// The wires whose inputs are running, outermost first.
@@ -47,8 +62,8 @@ pub(super) struct Io {
 /// All that follows from one output.
 #[derive(Default)]
 struct Chain {
-    /// The queue's frame, and the calls made in it.
-    calls: Cell<(u64, u32)>,
+    /// Whether its first call has been made. That one is free, as it costs no more than what fired the output.
+    has_begun: Cell<bool>,
     waiting: Cell<u32>,
     is_cut: Cell<bool>,
 }
@@ -62,6 +77,11 @@ pub(super) struct Wire {
     /// In place of the connection's target.
     receiver: Option<Gd<Node>>,
     fired: Cell<i64>,
+    usage: Rc<Usage>,
+    /// Whether a script has made it for one call.
+    is_request: bool,
+    /// Whether it has been warned of as part of a loop.
+    is_named: Cell<bool>,
     /// For a target that is a name: the revision of the names, and what was found.
     route: RefCell<Option<(u64, Rc<[inputs::Receiver]>)>>,
 }
@@ -103,12 +123,20 @@ impl Wire {
             source,
             receiver: None,
             fired: Cell::default(),
+            usage: Rc::default(),
+            is_request: false,
+            is_named: Cell::default(),
             route: RefCell::default(),
         }
     }
 
     fn sender(&self) -> Option<Gd<Node>> {
         self.sender.as_ref().and_then(alive)
+    }
+
+    /// Whether it is a call of the game's own, which has no sender.
+    fn is_free(&self) -> bool {
+        self.is_request && self.sender.is_none()
     }
 
     fn message(&self, path: &str, text: impl std::fmt::Display) -> Message {
@@ -151,24 +179,63 @@ impl Level {
     /// Runs `work` as part of `chain`, or else of the one under way, or else of a new one.
     fn in_chain(&self, chain: Option<Rc<Chain>>, work: impl FnOnce(&Rc<Chain>)) {
         let outer = self.io.chain.borrow().clone();
+        if outer.is_none() {
+            self.refill_allowance();
+        }
         let chain = chain.or_else(|| outer.clone()).unwrap_or_default();
         self.io.chain.replace(Some(chain.clone()));
         work(&chain);
         self.io.chain.replace(outer);
     }
 
+    fn refill_allowance(&self) {
+        let terms = {
+            let trust = &self.home.lock().trust;
+            (self.recipe.io_calls(trust), trust.is_foreign())
+        };
+        self.io.terms.set(terms);
+        let engine = Engine::singleton();
+        self.io.allowance.borrow_mut().refill(engine.get_physics_frames(), engine.get_process_frames(), terms.0);
+    }
+
+    /// Whether `wire` may go on. If the allowance has run out, the wires that spent it are switched off until a reset.
+    fn spend(&self, wire: &Rc<Wire>, calls: u64, chain: &Chain) -> bool {
+        let (capacity, _) = self.io.terms.get();
+        let verdict = self.io.allowance.borrow_mut().spend(wire, calls, capacity);
+        if let Verdict::SwitchedOff(busiest, count) = &verdict {
+            let others = if *count > 1 { format!(" with {} more", count - 1) } else { String::new() };
+            let text = format!(
+                "it multiplies calls past the budget of {capacity} (max_io_calls), and is switched off{others}"
+            );
+            self.warn(busiest, text);
+        }
+        if let Verdict::Dropped { is_first: true } = verdict {
+            self.warn(wire, "it is dropped with the rest of a frame's calls, which are over the budget (max_io_calls)");
+        }
+        let may_go_on = !matches!(verdict, Verdict::Dropped { .. }) && !wire.usage.is_off.get();
+        chain.is_cut.set(chain.is_cut.get() || !may_go_on);
+        may_go_on
+    }
+
+    /// An entity's script may ask for any number of calls in a frame, so none of those is free.
+    fn price(wire: &Wire, chain: &Chain) -> u64 {
+        let is_first = !chain.has_begun.replace(true);
+        u64::from(!is_first || (wire.is_request && !wire.is_free()))
+    }
+
     fn fire(self: &Rc<Self>, wires: &[Rc<Wire>], impulse: &Impulse) {
         self.in_chain(None, |chain| {
             for wire in wires {
                 let Connection { times, delay, .. } = wire.connection;
-                if chain.is_cut.get() || self.is_retired.get() || (times > 0 && wire.fired.get() >= times) {
+                let is_spent = wire.usage.is_off.get() || (times > 0 && wire.fired.get() >= times);
+                if chain.is_cut.get() || self.is_retired.get() || is_spent {
                     continue;
                 }
                 wire.fired.set(wire.fired.get() + 1);
-                if delay > 0.0 {
-                    self.postpone(wire, impulse, delay, chain);
-                } else {
+                if delay <= 0.0 {
                     self.deliver(wire, impulse, chain);
+                } else if self.spend(wire, Self::price(wire, chain), chain) {
+                    self.postpone(wire, impulse, delay, chain);
                 }
             }
         });
@@ -181,7 +248,22 @@ impl Level {
 
     fn warn_of_loop(&self, wire: &Rc<Wire>) {
         const NAMED: usize = 8;
+        if wire.is_named.get() {
+            return;
+        }
         let stack = self.io.stack.borrow().clone();
+        // Any wire of the sender that is in the loop may be the next one to be too deep.
+        for step in stack.iter().chain([wire]) {
+            let siblings = step.sender().and_then(|sender| self.item_of(&sender)).filter(|_| !step.is_named.get());
+            step.is_named.set(true);
+            if let Some(item) = siblings {
+                let outlets = item.outlets.borrow();
+                outlets
+                    .wires()
+                    .filter(|it| it.connection.output == step.connection.output)
+                    .for_each(|it| it.is_named.set(true));
+            }
+        }
         let is_same = |earlier: &Rc<Wire>| earlier.sender == wire.sender && earlier.connection == wire.connection;
         let turn = &stack[stack.iter().rposition(is_same).unwrap_or_default()..];
         let step = |wire: &Rc<Wire>| format!("{}.{}", wire.connection.target, wire.connection.input);
@@ -190,21 +272,37 @@ impl Level {
         self.warn(wire, format!("a loop is cut at {DEEPEST} calls deep: {}{more}", steps.escape_debug()));
     }
 
-    fn deliver(self: &Rc<Self>, wire: &Rc<Wire>, impulse: &Impulse, chain: &Chain) {
-        if self.io.stack.borrow().len() >= DEEPEST {
-            return self.warn_of_loop(wire);
+    /// In a map that is not trusted, charges `wire` for the time that `work` takes beyond the calls that it makes.
+    fn timed<R>(&self, wire: &Rc<Wire>, chain: &Chain, work: impl FnOnce() -> R) -> R {
+        let (_, is_timed) = self.io.terms.get();
+        if !is_timed || wire.is_free() {
+            return work();
         }
-        let receivers = self.route(wire, impulse);
-        let (frame, (counted_in, count)) = (self.io.queue.borrow().frame, chain.calls.get());
-        let count = receivers.len().max(1).try_into().unwrap_or(u32::MAX).saturating_add(if counted_in == frame {
-            count
-        } else {
-            0
-        });
-        chain.calls.set((frame, count));
-        // One call may reach every entity there is.
-        if count > CALLS_PER_CHAIN && count as usize > receivers.len() {
-            return self.cut(wire, chain);
+        let (start, before) = (Instant::now(), self.io.allowance.borrow().total);
+        let result = work();
+        let calls = self.io.allowance.borrow().total.saturating_sub(before);
+        let own =
+            (start.elapsed().as_micros() as u64 / MICROSECONDS_PER_CALL).saturating_sub(calls * SLOW_CALLS.start());
+        if own >= *SLOW_CALLS.start() {
+            self.spend(wire, own.min(*SLOW_CALLS.end()), chain);
+        }
+        result
+    }
+
+    fn deliver(self: &Rc<Self>, wire: &Rc<Wire>, impulse: &Impulse, chain: &Chain) {
+        if wire.usage.is_off.get() || !self.spend(wire, Self::price(wire, chain), chain) {
+            return;
+        }
+        if self.io.stack.borrow().len() >= DEEPEST {
+            self.warn_of_loop(wire);
+            self.spend(wire, TOO_DEEP_CALLS, chain);
+            return;
+        }
+        let receivers = self.timed(wire, chain, || self.route(wire, impulse, chain));
+        // One call may reach every entity there is, so this alone never uses up the allowance.
+        let further = (receivers.len().saturating_sub(1) as u64).min(self.io.terms.get().0 / 2);
+        if !self.spend(wire, further, chain) {
+            return;
         }
         self.io.stack.borrow_mut().push(wire.clone());
         let outer = self.io.activator.replace(impulse.activator());
@@ -217,7 +315,7 @@ impl Level {
                     [wire.sender(), Some(node), impulse.activator()].map(|node| node.to_variant());
                 owner.emit_signal(name!(c"input_called"), &[sender, output, node, input, parameter, activator]);
             }
-            if let Err(error) = self.perform(receiver, wire, impulse) {
+            if let Err(error) = self.timed(wire, chain, || self.perform(receiver, wire, impulse)) {
                 self.warn(wire, format!("input {} is not called: {error}", Message::quote(&wire.connection.input)));
             }
         }
@@ -226,8 +324,9 @@ impl Level {
     }
 
     fn wire_for(&self, request: Request, output: &str) -> Wire {
-        let source =
-            request.sender.as_ref().and_then(|sender| self.item_of(sender)).map(|item| item.entity.bind().data.clone());
+        let item = request.sender.as_ref().and_then(|sender| self.item_of(sender));
+        let source = item.as_ref().map(|item| item.entity.bind().data.clone());
+        let usage = item.map(|item| item.outlets.borrow().requests.clone()).unwrap_or_default();
         let receiver = object_of::<Node>(&request.target);
         let target =
             receiver.as_ref().map(|node| node.get_name().to_string()).or(crate::convert::text_of(&request.target));
@@ -239,7 +338,13 @@ impl Level {
             delay: if request.delay.is_finite() { request.delay } else { 0.0 },
             ..Connection::default()
         };
-        Wire { parameter: request.parameter, receiver, ..Wire::new(connection, request.sender, source) }
+        Wire {
+            parameter: request.parameter,
+            receiver,
+            usage,
+            is_request: true,
+            ..Wire::new(connection, request.sender, source)
+        }
     }
 
     pub fn fire_input(self: &Rc<Self>, request: Request) {
@@ -276,7 +381,14 @@ impl Level {
     fn forget_calls(&self) {
         let dropped = self.io.queue.borrow_mut().clear();
         drop(dropped);
-        self.items().iter().for_each(|item| item.outlets.borrow().wires().for_each(|wire| wire.fired.set(0)));
+        for item in self.items() {
+            let outlets = item.outlets.borrow();
+            outlets.requests.is_off.set(false);
+            for wire in outlets.wires() {
+                wire.fired.set(0);
+                wire.usage.is_off.set(false);
+            }
+        }
     }
 
     pub(super) fn reset_io(self: &Rc<Self>) {

@@ -25,7 +25,6 @@ pub(super) struct Queue {
     /// Seconds that the world has run while there were calls.
     now: f64,
     serial: u64,
-    pub frame: u64,
 }
 
 impl Queue {
@@ -82,10 +81,12 @@ impl Level {
     pub(in crate::level) fn run_queue(self: &Rc<Self>, delta: f64) {
         let (due, last) = {
             let mut queue = self.io.queue.borrow_mut();
-            (queue.now, queue.frame) = (queue.now + delta, queue.frame + 1);
+            queue.now += delta;
             (((queue.now + SLACK) * TICKS_PER_SECOND) as u64, queue.serial)
         };
-        while self.is_running.get() && self.owner().is_some() {
+        // Calls that were queued over many frames may all come due in one.
+        let most = self.recipe.io_calls(&self.home.lock().trust).div_ceil(4);
+        for _ in (0..most).take_while(|_| self.is_running.get() && self.owner().is_some()) {
             let mut queue = self.io.queue.borrow_mut();
             let Some(first) = queue.calls.first_entry().filter(|first| first.key().0 <= due && first.key().1 <= last)
             else {
@@ -95,6 +96,8 @@ impl Level {
             drop(queue);
             chain.waiting.set(chain.waiting.get() - 1);
             if !chain.is_cut.get() && !wire.is_orphaned() {
+                // It was paid for when it was queued.
+                chain.has_begun.set(false);
                 self.in_chain(Some(chain), |chain| self.deliver(&wire, &impulse, chain));
             }
         }

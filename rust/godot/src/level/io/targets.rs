@@ -7,7 +7,7 @@ use hammerite_map::Message;
 use hammerite_map::value::identifier_key;
 
 use super::inputs::Receiver;
-use super::{Impulse, Level, Wire};
+use super::{Chain, Impulse, LOOKUP_CALLS, Level, Wire};
 use crate::convert::{alive, standing, text_of};
 use crate::document::{Change, UNTRUSTED_KEY};
 use crate::entity::Host;
@@ -15,6 +15,10 @@ use crate::level::Item;
 use crate::script::{self, name};
 
 const PLAYER_GROUP: &str = "player";
+/// Receivers that all of a level's wires may remember. Further ones are looked for at each call.
+const MOST_ROUTED: usize = 1_000_000;
+/// Nodes that one wire is warned of, for not taking its input.
+const MOST_ERRORS: u32 = 4;
 
 /// What a target's text says to look for.
 #[derive(PartialEq)]
@@ -134,7 +138,7 @@ impl Level {
     }
 
     /// Who takes the wire's input, with a warning for each that should and cannot.
-    pub(super) fn route(&self, wire: &Wire, impulse: &Impulse) -> Rc<[Receiver]> {
+    pub(super) fn route(&self, wire: &Rc<Wire>, impulse: &Impulse, chain: &Chain) -> Rc<[Receiver]> {
         let revision = self.home.revision(Change::Name);
         if let Some((_, receivers)) = wire.route.borrow().as_ref().filter(|(known, _)| *known == revision) {
             return receivers.clone();
@@ -147,13 +151,35 @@ impl Level {
         if nodes.is_empty() && matches!(form, Form::Name | Form::Path) && !self.has_name(target) {
             self.warn(wire, format!("the target {} finds nothing", Message::quote(target)));
         }
+        let (capacity, is_foreign) = self.io.terms.get();
+        if is_foreign && nodes.len() as u64 > capacity / 10 {
+            let text = format!(
+                "the target finds over {} nodes, a tenth of max_io_calls, so it is switched off",
+                capacity / 10
+            );
+            wire.usage.is_off.set(true);
+            self.warn(wire, text);
+            return Rc::default();
+        }
+        if is_foreign && !wire.is_free() && !self.spend(wire, nodes.len() as u64 * LOOKUP_CALLS, chain) {
+            return Rc::default();
+        }
+        let mut errors_left = MOST_ERRORS;
         let receiver = |node: &Gd<Node>| {
             self.receiver(&alive(node)?, &wire.connection.input, wire.sender.as_ref(), activator.as_ref())
-                .inspect_err(|error| self.warn(wire, error))
+                .inspect_err(|error| {
+                    if errors_left > 0 {
+                        errors_left -= 1;
+                        self.warn(wire, error);
+                    }
+                })
                 .ok()
         };
         let receivers: Rc<[Receiver]> = nodes.iter().filter_map(receiver).collect();
-        if matches!(form, Form::Name | Form::Sender) {
+        let routed = self.io.routed.get() - wire.route.take().map_or(0, |(_, former)| former.len());
+        let is_kept = matches!(form, Form::Name | Form::Sender) && !wire.is_request && routed < MOST_ROUTED;
+        self.io.routed.set(routed + if is_kept { receivers.len() } else { 0 });
+        if is_kept {
             wire.route.replace(Some((revision, receivers.clone())));
         }
         receivers

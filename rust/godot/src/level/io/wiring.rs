@@ -6,6 +6,7 @@ use godot::prelude::*;
 use hammerite_map::value::identifier_key;
 use hammerite_map::{Connection, Message};
 
+use super::allowance::Usage;
 use super::inputs::parts_of;
 use super::targets::Form;
 use super::{Impulse, Level, Wire};
@@ -14,6 +15,7 @@ use crate::convert::alive;
 use crate::document::{Change, HammeriteEntity};
 use crate::entity::Host;
 use crate::level::Item;
+use crate::pace::Pace;
 use crate::script::{self, field};
 
 /// A signal, and the object that has it.
@@ -33,6 +35,8 @@ pub(in crate::level) struct Outlets {
     /// In the order of its connections.
     wires: Vec<Rc<Wire>>,
     outlets: Vec<Outlet>,
+    /// Of the calls that its script asks for, such as those of its `target`.
+    pub(super) requests: Rc<Usage>,
 }
 
 impl Outlets {
@@ -45,15 +49,20 @@ impl Outlets {
     }
 }
 
-/// The signal that `output` names: in any case, by an alias, or as Source does with `On` before it.
-fn find_output(host: &Rc<Host>, output: &str) -> Option<Output> {
-    let (node, key) = (host.node()?.upcast::<Node>(), identifier_key(output));
-    let alias = host.blueprint().and_then(|it| it.kind.output_aliases.get(&key).map(|name| identifier_key(name)));
+/// The signals of an entity's scripts.
+fn signals_of(host: &Rc<Host>) -> Vec<Output> {
     let mut signals = Vec::new();
-    for part in parts_of(&node, Some(host)) {
+    for part in host.node().iter().flat_map(|node| parts_of(&node.clone().upcast(), Some(host))) {
         let own = script::script_of(&part).map(|script| script.get_script_signal_list()).unwrap_or_default();
         signals.extend(own.iter_shared().map(|info| (part.clone(), field::<StringName>(&info, "name"))));
     }
+    signals
+}
+
+/// The signal that `output` names: in any case, by an alias, or as Source does with `On` before it.
+fn find_output(host: &Rc<Host>, signals: &[Output], output: &str) -> Option<Output> {
+    let (node, key) = (host.node()?.upcast::<Node>(), identifier_key(output));
+    let alias = host.blueprint().and_then(|it| it.kind.output_aliases.get(&key).map(|name| identifier_key(name)));
     let named = |key: &str| signals.iter().find(|(_, name)| identifier_key(&name.to_string()) == key).cloned();
     let native =
         || Some(StringName::from(&GString::from(output.trim()).to_snake_case())).filter(|name| node.has_signal(name));
@@ -76,11 +85,16 @@ impl Level {
     }
 
     /// For the items that a plan found new or unwired.
-    pub(in crate::level) fn wire_new(self: &Rc<Self>, items: &[Rc<Item>]) {
-        if self.io.revision.get() != self.home.revision(Change::Wiring) {
-            return self.wire_all();
+    pub(in crate::level) async fn wire_new(self: &Rc<Self>, items: &[Rc<Item>], pace: &Pace) {
+        for item in items {
+            if !item.entity.bind().data.connections.is_empty() {
+                pace.breathe().await;
+            }
+            self.wire(item);
         }
-        items.iter().for_each(|item| self.wire(item));
+        if self.io.revision.get() != self.home.revision(Change::Wiring) {
+            self.wire_all();
+        }
     }
 
     /// After an edit of the document.
@@ -121,11 +135,11 @@ impl Level {
         };
         let wires: Vec<Rc<Wire>> = data.connections.iter().map(wire).collect();
 
-        let mut found = std::collections::HashMap::new();
+        let (mut found, signals) = (std::collections::HashMap::new(), signals_of(&host));
         let mut grouped = std::collections::BTreeMap::<String, (Option<Output>, Vec<Rc<Wire>>)>::new();
         for wire in &wires {
             let output = &wire.connection.output;
-            let signal = found.entry(output).or_insert_with(|| find_output(&host, output));
+            let signal = found.entry(output).or_insert_with(|| find_output(&host, &signals, output));
             grouped
                 .entry(outlet_key(signal.as_ref(), output))
                 .or_insert_with(|| (signal.clone(), Vec::new()))
@@ -145,7 +159,7 @@ impl Level {
             Outlet { key, wires, link }
         };
         let outlets = grouped.into_iter().map(outlet).collect();
-        item.outlets.replace(Outlets { wires, outlets });
+        item.outlets.replace(Outlets { wires, outlets, requests: Rc::default() });
     }
 
     /// Fires the connections of an output, whether or not the node has such a signal.
@@ -153,7 +167,7 @@ impl Level {
         let Some((item, host)) = self.item_of(node).and_then(|item| Some((item.clone(), item.host()?))) else {
             return godot_error!("Hammerite: only the node of one of this map's entities has outputs to fire");
         };
-        let key = outlet_key(find_output(&host, output).as_ref(), output);
+        let key = outlet_key(find_output(&host, &signals_of(&host), output).as_ref(), output);
         let wires =
             item.outlets.borrow().outlets.iter().find(|outlet| outlet.key == key).map(|outlet| outlet.wires.clone());
         self.fire(&wires.unwrap_or_default(), &Impulse::of(&arguments.iter().collect::<Vec<_>>()));
@@ -182,8 +196,9 @@ impl Level {
 
     fn problems(&self, host: &Rc<Host>, wire: &Wire) -> Vec<String> {
         let Connection { output, target, input, .. } = &wire.connection;
-        let mut problems =
-            Vec::from_iter(find_output(host, output).is_none().then(|| "the entity has no such output".to_owned()));
+        let mut problems = Vec::from_iter(
+            find_output(host, &signals_of(host), output).is_none().then(|| "the entity has no such output".to_owned()),
+        );
         let nodes = self.candidates(target, wire.sender(), None);
         // Who the activator will be, and who will have joined a group, cannot be known yet.
         if nodes.is_empty() && matches!(Form::of(target), Form::Name | Form::Path) && !self.has_name(target) {

@@ -12,7 +12,7 @@ use glam::Vec3;
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_light::{Bake, Mixer, Options, Progress};
-use hammerite_map::Warnings;
+use hammerite_map::{Budget, Cost, Message, Warnings};
 use rustc_hash::FxHashMap;
 
 use self::display::{Display, Prepared};
@@ -60,15 +60,19 @@ impl Level {
     }
 
     /// Takes up the bake that the map holds, before the first plan.
-    pub async fn load_light(&self, pace: &Pace, warnings: &mut Warnings) {
-        let bytes = self.map.bind().baked_light.to_vec();
+    pub async fn load_light(&self, budget: &mut Budget, pace: &Pace, warnings: &mut Warnings) -> Result<(), Message> {
+        let (bytes, path) = (self.map.bind().baked_light.to_vec(), self.home.trust().path);
         if bytes.is_empty() {
-            return;
+            return Ok(());
         }
-        match pace.work(move || Bake::from_bytes(&bytes).map(|bake| Prepared::new(Mixer::new(bake.into())))).await {
-            Ok(prepared) => self.install(Some(prepared)),
-            Err(why) => warnings.add(&self.home.trust().path, 0, format!("the baked light is not used: {why}")),
+        match pace.work(move || Bake::from_bytes(&bytes)).await {
+            Ok(bake) => {
+                budget.add(Cost::LightCells, bake.cells()).map_err(|text| Message::new(&path, 0, text))?;
+                self.install(Some(pace.work(move || Prepared::new(Mixer::new(bake.into()))).await));
+            }
+            Err(why) => warnings.add(&path, 0, format!("the baked light is not used: {why}")),
         }
+        Ok(())
     }
 
     /// Puts the light in the tree, and finds the entity of each light that was baked. One that has been edited
@@ -219,10 +223,18 @@ impl Level {
         }
     }
 
+    /// Whether a light's keys or connections let the map change it, with no help from the game.
+    fn can_switch_itself(&self, entity: InstanceId) -> bool {
+        let data = self.built.borrow().by_entity.get(&entity).map(|item| item.entity.bind().data.clone());
+        data.is_some_and(|data| !data.connections.is_empty() || hammerite_light::can_be_switched(&data.properties))
+    }
+
     /// Traces a light that was baked as steady once more, to give it a layer of its own.
     fn separate(&self, entity: InstanceId, place: usize) -> Option<u16> {
         let (bake, pace) = (self.bake()?, Pace::default());
-        let alone = (bake.fingerprint == self.fingerprint()).then(|| {
+        // That stalls the game, so a stranger's map is not left to ask for it.
+        let is_maps_doing = self.home.trust().is_foreign() && self.can_switch_itself(entity);
+        let alone = (!is_maps_doing && bake.fingerprint == self.fingerprint()).then(|| {
             let (mut scene, _) = at_once(self.scene(&pace, &mut Warnings::default())).ok()?;
             scene.lights = scene.lights.alone(bake.records[place].key);
             hammerite_light::bake(

@@ -1,0 +1,223 @@
+//! What a level's entities would cost, worked out before any node is made.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use godot::classes::{ClassDb, ProjectSettings, SceneState};
+use godot::prelude::*;
+use hammerite_map::{Budget, Cost, Entity, Message};
+use hammerite_world::physics_cost::{self, Kind, Shape};
+use hammerite_world::{Bounds, Model, Role};
+
+use super::Level;
+use super::plan::Step;
+use crate::convert::{self, object_of};
+use crate::document::HammeriteEntity;
+use crate::entity::NodeClass;
+use crate::pace::Pace;
+use crate::script::{self, field, name};
+use crate::types::{self, DEFAULT_AABB};
+
+/// What a scene holds, with the scenes within it.
+#[derive(Clone, Copy, Default)]
+struct SceneCost {
+    nodes: usize,
+    bodies: usize,
+    rigid_bodies: usize,
+    lights: usize,
+}
+
+/// By scene. Each is held, so that it is loaded once and its id stays its own.
+#[derive(Default)]
+struct Scenes(HashMap<InstanceId, (Gd<PackedScene>, SceneCost)>);
+
+impl Scenes {
+    fn cost(&mut self, scene: &Gd<PackedScene>) -> SceneCost {
+        if let Some((_, cost)) = self.0.get(&scene.instance_id()) {
+            return *cost;
+        }
+        let cost = scene.get_state().map(|state| self.read(&state)).unwrap_or_default();
+        self.0.insert(scene.instance_id(), (scene.clone(), cost));
+        cost
+    }
+
+    fn read(&mut self, state: &Gd<SceneState>) -> SceneCost {
+        let (mut cost, classes) = (SceneCost::default(), ClassDb::singleton());
+        for index in 0..state.get_node_count() {
+            let class = state.get_node_type(index);
+            let is = |base: &str| usize::from(!class.is_empty() && classes.is_parent_class(&class, base));
+            let own = SceneCost {
+                nodes: 1,
+                bodies: is("CollisionObject3D"),
+                rigid_bodies: is("RigidBody3D"),
+                lights: is("Light3D"),
+            };
+            let node = state.get_node_instance(index).map_or(own, |inner| self.cost(&inner));
+            cost.nodes += node.nodes;
+            cost.bodies += node.bodies;
+            cost.rigid_bodies += node.rigid_bodies;
+            cost.lights += node.lights;
+        }
+        cost
+    }
+}
+
+/// An entity that physics will know of, in a form that a worker can take.
+pub(super) struct PlannedBody {
+    /// Of its step.
+    index: usize,
+    entity: Arc<Entity>,
+    kind: Kind,
+    /// `None` for the shapes of its brushes.
+    bounds: Option<Bounds>,
+    copies: usize,
+    roams: bool,
+}
+
+fn kind_of(class: NodeClass) -> Kind {
+    match class {
+        NodeClass::Point | NodeClass::BrushStatic => Kind::Static,
+        NodeClass::BrushArea => Kind::Area,
+        NodeClass::PointAnimatable | NodeClass::BrushAnimatable => Kind::Mover,
+        NodeClass::PointRigid | NodeClass::BrushRigid => Kind::Rigid,
+    }
+}
+
+impl Level {
+    /// Counts what follows from the entities' types, and answers with the bodies that there will be.
+    pub(super) async fn count_types(
+        &self,
+        steps: &[Step],
+        budget: &mut Budget,
+        pace: &Pace,
+    ) -> Result<Vec<PlannedBody>, Message> {
+        let (mut bodies, mut scenes) = (Vec::new(), Scenes::default());
+        if !budget.is_limited() {
+            return Ok(bodies);
+        }
+        for (index, step) in steps.iter().enumerate() {
+            pace.breathe().await;
+            let counted = self.count_type(index, step, budget, &mut scenes, &mut bodies);
+            counted.map_err(|text| step.data.message(step.data.line, text))?;
+        }
+        Ok(bodies)
+    }
+
+    fn count_type(
+        &self,
+        index: usize,
+        step: &Step,
+        budget: &mut Budget,
+        scenes: &mut Scenes,
+        bodies: &mut Vec<PlannedBody>,
+    ) -> Result<(), String> {
+        let (entity, blueprint, data) = (&step.item.entity, &step.item.blueprint, &step.data);
+        let values = entity.bind().values.clone();
+        for (_, value) in &values {
+            budget.add_text(types::spelled_bytes(value))?;
+        }
+        let answer = blueprint
+            .kind
+            .cost_script
+            .as_ref()
+            .map(|script| script::call(script, name!(c"_get_cost"), &[entity.to_variant()]));
+        let told = answer.and_then(|answer| answer.try_to::<VarDictionary>().ok());
+        let number =
+            |key: &str| told.as_ref().map_or(1, |told| field::<i64>(told, key).clamp(1, u32::MAX.into()) as usize);
+        budget.add(Cost::Entities, number("entities") - 1)?;
+        budget.add(Cost::Lights, usize::from(blueprint.kind.light != 0))?;
+
+        let roams = told.as_ref().is_some_and(|told| field(told, "roams"));
+        let mut add_body = |kind: Kind, has_brushes: bool, copies: usize| {
+            let bounds = (!has_brushes).then(|| {
+                let own = told
+                    .as_ref()
+                    .and_then(|told| told.get("aabb")?.try_to::<Aabb>().ok())
+                    .filter(|aabb| aabb.is_finite());
+                self.bounds_at(
+                    data,
+                    own.unwrap_or(if blueprint.is_fallback { DEFAULT_AABB } else { blueprint.kind.aabb }),
+                )
+            });
+            bodies.push(PlannedBody { index, entity: data.clone(), kind, bounds, copies, roams });
+        };
+        match step.item.role {
+            Role::World { .. } if index == 0 => add_body(Kind::Static, true, 1),
+            Role::World { .. } => {}
+            Role::Model(_) => {
+                budget.reach(Cost::EntityBrushes, (data.brushes.len() + data.patches.len()) as u64)?;
+                add_body(kind_of(blueprint.maker.class), true, 1);
+            }
+            Role::Point if blueprint.maker.class != NodeClass::Point => {
+                add_body(kind_of(blueprint.maker.class), false, 1)
+            }
+            Role::Point => {}
+        }
+        let keys = blueprint.schema.properties.iter().filter(|property| property.is_resource());
+        let values =
+            keys.map(|property| HammeriteEntity::read(entity, property).0.unwrap_or_else(|| property.default.clone()));
+        let placed = values.filter_map(|value| object_of(&value)).map(|scene| (scene, number("copies")));
+        for (scene, copies) in placed.chain(blueprint.kind.scene.clone().map(|scene| (scene, 1))) {
+            let cost = scenes.cost(&scene);
+            budget.add(Cost::SceneNodes, cost.nodes * copies)?;
+            budget.add(Cost::Lights, cost.lights * copies)?;
+            // The root of a type's own scene has been counted as its class.
+            let is_own = blueprint.kind.scene.as_ref() == Some(&scene) && blueprint.maker.class != NodeClass::Point;
+            let rigid =
+                cost.rigid_bodies.saturating_sub(usize::from(is_own && kind_of(blueprint.maker.class) == Kind::Rigid));
+            let others = cost.bodies.saturating_sub(usize::from(is_own) + rigid);
+            for (kind, count) in
+                [(Kind::Rigid, rigid), (Kind::Area, others)].into_iter().filter(|(_, count)| *count > 0)
+            {
+                add_body(kind, false, count * copies);
+            }
+        }
+        Ok(())
+    }
+
+    /// A box of an entity's own, in the map's units.
+    fn bounds_at(&self, entity: &Entity, aabb: Aabb) -> Bounds {
+        let origin = entity.origin().unwrap_or_default();
+        [aabb.position, aabb.end()]
+            .into_iter()
+            .map(|corner| origin + self.space.map_position(convert::vec3(corner)))
+            .collect()
+    }
+
+    /// A warning, if the level has more bodies than the physics engine can hold.
+    pub fn check_body_count(&self) -> Option<String> {
+        const SETTING: &str = "physics/jolt_physics_3d/limits/max_bodies";
+        let project = ProjectSettings::singleton();
+        let is_jolt = project.get_setting_with_override("physics/3d/physics_engine").to_string() == "Jolt Physics";
+        let most = is_jolt.then(|| project.get_setting_with_override(SETTING).try_to_relaxed::<i64>().ok())??;
+        let count = self.owner()?.find_children_ex("*").type_("CollisionObject3D").owned(false).done().len();
+        (count as i64 > most).then(|| {
+            format!(
+                "the level has {count} physics bodies, and Jolt holds only {most}; raise the project setting {SETTING}"
+            )
+        })
+    }
+}
+
+/// `models` has the model of each step, if it has one.
+pub(super) fn count_physics(
+    bodies: &[PlannedBody],
+    models: &HashMap<usize, &Model>,
+    budget: &mut Budget,
+) -> Result<(), Message> {
+    let bodies = bodies.iter().filter_map(|body| {
+        let shape = match body.bounds {
+            Some(bounds) => Shape::Box(bounds),
+            None if body.index == 0 => Shape::World(models.get(&body.index)?),
+            None => Shape::Brushes(models.get(&body.index)?),
+        };
+        Some(physics_cost::Body {
+            entity: &body.entity,
+            kind: body.kind,
+            shape,
+            copies: body.copies,
+            roams: body.roams,
+        })
+    });
+    physics_cost::count(&bodies.collect::<Vec<_>>(), budget)
+}
