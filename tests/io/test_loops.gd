@@ -77,3 +77,19 @@ func test_a_strangers_call_reaches_only_so_many() -> void:
 	node("a").bare.emit()
 	check_eq(taken(), [])
 	check_has(map_3d.warnings, "finds over 10 nodes")
+
+
+func test_a_few_slow_inputs_are_borne_and_one_in_every_frame_is_not() -> void:
+	var timer := named(
+		"logic_timer", "timer", ["timer:a,note"], {"interval": 0, "start_disabled": 1}
+	)
+	play([probe("a", ["bare:many,note"]), probe("many").repeat(12), timer])
+	map_3d.settings.max_io_calls = 2000
+	map_3d.build()
+	map_3d.input_called.connect((func(): OS.delay_msec(10)).unbind(6))
+	node("a").bare.emit()
+	check_eq([taken().size(), map_3d.warnings], [12, PackedStringArray()])
+	await physics_frames(10)
+	node("timer").start()
+	await physics_frames(20)
+	check_has(map_3d.warnings, "switched off")

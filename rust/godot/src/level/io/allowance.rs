@@ -25,10 +25,10 @@ pub(super) struct Allowance {
     drawn_frame: u64,
     calls_in_frame: u64,
     has_dropped: bool,
-    /// All that has ever been spent.
-    pub total: u64,
     /// A wire for each usage that is not zero.
     users: Vec<Rc<Wire>>,
+    /// Those that it has done with, for the caller to drop.
+    pub finished: Vec<Rc<Wire>>,
 }
 
 pub(super) enum Verdict {
@@ -52,7 +52,8 @@ impl Allowance {
         }
         self.owed = self.owed.saturating_sub(frames.saturating_mul(capacity.div_ceil(REFILL_FRAMES)));
         if self.owed == 0 {
-            self.users.drain(..).for_each(|wire| wire.usage.calls.set(0));
+            self.users.iter().for_each(|wire| wire.usage.calls.set(0));
+            self.finished.append(&mut self.users);
         }
     }
 
@@ -68,7 +69,6 @@ impl Allowance {
             self.users.push(wire.clone());
         }
         self.owed += calls;
-        self.total += calls;
         self.calls_in_frame += calls;
         if self.owed <= capacity { Verdict::Allowed } else { self.switch_off_busiest(wire) }
     }
@@ -81,6 +81,7 @@ impl Allowance {
             wire.usage.is_off.set(true);
             self.owed = self.owed.saturating_sub(wire.usage.calls.take());
             count += 1;
+            self.finished.push(wire);
         }
         Verdict::SwitchedOff(busiest, count)
     }

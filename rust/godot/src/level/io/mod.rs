@@ -3,6 +3,7 @@
 mod allowance;
 mod arguments;
 mod inputs;
+mod pricing;
 mod queue;
 mod saving;
 mod targets;
@@ -12,13 +13,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 
-use godot::classes::Engine;
 use godot::prelude::*;
 use hammerite_map::{Connection, Entity, Message, limits};
 
-use self::allowance::{Allowance, Usage, Verdict};
+use self::allowance::{Allowance, Usage};
 pub use self::arguments::Parameter;
 pub(super) use self::wiring::Outlets;
 use super::Level;
@@ -28,14 +28,6 @@ use crate::script::name;
 
 /// Inputs within inputs.
 const DEEPEST: usize = 128;
-/// What a call counts as that is too deep. Only a loop that branches has many of those, and it is soon switched off.
-const TOO_DEEP_CALLS: u64 = 200;
-/// What it counts as to find out how one node takes an input.
-const LOOKUP_CALLS: u64 = 3;
-/// In a map that is not trusted, an input that is slow counts as a call for each of these microseconds.
-const MICROSECONDS_PER_CALL: u64 = 5;
-/// The time that counts, in calls. Less is noise, and more may be a breakpoint.
-const SLOW_CALLS: std::ops::RangeInclusive<u64> = 40..=1000;
 /// Delayed calls that one output may have led to. One entity cannot have so many connections.
 const WAITING_PER_CHAIN: u32 = 20_000;
 
@@ -45,6 +37,8 @@ pub(super) struct Io {
     allowance: RefCell<Allowance>,
     /// The calls that the allowance holds when it is full, and whether the map is a stranger's.
     terms: Cell<(u64, bool)>,
+    /// The time of the calls that have been made within the one under way.
+    inner_time: Cell<Duration>,
     /// How many receivers the wires remember.
     routed: Cell<usize>,
     methods: inputs::MethodTables,
@@ -188,41 +182,6 @@ impl Level {
         self.io.chain.replace(outer);
     }
 
-    fn refill_allowance(&self) {
-        let terms = {
-            let trust = &self.home.lock().trust;
-            (self.recipe.io_calls(trust), trust.is_foreign())
-        };
-        self.io.terms.set(terms);
-        let engine = Engine::singleton();
-        self.io.allowance.borrow_mut().refill(engine.get_physics_frames(), engine.get_process_frames(), terms.0);
-    }
-
-    /// Whether `wire` may go on. If the allowance has run out, the wires that spent it are switched off until a reset.
-    fn spend(&self, wire: &Rc<Wire>, calls: u64, chain: &Chain) -> bool {
-        let (capacity, _) = self.io.terms.get();
-        let verdict = self.io.allowance.borrow_mut().spend(wire, calls, capacity);
-        if let Verdict::SwitchedOff(busiest, count) = &verdict {
-            let others = if *count > 1 { format!(" with {} more", count - 1) } else { String::new() };
-            let text = format!(
-                "it multiplies calls past the budget of {capacity} (max_io_calls), and is switched off{others}"
-            );
-            self.warn(busiest, text);
-        }
-        if let Verdict::Dropped { is_first: true } = verdict {
-            self.warn(wire, "it is dropped with the rest of a frame's calls, which are over the budget (max_io_calls)");
-        }
-        let may_go_on = !matches!(verdict, Verdict::Dropped { .. }) && !wire.usage.is_off.get();
-        chain.is_cut.set(chain.is_cut.get() || !may_go_on);
-        may_go_on
-    }
-
-    /// An entity's script may ask for any number of calls in a frame, so none of those is free.
-    fn price(wire: &Wire, chain: &Chain) -> u64 {
-        let is_first = !chain.has_begun.replace(true);
-        u64::from(!is_first || (wire.is_request && !wire.is_free()))
-    }
-
     fn fire(self: &Rc<Self>, wires: &[Rc<Wire>], impulse: &Impulse) {
         self.in_chain(None, |chain| {
             for wire in wires {
@@ -252,7 +211,7 @@ impl Level {
             return;
         }
         let stack = self.io.stack.borrow().clone();
-        // Any wire of the sender that is in the loop may be the next one to be too deep.
+        // A loop that branches is too deep on each of its outputs' wires, and is still named only once.
         for step in stack.iter().chain([wire]) {
             let siblings = step.sender().and_then(|sender| self.item_of(&sender)).filter(|_| !step.is_named.get());
             step.is_named.set(true);
@@ -272,33 +231,20 @@ impl Level {
         self.warn(wire, format!("a loop is cut at {DEEPEST} calls deep: {}{more}", steps.escape_debug()));
     }
 
-    /// In a map that is not trusted, charges `wire` for the time that `work` takes beyond the calls that it makes.
-    fn timed<R>(&self, wire: &Rc<Wire>, chain: &Chain, work: impl FnOnce() -> R) -> R {
-        let (_, is_timed) = self.io.terms.get();
-        if !is_timed || wire.is_free() {
-            return work();
-        }
-        let (start, before) = (Instant::now(), self.io.allowance.borrow().total);
-        let result = work();
-        let calls = self.io.allowance.borrow().total.saturating_sub(before);
-        let own =
-            (start.elapsed().as_micros() as u64 / MICROSECONDS_PER_CALL).saturating_sub(calls * SLOW_CALLS.start());
-        if own >= *SLOW_CALLS.start() {
-            self.spend(wire, own.min(*SLOW_CALLS.end()), chain);
-        }
-        result
-    }
-
     fn deliver(self: &Rc<Self>, wire: &Rc<Wire>, impulse: &Impulse, chain: &Chain) {
         if wire.usage.is_off.get() || !self.spend(wire, Self::price(wire, chain), chain) {
             return;
         }
         if self.io.stack.borrow().len() >= DEEPEST {
             self.warn_of_loop(wire);
-            self.spend(wire, TOO_DEEP_CALLS, chain);
+            self.spend(wire, pricing::TOO_DEEP_CALLS, chain);
             return;
         }
-        let receivers = self.timed(wire, chain, || self.route(wire, impulse, chain));
+        self.timed(wire, chain, || self.call_receivers(wire, impulse, chain));
+    }
+
+    fn call_receivers(self: &Rc<Self>, wire: &Rc<Wire>, impulse: &Impulse, chain: &Chain) {
+        let receivers = self.route(wire, impulse, chain);
         // One call may reach every entity there is, so this alone never uses up the allowance.
         let further = (receivers.len().saturating_sub(1) as u64).min(self.io.terms.get().0 / 2);
         if !self.spend(wire, further, chain) {
@@ -315,7 +261,7 @@ impl Level {
                     [wire.sender(), Some(node), impulse.activator()].map(|node| node.to_variant());
                 owner.emit_signal(name!(c"input_called"), &[sender, output, node, input, parameter, activator]);
             }
-            if let Err(error) = self.timed(wire, chain, || self.perform(receiver, wire, impulse)) {
+            if let Err(error) = self.perform(receiver, wire, impulse) {
                 self.warn(wire, format!("input {} is not called: {error}", Message::quote(&wire.connection.input)));
             }
         }

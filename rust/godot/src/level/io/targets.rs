@@ -7,7 +7,8 @@ use hammerite_map::Message;
 use hammerite_map::value::identifier_key;
 
 use super::inputs::Receiver;
-use super::{Chain, Impulse, LOOKUP_CALLS, Level, Wire};
+use super::pricing::LOOKUP_CALLS;
+use super::{Chain, Impulse, Level, Wire};
 use crate::convert::{alive, standing, text_of};
 use crate::document::{Change, UNTRUSTED_KEY};
 use crate::entity::Host;
