@@ -14,7 +14,9 @@ func test_a_typed_dictionary_in_place_of_any_argument_is_an_error() -> void:
 		HammeriteDataFile
 	]
 	var calls_made := 0
-	expect_error("argument" if OS.is_debug_build() else "has the wrong type")
+	expect_error("argument")
+	if not OS.is_debug_build():
+		expect_error("has the wrong type")
 	for object: Object in objects:
 		for method in ClassDB.class_get_method_list(object.get_class(), true):
 			var takes: int = method.args[0].type if method.args else TYPE_NIL

@@ -17,7 +17,8 @@ fn every_default_pattern_parses_and_none_is_shadowed() {
         for pattern in patterns {
             assert_eq!(Rules::default().push(pattern, traits), Ok(()));
             let name = pattern.trim_start_matches('/').replace('*', "x").replace("[#!]", "*").replace("[0-9_]", "1");
-            assert_eq!(standard.traits(&name), traits, "{pattern}");
+            let found = name.strip_prefix("wad:").map_or(standard.traits(&name), |name| standard.traits_in_wad(name));
+            assert_eq!(found, traits, "{pattern}");
         }
     }
     assert!(Rules::default().push("[a", Traits::default()).is_err());
