@@ -62,7 +62,9 @@ func _read_map() -> HammeriteMap:
 	var file := FileAccess.open("user://entities.map", FileAccess.WRITE)
 	file.store_string("\n".join(text))
 	file.close()
-	return HammeriteMapFile.read("user://entities.map").resource
+	var map: HammeriteMap = HammeriteMapFile.read("user://entities.map").resource
+	map.trusted = true
+	return map
 
 
 func _loop(holder: Node3D) -> void:

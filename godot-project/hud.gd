@@ -1,6 +1,6 @@
 class_name DemoHud
 extends CanvasLayer
-## The crosshair and the help in the corner; or how far the load has come, or why it failed.
+## Shows the crosshair and the help text, the progress of a load, or the reason why it failed.
 
 const HURT_COLOR := Color(0.8, 0.1, 0.0, 0.35)
 const FLASH_SECONDS := 0.6
@@ -22,7 +22,7 @@ func _ready() -> void:
 
 
 func watch(player: DemoPlayer) -> void:
-	player.hand.usable_changed.connect(_prompt.set_visible)
+	player.use_ray.usable_changed.connect(_prompt.set_visible)
 	player.hurt.connect(_fade_from.bind(HURT_COLOR))
 	player.respawned.connect(_fade_from.bind(Color.BLACK))
 

@@ -1,6 +1,6 @@
 class_name DemoLeakLine
 extends MeshInstance3D
-## The way out of a map that leaks, seen through the walls.
+## Draws the path by which a map leaks. The line shows through walls.
 
 
 func _init(points: PackedVector3Array) -> void:

@@ -2,9 +2,9 @@ class_name DemoMain
 extends Node3D
 ## Builds the map that the command line names, bakes its light, and puts the player in it.
 
-## A load or a bake has ended.
-signal work_ended(is_done: bool)
-## The player is in place, or the load has failed.
+## Emitted when a load or a bake ends.
+signal work_ended(succeeded: bool)
+## Emitted when the player has been placed, or the load has failed.
 signal started
 
 const DAYLIGHT := preload("res://daylight.tscn")
@@ -12,12 +12,12 @@ const DUSK := preload("res://level/dusk.tscn")
 const PLAIN_SKY := preload("res://plain_sky.tscn")
 ## Shadows and the sky take a few frames to be drawn in full.
 const FRAMES_BEFORE_SCREENSHOT := 4
-## Metres under the level from which a fallen player is brought back.
+## A player who falls this many metres below the level respawns.
 const FALL_DEPTH := 30.0
 
 var options := DemoOptions.new(OS.get_cmdline_user_args())
 
-var _lowest := -INF
+var _kill_height := -INF
 
 @onready var _map_3d: HammeriteMap3D = $Map
 @onready var _player: DemoPlayer = $Player
@@ -27,13 +27,14 @@ var _lowest := -INF
 
 func _ready() -> void:
 	_hud.watch(_player)
-	_player.hand.map_3d = _map_3d
+	_player.use_ray.map_3d = _map_3d
 	_map_3d.build_progress.connect(_hud.show_progress)
-	for ending: Signal in [_map_3d.built, _map_3d.baked]:
-		ending.connect(work_ended.emit.bind(true))
-	for ending: Signal in [_map_3d.build_failed, _map_3d.bake_failed]:
-		ending.connect(work_ended.emit.bind(false).unbind(1))
-	# Behind the bar, drawing would only slow the work, and the opening text would go unread.
+	for result_signal: Signal in [_map_3d.built, _map_3d.baked]:
+		result_signal.connect(work_ended.emit.bind(true))
+	for result_signal: Signal in [_map_3d.build_failed, _map_3d.bake_failed]:
+		result_signal.connect(work_ended.emit.bind(false).unbind(1))
+	# Behind the progress bar, drawing would only slow the work, and the level's opening text would
+	# be missed.
 	get_viewport().disable_3d = true
 	_map_3d.process_mode = Node.PROCESS_MODE_DISABLED
 	var error := options.error
@@ -47,14 +48,14 @@ func _ready() -> void:
 		_hud.show_error(error)
 	else:
 		await _start_player()
-		_offer_editor()
+		_enable_editor()
 	_hud.hide_progress()
 	started.emit()
 	if options.screenshot:
 		var saved := await _save_screenshot()
 		get_tree().quit(0 if saved and not error else 1)
 	elif DisplayServer.get_name() == "headless":
-		# A test that holds this scene goes on to play it.
+		# A test that instantiates this scene goes on to play it.
 		if get_tree().current_scene == self:
 			get_tree().quit(1 if error else 0)
 	elif not error:
@@ -62,29 +63,31 @@ func _ready() -> void:
 
 
 func _physics_process(_delta: float) -> void:
-	if not _player.flying and _player.global_position.y < _lowest:
+	if not _player.flying and _player.global_position.y < _kill_height:
 		_player.respawn()
 
 
 ## A map with no baked light gets daylight and the headlamp.
 func _light_the_scene() -> void:
 	var scene := PLAIN_SKY if _map_3d.has_baked_light() else DAYLIGHT
-	scene = DUSK if options.is_own_level() else scene
+	scene = DUSK if options.is_demo_level() else scene
 	add_child(scene.instantiate())
 	_player.lamp.visible = scene == DAYLIGHT
 
 
-## Answers with what went wrong, or "".
+## Loads the level and bakes it if needed. Returns the error, or "".
 func _prepare_level() -> String:
 	_choose_settings(_map_3d.settings)
-	var kept := DemoBakery.kept_path(options) if options.bakes and options.is_own_level() else ""
-	var is_loaded := FileAccess.file_exists(kept) and await _load(kept)
+	var cache_path := (
+		DemoBakeCache.cache_path(options) if options.bakes and options.is_demo_level() else ""
+	)
+	var is_loaded := FileAccess.file_exists(cache_path) and await _load(cache_path)
 	if not is_loaded and not await _load(options.map):
 		return _map_3d.error
 	var is_lit := _map_3d.has_baked_light() and not _map_3d.is_light_out_of_date()
-	if options.bakes and not is_lit and DemoBakery.has_lights(_map_3d.map):
-		if await _bake() and kept:
-			DemoBakery.keep(_map_3d, kept)
+	if options.bakes and not is_lit and DemoBakeCache.has_lights(_map_3d.map):
+		if await _bake() and cache_path:
+			DemoBakeCache.store(_map_3d, cache_path)
 	return ""
 
 
@@ -92,32 +95,32 @@ func _choose_settings(settings: HammeriteMapSettings) -> void:
 	settings.texture_dirs = options.texture_dirs
 	if options.unreachable:
 		settings.hidden_faces = HammeriteMapSettings.HIDDEN_FACES_UNREACHABLE
-	if options.is_own_level():
+	if options.is_demo_level():
 		settings.luxel_size = options.luxel_size
-		settings.light_bounces = DemoBakery.OWN_BOUNCES
+		settings.light_bounces = DemoBakeCache.DEMO_BOUNCES
 
 
 func _load(path: String) -> bool:
-	var began := Time.get_ticks_usec()
+	var start_usec := Time.get_ticks_usec()
 	_map_3d.load_map_async(path)
-	var is_done: bool = await work_ended
-	if is_done:
-		_report(path, (Time.get_ticks_usec() - began) / 1e6)
-	return is_done
+	var succeeded: bool = await work_ended
+	if succeeded:
+		_report(path, (Time.get_ticks_usec() - start_usec) / 1e6)
+	return succeeded
 
 
 func _bake() -> bool:
-	var began := Time.get_ticks_usec()
+	var start_usec := Time.get_ticks_usec()
 	_map_3d.bake_lighting_async()
-	var is_done: bool = await work_ended
-	var seconds := (Time.get_ticks_usec() - began) / 1e6
-	print("Baked the light in %.3f s" % seconds if is_done else _map_3d.error)
-	return is_done
+	var succeeded: bool = await work_ended
+	var seconds := (Time.get_ticks_usec() - start_usec) / 1e6
+	print("Baked the light in %.3f s" % seconds if succeeded else _map_3d.error)
+	return succeeded
 
 
 func _report(path: String, seconds: float) -> void:
 	print("Built %s in %.3f s" % [path, seconds])
-	print(DemoSurvey.describe(_map_3d))
+	print(DemoLevelStats.describe(_map_3d))
 	if _map_3d.get_leak_path():
 		_map_3d.add_child(DemoLeakLine.new(_map_3d.get_leak_path()))
 
@@ -127,8 +130,8 @@ func _start_player() -> void:
 	await get_tree().physics_frame
 	await get_tree().physics_frame
 	_player.process_mode = Node.PROCESS_MODE_INHERIT
-	_find_lowest()
-	print("The player starts at ", DemoSpawn.place(_player, _map_3d))
+	_update_kill_height()
+	print("The player starts at ", DemoSpawn.place_player(_player, _map_3d))
 	_player.set_checkpoint()
 	if options.eye:
 		var eye := Vector3(options.eye[1], options.eye[2], options.eye[0])
@@ -139,19 +142,19 @@ func _start_player() -> void:
 		_player.look(deg_to_rad(options.angles[1]) + PI, -deg_to_rad(options.angles[0]))
 
 
-func _offer_editor() -> void:
+func _enable_editor() -> void:
 	_editor.opens_with_key = true
-	# The bake is made again at each start, and is no work of the player's.
+	# The bake can be made again, so it does not count as the player's unsaved work.
 	_editor.mark_saved()
-	# The level may have come from the kept bake, which is no place for a player's work.
-	if options.is_own_level():
+	# The level may have been loaded from the bake cache, where the player's work must not be saved.
+	if options.is_demo_level():
 		_editor.opened.connect(_editor.set_map_path.bind(""), CONNECT_ONE_SHOT)
-	# An edited level may reach lower.
-	_editor.closed.connect(_find_lowest)
+	# An edit may extend the level downward.
+	_editor.closed.connect(_update_kill_height)
 
 
-func _find_lowest() -> void:
-	_lowest = DemoSurvey.bounds(_map_3d).position.y - FALL_DEPTH
+func _update_kill_height() -> void:
+	_kill_height = DemoLevelStats.bounds(_map_3d).position.y - FALL_DEPTH
 
 
 func _save_screenshot() -> bool:

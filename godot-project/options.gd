@@ -1,24 +1,24 @@
 class_name DemoOptions
 extends RefCounted
-## What the command line asks for, after Godot's `--`.
+## The options on the command line, after Godot's `--`.
 
-const OWN_LEVEL := "res://level/lighthouse.map"
+const DEMO_LEVEL := "res://level/lighthouse.map"
 
-var map := OWN_LEVEL
+var map := DEMO_LEVEL
 var texture_dirs := PackedStringArray(["res://level/textures"])
-## Whether the faces that no entity can reach are dropped.
+## Whether the faces that no entity can reach are removed.
 var unreachable := false
-## With nothing to draw on, light would only take time.
+## Whether the level is baked. With no display, a bake would only waste time.
 var bakes := DisplayServer.get_name() != "headless"
-## Metres, for the demo's own level. Other maps have the addon's default.
-var luxel_size := DemoBakery.OWN_LUXEL_SIZE
-## Where the bake of the demo's own level is kept.
+## The luxel size for the demo's level, in metres. Other maps use the addon's default.
+var luxel_size := DemoBakeCache.DEMO_LUXEL_SIZE
+## The folder in which the bake of the demo's level is cached.
 var bake_dir := "user://bakes"
-## Empty for none.
+## The path of a screenshot to save, or "" for none.
 var screenshot := ""
-## X, Y and Z in map units and axes, or empty.
+## The camera's X, Y and Z in map units and axes, or empty.
 var eye := PackedFloat64Array()
-## Pitch and yaw in degrees as a map has them, or empty.
+## The camera's pitch and yaw in degrees, as a map has them, or empty.
 var angles := PackedFloat64Array()
 var error := ""
 
@@ -49,8 +49,8 @@ func _init(arguments: PackedStringArray) -> void:
 	texture_dirs = named_dirs + texture_dirs
 
 
-func is_own_level() -> bool:
-	return map == OWN_LEVEL
+func is_demo_level() -> bool:
+	return map == DEMO_LEVEL
 
 
 func _numbers(key: String, text: String, count: int) -> PackedFloat64Array:

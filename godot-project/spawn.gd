@@ -1,7 +1,8 @@
 class_name DemoSpawn
 ## Chooses where the player starts.
 
-## Classname patterns, best first. Any other point entity is at least likely to be indoors.
+## The classname patterns to try, best first. Any other point entity is at least likely to be
+## indoors.
 const STARTS: Array[String] = [
 	"info_player_start",
 	"info_player_deathmatch",
@@ -14,25 +15,26 @@ const STARTS: Array[String] = [
 	"*",
 ]
 
-## Metres. Some games put a start on the floor itself, where a ray could miss it.
+## In metres. Some games put a start on the floor itself, where a ray could miss the floor.
 const RAY_LIFT := 0.25
 const RAY_LENGTH := 200.0
-## Heights over the floor to try, in metres: on a slope or a stair a box stands above its centre.
+## The heights above the floor to try, in metres. On a slope or a stair, a box must stand higher
+## than the point under its centre.
 const CLEARANCES: Array[float] = [0.01, 0.15, 0.3, 0.6]
-## Columns searched on each side of the middle, when no entity will do.
-const GRID_REACH := 6
-const MOST_STOREYS := 32
+## How many columns are searched on each side of the middle, if no entity is a usable start.
+const GRID_RADIUS := 6
+const MAX_FLOORS := 32
 
 
-## Moves the player, and answers with a description of the place.
-static func place(player: DemoPlayer, map_3d: HammeriteMap3D) -> String:
+## Moves the player to its start, and returns a description of that start.
+static func place_player(player: DemoPlayer, map_3d: HammeriteMap3D) -> String:
 	var points := map_3d.map.entities.filter(_is_point)
 	for pattern in STARTS:
 		for entity: HammeriteEntity in points:
 			var node := map_3d.get_entity_node(entity) as Node3D
 			if node and entity.classname.matchn(pattern) and _stand_at(player, node):
 				return entity.classname
-	var bounds := DemoSurvey.bounds(map_3d)
+	var bounds := DemoLevelStats.bounds(map_3d)
 	if _stand_within(player, bounds):
 		var from_middle := player.global_position - bounds.get_center()
 		player.look(atan2(from_middle.x, from_middle.z), 0.0)
@@ -59,7 +61,7 @@ static func _stand_at(player: DemoPlayer, node: Node3D) -> bool:
 static func _stand_within(player: DemoPlayer, bounds: AABB) -> bool:
 	var floors: Array[Dictionary] = []
 	for cell in _cells_from_middle():
-		var across := Vector3(cell.x, 0.0, cell.y) / (2 * GRID_REACH + 1)
+		var across := Vector3(cell.x, 0.0, cell.y) / (2 * GRID_RADIUS + 1)
 		var top := bounds.get_center() + (across + Vector3.UP * 0.5) * bounds.size
 		floors.append_array(_floors_under(player, top + Vector3.UP))
 	for hit in floors:
@@ -70,8 +72,8 @@ static func _stand_within(player: DemoPlayer, bounds: AABB) -> bool:
 
 static func _cells_from_middle() -> Array[Vector2i]:
 	var cells: Array[Vector2i] = []
-	for x in range(-GRID_REACH, GRID_REACH + 1):
-		for y in range(-GRID_REACH, GRID_REACH + 1):
+	for x in range(-GRID_RADIUS, GRID_RADIUS + 1):
+		for y in range(-GRID_RADIUS, GRID_RADIUS + 1):
 			cells.append(Vector2i(x, y))
 	cells.sort_custom(func(a: Vector2i, b: Vector2i) -> bool: return a.length() < b.length())
 	return cells
@@ -80,7 +82,7 @@ static func _cells_from_middle() -> Array[Vector2i]:
 static func _floors_under(player: DemoPlayer, top: Vector3) -> Array[Dictionary]:
 	var floors: Array[Dictionary] = []
 	var hit := _cast(player, top, Vector3.DOWN)
-	while hit and floors.size() < MOST_STOREYS:
+	while hit and floors.size() < MAX_FLOORS:
 		floors.append(hit)
 		hit = _cast(player, hit.position + Vector3.DOWN * RAY_LIFT, Vector3.DOWN)
 	return floors
@@ -101,6 +103,6 @@ static func _cast(player: DemoPlayer, from: Vector3, direction: Vector3) -> Dict
 	var to := from + direction * RAY_LENGTH
 	var ray := PhysicsRayQueryParameters3D.create(from, to, player.collision_mask)
 	ray.exclude = [player.get_rid()]
-	# The inside of a closed patch or displacement is no floor.
+	# The inside of a closed patch or displacement does not count as a floor.
 	ray.hit_back_faces = false
 	return player.get_world_3d().direct_space_state.intersect_ray(ray)

@@ -19,7 +19,7 @@ static func box(low: Vector3, high: Vector3, texture := "wall") -> String:
 	return text + "}\n"
 
 
-## A cube of one metre whose least corner is at `corner`, in metres and Godot's axes.
+## A cube of one metre whose lowest corner is at `corner`, in metres and Godot's axes.
 static func cube(corner := Vector3.ZERO, texture := "wall") -> String:
 	var low := Vector3(corner.z, corner.x, corner.y) * 32
 	return box(low, low + Vector3.ONE * 32, texture)
@@ -84,8 +84,8 @@ func ray(from: Vector3, to: Vector3, mask := 0xFFFFFFFF) -> Dictionary:
 	return get_viewport().world_3d.direct_space_state.intersect_ray(query)
 
 
-## What lies under the middle of the square metre whose least corner is (x, z).
-func drop(x: float, z: float, mask := 0xFFFFFFFF) -> Dictionary:
+## Returns what a ray hits under the middle of the square metre whose minimum corner is (x, z).
+func ray_down(x: float, z: float, mask := 0xFFFFFFFF) -> Dictionary:
 	return ray(Vector3(x + 0.5, 50, z + 0.5), Vector3(x + 0.5, -50, z + 0.5), mask)
 
 
@@ -133,8 +133,8 @@ static func drawn_bounds(root: Node) -> AABB:
 	return bounds
 
 
-## The warnings but for those of missing textures, which nearly every test map has.
-static func complaints(warnings: PackedStringArray) -> Array:
+## Returns the warnings other than those about missing textures, which nearly every test map has.
+static func other_warnings(warnings: PackedStringArray) -> Array:
 	return Array(warnings).filter(func(line): return not line.contains("is missing"))
 
 

@@ -2,13 +2,13 @@ extends Node
 ## Runs every `test_*` method of every `test_*.gd` under res://tests.
 ##
 ## The first user argument, if any, keeps only the tests whose `file::method` contains it. A script
-## cannot see Godot's errors, so the last word on each test is that of `cargo xtask test`.
+## cannot see Godot's errors, so `cargo xtask test` decides whether each test passed.
 
 const TestCase := preload("res://tests/test_case.gd")
 
 const FOLDER := "res://tests/"
 ## Ends a test that waits for something that never comes, so that the others still run.
-const PATIENCE_MSEC := 180_000
+const TIMEOUT_MSEC := 180_000
 ## Names the class of space state that the physics engine of this run has.
 const SPACE_CLASS_VARIABLE := "HAMMERITE_SPACE_CLASS"
 ## Names the renderer of a run that draws. Such a run has the tests in DRAWN_FOLDER, and no others.
@@ -95,11 +95,11 @@ func _run_test(script: GDScript, method: String) -> String:
 	add_child(test)
 	var returned: Array[bool] = [false]
 	_call_test(test, method, returned)
-	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
+	var deadline := Time.get_ticks_msec() + TIMEOUT_MSEC
 	while not returned[0] and Time.get_ticks_msec() < deadline:
 		await get_tree().process_frame
 	if not returned[0]:
-		test.fail("still waiting after %d ms" % PATIENCE_MSEC)
+		test.fail("still waiting after %d ms" % TIMEOUT_MSEC)
 	var outcome := test.conclude_test()
 	get_tree().paused = false
 	test.queue_free()

@@ -61,7 +61,7 @@ func test_clear_and_rebuild_leave_nothing_behind() -> void:
 	map_3d.clear()
 	check_eq([map_3d.get_child_count(), map_3d.find_entity_nodes("a")], [0, []])
 	await physics_frames()
-	check_eq(drop(0, 0), {})
+	check_eq(ray_down(0, 0), {})
 
 
 func test_tool_textures() -> void:
@@ -70,8 +70,8 @@ func test_tool_textures() -> void:
 	build_text(_row(["CLIP", "skip", "hint", "*lava1", "monsterclip", "trigger"]), map_3d)
 	await physics_frames()
 	check_eq(surfaces(map_3d).map(func(surface): return surface.name), ["*lava1"])
-	check_eq([0, 2, 4, 6, 8, 10].filter(func(x): return drop(x, 0)), [0, 2])
-	check(drop(0, 0, 2) and not drop(0, 0, 1))
+	check_eq([0, 2, 4, 6, 8, 10].filter(func(x): return ray_down(x, 0)), [0, 2])
+	check(ray_down(0, 0, 2) and not ray_down(0, 0, 1))
 	var query := PhysicsPointQueryParameters3D.new()
 	query.position = Vector3(6.5, 0.5, 0.5)
 	query.collide_with_areas = true
@@ -88,7 +88,7 @@ func test_a_game_can_change_the_table_of_tool_textures() -> void:
 	build_text(_row(["FOG2", "clip"]), map_3d)
 	await physics_frames()
 	check_near(drawn_area(map_3d), 12.0)
-	check(not drop(0, 0) and drop(2, 0))
+	check(not ray_down(0, 0) and ray_down(2, 0))
 	check_has(map_3d.warnings, '"[bad"')
 
 
@@ -103,7 +103,9 @@ func test_collision_modes_and_layers() -> void:
 		for node in map_3d.get_children():
 			check_eq(node.shapes[0].get_class() if node.shapes else "", shapes[mode])
 		for x in [0, 2]:
-			check_eq([drop(x, 0, 4).is_empty(), drop(x, 0, 1).is_empty()], [mode == 0, true])
+			check_eq(
+				[ray_down(x, 0, 4).is_empty(), ray_down(x, 0, 1).is_empty()], [mode == 0, true]
+			)
 		map_3d.free()
 
 
@@ -129,7 +131,7 @@ func test_fallbacks() -> void:
 	check_near(nodes[1].position, Vector3.ONE / 2)
 	check(nodes[1].mesh_instance and not nodes[2].mesh_instance and nodes[2].shapes.size() == 1)
 	await physics_frames()
-	check_eq([0, 2, 4, 6].filter(func(x): return drop(x, 0)), [0, 4])
+	check_eq([0, 2, 4, 6].filter(func(x): return ray_down(x, 0)), [0, 4])
 	check_near(drawn_area(map_3d), 18.0)
 
 
@@ -240,7 +242,7 @@ func test_the_surface_that_a_ray_hits() -> void:
 	map_3d.get_child(1).position.y += 2
 	await physics_frames()
 	for index in 3:
-		var hit := drop(0, -index * 2 - 1)
+		var hit := ray_down(0, -index * 2 - 1)
 		var surface := map_3d.get_surface_at(hit.position, hit.normal)
 		check_eq([surface.texture, surface.face.plane.normal], ["abc"[index], Vector3.UP])
 		check(surface.face in surface.brush.faces and surface.brush in surface.entity.brushes)
@@ -254,7 +256,7 @@ func test_geometry_follows_edits() -> void:
 	var brush := HammeriteBrush.box(AABB(Vector3(2, 0, 0), Vector3.ONE), "new")
 	map_3d.map.entities[0].add_brush(brush)
 	await physics_frames()
-	check(drop(2, 0) and surface_named(map_3d, "new"))
+	check(ray_down(2, 0) and surface_named(map_3d, "new"))
 	brush.visible = false
 	await frames()
 	check_near(drawn_area(map_3d), 12.0, 0.001, "hidden only from the author")
@@ -264,7 +266,7 @@ func test_geometry_follows_edits() -> void:
 	map_3d.editor_active = false
 	brush.omit = true
 	await physics_frames()
-	check(not drop(2, 0) and is_instance_valid(point) and point.is_inside_tree())
+	check(not ray_down(2, 0) and is_instance_valid(point) and point.is_inside_tree())
 	check_near(drawn_area(map_3d), 6.0)
 
 

@@ -4,8 +4,8 @@ extends Node
 ## Begins the lines that `cargo xtask test` reads in the log.
 const MARKER := "@@test "
 
-## Characters of a value that a failure shows.
-const _LONGEST_VALUE := 600
+## How many characters of a value a failure shows.
+const _MAX_VALUE_LENGTH := 600
 
 var _checks := 0
 var _failed := false
@@ -45,7 +45,7 @@ func fail(what: String) -> void:
 	_record(false, what, "")
 
 
-## The test still has to return.
+## Marks the test as skipped. The test still has to return.
 func skip(reason: String) -> void:
 	_skipped = true
 	mark("skip", reason)
@@ -62,7 +62,7 @@ func corpus() -> String:
 	return OS.get_environment("HAMMERITE_CORPUS")
 
 
-## Writes text or bytes into this test's own folder, and answers with the absolute path.
+## Writes text or bytes into this test's own folder, and returns the absolute path.
 func write_file(file_name: String, content: Variant) -> String:
 	if _folder.is_empty():
 		var unique := "test-%d-%d" % [OS.get_process_id(), Time.get_ticks_usec()]
@@ -170,4 +170,4 @@ static func _is_text(value: Variant) -> bool:
 
 static func _show(value: Variant) -> String:
 	var text := '"%s"' % value if _is_text(value) else str(value)
-	return text if text.length() <= _LONGEST_VALUE else text.left(_LONGEST_VALUE) + "..."
+	return text if text.length() <= _MAX_VALUE_LENGTH else text.left(_MAX_VALUE_LENGTH) + "..."

@@ -1,5 +1,5 @@
 extends "res://tests/map_case.gd"
-## The small maps in cases/, against the answers in their expected.json.
+## Checks the small maps in cases/ against their expected.json.
 
 
 func test_every_case() -> void:
@@ -48,7 +48,7 @@ static func _measure(map_3d) -> Array:
 
 
 func _check_warns(map_3d, expected, what) -> void:
-	check_eq(not complaints(map_3d.warnings).is_empty(), expected, what)
+	check_eq(not other_warnings(map_3d.warnings).is_empty(), expected, what)
 	var report := HammeriteMapFile.read(
 		map_3d.map.entities[0].get_location().rsplit(":", true, 1)[0]
 	)

@@ -32,14 +32,14 @@ func _ready() -> void:
 func test_the_level_builds_cleanly() -> void:
 	# Clear of the ornament that turns at the origin, which would carry it.
 	_player.teleport(Vector3.UP * 100)
-	check_eq(await _start_in(DemoOptions.OWN_LEVEL), "info_player_start")
+	check_eq(await _start_in(DemoOptions.DEMO_LEVEL), "info_player_start")
 	check_eq(_map_3d.warnings, [])
 	check_eq(_map_3d.check_wiring(), [])
 	check_eq(get_tree().get_first_node_in_group(&"player"), _player)
 	_check_feet(-752, 0, 0)
 
 
-func test_a_strangers_map_can_hurt_the_player_but_not_call_its_other_methods() -> void:
+func test_an_untrusted_map_can_hurt_the_player_but_not_call_its_other_methods() -> void:
 	await _start_among([FLOOR], _point("info_player_start", "0 0 24"))
 	_map_3d.fire_input("!player", "take_damage", "30")
 	_map_3d.fire_input("!player", "respawn")
@@ -58,7 +58,7 @@ func test_the_single_player_start_wins_and_turns_the_player() -> void:
 	var entities := _point("info_player_deathmatch", "0 0 24")
 	await _start_among([FLOOR], entities + _point("info_player_start", "64 128 24", 90))
 	_check_feet(64, 128, 0)
-	check_near(-_player.eye.global_basis.z, Vector3.RIGHT)
+	check_near(-_player.camera.global_basis.z, Vector3.RIGHT)
 
 
 func test_other_games_starts_are_found_even_on_the_floor_itself() -> void:
@@ -74,7 +74,7 @@ func test_other_games_starts_are_found_even_on_the_floor_itself() -> void:
 		_check_feet(96, 0, 0)
 
 
-func test_a_start_inside_a_wall_or_over_nothing_is_passed_over() -> void:
+func test_a_start_inside_a_wall_or_over_nothing_is_ignored() -> void:
 	var entities := _point("info_player_start", "0 0 24") + _point("info_player_start", "900 0 24")
 	await _start_among([FLOOR, [-8, -8, 0, 8, 8, 99]], entities + _point("light", "200 0 64"))
 	_check_feet(200, 0, 0)
@@ -111,9 +111,9 @@ func _start_among(boxes: Array, entities: String) -> String:
 func _start_in(path: String) -> String:
 	check_eq(_map_3d.load_map(path), OK, _map_3d.error)
 	await physics_frames()
-	var place := DemoSpawn.place(_player, _map_3d)
+	var description := DemoSpawn.place_player(_player, _map_3d)
 	await physics_frames(10)
-	return place
+	return description
 
 
 func _walk(frames: int) -> void:

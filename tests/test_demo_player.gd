@@ -83,9 +83,11 @@ func test_stairs_are_smooth_up_and_down() -> void:
 		var largest_jolt := 0.0
 		var frames_in_air := 0
 		for _frame: int in leg[1]:
-			var height := _player.eye.global_position.y
+			var height := _player.camera.global_position.y
 			await physics_frames(1)
-			largest_jolt = maxf(largest_jolt, absf(_player.eye.global_position.y - height) / UNIT)
+			largest_jolt = maxf(
+				largest_jolt, absf(_player.camera.global_position.y - height) / UNIT
+			)
 			frames_in_air += int(not _player.is_on_floor())
 		_send_key(leg[0], false)
 		check_near(_feet().y, leg[2], 0.5)
@@ -126,10 +128,10 @@ func test_it_respawns_at_its_checkpoint_when_its_health_runs_out() -> void:
 	_player._teleported_to(Transform3D(Basis(Vector3.UP, PI / 2), Vector3(2, 0, 0)))
 	_player.take_damage(60.0)
 	check_near(_feet(), Vector3(64, 0, 0), 1.0)
-	check_near(-_player.eye.global_basis.z, Vector3.LEFT)
+	check_near(-_player.camera.global_basis.z, Vector3.LEFT)
 	_player.take_damage(60.0)
 	check_near(_feet(), Vector3.ZERO, 1.0)
-	check_near(-_player.eye.global_basis.z, Vector3.BACK)
+	check_near(-_player.camera.global_basis.z, Vector3.BACK)
 	check_eq(_player.health, DemoPlayer.FULL_HEALTH)
 
 

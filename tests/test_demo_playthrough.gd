@@ -1,16 +1,17 @@
 extends "res://tests/test_case.gd"
-## Plays the demo's level by pressing actions and turning the eye. Places are in map units and axes.
+## Plays the demo's level by pressing actions and turning the camera. Positions are in map units and
+## axes.
 
 const MAIN := preload("res://main.tscn")
 const UNIT := 1.0 / 32.0
 ## Frames that any one step may take.
-const PATIENCE := 1500
+const TIMEOUT_FRAMES := 1500
 
 var _main: DemoMain = MAIN.instantiate()
 var _map_3d: HammeriteMap3D
 var _player: DemoPlayer
-## After one step fails the rest are passed over, since each depends on the last.
-var _is_lost := false
+## After one step fails the rest are skipped, because each depends on the last.
+var _has_failed := false
 
 
 func _ready() -> void:
@@ -46,7 +47,7 @@ func test_the_car_waits_for_the_embers_and_the_sea_gives_the_player_back() -> vo
 	await _walk([Vector2(-160, 130), Vector2(130, 130), Vector2(150, 0), Vector2(700, 0)])
 	await physics_frames(120)
 	check_has(_text("hint"), "three embers")
-	check_near(_place("car"), Vector3(676, 0, 96), 1.0)
+	check_near(_position_of("car"), Vector3(676, 0, 96), 1.0)
 	Input.action_press(&"move_forward")
 	await _until("a fall", func() -> bool: return _feet().z < -100)
 	Input.action_release(&"move_forward")
@@ -71,7 +72,7 @@ func _enter_the_court() -> void:
 	await physics_frames(10)
 	check_has(_text("goal"), "three embers")
 	await _walk([Vector2(-480, -70)])
-	await _use(_place("gate_button"))
+	await _use(_position_of("gate_button"))
 	await _until("the gate", _is_open.bind("gate"))
 	await _walk([Vector2(-470, 0), Vector2(-300, 0)])
 
@@ -79,7 +80,7 @@ func _enter_the_court() -> void:
 func _fetch_the_storeroom_ember() -> void:
 	await _walk([Vector2(-160, 130), Vector2(0, 200), Vector2(0, 500), Vector2(-128, 510)])
 	await _walk([Vector2(-128, 690)])
-	check_near(_place("crate_1"), Vector3(-128, 736, 4), 32.0)
+	check_near(_position_of("crate_1"), Vector3(-128, 736, 4), 32.0)
 	var glow := _light_at("ember_store")
 	await _walk([Vector2(-20, 660), Vector2(-20, 830), Vector2(144, 830), Vector2(144, 890)])
 	check_has(_text("goal"), "One ember")
@@ -89,10 +90,10 @@ func _fetch_the_storeroom_ember() -> void:
 
 func _fetch_the_crypt_ember() -> void:
 	await _walk([Vector2(120, 130), Vector2(120, -130), Vector2(0, -200), Vector2(0, -700)])
-	# The 6 is a mistake, and is put out again.
+	# The player lights the 6 by mistake, and switches it off again.
 	for lamp: int in [6, 9, 3, 6, 5]:
 		check_eq(_node("crypt_grate").get(&"progress"), 0.0)
-		var button := _place("lamp_button_%d" % lamp)
+		var button := _position_of("lamp_button_%d" % lamp)
 		await _walk([Vector2(button.x * 0.6, button.y)])
 		var light := "lamp_%d" % lamp
 		var before := _light_at(light)
@@ -112,8 +113,8 @@ func _fetch_the_roof_ember() -> void:
 	await _walk([Vector2(336, 184)])
 	await _until("the lift", func() -> bool: return _feet().z > 191)
 	await _walk([Vector2(336, 290), Vector2(-320, 260)])
-	await _until("the shuttle to leave", func() -> bool: return _place("shuttle").y < 100)
-	await _until("the shuttle", func() -> bool: return _place("shuttle").y > 179)
+	await _until("the shuttle to leave", func() -> bool: return _position_of("shuttle").y < 100)
+	await _until("the shuttle", func() -> bool: return _position_of("shuttle").y > 179)
 	await _walk([Vector2(-320, 180)])
 	await _until("the crossing", func() -> bool: return _feet().y < -170)
 	await _walk([Vector2(-310, -310), Vector2(310, -324)])
@@ -123,8 +124,8 @@ func _fetch_the_roof_ember() -> void:
 
 func _ride_the_cable_car() -> void:
 	await _walk([Vector2(676, 0)])
-	await _until("the island", func() -> bool: return _place("car").x > 1883)
-	check_near(_feet(), _place("car"), 24.0, "it is still aboard")
+	await _until("the island", func() -> bool: return _position_of("car").x > 1883)
+	check_near(_feet(), _position_of("car"), 24.0, "it is still aboard")
 
 
 func _light_the_beacon() -> void:
@@ -132,15 +133,15 @@ func _light_the_beacon() -> void:
 	await _use(Vector3(2250, 20, 206))
 	await _until("the door", _is_open.bind("tower_door"))
 	await _step_into_teleporter(Vector2(2464, 0))
-	check_near(_feet(), _place("lamp_room"), 24.0)
+	check_near(_feet(), _position_of("lamp_room"), 24.0)
 	check(not _shines("beacon_light"), "the beacon is dark")
 	await _walk([Vector2(2320, 0)])
-	await _use(_place("beacon_button"))
+	await _use(_position_of("beacon_button"))
 	await _until("the ending", func() -> bool: return _text("ending") != "")
 	check(_shines("beacon_light"), "the beacon burns")
 	await _walk([Vector2(2290, 110), Vector2(2400, 140), Vector2(2520, 90)])
 	await _step_into_teleporter(Vector2(2540, 0))
-	check_near(_feet(), _place("homecoming"), 24.0)
+	check_near(_feet(), _position_of("homecoming"), 24.0)
 
 
 func _walk(route: Array[Vector2]) -> void:
@@ -150,7 +151,7 @@ func _walk(route: Array[Vector2]) -> void:
 	await physics_frames(10)
 
 
-## Answers whether the player has arrived.
+## Returns whether the player has arrived.
 func _steer(goal: Vector2) -> bool:
 	var distance := goal.distance_to(Vector2(_feet().x, _feet().y))
 	_look_at(Vector3(goal.x, goal.y, _feet().z))
@@ -166,25 +167,28 @@ func _step_into_teleporter(goal: Vector2) -> void:
 	Input.action_release(&"move_forward")
 
 
-func _use(place: Vector3) -> void:
-	_look_at(place)
+func _use(point: Vector3) -> void:
+	_look_at(point)
 	Input.action_press(&"use")
 	await physics_frames(2)
 	Input.action_release(&"use")
 	await physics_frames(2)
 
 
-func _look_at(place: Vector3) -> void:
-	var way := Vector3(place.y, place.z, place.x) * UNIT - _player.eye.global_position
-	_player.look(atan2(-way.x, -way.z), atan2(way.y, Vector2(way.x, way.z).length()))
+func _look_at(point: Vector3) -> void:
+	var direction := Vector3(point.y, point.z, point.x) * UNIT - _player.camera.global_position
+	_player.look(
+		atan2(-direction.x, -direction.z),
+		atan2(direction.y, Vector2(direction.x, direction.z).length())
+	)
 
 
 func _until(what: String, is_done: Callable) -> void:
-	for _frame in PATIENCE:
-		if _is_lost or is_done.call():
+	for _frame in TIMEOUT_FRAMES:
+		if _has_failed or is_done.call():
 			return
 		await physics_frames(1)
-	_is_lost = true
+	_has_failed = true
 	fail("waited in vain for %s, at %s" % [what, _feet()])
 
 
@@ -211,11 +215,11 @@ func _text(target: String) -> String:
 	return text.current if text.visible else ""
 
 
-func _place(target: String) -> Vector3:
-	var place := _node(target).global_position / UNIT
-	return Vector3(place.z, place.x, place.y)
+func _position_of(target: String) -> Vector3:
+	var point := _node(target).global_position / UNIT
+	return Vector3(point.z, point.x, point.y)
 
 
 func _feet() -> Vector3:
-	var place := _player.global_position / UNIT
-	return Vector3(place.z, place.x, place.y)
+	var point := _player.global_position / UNIT
+	return Vector3(point.z, point.x, point.y)

@@ -223,7 +223,7 @@ func test_maps_are_read_on_many_threads_at_once() -> void:
 	check_eq(map_3d.build(), OK)
 
 
-func test_typed_collections_are_taken() -> void:
+func test_typed_collections_are_take_calls() -> void:
 	var typed: Dictionary[String, int] = {"a": 1}
 	var map := HammeriteMap.new()
 	map.custom_data = typed

@@ -80,15 +80,15 @@ func test_a_level_goes_on_after_any_of_its_nodes_is_freed() -> void:
 	var group := {"_tb_type": "_tb_group", "_tb_id": 1, "_tb_name": "crates"}
 	var text := lit_room() + entity_text("func_wall", {}, cube(Vector3.ONE))
 	text += entity_text("func_group", group, cube(Vector3(0, 0, 3)))
-	var map_3d := drafted(text)
+	var map_3d := unbaked(text)
 	map_3d.settings.group_nodes = true
 	map_3d.settings.luxel_size = 4.0
 	var ends := []
 	map_3d.baked.connect(ends.append.bind("baked"))
 	map_3d.build()
-	for index in standing(map_3d).size():
+	for index in live_nodes(map_3d).size():
 		build_text(text, map_3d)
-		var node: Node = standing(map_3d)[index]
+		var node: Node = live_nodes(map_3d)[index]
 		var what := str(map_3d.get_path_to(node))
 		node.free()
 		ends.clear()

@@ -9,7 +9,7 @@ const QUAY := Vector3(0, 3, 18)
 ## Leaves out the open sea, whose mesh takes seconds to bake.
 const CASTLE := AABB(Vector3(-36, -4, -26), Vector3(68, 12, 48))
 ## Frames that one walk may take.
-const PATIENCE := 1500
+const TIMEOUT_FRAMES := 1500
 
 var _map_3d: HammeriteMap3D
 var _player: DemoPlayer
@@ -45,7 +45,7 @@ func test_an_agent_crosses_a_bake_of_the_meshes() -> void:
 
 
 func _cross(source: NavigationMesh.ParsedGeometryType) -> void:
-	check_eq(_map_3d.load_map(DemoOptions.OWN_LEVEL), OK, _map_3d.error)
+	check_eq(_map_3d.load_map(DemoOptions.DEMO_LEVEL), OK, _map_3d.error)
 	await _bake(source)
 	# Up the crypt's stairs, round the fountain, and through doors that were shut in the bake.
 	var walked := await _walk_to(STOREROOM)
@@ -79,12 +79,12 @@ func _bake(source: NavigationMesh.ParsedGeometryType) -> void:
 				return
 
 
-## Answers with the metres walked.
+## Returns the distance walked, in metres.
 func _walk_to(goal: Vector3) -> float:
 	_agent.target_position = goal
 	var walked := 0.0
 	Input.action_press(&"move_forward", 0.6)
-	for _frame in PATIENCE:
+	for _frame in TIMEOUT_FRAMES:
 		var before := _player.global_position
 		var way := _agent.get_next_path_position() - before
 		if _agent.is_navigation_finished():

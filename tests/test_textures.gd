@@ -4,7 +4,7 @@ extends "res://tests/map_case.gd"
 const OWN := "res://tests/textures"
 
 
-## Builds a cube of each texture, and answers with the map's node.
+## Builds a cube of each texture, and returns the map's node.
 func _build(textures: Array, keys := {}, map_3d: HammeriteMap3D = null) -> HammeriteMap3D:
 	var brushes := ""
 	for index in textures.size():
@@ -129,7 +129,7 @@ func test_a_bad_or_huge_image_is_a_warning() -> void:
 	check_eq(_material(map_3d, "misnamed").albedo_texture.get_width(), 8)
 
 
-func test_a_strangers_map_cannot_leave_its_folder() -> void:
+func test_an_untrusted_map_cannot_leave_its_folder() -> void:
 	write_file("secret.png", png(Vector2i(4, 4)))
 	var map_3d := new_map_3d()
 	map_3d.load_map(write_file("inner/level.map", world(cube(Vector3.ZERO, "../secret"))))

@@ -1,5 +1,6 @@
 extends "res://bench/benchmark.gd"
-## One load. The arguments are the path, and then `hidden_faces`, or "async" and perhaps "again".
+## One load. The first argument is the path. Then come either `hidden_faces` and perhaps "large", which
+## raises the budget, or "async" and perhaps "again".
 
 
 func _measure() -> void:
@@ -13,10 +14,22 @@ func _measure() -> void:
 		await _by_frames(level, arguments[0])
 		return
 	level.settings.hidden_faces = int(arguments[1])
+	if "large" in arguments:
+		_raise_budget(level.settings)
 	var before := peak_megabytes()
-	report("time", milliseconds(level.load_map.bind(arguments[0])))
+	var time := milliseconds(level.load_map.bind(arguments[0]))
+	if level.error:
+		push_error(level.error)
+		return
+	report("time", time)
 	report("memory", peak_megabytes() - before)
 	report("is_from_cache", level.get_build_times().has("cache"))
+
+
+func _raise_budget(settings: HammeriteMapSettings) -> void:
+	for property in settings.get_property_list():
+		if property.name.begins_with("max_"):
+			settings.set(property.name, settings.get(property.name) * 20)
 
 
 ## Frames run back to back, so that each one's length is its work.

@@ -4,13 +4,13 @@ extends HammeritePointEntityNode3D
 
 signal collected(activator: Node)
 
-## Radians a second.
-const SPIN := 2.0
-## Metres.
-const BOB := 0.1
+## In radians per second.
+const SPIN_SPEED := 2.0
+## In metres.
+const BOB_HEIGHT := 0.1
 const BOX := AABB(Vector3(-0.4, -0.4, -0.4), Vector3(0.8, 0.8, 0.8))
 
-## Of the stone, and of its light.
+## The colour of the stone and of its light.
 @export var light_color := Color(1.0, 0.45, 0.1)
 
 var _material := StandardMaterial3D.new()
@@ -42,14 +42,14 @@ func _init() -> void:
 
 
 func _process(delta: float) -> void:
-	_stone.rotation.y = fmod(_stone.rotation.y + SPIN * delta, TAU)
-	_stone.position.y = sin(_stone.rotation.y) * BOB
+	_stone.rotation.y = fmod(_stone.rotation.y + SPIN_SPEED * delta, TAU)
+	_stone.position.y = sin(_stone.rotation.y) * BOB_HEIGHT
 
 
 func collect(activator: Node = null) -> void:
 	if visible:
 		hide()
-		# Hiding the node does not put out its baked light.
+		# Hiding the node does not switch off its baked light.
 		apply_entity_property(&"on", false)
 		collected.emit(activator)
 

@@ -1,6 +1,7 @@
 class_name DemoSea
 extends HammeriteFuncIllusionary
-## Water out to the horizon. Its shader mirrors the sky, so it is spared a vast lightmap.
+## Water that reaches the horizon. Its shader reflects the sky, so it needs no lightmap, which would
+## be huge.
 
 
 static func _define_type(type: HammeriteEntityType) -> void:

@@ -3,7 +3,7 @@ class_name DemoControls
 
 const HELP := "WASD move    Space jump    E use    F fly    L lamp    F2 edit    Esc free the mouse"
 
-## By place on the keyboard, whatever its layout.
+## These are physical keys, so they work with any keyboard layout.
 const KEYS: Dictionary[StringName, Array] = {
 	&"move_forward": [KEY_W, KEY_UP],
 	&"move_back": [KEY_S, KEY_DOWN],

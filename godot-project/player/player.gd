@@ -2,23 +2,23 @@ class_name DemoPlayer
 extends CharacterBody3D
 ## A first-person player with Quake's size, speed and jump. Its origin is at its feet.
 ##
-## The body never turns, so that its box fits a corridor whichever way it looks.
+## The body never turns, so that its box fits a corridor whichever way the player looks.
 
 signal hurt
 signal respawned
 
 const FULL_HEALTH := 100.0
-## Metres, at 32 units each.
+## In metres, at 32 map units to the metre.
 const EYE_HEIGHT := 46.0 / 32.0
-## Metres a second.
+## The speeds are in metres per second.
 const SPEED := 320.0 / 32.0
 const JUMP_SPEED := 270.0 / 32.0
 const FLYING_SPEED := 16.0
-## Metres a second squared.
+## The accelerations are in metres per second squared.
 const GRAVITY := 800.0 / 32.0
 const GROUND_ACCELERATION := 70.0
 const AIR_ACCELERATION := 20.0
-## Radians a pixel.
+## In radians per pixel.
 const MOUSE_SENSITIVITY := 0.0025
 
 ## A flying player passes through walls.
@@ -27,15 +27,15 @@ var health := FULL_HEALTH
 
 var _checkpoint := Transform3D.IDENTITY
 
-@onready var eye: DemoEye = $Eye
-@onready var hand: DemoHand = $Eye/Hand
-@onready var lamp: Light3D = $Eye/Lamp
+@onready var camera: DemoCamera = $Camera
+@onready var use_ray: DemoUseRay = $Camera/UseRay
+@onready var lamp: Light3D = $Camera/Lamp
 @onready var _hull: CollisionShape3D = $Hull
 
 
 func _ready() -> void:
 	DemoControls.add_actions()
-	floor_snap_length = DemoSteps.REACH
+	floor_snap_length = DemoSteps.MAX_HEIGHT
 	teleport(global_position)
 	set_checkpoint()
 
@@ -43,7 +43,7 @@ func _ready() -> void:
 func _unhandled_input(event: InputEvent) -> void:
 	if event is InputEventMouseMotion and Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
 		var turn := (event as InputEventMouseMotion).screen_relative * MOUSE_SENSITIVITY
-		look(eye.rotation.y - turn.x, eye.rotation.x - turn.y)
+		look(camera.rotation.y - turn.x, camera.rotation.x - turn.y)
 	elif event is InputEventMouseButton and event.is_pressed():
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 	elif event.is_action_pressed(&"free_mouse"):
@@ -59,15 +59,15 @@ func _physics_process(delta: float) -> void:
 	var wish := Vector3(keys.x, 0.0, keys.y)
 	var was_on_floor := is_on_floor()
 	if flying:
-		_fly(eye.basis * wish, delta)
+		_fly(camera.basis * wish, delta)
 	else:
-		_walk(wish.rotated(Vector3.UP, eye.rotation.y), delta)
+		_walk(wish.rotated(Vector3.UP, camera.rotation.y), delta)
 	var on_foot := was_on_floor and is_on_floor() and not flying
-	eye.follow(global_position + Vector3.UP * EYE_HEIGHT, on_foot, delta)
-	hand.reach(self, Input.is_action_just_pressed(&"use"))
+	camera.follow(global_position + Vector3.UP * EYE_HEIGHT, on_foot, delta)
+	use_ray.update(self, Input.is_action_just_pressed(&"use"))
 
 
-## What a map from outside the project may call.
+## Returns the methods that an untrusted map may call.
 func _get_inputs() -> PackedStringArray:
 	return ["take_damage", "set_checkpoint"]
 
@@ -81,9 +81,9 @@ func take_damage(amount: float, _source: Node = null) -> void:
 		respawn()
 
 
-## It will respawn where it is now, facing as it does.
+## Makes the player respawn at its present position, facing the same direction.
 func set_checkpoint() -> void:
-	_checkpoint = Transform3D(Basis(Vector3.UP, eye.rotation.y), global_position)
+	_checkpoint = Transform3D(Basis(Vector3.UP, camera.rotation.y), global_position)
 
 
 func respawn() -> void:
@@ -93,20 +93,20 @@ func respawn() -> void:
 
 
 ## Called by trigger_teleport.
-func _teleported_to(place: Transform3D) -> void:
-	teleport(place.origin)
-	look(place.basis.get_euler().y, 0.0)
+func _teleported_to(destination: Transform3D) -> void:
+	teleport(destination.origin)
+	look(destination.basis.get_euler().y, 0.0)
 
 
 func teleport(feet: Vector3) -> void:
 	global_position = feet
 	velocity = Vector3.ZERO
-	eye.jump_to(feet + Vector3.UP * EYE_HEIGHT)
+	camera.jump_to(feet + Vector3.UP * EYE_HEIGHT)
 
 
-## Radians; a positive pitch is up.
+## Turns the camera. The angles are in radians, and a positive pitch is up.
 func look(yaw: float, pitch: float) -> void:
-	eye.rotation = Vector3(clampf(pitch, -PI / 2, PI / 2), yaw, 0.0)
+	camera.rotation = Vector3(clampf(pitch, -PI / 2, PI / 2), yaw, 0.0)
 
 
 func fits_at(feet: Vector3) -> bool:
@@ -131,13 +131,13 @@ func _fly(wish: Vector3, delta: float) -> void:
 func _walk(wish: Vector3, delta: float) -> void:
 	var grounded := is_on_floor()
 	var acceleration := GROUND_ACCELERATION if grounded else AIR_ACCELERATION
-	var level := Vector3(velocity.x, 0.0, velocity.z)
-	level = level.move_toward(wish * SPEED, acceleration * delta)
+	var horizontal := Vector3(velocity.x, 0.0, velocity.z)
+	horizontal = horizontal.move_toward(wish * SPEED, acceleration * delta)
 	var jumping := grounded and Input.is_action_pressed(&"jump")
-	velocity = level + Vector3.UP * (JUMP_SPEED if jumping else velocity.y - GRAVITY * delta)
+	velocity = horizontal + Vector3.UP * (JUMP_SPEED if jumping else velocity.y - GRAVITY * delta)
 
 	var start := global_position
 	move_and_slide()
-	DemoShove.push_touched(self, wish, delta)
-	if grounded and not jumping and DemoSteps.climb(self, start, level * delta):
-		velocity = level
+	DemoBodyPusher.push_touched(self, wish, delta)
+	if grounded and not jumping and DemoSteps.climb(self, start, horizontal * delta):
+		velocity = horizontal

@@ -1,31 +1,32 @@
 class_name DemoSteps
-## Climbs steps as Quake does: a move that was blocked is tried again from a step higher.
+## Climbs steps as Quake does: a move that was blocked is tried again from one step higher.
 
-## Metres: Quake's 18 units, and a little to clear the edge.
-const REACH := 18.5 / 32.0
-## Metres. With less of the box over a step, it rests on the edge, which counts as a wall.
-const SHORTEST_STRIDE := 0.06
-## Metres of progress that are only rounding.
-const SLACK := 0.005
-const MOST_SLIDES := 3
+## In metres. This is Quake's 18 units, and a little more to clear the edge.
+const MAX_HEIGHT := 18.5 / 32.0
+## In metres. With less of the box over a step, the box rests on the edge, which counts as a wall.
+const MIN_STRIDE := 0.06
+## Progress of fewer metres than this is only rounding error.
+const TOLERANCE := 0.005
+const MAX_SLIDES := 3
 
 
-## Call it after the level `motion` from `start` has been made. Answers whether the player climbed.
+## Call this after the horizontal [param motion] from [param start] has been made. Returns whether
+## the player climbed.
 static func climb(player: DemoPlayer, start: Vector3, motion: Vector3) -> bool:
 	var direction := motion.normalized()
 	var blocked_at := player.global_position
 	var progress := (blocked_at - start).dot(direction)
-	if progress > motion.length() - SLACK:
+	if progress > motion.length() - TOLERANCE:
 		return false
 
 	player.global_position = start
-	player.move_and_collide(Vector3.UP * REACH)
+	player.move_and_collide(Vector3.UP * MAX_HEIGHT)
 	var rise := player.global_position.y - start.y
-	_slide(player, direction * maxf(motion.length(), SHORTEST_STRIDE))
+	_slide(player, direction * maxf(motion.length(), MIN_STRIDE))
 	var landing := player.move_and_collide(Vector3.DOWN * rise)
 
 	var moved := player.global_position - start
-	var gained := moved.y > SLACK and moved.dot(direction) > progress + SLACK
+	var gained := moved.y > TOLERANCE and moved.dot(direction) > progress + TOLERANCE
 	if gained and landing and player.can_stand_on(landing.get_normal()):
 		player.apply_floor_snap()
 		return true
@@ -34,7 +35,7 @@ static func climb(player: DemoPlayer, start: Vector3, motion: Vector3) -> bool:
 
 
 static func _slide(player: DemoPlayer, motion: Vector3) -> void:
-	for _attempt in MOST_SLIDES:
+	for _attempt in MAX_SLIDES:
 		var collision := player.move_and_collide(motion)
 		if collision == null:
 			return

@@ -1,5 +1,5 @@
 extends "res://tests/light/light_case.gd"
-## A map that is not trusted is refused if it would cost more than the settings allow.
+## An untrusted map is refused if it would cost more than the settings allow.
 
 const CRATE := "res://tests/budget/crate.tscn"
 const PATCH := """{
@@ -17,7 +17,7 @@ wall
 """
 
 
-## It has some of everything that is counted.
+## Returns a map with some of everything that the budget counts.
 func _rich_map() -> String:
 	write_file("wall.png", png(Vector2i(16, 8)))
 	write_file("level.wad", wad({"crate": 1}))
@@ -39,16 +39,16 @@ func _new_level() -> HammeriteMap3D:
 
 func _check_refused(text: String, limit: String) -> void:
 	var map_3d := _new_level()
-	var endings := endings_of(map_3d)
+	var results := record_results(map_3d)
 	map_3d.load_map_async(write_file("level.map", text))
-	await until_ended(endings)
-	check_has(endings, "(%s)" % limit)
+	await wait_for_results(results)
+	check_has(results, "(%s)" % limit)
 	check_eq(map_3d.get_child_count(), 0, limit)
 
 
 func test_each_limit_holds_to_the_last_unit_and_names_itself() -> void:
 	var map_3d := build_text(_rich_map(), _new_level())
-	var endings := endings_of(map_3d)
+	var results := record_results(map_3d)
 	map_3d.bake_lighting()
 	var path := write_file("level.hmap", "")
 	map_3d.save_map(path)
@@ -66,7 +66,7 @@ func test_each_limit_holds_to_the_last_unit_and_names_itself() -> void:
 		check(map_3d.map == standing_map and world_node(map_3d) != null, limit)
 		map_3d.settings.set(limit, usual if limit == "max_file_bytes" else costs[limit])
 		check_eq(map_3d.load_map(path), OK, limit + map_3d.error)
-	check_eq(endings.size(), 2 * costs.size() + 1)
+	check_eq(results.size(), 2 * costs.size() + 1)
 
 
 func test_a_trusted_map_and_one_made_in_code_have_no_budget() -> void:
@@ -115,9 +115,9 @@ func test_shared_arrays_are_never_spelled_out_in_full() -> void:
 	var path := write_file("nested.hmap", "")
 	HammeriteDataFile.write(map, path)
 	var map_3d := _new_level()
-	var endings := endings_of(map_3d)
+	var results := record_results(map_3d)
 	map_3d.load_map(path)
-	check_has(endings, "(max_value_bytes)")
+	check_has(results, "(max_value_bytes)")
 	map_3d.map = HammeriteDataFile.read(path)
 	map_3d.map.trusted = true
 	map_3d.build()
@@ -138,6 +138,6 @@ func test_more_bodies_than_jolt_holds_are_warned_of() -> void:
 	var map_3d := build_text(world(cube()) + entity_text("func_wall", {}, cube()).repeat(3))
 	ProjectSettings.set_setting(SETTING, usual)
 	var is_jolt: bool = ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
-	var warnings := complaints(map_3d.warnings)
+	var warnings := other_warnings(map_3d.warnings)
 	check_eq(warnings.size(), int(is_jolt))
 	check(warnings.all(func(line): return "has 5 physics bodies" in line), str(warnings))

@@ -69,7 +69,7 @@ func saved(resource: Resource, as_text := false, file_name := "saved.hmap") -> S
 	return path
 
 
-## What comes back from each encoding.
+## Returns the resource as it is read back from each encoding.
 func copies(resource: Resource) -> Array:
 	var read := func(as_text: bool) -> Resource:
 		var report := HammeriteDataFile.read_report(saved(resource, as_text))
@@ -80,21 +80,22 @@ func copies(resource: Resource) -> Array:
 
 func check_survives(value: Variant) -> void:
 	for copy: DataTestNote in copies(note_of(value)):
-		check_eq(exactly(copy.anything), exactly(value))
+		check_eq(exact_text(copy.anything), exact_text(value))
 
 
-## Text that tells values apart by their type, their bits, their order and what they share.
-static func exactly(value: Variant, met := []) -> String:
+## Returns text that tells values apart by their type, their bits, their order and what they share.
+static func exact_text(value: Variant, seen := []) -> String:
 	if typeof(value) not in [TYPE_ARRAY, TYPE_DICTIONARY, TYPE_OBJECT]:
-		# The text first, for whoever reads a failure. It tells no NaN from another.
+		# The text comes first, to make a failure readable. All NaNs count as equal, so their bits
+		# are left out.
 		var text := "%s %s" % [type_string(typeof(value)), str(value)]
 		var has_nan := text.contains("nan") and typeof(value) != TYPE_STRING
 		var is_path := typeof(value) == TYPE_NODE_PATH
 		return text if has_nan or is_path else text + " " + var_to_bytes(value).hex_encode()
-	for place in met.size():
-		if is_same(met[place], value):
-			return "shared %d" % place
-	met.append(value)
+	for index in seen.size():
+		if is_same(seen[index], value):
+			return "shared %d" % index
+	seen.append(value)
 	var parts := []
 	var head := []
 	if value is Array:
@@ -112,5 +113,5 @@ static func exactly(value: Variant, met := []) -> String:
 				parts += [property.name, value.get(property.name)]
 	var texts := PackedStringArray()
 	for part: Variant in parts:
-		texts.append(exactly(part, met))
+		texts.append(exact_text(part, seen))
 	return "%s(%s)" % [head, ", ".join(texts)]

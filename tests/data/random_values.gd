@@ -2,8 +2,8 @@ extends RefCounted
 ## Seeded random Variants of every type that a data file can hold.
 
 const UNSAVED := [TYPE_RID, TYPE_CALLABLE, TYPE_SIGNAL]
-const REALS := [0.0, 1.0, -1.0, 0.1, INF, -INF, NAN, 1e300, 9007199254740992.0, 1e19]
-const WHOLES := [0, 1, -1, 1 << 53, (1 << 53) + 1, 0x7FFFFFFFFFFFFFFF, -0x7FFFFFFFFFFFFFFF - 1]
+const FLOATS := [0.0, 1.0, -1.0, 0.1, INF, -INF, NAN, 1e300, 9007199254740992.0, 1e19]
+const INTEGERS := [0, 1, -1, 1 << 53, (1 << 53) + 1, 0x7FFFFFFFFFFFFFFF, -0x7FFFFFFFFFFFFFFF - 1]
 const WORDS := ["", "$ref", "$class", "$res", "faces", "points", "inf", "res://a.gd", '"\\\r\n']
 
 var _random := RandomNumberGenerator.new()
@@ -89,13 +89,13 @@ func _bytes(count: int) -> PackedByteArray:
 	return PackedByteArray(range(count).map(func(_at: int) -> int: return _random.randi() % 256))
 
 
-func _whole() -> int:
-	return _pick([_pick(WHOLES), _bytes(8).decode_s64(0) >> _random.randi() % 64])
+func _integer() -> int:
+	return _pick([_pick(INTEGERS), _bytes(8).decode_s64(0) >> _random.randi() % 64])
 
 
-func _real() -> float:
+func _float() -> float:
 	var minus_zero := PackedByteArray([0, 0, 0, 128]).decode_float(0)
-	return _pick([_pick(REALS), minus_zero, _bytes(4).decode_float(0), _bytes(8).decode_double(0)])
+	return _pick([_pick(FLOATS), minus_zero, _bytes(4).decode_float(0), _bytes(8).decode_double(0)])
 
 
 func _text() -> String:
@@ -106,31 +106,31 @@ func _text() -> String:
 
 
 func _plain(type: int) -> Variant:
-	var space := func() -> Vector3: return Vector3(_real(), _real(), _real())
-	var flat := func() -> Vector2: return Vector2(_real(), _real())
-	var four := func() -> Vector4: return Vector4(_real(), _real(), _real(), _real())
+	var space := func() -> Vector3: return Vector3(_float(), _float(), _float())
+	var flat := func() -> Vector2: return Vector2(_float(), _float())
+	var four := func() -> Vector4: return Vector4(_float(), _float(), _float(), _float())
 	var basis := Basis(space.call(), space.call(), space.call())
 	var all := [
 		_random.randf() < 0.5,
-		_whole(),
-		_real(),
+		_integer(),
+		_float(),
 		_text(),
 		flat.call(),
-		Vector2i(_whole(), _whole()),
+		Vector2i(_integer(), _integer()),
 		Rect2(flat.call(), flat.call()),
-		Rect2i(_whole(), _whole(), _whole(), _whole()),
+		Rect2i(_integer(), _integer(), _integer(), _integer()),
 		space.call(),
-		Vector3i(_whole(), _whole(), _whole()),
+		Vector3i(_integer(), _integer(), _integer()),
 		Transform2D(flat.call(), flat.call(), flat.call()),
 		four.call(),
-		Vector4i(_whole(), _whole(), _whole(), _whole()),
-		Plane(_real(), _real(), _real(), _real()),
-		Quaternion(_real(), _real(), _real(), _real()),
+		Vector4i(_integer(), _integer(), _integer(), _integer()),
+		Plane(_float(), _float(), _float(), _float()),
+		Quaternion(_float(), _float(), _float(), _float()),
 		AABB(space.call(), space.call()),
 		basis,
 		Transform3D(basis, space.call()),
 		Projection(four.call(), four.call(), four.call(), four.call()),
-		Color(_real(), _real(), _real(), _real()),
+		Color(_float(), _float(), _float(), _float()),
 		StringName(_text()),
 		NodePath(_pick(["", "a/b", "/root/é:position:x", "../%Unique", ":x"])),
 	]

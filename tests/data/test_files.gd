@@ -1,5 +1,6 @@
 extends "res://tests/data/data_case.gd"
-## The singleton's constants, its reads and writes, and Godot's own ways to the same files.
+## The singleton's constants, reads and writes, and Godot's own loading and saving of the same
+## files.
 
 
 func test_constants() -> void:
@@ -79,7 +80,9 @@ func test_edited_text_reads_the_same() -> void:
 
 func test_a_property_takes_what_a_person_would_write_for_it() -> void:
 	var note: DataTestNote = accepted(note_text("'ratio': 2, 'count': 3.0, 'numbers': [4]"))
-	check_eq(exactly([note.ratio, note.count, note.numbers]), exactly([2.0, 3, [4] as Array[int]]))
+	check_eq(
+		exact_text([note.ratio, note.count, note.numbers]), exact_text([2.0, 3, [4] as Array[int]])
+	)
 
 
 func test_a_backup_is_the_file_that_was_replaced() -> void:
@@ -128,7 +131,7 @@ func test_load_refuses_what_read_does() -> void:
 	check_eq(load(write_file("bad.hmap", file_text("{'$class': 'DataTestForbidden'}"))), null)
 
 
-func test_eight_threads_get_their_own_answers() -> void:
+func test_eight_threads_get_their_own_results() -> void:
 	var threads: Array[Thread] = []
 	var common := saved(read_text(world(cube().repeat(50))), false, "common.hmap")
 	var paths := []
@@ -141,11 +144,11 @@ func test_eight_threads_get_their_own_answers() -> void:
 		paths.append([common, saved(map, number % 2 == 0, "%d.hmap" % number), lacking, bad])
 	for number in 8:
 		threads.append(Thread.new())
-		threads[-1].start(_right_answers.bind(number, paths[number]))
+		threads[-1].start(_count_right_results.bind(number, paths[number]))
 	check_eq(threads.map(func(it): return it.wait_to_finish()), [25, 25, 25, 25, 25, 25, 25, 25])
 
 
-static func _right_answers(number: int, paths: Array) -> int:
+static func _count_right_results(number: int, paths: Array) -> int:
 	var right := 0
 	for _round in 25:
 		var reports := paths.map(HammeriteDataFile.read_report)

@@ -1,5 +1,5 @@
 extends "res://tests/data/data_case.gd"
-## A file makes only what is allowed, and a bad one makes nothing.
+## A file creates only objects of allowed classes, and a bad file creates nothing.
 
 const FORBIDDEN := "{'$class': 'DataTestForbidden'}"
 

@@ -1,5 +1,6 @@
 extends "res://tests/data/data_case.gd"
-## A stranger's file has only those resources loaded that it may have, so no other's script runs.
+## An untrusted file loads only the resources that it is allowed, so no other resource's script
+## runs.
 
 const FILES := "res://tests/data/files/"
 const ITEMS: Array[String] = ["item.tres", "item_by_hand.tres", "item_compressed.res"]
@@ -117,7 +118,7 @@ func test_an_upgrade_loads_no_more_than_the_read() -> void:
 	check_eq(_scripts_run(), 0)
 
 
-func test_shared_dirs_or_the_games_word_give_the_rest() -> void:
+func test_shared_dirs_or_the_trusted_argument_give_the_rest() -> void:
 	var more := "'custom_data': {'a': %s, 'b': %s}," % [_mark("item.tres"), _mark("scene.tscn")]
 	var path := write_file("a.hmap", map_text(entity_record("worldspawn"), more))
 	var map_3d := new_map_3d()

@@ -1,5 +1,5 @@
 extends "res://tests/editor/editor_case.gd"
-## A stranger's map does not become trusted by being saved under `res://`.
+## An untrusted map does not become trusted by being saved under `res://`.
 
 const KEY := &"_untrusted_map"
 const ITEM := "res://tests/data/files/item.tres"
@@ -60,7 +60,7 @@ func test_nor_does_a_scene() -> void:
 	node.free()
 
 
-func test_its_resources_and_its_instances_stay_a_strangers() -> void:
+func test_its_resources_and_its_instances_stay_untrusted() -> void:
 	if not _can_write():
 		return
 	write_file("room.map", "// {\n" + world(cube()))

@@ -1,5 +1,5 @@
 extends "res://tests/data/data_case.gd"
-## What a game lacks is carried, and saved again whole.
+## Data of a class that the game lacks is kept, and saved again unchanged.
 
 const RandomValues := preload("res://tests/data/random_values.gd")
 

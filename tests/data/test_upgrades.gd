@@ -43,7 +43,7 @@ func test_an_upgrade_reads_plain_values_and_moves_objects() -> void:
 	var upgrade := func(values: Dictionary) -> Dictionary:
 		if values.other != null:
 			var plain: Variant = HammeriteDataFile.upgrade_get(values, "anything")
-			seen.append(exactly(plain))
+			seen.append(exact_text(plain))
 			seen.append(HammeriteDataFile.upgrade_get(values, "other", "an object"))
 			seen.append(HammeriteDataFile.upgrade_get(values, "absent"))
 			HammeriteDataFile.upgrade_set(values, "anything", {"$ref": plain})
@@ -54,8 +54,8 @@ func test_an_upgrade_reads_plain_values_and_moves_objects() -> void:
 	for path: String in paths:
 		seen.clear()
 		var read: DataTestNote = HammeriteDataFile.read(path)
-		check_eq(seen, [exactly(list), "an object", null])
-		check_eq(exactly(read.anything), exactly({"$ref": list}))
+		check_eq(seen, [exact_text(list), "an object", null])
+		check_eq(exact_text(read.anything), exact_text({"$ref": list}))
 		check_eq([read.other, read.others.size()], [null, 1])
 
 
@@ -71,11 +71,11 @@ func test_upgrade_set_refuses_an_object_and_a_bomb() -> void:
 	check(values.is_empty())
 
 
-func test_what_an_upgrade_answers_is_checked() -> void:
+func test_what_an_upgrade_returns_is_checked() -> void:
 	var answers := [null]
 	HammeriteDataFile.add_upgrade(NOTE, func(_values: Dictionary) -> Variant: return answers[0])
 	for case: Array in [
-		[null, "did not answer with a Dictionary"],
+		[null, "did not return a Dictionary"],
 		[{"anything": Gradient.new()}, "gave what cannot be saved"],
 		[{"anything": {"$class": "DataTestForbidden"}}, "is not allowed"],
 		[{"anything": {"$ref": "1"}}, "leads to nothing"],
@@ -85,7 +85,7 @@ func test_what_an_upgrade_answers_is_checked() -> void:
 		check_refused(note_text("'count': 1"), case[1])
 
 
-## The last test of data files, so that the run's clean exit proves it.
+## This is the last test of data files, so that the run's clean exit proves it.
 func test_a_lambda_may_still_be_registered_at_exit() -> void:
 	var held := Gradient.new()
 	HammeriteDataFile.add_upgrade(&"LeftBehind", func(_values): return {"held": held})

@@ -25,7 +25,7 @@ func test_the_comparison_tells_near_things_apart() -> void:
 	values += [[shared, shared], {"a": 1, "b": 1}, {"b": 1, "a": 1}, {&"a": 1, "b": 1}]
 	var texts := {}
 	for value: Variant in values:
-		texts[exactly(value)] = true
+		texts[exact_text(value)] = true
 	check_eq(texts.size(), values.size())
 	check_survives(values)
 
@@ -43,7 +43,7 @@ func test_cycles() -> void:
 	note.others = [note]
 	array.append_array([array, dictionary, note, note.others])
 	for copy: DataTestNote in copies(note):
-		check_eq(exactly(copy), exactly(note))
+		check_eq(exact_text(copy), exact_text(note))
 		copy.anything.array.clear()
 		copy.others.clear()
 	array.clear()
@@ -72,7 +72,7 @@ func test_typed_properties_and_metadata() -> void:
 	note.set_meta(&"colour", Color.RED)
 	note.unsaved = "changed"
 	for copy: DataTestNote in copies(note):
-		check_eq(exactly(copy), exactly(note))
+		check_eq(exact_text(copy), exact_text(note))
 		check_eq(copy.unsaved, "as made")
 
 

@@ -61,7 +61,7 @@ func test_the_prefab_sets() -> void:
 
 func test_the_values() -> void:
 	for note: DataTestNote in _both("hcache"):
-		check_eq(exactly(note.anything), exactly(values()))
+		check_eq(exact_text(note.anything), exact_text(values()))
 
 
 ## A worldspawn with each kind of geometry and projection.

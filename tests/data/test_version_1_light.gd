@@ -5,10 +5,10 @@ extends "res://tests/light/light_case.gd"
 func test_the_bake_opens_lit_whole_and_up_to_date() -> void:
 	var map_3d := new_map_3d()
 	check_eq(map_3d.load_map("res://tests/data/version_1/baked.hmap"), OK, map_3d.error)
-	check_eq(complaints(map_3d.warnings), [])
-	# A polygon that cannot find its light dates the bake too.
+	check_eq(other_warnings(map_3d.warnings), [])
+	# The bake would also be out of date if a polygon could not find its light.
 	check_eq([map_3d.has_baked_light(), map_3d.is_light_out_of_date()], [true, false])
-	check_eq(standing(map_3d, "Light3D"), [])
+	check_eq(live_nodes(map_3d, "Light3D"), [])
 	var both := map_3d.sample_light(SPOT, Vector3.UP)
 	check(both.r > 0.1 and both.g > 0.1, str(both))
 	map_3d.get_light_group("red").modulation = 0

@@ -7,7 +7,7 @@ const ROOT := "res://addons/hammerite/entities/"
 const END := "<!-- end -->"
 
 
-## [param page] with each of its blocks written anew.
+## Returns [param page] with each of its generated blocks written again.
 static func refresh(page: String) -> String:
 	var blocks := RegEx.create_from_string("(?s)(<!-- generated: (.*?) -->).*?" + END)
 	var found := blocks.search_all(page)
@@ -35,17 +35,20 @@ static func _section(type: HammeriteEntityType) -> Array[String]:
 	var base := type.base_type
 	while base and base.is_abstract:
 		base = base.base_type
-	var about := _comment(type.entity_script, r"\nextends \w+\n((?:##.*\n)+)")
+	var description := _comment(type.entity_script, r"\nextends \w+\n((?:##.*\n)+)")
 	if base:
-		about += " It has all that [`%s`](#%s) has." % [base.classname, base.classname]
-	var parts: Array[String] = ["### `%s`" % type.classname, about]
-	var keys := _own(_key_rows, type, base)
+		description += (
+			" It also has the keys, inputs and outputs of [`%s`](#%s)."
+			% [base.classname, base.classname]
+		)
+	var parts: Array[String] = ["### `%s`" % type.classname, description]
+	var keys := _without_inherited(_key_rows, type, base)
 	if keys:
 		parts.append("| Key | Default | Meaning |\n| --- | --- | --- |\n" + "\n".join(keys))
 	var lists: Array[String] = []
-	lists.append_array(_wires("Inputs", _own(_inputs, type, base)))
-	lists.append_array(_wires("Outputs", _own(_outputs, type, base)))
-	var aliases := _own(_aliases, type, base)
+	lists.append_array(_member_list("Inputs", _without_inherited(_inputs, type, base)))
+	lists.append_array(_member_list("Outputs", _without_inherited(_outputs, type, base)))
+	var aliases := _without_inherited(_aliases, type, base)
 	if aliases:
 		lists.append("- Source's names: " + ", ".join(aliases))
 	if lists:
@@ -53,35 +56,42 @@ static func _section(type: HammeriteEntityType) -> Array[String]:
 	return parts
 
 
-## What [param list] gives for the type, less what it gives for the base.
-static func _own(list: Callable, type: HammeriteEntityType, base: HammeriteEntityType) -> Array:
+## Returns what [param list] gives for the type, without what it gives for the base.
+static func _without_inherited(
+	list: Callable, type: HammeriteEntityType, base: HammeriteEntityType
+) -> Array:
 	var inherited: Array = list.call(base) if base else []
 	return list.call(type).filter(func(item: Variant) -> bool: return item not in inherited)
 
 
 static func _key_rows(type: HammeriteEntityType) -> Array:
-	var blank := HammeriteEntity.new()
-	blank.classname = type.classname
+	var default_entity := HammeriteEntity.new()
+	default_entity.classname = type.classname
 	var rows := []
 	for key in type.get_property_keys().slice(1):
 		var info := type.get_property_info(key)
-		var default := blank.get_property_text(key)
+		var default := default_entity.get_property_text(key)
 		var meaning: String = (info.help + " " + _choices(info)).strip_edges().replace("|", "\\|")
 		rows.append("| `%s` | %s | %s |" % [key, "`%s`" % default if default else "", meaning])
 	if type.turns:
-		rows.append("| `angles` | `0 0 0` | Pitch, yaw and roll; or give `angle` or `mangle`. |")
+		(
+			rows
+			. append(
+				"| `angles` | `0 0 0` | The pitch, yaw and roll, in degrees. `angle` or `mangle` also works. |"
+			)
+		)
 	if type.sizes:
-		rows.append("| `scale` | `1` | One factor, or one for each axis. |")
+		rows.append("| `scale` | `1` | The scale, as one factor or as one for each axis. |")
 	return rows
 
 
 static func _choices(info: Dictionary) -> String:
 	var options: PackedStringArray = info.hint_string.split(",")
 	if info.hint == PROPERTY_HINT_RANGE:
-		var most := "up" if "or_greater" in options else "to " + options[1].trim_suffix(".0")
-		return "From %s %s." % [options[0].trim_suffix(".0"), most]
+		var upper := "up" if "or_greater" in options else "to " + options[1].trim_suffix(".0")
+		return "The range is from %s %s." % [options[0].trim_suffix(".0"), upper]
 	if info.hint == PROPERTY_HINT_RESOURCE_TYPE:
-		return "The path of a resource: `%s`." % info.hint_string
+		return "The value is the path of a resource of the class `%s`." % info.hint_string
 	if info.hint not in [PROPERTY_HINT_ENUM, PROPERTY_HINT_FLAGS]:
 		return ""
 	var labels := PackedStringArray()
@@ -103,7 +113,7 @@ static func _outputs(type: HammeriteEntityType) -> Array:
 	return _members(type, "signal", type.get_outputs(), type.entity_script.get_script_signal_list())
 
 
-## Each one's signature and comment.
+## Returns the signature and the doc comment of each member.
 static func _members(
 	type: HammeriteEntityType, keyword: String, names: PackedStringArray, infos: Array[Dictionary]
 ) -> Array:
@@ -117,12 +127,12 @@ static func _members(
 				)
 		var listed := (" " + ", ".join(arguments)).replace(" _", " ").strip_edges()
 		var signature := "`%s(%s)`" % [name, listed] if arguments else "`%s`" % name
-		var pattern := r"((?:##.*\n)+)%s %s\b" % [keyword, name]
+		var pattern := r"((?:##.*\n)+)(?:@.*\n)?%s %s\b" % [keyword, name]
 		members.append([signature, _comment(type.entity_script, pattern)])
 	return members
 
 
-static func _wires(title: String, members: Array) -> Array[String]:
+static func _member_list(title: String, members: Array) -> Array[String]:
 	var lines: Array[String] = []
 	var signatures := PackedStringArray()
 	for member: Array in members:
@@ -145,7 +155,8 @@ static func _aliases(type: HammeriteEntityType) -> Array:
 	return aliases
 
 
-## The `##` lines that [param pattern] captures in the script or its nearest base, as Markdown.
+## Returns the `##` lines that [param pattern] captures in the script or its nearest base, as
+## Markdown.
 static func _comment(script: Script, pattern: String) -> String:
 	var found := RegEx.create_from_string(pattern).search(script.source_code)
 	if found == null:

@@ -43,7 +43,7 @@ func selected_box() -> AABB:
 	return editor.get_bounds(editor.get_selection())
 
 
-## In cubic metres.
+## Returns the total volume in cubic metres.
 static func volume(all: Array) -> float:
 	var sum := 0.0
 	for brush: HammeriteBrush in all:
@@ -55,7 +55,8 @@ static func volume(all: Array) -> float:
 	return sum
 
 
-## The command is refused with `reason`, and leaves the map, the selection and the history alone.
+## Checks that the command is refused with `reason`, and leaves the map, the selection and the
+## history unchanged.
 func check_refused(command: Callable, reason: String) -> void:
 	var state := func(): return [document(), editor.get_selection(), editor.get_undo_title()]
 	var before: Array = state.call()
@@ -64,7 +65,7 @@ func check_refused(command: Callable, reason: String) -> void:
 	check_eq(state.call(), before, reason)
 
 
-## A button wired to a door, and a lamp.
+## Returns a map with a lamp, and a button that is wired to a door.
 static func wired_text() -> String:
 	var door := entity_text("func_door", {"targetname": "door"}, cube(Vector3(2, 0, 0)))
 	var keys := {"targetname": "button", "out.pressed": "door,open"}

@@ -50,7 +50,7 @@ func test_what_an_omitted_layer_holds_is_pasted_omitted() -> void:
 	check_eq([brushes().size(), drawn_bounds(level)], [2, METRE])
 
 
-func test_pasted_text_is_a_strangers_even_in_the_games_own_map() -> void:
+func test_pasted_text_is_untrusted_even_in_the_games_own_map() -> void:
 	edit()
 	level.map.trusted = true
 	var outside := Node.new()

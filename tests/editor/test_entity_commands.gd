@@ -2,8 +2,8 @@ extends "editor_case.gd"
 
 const GIZMO_PROBE := """
 var asked := 0
-@export var is_shy := true
-func _draws_editor_gizmos_only_when_picked(): return is_shy
+@export var only_when_picked := true
+func _draws_editor_gizmos_only_when_picked(): return only_when_picked
 func _draw_editor_gizmos(_gizmos): asked += 1
 """
 
@@ -146,7 +146,7 @@ func test_problems_name_their_objects() -> void:
 	)
 
 
-func test_the_leak_is_found_and_mended() -> void:
+func test_the_leak_is_found_and_fixed() -> void:
 	edit(room_text())
 	check_eq(editor.find_leak(), [])
 	editor.select([brushes()[5]])
@@ -158,7 +158,7 @@ func test_the_leak_is_found_and_mended() -> void:
 
 func test_an_entity_that_draws_only_when_picked_is_not_asked() -> void:
 	define("HammeritePointEntityNode3D", GIZMO_PROBE)
-	edit(world() + entity_text("probe").repeat(2) + entity_text("probe", {"is_shy": 0}))
+	edit(world() + entity_text("probe").repeat(2) + entity_text("probe", {"only_when_picked": 0}))
 	editor.open()
 	editor.select([level.map.entities[1]])
 	await frames(3)

@@ -1,5 +1,5 @@
-extends "hands_case.gd"
-## The open editor, and a game that pauses, reloads or has its own ideas.
+extends "input_case.gd"
+## The editor is open over a game that pauses, reloads or changes the same settings.
 
 
 func _autosaves() -> Array:
@@ -19,6 +19,35 @@ func test_it_follows_what_the_game_does_to_the_map() -> void:
 	await frames(3)
 	check_eq(part("Selection").text, "")
 	check(get_tree().auto_accept_quit)
+
+
+func test_gizmos_that_are_kept_are_drawn_again_only_when_they_may_differ() -> void:
+	var body := """var asked := 0
+static func _define_type(type): type.redraws_gizmos = false
+func _draw_editor_gizmos(gizmos):
+	asked += 1
+	gizmos.draw_line(position, position + Vector3.UP)
+	gizmos.draw_label(position, "probe")"""
+	define("HammeritePointEntityNode3D", body)
+	await open_over(world() + entity_text("probe"), false)
+	var entity: HammeriteEntity = of_class("probe")[0]
+	var node = level.get_entity_node(entity)
+	var gizmos := HammeriteGizmoBuffer.new()
+	var kept_points := func() -> Array:
+		gizmos.clear()
+		var meshes := editor.draw_gizmos(gizmos, []).filter(func(it): return it.get_surface_count())
+		return meshes.map(func(it): return it.surface_get_arrays(0)[Mesh.ARRAY_VERTEX][0])
+	await frames(5)
+	check_eq([kept_points.call(), node.asked], [[Vector3.ZERO], 1])
+	check_eq([gizmos.get_line_count(), gizmos.get_labels().size()], [0, 1])
+	entity.set_property("origin", Vector3.RIGHT)
+	check_eq([kept_points.call(), node.asked], [[Vector3.RIGHT], 2])
+	editor.select([entity])
+	await frames(3)
+	check(node.asked >= 4, "a selected entity draws in every frame")
+	editor.select([])
+	entity.visible = false
+	check_eq(kept_points.call(), [])
 
 
 func test_gizmos_are_drawn_again_after_a_build() -> void:
@@ -56,12 +85,12 @@ func test_a_game_that_has_stopped_its_clock_stays_so() -> void:
 	Engine.time_scale = 0.0
 	get_tree().paused = true
 	await open_over(world(), false)
-	await move(place_of(part("Solid")))
-	var start: Vector3 = part("Solid").camera.position
+	await move(screen_position(part("Perspective")))
+	var start: Vector3 = part("Perspective").camera.position
 	hold("W", true)
 	await frames(3)
 	hold("W", false)
-	check(part("Solid").camera.position != start)
+	check(part("Perspective").camera.position != start)
 	await press("F2")
 	check_eq([Engine.time_scale, get_tree().paused], [0.0, true])
 	Engine.time_scale = 1.0
@@ -83,10 +112,13 @@ func test_a_level_that_is_moved_turned_and_scaled_is_drawn_on() -> void:
 	build_text(world(), level)
 	editor = new_editor()
 	await press("F2")
-	var camera: Camera3D = part("Solid").camera
+	var camera: Camera3D = part("Perspective").camera
 	var corners := [Vector3(0.4, 0, 0.4), Vector3(2, 0, 1.2)].map(
 		func(it):
-			return part("Solid").global_position + camera.unproject_position(level.transform * it)
+			return (
+				part("Perspective").global_position
+				+ camera.unproject_position(level.transform * it)
+			)
 	)
 	await drag(corners[0], corners[1])
 	check_near(selected_box(), AABB(Vector3(0.4, 0, 0.4), Vector3(1.6, 0.4, 0.8)))
@@ -121,9 +153,9 @@ func test_a_bake_that_cannot_start_or_is_cancelled_gives_the_screen_back() -> vo
 	await press("Escape")
 	check_eq([part("Baking"), level.has_baked_light()], [null, false])
 	expect_error("cannot be baked")
-	var endings := endings_of(level)
+	var results := record_results(level)
 	level.build_async()
 	await press("F6")
-	await until_ended(endings)
+	await wait_for_results(results)
 	await frames()
 	check_eq(part("Baking"), null)

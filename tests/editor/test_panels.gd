@@ -1,4 +1,4 @@
-extends "hands_case.gd"
+extends "input_case.gd"
 
 const TYPED_PROBE := """
 @export var is_on := true
@@ -16,15 +16,15 @@ func _open_on(targetnames: Array, tab: String) -> void:
 	await show_tab(tab)
 
 
-func _until_settled() -> void:
+func _wait_for_refresh() -> void:
 	await frames(40)
 
 
-func _place_of_row(tree: Tree, text: String, column := 0) -> Vector2:
+func _position_of_row(tree: Tree, text: String, column := 0) -> Vector2:
 	var row := tree.get_root()
 	while not row.get_text(0).begins_with(text):
 		row = row.get_next_in_tree()
-	return place_of(tree, tree.get_item_area_rect(row, column).get_center())
+	return screen_position(tree, tree.get_item_area_rect(row, column).get_center())
 
 
 func test_each_type_has_its_control_and_shows_its_default() -> void:
@@ -114,7 +114,7 @@ func _graph_node(targetname: String) -> GraphNode:
 func test_the_logic_graph_wires_ports_and_takes_any_count() -> void:
 	await _open_on(["button", "lamp"], "Entity/Keys")
 	await press("F3")
-	await _until_settled()
+	await _wait_for_refresh()
 	check_eq(part("Graph").connections.size(), 1)
 	var from := _graph_node("button")
 	var to := _graph_node("lamp")
@@ -122,10 +122,10 @@ func test_the_logic_graph_wires_ports_and_takes_any_count() -> void:
 	await frames()
 	var ends := [from.outputs[0], "lamp", to.inputs[0]]
 	await drag(
-		place_of(from, from.get_output_port_position(0)),
-		place_of(to, to.get_input_port_position(0))
+		screen_position(from, from.get_output_port_position(0)),
+		screen_position(to, to.get_input_port_position(0))
 	)
-	await _until_settled()
+	await _wait_for_refresh()
 	var wire := named("button").connections[-1]
 	check_eq([wire.output, wire.target, wire.input], ends)
 	check_eq(part("Graph").connections.size(), 2)
@@ -150,12 +150,12 @@ func test_the_runtime_panel_triggers_pauses_and_resets_and_calls_light_up() -> v
 
 func test_the_outliner_selects_hides_and_omits() -> void:
 	await _open_on([], "Outliner")
-	await _until_settled()
-	await click(_place_of_row(part("Tree"), "door"))
+	await _wait_for_refresh()
+	await click(_position_of_row(part("Tree"), "door"))
 	check_eq(editor.get_selection(), [named("door")])
 	for change in [["lamp", 1], ["button", 3]]:
-		await click(_place_of_row(part("Tree"), change[0], change[1]))
-		await _until_settled()
+		await click(_position_of_row(part("Tree"), change[0], change[1]))
+		await _wait_for_refresh()
 	check_eq([named("lamp").visible, named("button").omit], [false, true])
 
 
@@ -163,12 +163,12 @@ func test_a_click_on_a_problem_goes_to_it() -> void:
 	var keys := {"out.triggered": "nobody,open", "origin": "3200 0 0"}
 	await open_over(world() + entity_text("logic_relay", keys), false)
 	await press("F4")
-	await _until_settled()
+	await _wait_for_refresh()
 	var list: ItemList = find(func(node): return node is ItemList, part("Problems"))
 	check_has(list.get_item_text(0), "nobody")
-	await click(place_of(list, list.get_item_rect(0).get_center()))
+	await click(screen_position(list, list.get_item_rect(0).get_center()))
 	check_eq(editor.get_selection(), of_class("logic_relay"))
-	check(part("Solid").camera.position.distance_to(Vector3(0, 0, 100)) < 5)
+	check(part("Perspective").camera.position.distance_to(Vector3(0, 0, 100)) < 5)
 
 
 func test_the_browser_finds_a_texture_and_paints_with_it() -> void:
@@ -191,8 +191,8 @@ func test_a_prefab_is_saved_to_its_set_and_placed() -> void:
 		editor.maps_dir.path_join("prefabs.hprefabs")
 	)
 	check_eq(saved.get_prefab_names(), ["Gate"])
-	await click(place_of(part("List"), part("List").get_item_rect(0).get_center()))
-	await click(at("Solid", Vector3(-1.5, 0, -2.5)))
+	await click(screen_position(part("List"), part("List").get_item_rect(0).get_center()))
+	await click(at("Perspective", Vector3(-1.5, 0, -2.5)))
 	check_eq(selected_box(), AABB(Vector3(-3, 0, -3), Vector3(3, 1, 1)))
 
 

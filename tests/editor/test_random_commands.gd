@@ -1,5 +1,5 @@
 extends "editor_case.gd"
-## Seeded runs of commands, many of which cannot be done.
+## Seeded runs of random commands, many of which are refused.
 
 const RUNS := 8
 const COMMANDS := 60
@@ -74,11 +74,11 @@ func _command() -> Callable:
 func _check_state(expected: String, what: String) -> void:
 	check(document() == expected, what)
 	await frames(1)
-	check_as_built_afresh(level, what)
+	check_matches_fresh_build(level, what)
 	_check_view(what)
 
 
-## The editor follows edits piece by piece, and must show what a new one would.
+## The editor updates its views incrementally, and must show what a new editor would.
 func _check_view(what: String) -> void:
 	var fresh := new_editor()
 	editor.shows_tool_brushes = _random.randf() < 0.8

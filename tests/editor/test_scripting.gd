@@ -1,5 +1,5 @@
 extends "editor_case.gd"
-## A game that calls the editor from its signals and hooks, and edits the map beside it.
+## A game calls the editor from its signals and hooks, and edits the map while the editor is open.
 
 const MEDDLER := """
 static var meddle: Callable
@@ -21,7 +21,7 @@ func test_a_handler_may_save_after_each_edit() -> void:
 	check_eq(saves, [true, true], "for the edit, and for the save that changed what is saved")
 
 
-func test_handlers_that_set_themselves_off_come_to_an_end() -> void:
+func test_handlers_that_trigger_themselves_come_to_an_end() -> void:
 	edit()
 	editor.edited.connect(func(): editor.create_layer("More"))
 	editor.refused.connect(func(_reason): editor.redo())
@@ -90,19 +90,19 @@ func test_it_leaves_a_level_that_is_loading_alone() -> void:
 	level = new_map_3d()
 	editor = new_editor()
 	check(not editor.is_modified() and editor.get_selection().is_empty() and level.map == null)
-	var endings := endings_of(level)
+	var results := record_results(level)
 	level.load_map_async(write_file("a.map", wired_text()))
 	editor.open()
 	check(not editor.is_open() and not editor.create_brush(METRE, "wall"))
 	check_has(editor.error, "loading")
-	await until_ended(endings)
+	await wait_for_results(results)
 	check(named("door"))
 
 
 func test_odd_arguments_are_refused() -> void:
-	var stranger := read_text(wired_text())
+	var other_map := read_text(wired_text())
 	var freed := Node.new()
-	var objects := [null, 3, "door", freed, stranger.entities[1], stranger.entities[0].brushes[0]]
+	var objects := [null, 3, "door", freed, other_map.entities[1], other_map.entities[0].brushes[0]]
 	freed.free()
 	edit(wired_text())
 	editor.select(objects)
@@ -135,7 +135,7 @@ func test_odd_arguments_are_refused() -> void:
 		editor.set_selection_property.bind("hook", frames),
 		editor.set_objects_property.bind(objects, "omit", true),
 		editor.create_connection.bind(objects[4], "opened", "lamp", "toggle"),
-		editor.delete_connection.bind(stranger.entities[2].connections[0]),
+		editor.delete_connection.bind(other_map.entities[2].connections[0]),
 		editor.set_connection_property.bind(named("button").connections[0], "delay", NAN),
 		editor.move_handle.bind(null, &"end", Vector3.ZERO),
 		editor.set_runtime_property.bind(objects[4], &"progress", 1.0),

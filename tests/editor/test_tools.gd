@@ -1,20 +1,20 @@
-extends "hands_case.gd"
-## Each tool, by mouse and keys. The solid view starts at (-6, 5, -6) and looks at the origin.
+extends "input_case.gd"
+## Each tool, by mouse and keys. The perspective view starts at (-6, 5, -6) and looks at the origin.
 
 const TWO := AABB(Vector3.ZERO, Vector3.ONE * 2)
 
 
 func _open_on_a_box() -> HammeriteBrush:
 	await open_over(world(box(Vector3.ZERO, Vector3.ONE * 64)))
-	await click(at("Solid", Vector3(1, 2, 1)))
+	await click(at("Perspective", Vector3(1, 2, 1)))
 	return brushes()[0]
 
 
 func test_clicks_select_objects_and_faces_and_the_pointer_shows_which() -> void:
 	await open_over(wired_text())
-	var door := at("Solid", Vector3(2.5, 1, 0.5))
+	var door := at("Perspective", Vector3(2.5, 1, 0.5))
 	await move(door)
-	check_eq(part("Workspace").desk.hovered, [named("door")])
+	check_eq(part("Workspace").state.hovered, [named("door")])
 	await click(door)
 	await click(at("Top", Vector3(4.5, 0, 0.5)), "Ctrl")
 	check_eq(editor.get_selection(), [named("door"), named("button")])
@@ -28,12 +28,12 @@ func test_clicks_select_objects_and_faces_and_the_pointer_shows_which() -> void:
 	check_eq(editor.get_undo_title(), "")
 
 
-func test_a_drag_in_the_solid_view_draws_on_the_grid_and_alt_raises_it() -> void:
+func test_a_drag_in_the_perspective_view_draws_on_the_grid_and_alt_raises_it() -> void:
 	await open_over(world(), false)
-	await move(at("Solid", Vector3(0.1, 0, -0.1)))
+	await move(at("Perspective", Vector3(0.1, 0, -0.1)))
 	await mouse(MOUSE_BUTTON_LEFT, true)
-	await move(at("Solid", Vector3(1.9, 0, 3.1)))
-	await move(at("Solid", Vector3(2, 1.5, 3)), "Alt")
+	await move(at("Perspective", Vector3(1.9, 0, 3.1)))
+	await move(at("Perspective", Vector3(2, 1.5, 3)), "Alt")
 	await mouse(MOUSE_BUTTON_LEFT, false, "Alt")
 	check_eq(selected_box(), AABB(Vector3.ZERO, Vector3(2, 1.5, 3)))
 	await press("Ctrl+Z")
@@ -42,7 +42,7 @@ func test_a_drag_in_the_solid_view_draws_on_the_grid_and_alt_raises_it() -> void
 
 func test_moving_copying_nudging_and_cancelling() -> void:
 	await _open_on_a_box()
-	await drag_in("Solid", Vector3(1, 2, 1), Vector3(2, 2, -1))
+	await drag_in("Perspective", Vector3(1, 2, 1), Vector3(2, 2, -1))
 	check_eq(selected_box().position, Vector3(1, 0, -2))
 	await drag_in("Top", Vector3(2, 0, -1), Vector3(2, 0, 3), "Ctrl")
 	check_eq([brushes().size(), selected_box().position], [2, Vector3(1, 0, 2)])
@@ -97,7 +97,7 @@ func test_the_vertex_edge_and_face_tools() -> void:
 	var volumes := []
 	for key in drags:
 		await press(key)
-		await drag_in("Solid", drags[key], drags[key] + Vector3.LEFT)
+		await drag_in("Perspective", drags[key], drags[key] + Vector3.LEFT)
 		check_eq(selected_box(), TWO.expand(Vector3.LEFT), key)
 		volumes.append(snappedf(volume([brush]), 0.01))
 		await press("Ctrl+Z")
@@ -121,9 +121,9 @@ func test_the_clip_tool_keeps_either_side_or_both() -> void:
 func test_a_texture_is_picked_up_and_painted() -> void:
 	await open_over(wired_text())
 	await press("P")
-	await click(at("Solid", Vector3(-2, 0, -2)), "Alt")
-	await click(at("Solid", Vector3(2.5, 1, 0.5)))
-	await click(at("Solid", Vector3(4.5, 1, 0.5)), "Shift")
+	await click(at("Perspective", Vector3(-2, 0, -2)), "Alt")
+	await click(at("Perspective", Vector3(2.5, 1, 0.5)))
+	await click(at("Perspective", Vector3(4.5, 1, 0.5)), "Shift")
 	var painted := func(targetname):
 		return (
 			named(targetname).brushes[0].faces.filter(func(it): return it.texture == "floor").size()
@@ -131,11 +131,11 @@ func test_a_texture_is_picked_up_and_painted() -> void:
 	check_eq(["door", "button"].map(painted), [1, 6])
 
 
-func test_the_camera_flies_and_a_flat_view_pans_and_zooms() -> void:
+func test_the_camera_flies_and_an_orthogonal_view_pans_and_zooms() -> void:
 	await open_over()
-	var camera: Camera3D = part("Solid").camera
+	var camera: Camera3D = part("Perspective").camera
 	var before := camera.transform
-	await move(at("Solid", Vector3.ZERO))
+	await move(at("Perspective", Vector3.ZERO))
 	hold("W", true)
 	await frames(6)
 	hold("W", false)

@@ -1,4 +1,4 @@
-extends "hands_case.gd"
+extends "input_case.gd"
 ## Opening and closing, and all that keeps work from being lost.
 
 
@@ -21,7 +21,7 @@ func _open_with_an_edit() -> void:
 	editor.create_brush(METRE, "wall")
 
 
-func test_it_stops_the_world_and_hands_it_back() -> void:
+func test_it_stops_the_world_and_resumes_it() -> void:
 	edit(wired_text())
 	var door := level.get_entity_node(named("door"))
 	door.open()
@@ -38,7 +38,7 @@ func test_it_stops_the_world_and_hands_it_back() -> void:
 	check(door.progress > reached and reached > 0.0)
 
 
-func test_a_game_of_few_pixels_gives_it_the_whole_window() -> void:
+func test_a_low_resolution_game_gives_it_the_whole_window() -> void:
 	var window := get_window()
 	var kept := [window.content_scale_mode, window.content_scale_size]
 	window.content_scale_mode = Window.CONTENT_SCALE_MODE_VIEWPORT
@@ -59,10 +59,10 @@ func test_over_an_empty_map_it_does_not_follow_a_fallen_player() -> void:
 	camera.position.y = -500
 	add_child(camera)
 	await open_over()
-	check(part("Solid").camera.position.length() < 20)
+	check(part("Perspective").camera.position.length() < 20)
 
 
-func test_freeing_it_while_open_hands_the_world_back() -> void:
+func test_freeing_it_while_open_resumes_the_world() -> void:
 	await open_over(wired_text())
 	editor.free()
 	check_eq([level.editor_active, get_tree().paused, level.is_simulating()], [false, false, true])
@@ -81,7 +81,7 @@ func test_play_from_here_tells_the_game_where() -> void:
 	await open_over(wired_text())
 	var places := []
 	editor.play_requested.connect(places.append)
-	part("Solid").camera.position = Vector3(-3, 2, -3)
+	part("Perspective").camera.position = Vector3(-3, 2, -3)
 	await press("F5")
 	check_near(places[0].origin, Vector3(-3, 0, -3), 0.1)
 
@@ -166,9 +166,9 @@ func test_saving_a_map_with_unknown_classes_warns_first() -> void:
 func test_closing_the_window_in_a_drag_can_still_save() -> void:
 	await _open_with_an_edit()
 	editor.set_map_path(editor.maps_dir.path_join("a.hmap"))
-	await move(at("Solid", METRE.get_center()))
+	await move(at("Perspective", METRE.get_center()))
 	await mouse(MOUSE_BUTTON_LEFT, true)
-	await move(at("Solid", Vector3(-3, 0.5, 0)))
+	await move(at("Perspective", Vector3(-3, 0.5, 0)))
 	check(selected_box() != METRE)
 	editor.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
 	await mouse(MOUSE_BUTTON_LEFT, false)
@@ -179,14 +179,14 @@ func test_closing_the_window_in_a_drag_can_still_save() -> void:
 
 func test_a_map_is_saved_beside_its_source_and_typing_its_name_does_not_fly() -> void:
 	await _open_with_an_edit()
-	await move(place_of(part("Solid")))
-	var start: Vector3 = part("Solid").camera.position
+	await move(screen_position(part("Perspective")))
+	var start: Vector3 = part("Perspective").camera.position
 	await press("Ctrl+S")
 	check_eq(part("Chooser").current_dir, editor.get_map_path().get_base_dir())
 	hold("W", true)
 	await frames(3)
 	hold("W", false)
-	check_eq(part("Solid").camera.position, start)
+	check_eq(part("Perspective").camera.position, start)
 
 
 func test_whatever_would_change_the_file_is_unsaved_work() -> void:
@@ -268,10 +268,10 @@ func test_a_search_gives_the_keys_back() -> void:
 		check_eq([brushes().size(), part("Search").text], [1, "wa"], tab)
 		editor.redo()
 		await click(part("Search"))
-		await move(place_of(part("Solid")))
-		await move(place_of(part("Solid")) + Vector2.ONE)
-		var start: Vector3 = part("Solid").camera.position
+		await move(screen_position(part("Perspective")))
+		await move(screen_position(part("Perspective")) + Vector2.ONE)
+		var start: Vector3 = part("Perspective").camera.position
 		hold("W", true)
 		await frames(3)
 		hold("W", false)
-		check(part("Solid").camera.position != start and part("Search").text == "wa", tab)
+		check(part("Perspective").camera.position != start and part("Search").text == "wa", tab)

@@ -31,8 +31,8 @@ func _exit_tree() -> void:
 		HammeriteEntityTypes.unregister(classname)
 
 
-## The names of the hooks that were called since it was last asked.
-func heard() -> Array:
+## Returns the names of the hooks that were called since the last call of this method.
+func take_hook_names() -> Array:
 	var names := calls.map(func(entry): return entry[0])
 	calls.clear()
 	return names
@@ -76,7 +76,7 @@ func build_probe(base: String, keys := {}, map_3d: HammeriteMap3D = null) -> Nod
 	return map_3d.get_entity_node(map_3d.map.entities[1])
 
 
-## The node of a recorder, with the calls of its build forgotten.
+## Returns the node of a recorder, with the calls from its build cleared.
 func recorder(base: String, keys := {}) -> Node3D:
 	define_recorder(base)
 	var node := build_probe(base, keys)

@@ -143,7 +143,7 @@ func test_a_reset_builds_again_what_was_freed() -> void:
 func test_a_map_built_outside_the_tree_starts_when_it_enters() -> void:
 	define_recorder(BASES[0])
 	var map_3d := build_text(probe_text(BASES[0]), HammeriteMap3D.new())
-	check_eq(heard()[-1], "_set_editor_active")
+	check_eq(take_hook_names()[-1], "_set_editor_active")
 	add_child(map_3d)
 	check_eq(calls, [["_start_simulation", true]])
 

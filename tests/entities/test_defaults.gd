@@ -4,7 +4,7 @@ extends "res://tests/light/light_case.gd"
 const WALL := "HammeriteBrushEntityStaticBody3D"
 
 
-## A shelf between the lamp and the spot on the floor.
+## Returns whether a shelf of this class, between the lamp and the floor, casts a baked shadow.
 func _is_shaded(classname: String, keys := {}) -> bool:
 	var shelf := box(Vector3(0, 0, 40), Vector3(128, 128, 44))
 	var map_3d := baked(lit_room() + entity_text(classname, keys, shelf))

@@ -36,5 +36,5 @@ func test_the_editor_builds_bare_bases_and_shows_the_help() -> void:
 	check_has(lines, 'probe_tool ["%s", true, true] 2.0 2.0' % BRUSH_BASES[1])
 	check_eq(Array(lines).filter(func(line): return line.begins_with("triggered")).size(), 1)
 	check_has(lines, "running false")
-	for help in ["a volume that notices bodies", "Does the work of", "Its occluder, if its type"]:
+	for help in ["a volume which detects bodies", "Override this to", "The entity's occluder"]:
 		check_has(lines, help)

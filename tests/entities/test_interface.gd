@@ -98,7 +98,7 @@ func test_apply_entity_property_changes_the_node_and_not_the_entity() -> void:
 		)
 		calls.clear()
 		node.update_properties()
-		check_eq(heard(), [APPLY, APPLY, APPLY, "_update_properties"])
+		check_eq(take_hook_names(), [APPLY, APPLY, APPLY, "_update_properties"])
 		check_eq([node.speed, node.position], [2.0, PLACE])
 
 
@@ -154,7 +154,7 @@ func test_get_aabb_is_the_entitys_unless_it_is_replaced() -> void:
 		check_eq(recorder(base).get_aabb(), AABB(Vector3.ONE, Vector3.ONE * 7))
 
 
-func test_trigger_hands_over_the_impulse() -> void:
+func test_trigger_passes_on_the_impulse() -> void:
 	for base in BASES:
 		var node := recorder(base)
 		check(node.can_trigger(), base)
@@ -211,7 +211,9 @@ func _reset_runtime_properties(): charge = 1"""
 		node = recorder(base)
 		node.charge = 5
 		node.get_map_3d().reset_simulation()
-		check_eq([heard(), node.charge], [["_reset_simulation"], 5], "the override replaces it")
+		check_eq(
+			[take_hook_names(), node.charge], [["_reset_simulation"], 5], "the override replaces it"
+		)
 
 
 func test_the_map_starts_and_stops_what_can_simulate() -> void:
@@ -219,15 +221,15 @@ func test_the_map_starts_and_stops_what_can_simulate() -> void:
 		var node := recorder(base)
 		var map_3d: HammeriteMap3D = node.get_map_3d()
 		map_3d.start_simulation()
-		check_eq([heard(), map_3d.is_simulating()], [[], true], base)
+		check_eq([take_hook_names(), map_3d.is_simulating()], [[], true], base)
 		map_3d.stop_simulation()
 		map_3d.stop_simulation()
 		map_3d.start_simulation()
 		map_3d.stop_simulation()
-		check_eq(heard(), ["_stop_simulation", "_start_simulation", "_stop_simulation"])
+		check_eq(take_hook_names(), ["_stop_simulation", "_start_simulation", "_stop_simulation"])
 		node.simulates = false
 		map_3d.start_simulation()
-		check_eq(heard(), [])
+		check_eq(take_hook_names(), [])
 
 
 func test_editor_active_is_told_and_says_nothing_of_running() -> void:
@@ -242,7 +244,9 @@ func test_editor_active_is_told_and_says_nothing_of_running() -> void:
 		map_3d.editor_active = false
 		map_3d.start_simulation()
 		map_3d.editor_active = true
-		check_eq(heard(), ["_set_editor_active", "_start_simulation", "_set_editor_active"])
+		check_eq(
+			take_hook_names(), ["_set_editor_active", "_start_simulation", "_set_editor_active"]
+		)
 
 
 func test_a_node_built_into_a_running_world_is_started() -> void:
@@ -253,7 +257,7 @@ func test_a_node_built_into_a_running_world_is_started() -> void:
 			entity.classname = "probe"
 			map_3d.map.add_entity(entity)
 			await frames(1)
-			check_eq(heard()[-1], last, base)
+			check_eq(take_hook_names()[-1], last, base)
 			map_3d.stop_simulation()
 
 
@@ -264,7 +268,7 @@ func test_a_new_classname_asks_for_a_rebuild() -> void:
 		var entity: HammeriteEntity = node.entity
 		node.rebuild_requested.connect(func(): calls.append(["rebuild_requested"]))
 		entity.classname = "probe_lamp"
-		check_eq(heard(), ["rebuild_requested"], base)
+		check_eq(take_hook_names(), ["rebuild_requested"], base)
 		await frames()
 		check(not is_instance_valid(node) and map_3d.get_entity_node(entity) is ProbeLamp)
 
@@ -278,7 +282,7 @@ func test_request_rebuild_builds_the_node_again() -> void:
 		await frames()
 		check(not is_instance_valid(node), base)
 		node = map_3d.find_entity_nodes("a")[0]
-		check_eq([node.speed, node.name, heard()[-1]], [2.0, "a", "_start_simulation"])
+		check_eq([node.speed, node.name, take_hook_names()[-1]], [2.0, "a", "_start_simulation"])
 
 
 func test_visibility_and_drags_are_followed() -> void:

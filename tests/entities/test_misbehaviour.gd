@@ -2,7 +2,7 @@
 extends "res://tests/entities/entity_case.gd"
 ## Each thing that a script can do wrong, in each hook of each base and of a component.
 
-## The arguments of the method that each hook stands behind.
+## The arguments of the public method that calls each hook.
 const METHODS := {
 	"update_properties": [],
 	"apply_entity_property": [&"speed", 3],
@@ -31,10 +31,10 @@ const COMPONENT_HOOKS := ["_initialize", "_property_changed", "_tick"]
 const CALL := 'Engine.get_meta("probe_test").enter(%s, "%s")'
 
 var _hook := ""
-var _deed := Callable()
-## Whether the deed is done on every call of the hook, or only on the first.
+var _action := Callable()
+## Whether the action is done on every call of the hook, or only on the first.
 var _repeats := false
-## The maps in which the deed was done, by id.
+## The maps in which the action was done, by instance id.
 var _done := {}
 
 
@@ -43,7 +43,7 @@ func enter(node: Node, hook: String) -> Variant:
 	if hook != _hook or map_3d == null or (_done.has(map_3d.get_instance_id()) and not _repeats):
 		return true if hook.begins_with("_can_") else null
 	_done[map_3d.get_instance_id()] = true
-	return _deed.call(node, map_3d)
+	return _action.call(node, map_3d)
 
 
 func test_calling_back() -> void:
@@ -65,7 +65,7 @@ func test_awaiting() -> void:
 	await _in_every_hook(func(_node, _map_3d): return null, "%s\n\t" + wait + "\n\treturn true")
 
 
-func test_answering_with_the_wrong_type() -> void:
+func test_returning_the_wrong_type() -> void:
 	var freed := Node.new()
 	var typed: Dictionary[int, Vector3] = {1: Vector3.INF}
 	var answers := [
@@ -77,8 +77,8 @@ func test_answering_with_the_wrong_type() -> void:
 		var answer := func(_node, _map_3d): return answers[index]
 		await _in_hooks(_hooks(), answer, [BASES[index % BASES.size()]], "return %s")
 	_hook = "_get_editor_handles"
-	_deed = func(_node, _map_3d): return [1, HammeriteEditorHandle.new(), null]
-	_define_rogue(BASES[0], "return %s")
+	_action = func(_node, _map_3d): return [1, HammeriteEditorHandle.new(), null]
+	_define_misbehaving(BASES[0], "return %s")
 	check_eq(build_probe(BASES[0]).get_editor_handles().size(), 1)
 
 
@@ -98,7 +98,7 @@ func test_queueing_its_node_to_be_freed() -> void:
 
 
 func test_freeing_its_node() -> void:
-	# The editor build refuses, where the release template obeys.
+	# The editor build refuses to free the node, but the release template frees it.
 	if OS.is_debug_build():
 		expect_error("locked")
 	await _in_every_hook(func(node, _map_3d): node.free())
@@ -191,7 +191,7 @@ func test_misbehaving_in_a_physics_callback() -> void:
 	var text := world(cube(Vector3(5, 0, 0))) + entity_text("probe", {}, cube())
 	text += entity_text("func_wall", {}, cube(Vector3(9, 0, 0)))
 	var path := write_file("level.map", text)
-	var deeds := [
+	var actions := [
 		func(map_3d, _node): map_3d.build(),
 		func(map_3d, _node): map_3d.load_map(path),
 		func(map_3d, _node): map_3d.clear(),
@@ -199,12 +199,12 @@ func test_misbehaving_in_a_physics_callback() -> void:
 		func(map_3d, node): map_3d.map.remove_entity(node.entity),
 		func(map_3d, node): return [node.request_rebuild(), map_3d.reset_simulation()],
 	]
-	for deed in deeds:
+	for action in actions:
 		var map_3d := build_text(text)
 		var area: Area3D = map_3d.get_entity_node(map_3d.map.entities[1])
 		var on_entered := func(_body):
 			calls.append(["entered"])
-			deed.call(map_3d, area)
+			action.call(map_3d, area)
 		area.body_entered.connect(on_entered, CONNECT_ONE_SHOT)
 		var ball := RigidBody3D.new()
 		ball.add_child(CollisionShape3D.new())
@@ -212,9 +212,9 @@ func test_misbehaving_in_a_physics_callback() -> void:
 		ball.collision_layer = area.collision_mask
 		add_child(ball)
 		await physics_frames(5)
-		check_eq(heard(), ["entered"])
-		if deeds.find(deed) < 2:
-			check(drop(5, 0) and drop(9, 0), "the new level collides")
+		check_eq(take_hook_names(), ["entered"])
+		if actions.find(action) < 2:
+			check(ray_down(5, 0) and ray_down(9, 0), "the new level collides")
 			check_eq(map_3d.get_child_count(), 3)
 		ball.free()
 		if is_instance_valid(map_3d):
@@ -273,7 +273,7 @@ func test_200_builds_leave_objects_and_memory_flat() -> void:
 	check_eq(map_3d.map.entities[1].property_changed.get_connections(), [])
 
 
-## Godot does not count what Rust allocates. It is 0 where the system does not say.
+## Godot does not count what Rust allocates, so this asks the system. It returns 0 if that fails.
 func _resident_bytes() -> int:
 	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
 	while status != null and not status.eof_reached():
@@ -288,11 +288,11 @@ func _hooks() -> Array:
 	return behind_methods + ["_set_entity", "set_map_3d", "setter"] + COMPONENT_HOOKS
 
 
-func _define_rogue(base: String, body: String) -> void:
+func _define_misbehaving(base: String, body: String) -> void:
 	var own := "@export var speed := 1.0:\n\tset(_value): %s\n" % (CALL % ["self", "setter"])
 	var part := "extends HammeriteEntityComponent\nstatic func _get_tag(): return &'probe.rogue'\n"
 	for hook: String in _hooks():
-		# The others are left out, so that the class's own answers run too.
+		# The other hooks are left out, so that the base class's own behaviour runs too.
 		if hook == "setter" or hook not in [_hook, "_can_simulate", "_can_trigger"]:
 			continue
 		var head := "func %s(_a = null, _b = null):\n\t" % hook
@@ -306,18 +306,18 @@ func _define_rogue(base: String, body: String) -> void:
 	type.add_component(&"probe.rogue")
 
 
-func _in_every_hook(deed: Callable, body := "return %s") -> void:
-	await _in_hooks(_hooks(), deed, BASES, body)
+func _in_every_hook(action: Callable, body := "return %s") -> void:
+	await _in_hooks(_hooks(), action, BASES, body)
 
 
-func _in_hooks(hooks: Array, deed: Callable, bases: Array, body: String) -> void:
-	_deed = deed
+func _in_hooks(hooks: Array, action: Callable, bases: Array, body: String) -> void:
+	_action = action
 	for hook in hooks:
 		_hook = hook
 		_done.clear()
 		var maps := []
 		for base in bases:
-			_define_rogue(base, body)
+			_define_misbehaving(base, body)
 			var map_3d := new_map_3d()
 			var text := probe_text(base)
 			map_3d.map = read_text(text + text.trim_prefix(world()))

@@ -63,7 +63,7 @@ func test_bad_text_gets_the_default_and_a_warning() -> void:
 		check_eq(node.entity.get_property_text(key), keys[key], "the text is kept")
 
 
-func test_a_number_is_held_to_its_range() -> void:
+func test_a_number_is_clamped_to_its_range() -> void:
 	var node := build_one("probe_lamp", {"volume": "11", "gain": "-1"})
 	check_eq([node.volume, node.gain], [10, 0.0])
 	check_has(node.get_map_3d().warnings, 'key "volume": "11" is out of range')
@@ -109,7 +109,7 @@ func test_a_key_that_a_hook_adds_is_not_overwritten_by_its_default() -> void:
 
 
 func test_a_key_never_sets_what_is_not_exported() -> void:
-	var keys := {"script": PROBES + "stranger.gd", "visible": "0", "process_mode": "4"}
+	var keys := {"script": PROBES + "non_entity.gd", "visible": "0", "process_mode": "4"}
 	var node := build_one("probe_lamp", keys)
 	node.entity.set_property(&"visible", false)
 	check(node is ProbeLamp and node.visible and node.process_mode == PROCESS_MODE_INHERIT)

@@ -10,13 +10,13 @@ func test_a_classname_matches_without_case_or_underscores() -> void:
 
 func test_a_class_that_extends_no_base_is_never_made() -> void:
 	HammeriteEntityTypes.refresh()
-	for classname in ["ProbeStranger", "ProbeGlow", "Camera3D", "HammeriteMap3D"]:
-		var node := build_one(classname, {"components": "probe.stranger ProbeStranger"})
+	for classname in ["ProbeNonEntity", "ProbeGlow", "Camera3D", "HammeriteMap3D"]:
+		var node := build_one(classname, {"components": "probe.non_entity ProbeNonEntity"})
 		check_eq([node.get_class(), node.get_script()], [BASES[0], null], classname)
 		check_eq([node.get_child_count(), node.entity.get_type()], [0, null])
-	check(not Engine.has_meta("probe_stranger"))
+	check(not Engine.has_meta("probe_non_entity"))
 	expect_error("needs a script that extends one of the entity bases")
-	check_eq(HammeriteEntityType.from_script(ProbeStranger), null)
+	check_eq(HammeriteEntityType.from_script(ProbeNonEntity), null)
 
 
 func test_a_type_inherits() -> void:

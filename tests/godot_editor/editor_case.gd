@@ -14,7 +14,7 @@ var folder := "res://case_%d/" % Time.get_ticks_usec()
 var files := EditorInterface.get_resource_filesystem()
 
 
-## Writes into the project as another program would, and answers with the path.
+## Writes a file into the project as another program would, and returns its path.
 func put(file_name: String, content: Variant) -> String:
 	var path := folder + file_name
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
@@ -23,7 +23,7 @@ func put(file_name: String, content: Variant) -> String:
 	return path
 
 
-## As when the editor's window gets the focus back.
+## Scans the project's files, as the editor does when its window gets the focus back.
 func scan() -> void:
 	files.scan()
 	await frames()
@@ -55,7 +55,7 @@ func saved_scene() -> String:
 	return FileAccess.get_file_as_string(folder + "scene.tscn")
 
 
-## By the editor's own shortcut.
+## Undoes or redoes with the editor's own shortcut.
 func undo(is_redo := false) -> void:
 	var key := InputEventKey.new()
 	key.keycode = KEY_Z
@@ -80,7 +80,7 @@ func press(level: HammeriteMap3D, text: String) -> void:
 	await frames()
 
 
-## The tooltips of the Scene dock's buttons for the level, among which are its warnings.
+## Returns the tooltips of the Scene dock's buttons for the level, which include its warnings.
 func notices() -> String:
 	await frames(3)
 	var dock := EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)
@@ -94,7 +94,7 @@ func notices() -> String:
 	return " ".join(" ".join(texts).replace("\n", " ").split(" ", false))
 
 
-## Runs another Godot, and answers with what it printed.
+## Runs another Godot, and returns what it printed.
 func run_godot(project: String, arguments: Array) -> String:
 	var output := []
 	var start := ["--headless", "--no-header", "--path", ProjectSettings.globalize_path(project)]

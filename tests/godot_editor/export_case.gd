@@ -23,7 +23,7 @@ binary_format/architecture="x86_64"
 var project := ""
 
 
-## False if the test is skipped.
+## Returns false if the test is skipped.
 func make_project(contents: Dictionary) -> bool:
 	if OS.get_name() != "Linux":
 		skip("it runs a game that is exported for Linux")
@@ -38,7 +38,7 @@ func make_project(contents: Dictionary) -> bool:
 
 ## Returns the export's log.
 func export_game(filter: String) -> String:
-	# The editor can run a game too, where there is no template.
+	# If there is no template, the editor build runs the game.
 	var template := OS.get_environment("HAMMERITE_TEMPLATE")
 	write_file(
 		"project/export_presets.cfg",

@@ -5,7 +5,7 @@ extends EditorPlugin
 var _quiet_frames := 0
 
 
-## Not a coroutine: the first scan reloads this script, which would cancel that.
+## This is not a coroutine, because the first scan reloads this script, which would cancel one.
 func _process(_delta: float) -> void:
 	var is_scanning := EditorInterface.get_resource_filesystem().is_scanning()
 	_quiet_frames = 0 if is_scanning else _quiet_frames + 1

@@ -1,6 +1,6 @@
 @tool
 extends "res://tests/godot_editor/editor_case.gd"
-## Baking and plain nodes, and what a game then makes of them.
+## The buttons that bake a level and make it plain, and how a game then loads the result.
 
 const BAKED_GAME := """extends SceneTree
 func _initialize():

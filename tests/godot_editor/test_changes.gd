@@ -59,7 +59,7 @@ func test_a_script_without_tool_gives_its_type_and_changes_it() -> void:
 		]
 	await until(func(): return seen.call() == [1.0, [2.0]])
 	check_eq(seen.call(), [1.0, [2.0]])
-	# Godot tells that a file has changed by whole seconds.
+	# Godot compares the times of files in whole seconds.
 	var written := FileAccess.get_modified_time(script)
 	await until(func(): return Time.get_unix_time_from_system() > written + 1.1)
 	put("lamp.gd", LAMP % [3.0, 4])

@@ -1,6 +1,6 @@
 class_name ProbeBox
 extends HammeritePointEntityNode3D
-## Notes every input that it gets in `calls`, which all boxes of a test share.
+## Records every input that it gets in `calls`, which all the boxes of a test share.
 
 signal fired(activator: Node)
 signal bare

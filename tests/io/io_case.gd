@@ -48,8 +48,8 @@ func visitor(at := Vector3(0, 100, 0)) -> Visitor:
 	return body
 
 
-## What has been called since this was last asked.
-func taken() -> Array:
+## Returns the calls that were made since the last call of this method.
+func take_calls() -> Array:
 	var all := calls.duplicate()
 	calls.clear()
 	return all

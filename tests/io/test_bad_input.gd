@@ -1,5 +1,6 @@
 extends "res://tests/io/io_case.gd"
-## Keys and wiring that make no sense, or that overreach. Any error in the log fails a test.
+## Keys and connections that make no sense, or that reach too far. Any error in the log fails a
+## test.
 
 const BALL := "res://tests/io/shared/ball.tscn"
 const NUMBERS := (
@@ -10,7 +11,7 @@ const VECTORS := "axis size travel hinge push movedir pushdir"
 const INPUTS := "trigger open start press spawn add push calculate take_damage bounds_of"
 
 
-func test_every_stock_type_bears_any_number() -> void:
+func test_every_stock_type_survives_any_number() -> void:
 	var body := visitor(Vector3.ONE / 2)
 	for number in ["0", "-1", "1e-30", "1e30", "1e300", "-1e308", "1e999", "nan"]:
 		var keys := {}
@@ -38,11 +39,11 @@ func test_every_stock_type_bears_any_number() -> void:
 		map_3d.free()
 
 
-func test_a_push_is_held_to_what_physics_bears() -> void:
+func test_a_push_is_clamped_to_a_safe_speed() -> void:
 	play([named("trigger_push", "", [], {"angle": -1, "speed": "1e30"}, cube())])
 	var body := visitor(Vector3.ONE / 2)
 	await physics_frames(4)
-	check_eq(body.velocity.y, HammeriteKeys.FASTEST)
+	check_eq(body.velocity.y, HammeriteKeys.MAX_SPEED)
 
 
 func test_a_number_from_a_signal_has_the_keys_range_and_units() -> void:
@@ -69,7 +70,7 @@ func test_sums_stay_finite_and_large_numbers_differ() -> void:
 		map_3d.fire_input("v", "add", "1e308")
 	check(is_finite(node("v").current) and is_finite(map_3d.find_entity_nodes("v")[1].value))
 	node("c").set_and_compare(1000000)
-	check_eq(taken(), ["log"])
+	check_eq(take_calls(), ["log"])
 
 
 func test_teleporters_spawners_and_trains_that_feed_themselves_take_turns() -> void:
@@ -87,7 +88,7 @@ func test_teleporters_spawners_and_trains_that_feed_themselves_take_turns() -> v
 	play(entities, true)
 	visitor(Vector3.ONE / 2)
 	await physics_frames(20)
-	check(taken().size() in range(2, 21))
+	check(take_calls().size() in range(2, 21))
 	check(node("s0").made > 16 and node("s0").get_child_count() <= 16)
 
 
@@ -112,12 +113,12 @@ func test_boxes_of_any_size_find_their_cluster() -> void:
 	check_eq(HammeriteTouch.clusters(boxes), [[0, 1, 4, 2], [3]])
 
 
-func test_a_strangers_entity_cannot_aim_a_trusted_one() -> void:
+func test_an_untrusted_entity_cannot_aim_a_trusted_one() -> void:
 	var player := visitor()
 	var wires := ["bare:r,SetKilltarget,!player", "bare:r,trigger"]
 	wires.append("bare:s,SetScene,res://tests/io/shared/ball.tscn")
-	var stranger := named("probe_box", "a", wires, {"_untrusted": 1})
-	play([stranger, named("logic_relay", "r"), named("info_spawner", "s")], true)
+	var untrusted := named("probe_box", "a", wires, {"_untrusted": 1})
+	play([untrusted, named("logic_relay", "r"), named("info_spawner", "s")], true)
 	node("a").bare.emit()
 	check(not player.is_queued_for_deletion() and node("s").scene == null)
 	check_has(map_3d.warnings, "the entity is not trusted")

@@ -4,7 +4,7 @@ extends "res://tests/io/io_case.gd"
 
 func _given(input: String, parameter: String, activator: Node = null) -> Array:
 	map_3d.fire_input("b", input, parameter, activator)
-	return taken()
+	return take_calls()
 
 
 func test_without_a_delay_the_chain_runs_inside_the_emit_in_order() -> void:
@@ -12,7 +12,7 @@ func test_without_a_delay_the_chain_runs_inside_the_emit_in_order() -> void:
 		[probe("a", ["bare:b,relay_bare", "BARE:b,Note,last"]), probe("b", ["OnBare:a,note,inner"])]
 	)
 	node("a").bare.emit()
-	check_eq(taken(), ["inner", "last"])
+	check_eq(take_calls(), ["inner", "last"])
 
 
 func test_delays_run_by_due_time_and_then_by_firing() -> void:
@@ -21,22 +21,22 @@ func test_delays_run_by_due_time_and_then_by_firing() -> void:
 	await physics_frames(1)
 	node("a").bare.emit()
 	await physics_frames(4)
-	check_eq(taken(), [])
+	check_eq(take_calls(), [])
 	await physics_frames(3)
-	check_eq(taken(), ["soon", "one", "two"])
+	check_eq(take_calls(), ["soon", "one", "two"])
 	await seconds(0.5)
-	check_eq(taken(), ["late"])
+	check_eq(take_calls(), ["late"])
 
 
 func test_times_and_reset() -> void:
 	play([probe("a", ["bare:a,note,once,0,1", "bare:a,note,twice,0,2", "bare:a,note,late,1,-1"])])
 	for _time in 3:
 		node("a").bare.emit()
-	check_eq(taken(), ["once", "twice", "twice"])
+	check_eq(take_calls(), ["once", "twice", "twice"])
 	map_3d.reset_simulation()
 	await seconds(1.1)
 	node("a").bare.emit()
-	check_eq(taken(), ["once", "twice"])
+	check_eq(take_calls(), ["once", "twice"])
 
 
 func test_the_queue_pauses_with_the_world_and_with_the_tree() -> void:
@@ -47,10 +47,10 @@ func test_the_queue_pauses_with_the_world_and_with_the_tree() -> void:
 	map_3d.start_simulation()
 	get_tree().paused = true
 	await seconds(0.3)
-	check_eq(taken(), [])
+	check_eq(take_calls(), [])
 	get_tree().paused = false
 	await seconds(0.15)
-	check_eq(taken(), ["a"])
+	check_eq(take_calls(), ["a"])
 
 
 func test_a_delayed_call_of_a_killed_sender_is_dropped() -> void:
@@ -58,10 +58,10 @@ func test_a_delayed_call_of_a_killed_sender_is_dropped() -> void:
 	node("a").bare.emit()
 	await seconds(0.2)
 	node("b").bare.emit()
-	check_eq([taken(), map_3d.warnings], [[], []])
+	check_eq([take_calls(), map_3d.warnings], [[], []])
 	map_3d.reset_simulation()
 	node("b").bare.emit()
-	check_eq(taken(), ["a"])
+	check_eq(take_calls(), ["a"])
 
 
 func test_the_activator_is_passed_on_replaced_or_dropped() -> void:
@@ -69,7 +69,7 @@ func test_the_activator_is_passed_on_replaced_or_dropped() -> void:
 	play([probe("a", first), probe("b", ["fired:a,who", "bare:a,who", "bare:!activator,kill"])])
 	var player := visitor()
 	node("a").fired.emit(player)
-	check_eq(taken(), [player, null, node("b"), player])
+	check_eq(take_calls(), [player, null, node("b"), player])
 	check_eq([map_3d.get_activator(), map_3d.warnings], [null, []])
 
 
@@ -79,7 +79,7 @@ func test_a_delay_keeps_the_activator_unless_it_is_freed() -> void:
 	players.map(node("a").fired.emit)
 	players[1].free()
 	await seconds(0.1)
-	check_eq(taken(), [players[0], players[0], null, null])
+	check_eq(take_calls(), [players[0], players[0], null, null])
 
 
 func test_a_target_that_finds_nothing_warns_once() -> void:
@@ -123,7 +123,7 @@ func test_parameters_are_converted() -> void:
 	check_has(map_3d.warnings, 'needs a parameter for "value"')
 
 
-func test_placeholders_speak_of_the_receiver() -> void:
+func test_placeholders_refer_to_the_receiver() -> void:
 	play([named("probe_box", "b", [], {"origin": "32 0 0"}), probe("c")])
 	check_eq(_given("take_any", "$self") + _given("take_node", "$caller"), [node("b"), node("b")])
 	check_eq(_given("take_any", "$activator", node("c")), [node("c")])
@@ -135,7 +135,7 @@ func test_placeholders_speak_of_the_receiver() -> void:
 func test_a_signals_values_fill_the_arguments() -> void:
 	play([probe("a", ["valued:a,take_many", "valued:a,take_bool", "valued:a,take_text"])])
 	node("a").valued.emit(self, false)
-	check_eq(taken(), [[0.0, self, "none"], false, "0"])
+	check_eq(take_calls(), [[0.0, self, "none"], false, "0"])
 
 
 func test_built_in_inputs_and_properties() -> void:
@@ -161,7 +161,7 @@ func test_code_fires_outputs_and_inputs_and_can_trace_them() -> void:
 	check_eq(traced, [[node("a"), "OnWhatever", node("b"), "take_many", "", self]])
 	map_3d.fire_input(node("b"), "take_many", [1, null, "$self"], null, 0.05)
 	await seconds(0.1)
-	check_eq(taken(), [[4.0, self, "none"], [1.0, null, "$self"]])
+	check_eq(take_calls(), [[4.0, self, "none"], [1.0, null, "$self"]])
 
 
 func test_edits_rewire_at_once() -> void:
@@ -177,7 +177,7 @@ func test_edits_rewire_at_once() -> void:
 	sender.bare.emit()
 	sender.entity.remove_connection(wire)
 	sender.bare.emit()
-	check_eq(taken(), ["once", "b"])
+	check_eq(take_calls(), ["once", "b"])
 
 
 func test_connections_come_from_every_format() -> void:
@@ -186,7 +186,7 @@ func test_connections_come_from_every_format() -> void:
 		map_3d.save_map(write_file(file, ""))
 		map_3d.load_map(write_file("x", "").get_base_dir().path_join(file))
 		node("a").bare.emit()
-		check_eq(taken(), ["1,2"], file)
+		check_eq(take_calls(), ["1,2"], file)
 
 
 func test_the_queue_is_saved_and_restored_as_plain_data() -> void:
@@ -207,10 +207,10 @@ func test_the_queue_is_saved_and_restored_as_plain_data() -> void:
 		expect_error("state is refused")
 		check_eq(map_3d.set_io_state(bad), ERR_INVALID_DATA)
 	await seconds(0.15)
-	check_eq(taken(), [player])
+	check_eq(take_calls(), [player])
 	await seconds(0.1)
 	node("a").fired.emit(player)
-	check_eq(taken(), [5])
+	check_eq(take_calls(), [5])
 
 
 func test_check_wiring() -> void:
@@ -225,4 +225,4 @@ func test_check_wiring() -> void:
 	)
 	check_has(problems[1], 'level.map:9: probe_box "a": output "bare": the target "typo"')
 	check_has(problems[2], 'level.map:10: probe_box "a": output "bare": "a" has no input "nope"')
-	check_eq([taken(), map_3d.warnings], [[], []])
+	check_eq([take_calls(), map_3d.warnings], [[], []])

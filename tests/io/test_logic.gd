@@ -4,7 +4,7 @@ extends "res://tests/io/io_case.gd"
 const BALL := "res://tests/io/shared/ball.tscn"
 
 
-## Each of `outputs` is noted by name, and each of `valued` by its value.
+## Builds one entity. Each of `outputs` is recorded by its name, and each of `valued` by its value.
 func _one(classname: String, keys := {}, outputs := [], valued := []) -> Node:
 	var wires := outputs.map(func(output): return "%s:log,note,%s" % [output, output])
 	wires += valued.map(func(output): return output + ":log,take_any")
@@ -13,13 +13,13 @@ func _one(classname: String, keys := {}, outputs := [], valued := []) -> Node:
 	return node("it")
 
 
-## Each of `inputs` is a name, and then any parameter.
+## Each of `inputs` is the name of an input, optionally followed by a parameter.
 func _send(inputs: Array) -> Array:
 	for input: String in inputs:
 		map_3d.fire_input(
 			"it", input.get_slice(" ", 0), input.get_slice(" ", 1) if " " in input else ""
 		)
-	return taken()
+	return take_calls()
 
 
 func test_auto_fires_when_the_world_runs_and_after_a_reset() -> void:
@@ -28,10 +28,10 @@ func test_auto_fires_when_the_world_runs_and_after_a_reset() -> void:
 	map_3d.stop_simulation()
 	map_3d.start_simulation()
 	await physics_frames(3)
-	check_eq(taken(), ["OnMapSpawn"])
+	check_eq(take_calls(), ["OnMapSpawn"])
 	map_3d.reset_simulation()
 	await physics_frames(3)
-	check_eq(taken(), ["OnMapSpawn"])
+	check_eq(take_calls(), ["OnMapSpawn"])
 
 
 func test_relay() -> void:
@@ -42,13 +42,13 @@ func test_relay() -> void:
 func test_timer() -> void:
 	var timer := _one("logic_timer", {"interval": 0.1}, ["OnTimer"])
 	await seconds(0.35)
-	check_eq(taken().size(), 3)
+	check_eq(take_calls().size(), 3)
 	map_3d.stop_simulation()
 	await seconds(0.2)
 	map_3d.start_simulation()
 	check_eq(_send(["stop", "fire"]).size(), 1)
 	await seconds(0.2)
-	check(taken().is_empty() and not timer.is_physics_processing())
+	check(take_calls().is_empty() and not timer.is_physics_processing())
 
 
 func test_counter() -> void:
@@ -59,7 +59,7 @@ func test_counter() -> void:
 	counter.set_runtime_property("value", 2.0)
 	check_eq(counter.get_runtime_properties(), {&"value": 2.0} as Dictionary[StringName, Variant])
 	map_3d.reset_simulation()
-	check_eq([counter.value, taken()], [1, []])
+	check_eq([counter.value, take_calls()], [1, []])
 
 
 func test_branch() -> void:
@@ -95,9 +95,9 @@ func test_sequence() -> void:
 	)
 	_send(["start"])
 	await seconds(0.2)
-	check_eq(taken(), [1])
+	check_eq(take_calls(), [1])
 	await seconds(0.4)
-	check_eq(taken(), ["step_2", 2, 3, "finished"])
+	check_eq(take_calls(), ["step_2", 2, 3, "finished"])
 
 
 func test_math() -> void:
@@ -152,10 +152,10 @@ func test_spawner() -> void:
 	await frames()
 	check_eq(_send(["start"]), ["all_dead"])
 	await physics_frames(3)
-	check_eq([taken(), spawner.get_child_count()], [["exhausted"], 2])
+	check_eq([take_calls(), spawner.get_child_count()], [["exhausted"], 2])
 	map_3d.reset_simulation()
 	await frames()
-	check_eq([taken(), spawner.get_child_count(), spawner.made], [[], 0, 0])
+	check_eq([take_calls(), spawner.get_child_count(), spawner.made], [[], 0, 0])
 
 
 func test_a_model_is_shown_and_sized() -> void:
@@ -193,7 +193,7 @@ func test_sound() -> void:
 	_send(["PlaySound"])
 	check_eq([player.playing, player.volume_db], [true, -6])
 	player.finished.emit()
-	check_eq([taken(), sound.is_playing], [["finished"], false])
+	check_eq([take_calls(), sound.is_playing], [["finished"], false])
 	_send(["toggle"])
 	map_3d.reset_simulation()
 	check(not player.playing)
@@ -207,10 +207,10 @@ func test_text() -> void:
 		[false, ["shown"], true, "[b]Hi"]
 	)
 	await seconds(0.2)
-	check_eq([taken(), label.visible], [["hidden"], false])
+	check_eq([take_calls(), label.visible], [["hidden"], false])
 	check_eq(_send(["Display", "hide", "set_text 5", "flash 0.1"]), ["shown", "hidden", "shown"])
 	await seconds(0.2)
-	check_eq([taken(), label.text], [["hidden"], "5"])
+	check_eq([take_calls(), label.text], [["hidden"], "5"])
 
 
 func test_every_stock_type_builds_draws_runs_and_resets() -> void:
@@ -237,5 +237,5 @@ func test_every_stock_type_builds_draws_runs_and_resets() -> void:
 	await seconds(0.2)
 	map_3d.stop_simulation()
 	map_3d.reset_simulation()
-	check_eq(complaints(map_3d.warnings), [])
+	check_eq(other_warnings(map_3d.warnings), [])
 	check_has(HammeriteEntityTypes.get_fgd_text(), 'speed(float) : "Speed" : "100"')

@@ -6,7 +6,7 @@ func test_a_loop_is_cut_and_named() -> void:
 	var wires := ["bare:b,relay_bare", "bare:a,note"]
 	play([probe("a", wires), probe("b", ["bare:a,relay_bare"])])
 	node("a").bare.emit()
-	check_eq(taken().size(), 64)
+	check_eq(take_calls().size(), 64)
 	check_has(map_3d.warnings, "a loop is cut at 128 calls deep: b.relay_bare -> a.relay_bare")
 
 
@@ -18,21 +18,21 @@ func test_chains_that_multiply_are_cut() -> void:
 		await seconds(0.5)
 		check_has(map_3d.warnings, "multiplies", delay)
 		node("a").fired.emit(null)
-		check_eq([taken(), map_3d.get_io_state().calls], [["a"], []], delay)
+		check_eq([take_calls(), map_3d.get_io_state().calls], [["a"], []], delay)
 
 
 func test_a_delayed_loop_goes_on() -> void:
 	play([probe("a", ["bare:a,relay_bare,,0.001", "bare:a,note"])])
 	node("a").bare.emit()
 	await physics_frames(200)
-	check(taken().size() > 190 and map_3d.warnings.is_empty())
+	check(take_calls().size() > 190 and map_3d.warnings.is_empty())
 
 
 func test_an_input_may_clear_the_map() -> void:
 	play([probe("a", ["bare:a,note,,0.01", "bare:a,clear_map", "bare:a,note"])])
 	node("a").bare.emit()
 	await seconds(0.1)
-	check_eq([taken(), map_3d.get_child_count()], [[], 0])
+	check_eq([take_calls(), map_3d.get_child_count()], [[], 0])
 
 
 ## Counts the calls of each of `count` physics frames.
@@ -67,19 +67,19 @@ func test_many_small_chains_share_the_frames_budget() -> void:
 	play([probe("many").repeat(100), probe("one"), fan.repeat(30), steady])
 	var counts := await _calls_by_frame(40)
 	check(counts.max() <= 12_500 and counts[-1] >= 1 and counts[-1] <= 1001, str(counts))
-	check_eq(taken()[-1], "one")
+	check_eq(take_calls()[-1], "one")
 
 
-func test_a_strangers_call_reaches_only_so_many() -> void:
+func test_an_untrusted_call_reaches_only_so_many() -> void:
 	play([probe("a", ["bare:many,note"]), probe("many").repeat(11)])
 	map_3d.settings.max_io_calls = 100
 	map_3d.build()
 	node("a").bare.emit()
-	check_eq(taken(), [])
+	check_eq(take_calls(), [])
 	check_has(map_3d.warnings, "finds over 10 nodes")
 
 
-func test_a_few_slow_inputs_are_borne_and_one_in_every_frame_is_not() -> void:
+func test_a_few_slow_inputs_are_allowed_and_one_in_every_frame_is_not() -> void:
 	var timer := named(
 		"logic_timer", "timer", ["timer:a,note"], {"interval": 0, "start_disabled": 1}
 	)
@@ -88,7 +88,7 @@ func test_a_few_slow_inputs_are_borne_and_one_in_every_frame_is_not() -> void:
 	map_3d.build()
 	map_3d.input_called.connect((func(): OS.delay_msec(10)).unbind(6))
 	node("a").bare.emit()
-	check_eq([taken().size(), map_3d.warnings], [12, PackedStringArray()])
+	check_eq([take_calls().size(), map_3d.warnings], [12, PackedStringArray()])
 	await physics_frames(10)
 	node("timer").start()
 	await physics_frames(20)

@@ -25,10 +25,10 @@ func test_a_door_slides_by_quakes_keys_waits_and_returns() -> void:
 	map_3d.fire_input("m", "Open")
 	await seconds(0.6)
 	check_near(_offset(), Vector3(0.75, 0, 0))
-	check_eq(taken(), outputs.slice(0, 2))
+	check_eq(take_calls(), outputs.slice(0, 2))
 	await seconds(1)
 	check_near(_offset(), Vector3.ZERO)
-	check_eq(taken(), outputs.slice(2))
+	check_eq(take_calls(), outputs.slice(2))
 
 
 func test_a_door_stops_with_the_world_and_resets() -> void:
@@ -58,7 +58,7 @@ func test_locks_toggles_and_doors_that_start_open() -> void:
 		map_3d.fire_input("m", step[0])
 		await seconds(0.1)
 		check_near(_offset().y, step[1], 0.001, step[0])
-	check_eq(taken(), ["locked_use"])
+	check_eq(take_calls(), ["locked_use"])
 
 
 func test_doors_with_no_name_open_together_for_a_body_and_stay_open_for_it() -> void:
@@ -95,20 +95,20 @@ func test_a_button_is_pressed_by_touch_and_fires_its_targets() -> void:
 	var body := visitor(Vector3(0.5, 1.22, 0.5))
 	await physics_frames(4)
 	body.position.y = 9
-	check_eq(taken(), ["OnPressed"])
+	check_eq(take_calls(), ["OnPressed"])
 	await seconds(0.25)
 	check_near(_offset(), Vector3(0, -0.25, 0))
-	check_eq([taken(), map_3d.find_entity_nodes("victim")], [[["trigger", null]], []])
+	check_eq([take_calls(), map_3d.find_entity_nodes("victim")], [[["trigger", null]], []])
 	await seconds(0.6)
-	check_eq([taken(), _offset()], [["released"], Vector3.ZERO])
+	check_eq([take_calls(), _offset()], [["released"], Vector3.ZERO])
 
 
 func test_a_button_says_when_it_is_in() -> void:
 	play([_mover("func_button", {"speed": 1000, "wait": -1}, ["OnIn"])])
 	node("m").press()
-	check_eq(taken(), [])
+	check_eq(take_calls(), [])
 	await seconds(0.1)
-	check_eq(taken(), ["OnIn"])
+	check_eq(take_calls(), ["OnIn"])
 
 
 func test_a_platform_carries_what_stands_on_it() -> void:
@@ -124,14 +124,14 @@ func test_a_platform_carries_what_stands_on_it() -> void:
 	node("m").start()
 	await seconds(1)
 	check_near(body.position, Vector3(0.5, 2.2, 2.5), 0.1)
-	check_eq(taken(), ["started", "started", "reached_end"])
+	check_eq(take_calls(), ["started", "started", "reached_end"])
 
 
 func test_a_platform_goes_to_and_fro() -> void:
 	var keys := {"travel": "0 0 32", "speed": 320, "wait": 0.1, "mode": "ping_pong", "start_on": 1}
 	play([_mover("func_platform", keys, ["reached_end", "reached_start"])])
 	await seconds(0.6)
-	check_eq(taken(), ["reached_end", "reached_start", "reached_end"])
+	check_eq(take_calls(), ["reached_end", "reached_start", "reached_end"])
 
 
 func test_quakes_plat_waits_below_and_lifts_whoever_steps_on() -> void:
@@ -161,7 +161,7 @@ func test_a_train_follows_its_corners_and_carries() -> void:
 	check_near(_offset(), Vector3(0, 0, 1))
 	await seconds(0.8)
 	check_near(body.position, Vector3(1.5, 1.2, 1.5), 0.1)
-	check_eq(taken(), [node("m"), "finished"])
+	check_eq(take_calls(), [node("m"), "finished"])
 	map_3d.reset_simulation()
 	check_eq([_offset(), node("m").is_moving], [Vector3.ZERO, false])
 
@@ -183,22 +183,25 @@ func test_a_rotating_brush_spins_and_carries() -> void:
 func test_walls() -> void:
 	play([_mover("func_wall"), named("func_illusionary", "", [], {}, cube(Vector3(2, 0, 0)))])
 	await physics_frames()
-	check(drop(0, 0) and not drop(2, 0) and is_equal_approx(drawn_area(map_3d), 12))
+	check(ray_down(0, 0) and not ray_down(2, 0) and is_equal_approx(drawn_area(map_3d), 12))
 	map_3d.fire_input("m", "Disable")
 	await physics_frames()
-	check(not drop(0, 0))
+	check(not ray_down(0, 0))
 
 
-func test_a_breakable_breaks_and_is_mended_by_a_reset() -> void:
+func test_a_breakable_breaks_and_is_restored_by_a_reset() -> void:
 	play([_mover("func_breakable", {"health": 10, "target": "log", "delay": 0.05}, ["OnBreak"])])
 	node("m").take_damage(6)
-	check_eq(taken(), [])
+	check_eq(take_calls(), [])
 	node("m").take_damage(6)
 	await seconds(0.1)
-	check_eq([taken(), drop(0, 0), node("m").visible], [["OnBreak", ["trigger", null]], {}, false])
+	check_eq(
+		[take_calls(), ray_down(0, 0), node("m").visible],
+		[["OnBreak", ["trigger", null]], {}, false]
+	)
 	map_3d.reset_simulation()
 	await physics_frames()
-	check(drop(0, 0) and node("m").visible and node("m").health_left == 10)
+	check(ray_down(0, 0) and node("m").visible and node("m").health_left == 10)
 
 
 func test_an_input_turns_the_way_that_a_door_or_a_button_slides() -> void:

@@ -4,7 +4,7 @@ extends "res://tests/io/io_case.gd"
 const BALL := "res://tests/io/shared/ball.tscn"
 
 
-func _leaf(x: float, title := "", keys := {}) -> String:
+func _door(x: float, title := "", keys := {}) -> String:
 	var all := keys.merged({"angle": -1, "speed": 1000, "wait": -1})
 	return named("func_door", title, [], all, cube(Vector3(x, 0, 0)))
 
@@ -36,7 +36,7 @@ func test_health_locks_and_compare_values_take_effect_at_once() -> void:
 	var wall := named("func_breakable", "weak", [], {}, cube())
 	var button := named("func_button", "shut", [], {}, cube())
 	play(
-		[wall, named("prop_physics", "weak"), _leaf(4, "shut"), button, named("math_compare", "c")]
+		[wall, named("prop_physics", "weak"), _door(4, "shut"), button, named("math_compare", "c")]
 	)
 	map_3d.fire_input("weak", "SetHealth", "50")
 	map_3d.fire_input("shut", "SetLocked", "1")
@@ -52,19 +52,19 @@ func test_a_reset_fires_no_output() -> void:
 	map_3d.fire_input("t", "show")
 	map_3d.reset_simulation()
 	await seconds(0.1)
-	check_eq([taken(), node("t").visible], [[], false])
+	check_eq([take_calls(), node("t").visible], [[], false])
 
 
-func test_leaves_that_share_a_name_toggle_once() -> void:
-	play([_leaf(0, "d", {"spawnflags": 32}), _leaf(1, "d", {"spawnflags": 32})])
+func test_doors_that_share_a_name_toggle_once() -> void:
+	play([_door(0, "d", {"spawnflags": 32}), _door(1, "d", {"spawnflags": 32})])
 	for step in [["trigger", 1], ["trigger", 0], ["use", 1]]:
 		map_3d.fire_input("d", step[0])
 		await seconds(0.1)
 		check_eq([_entity(0).progress, _entity(1).progress], [step[1], step[1]])
 
 
-func test_a_team_outlives_a_killed_leaf_and_takes_it_back() -> void:
-	play([_leaf(0), _leaf(1)])
+func test_a_team_outlives_a_killed_door_and_takes_it_back() -> void:
+	play([_door(0), _door(1)])
 	map_3d.fire_input(_entity(0), "kill")
 	await frames(3)
 	var body := visitor(Vector3(3, 0.5, 0.5))
@@ -82,16 +82,16 @@ func test_a_team_outlives_a_killed_leaf_and_takes_it_back() -> void:
 
 func test_a_sensor_follows_edits() -> void:
 	var button := named("func_button", "b", ["pressed:log,note"], {}, cube(Vector3(1, 0, 0)))
-	play([_leaf(0), button, probe("log")])
+	play([_door(0), button, probe("log")])
 	_entity(0).entity.set_property("targetname", "d")
 	node("b").entity.set_property("touch", "0")
 	await frames()
 	visitor(Vector3(1.5, 1.22, 0.5))
 	await seconds(0.1)
-	check_eq([_entity(0).progress, taken()], [0, []])
+	check_eq([_entity(0).progress, take_calls()], [0, []])
 	node("b").entity.set_property("touch", "1")
 	await seconds(0.1)
-	check_eq(taken(), ["log"])
+	check_eq(take_calls(), ["log"])
 
 
 func test_a_train_outlives_its_corners_and_runs_after_a_reset() -> void:
@@ -104,9 +104,9 @@ func test_a_train_outlives_its_corners_and_runs_after_a_reset() -> void:
 		await seconds(0.15)
 		_entity(0).start()
 		map_3d.reset_simulation()
-		taken()
+		take_calls()
 		await seconds(0.15)
-		check_has(taken(), "log", victim)
+		check_has(take_calls(), "log", victim)
 
 
 func test_a_body_that_is_killed_in_a_trigger_has_left_it() -> void:
@@ -115,7 +115,7 @@ func test_a_body_that_is_killed_in_a_trigger_has_left_it() -> void:
 	await physics_frames(4)
 	body.queue_free()
 	await physics_frames(4)
-	check_eq(taken(), ["log"])
+	check_eq(take_calls(), ["log"])
 
 
 func test_what_is_spawned_in_a_stopped_world_waits_for_it() -> void:

@@ -15,10 +15,10 @@ func _visit(body: Node3D, count := 1) -> Array:
 	for step in count * 2:
 		body.position = OUTSIDE if step % 2 else INSIDE
 		await physics_frames(4)
-	return taken()
+	return take_calls()
 
 
-func test_a_trigger_hands_its_impulse_to_its_target() -> void:
+func test_a_trigger_passes_its_impulse_to_its_target() -> void:
 	var body := _volume("trigger", {"target": "log", "target_impulse": "3"}, [])
 	check_eq(await _visit(body), [["trigger", 3]])
 	check(
@@ -39,7 +39,7 @@ func test_multiple_and_once() -> void:
 func test_wait_fires_again_for_a_body_that_stays() -> void:
 	_volume("trigger_multiple", {"wait": 0.25}).position = INSIDE
 	await seconds(0.7)
-	check_eq(taken().size(), 3)
+	check_eq(take_calls().size(), 3)
 
 
 func test_filters_cooldowns_and_disabling() -> void:
@@ -57,17 +57,17 @@ func test_filters_cooldowns_and_disabling() -> void:
 	check_eq(await _visit(body, 2), ["triggered"])
 
 
-func test_the_levels_own_bodies_set_off_nothing() -> void:
+func test_the_levels_own_bodies_trigger_nothing() -> void:
 	_volume("trigger_once", {}, ["triggered"], named("func_door", "d", [], {}, cube()))
 	await physics_frames(4)
-	check_eq(taken(), [])
+	check_eq(take_calls(), [])
 
 
 func test_hurt() -> void:
 	var body := _volume("trigger_hurt", {"dmg": 7, "interval": 0.25}, ["hurt"])
 	body.position = INSIDE
 	await seconds(0.45)
-	check_eq([body.calls, taken()], [[7, 7], ["hurt", "hurt"]])
+	check_eq([body.calls, take_calls()], [[7, 7], ["hurt", "hurt"]])
 
 
 func test_teleport() -> void:
@@ -81,7 +81,7 @@ func test_teleport() -> void:
 	check_near(body.position, Vector3(10, 0, 0))
 	check_near(-body.basis.z, Vector3.RIGHT)
 	check_near(body.velocity, Vector3(2, 0, 0))
-	check_eq(taken(), ["teleported"])
+	check_eq(take_calls(), ["teleported"])
 
 
 func test_quakes_teleporter_may_take_only_the_player() -> void:
@@ -115,4 +115,4 @@ func test_a_trigger_may_load_another_map() -> void:
 	var path := write_file("next.map", world(cube(Vector3(4, 0, 0))))
 	map_3d.get_child(1).triggered.connect(func(_who): map_3d.load_map(path))
 	await _visit(body)
-	check(drop(4, 0))
+	check(ray_down(4, 0))

@@ -1,8 +1,8 @@
 extends "res://tests/io/io_case.gd"
-## What a stranger's map cannot do.
+## What an untrusted map cannot do.
 
 
-## The warning that firing one connection gives, or "".
+## Returns the warning that firing one connection gives, or "".
 func _try(wire: String, activator: Node = null, trusted := false) -> String:
 	play([probe("a", ["fired:" + wire])], trusted)
 	node("a").fired.emit(activator)
@@ -16,7 +16,7 @@ func test_it_calls_no_method_of_the_engine_and_none_that_is_private() -> void:
 	for input in ["free", "script,res://x.gd", "_secret", " _trigger", "secret", "set_map_3d"]:
 		check(_try("a," + input), input)
 		check(node("a") is ProbeBox)
-	check_eq(taken(), [])
+	check_eq(take_calls(), [])
 
 
 func test_it_reaches_nothing_outside_itself() -> void:
@@ -27,7 +27,7 @@ func test_it_reaches_nothing_outside_itself() -> void:
 	for wire in ["/root/Stats,take_damage,1", "@stats,kill", "/root/Stats,hide"]:
 		check_has(_try(wire), "is outside it", wire)
 	check_has(_try("a,take_node,/root/Stats"), "gives no Node3D")
-	check_eq([autoload.calls, taken(), map_3d.find_entity_nodes("@stats")], [[], [], []])
+	check_eq([autoload.calls, take_calls(), map_3d.find_entity_nodes("@stats")], [[], [], []])
 	check_eq(_try("/root/Stats,give_admin", null, true), "")
 	check_eq(_try("@stats,set_visible,0", null, true), "")
 	check_eq([autoload.calls, autoload.visible], [["admin"], false])
@@ -36,20 +36,20 @@ func test_it_reaches_nothing_outside_itself() -> void:
 
 func test_the_player_and_the_activator_take_only_what_they_list() -> void:
 	var player := visitor()
-	var stranger := Node3D.new()
-	add_child(stranger)
+	var outsider := Node3D.new()
+	add_child(outsider)
 	check_eq(_try("!player,TakeDamage,3") + _try("!activator,take_damage,4", player), "")
 	for wire in ["!player,give_admin", "!player,kill", "!activator,hide", "!caller,give_admin"]:
 		check_has(_try(wire, player), "does not list", wire)
-	check_has(_try("!activator,kill", stranger), "does not list")
+	check_has(_try("!activator,kill", outsider), "does not list")
 	player.reparent(node("a"))
 	map_3d.fire_input(player, "give_admin")
 	check_eq(
-		[player.calls, player.visible, stranger.is_queued_for_deletion()], [[3, 4], true, false]
+		[player.calls, player.visible, outsider.is_queued_for_deletion()], [[3, 4], true, false]
 	)
 
 
-func test_a_strangers_entity_stays_one_in_a_trusted_map() -> void:
+func test_an_untrusted_entity_stays_untrusted_in_a_trusted_map() -> void:
 	var player := visitor()
 	play([probe("a", ["bare:!player,give_admin"])])
 	var pasted := HammeriteDataFile.from_text(HammeriteDataFile.to_text(node("a").entity))

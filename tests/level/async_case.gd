@@ -1,8 +1,8 @@
 extends "res://tests/level/level_case.gd"
-## What tests of loads over frames share. Each node that is made or freed uses up a frame's share of
-## time, so that a load stops at every place where it can.
+## What tests of background loads share. Each node that is made or freed uses up a frame's time
+## budget, so that a load pauses at every point where it can.
 
-## More than a load takes of a frame.
+## This is longer than a load may use of one frame.
 const STALL_USEC := 3200
 const STALLING := "func _init(): OS.delay_usec(%d)\n" % STALL_USEC
 
@@ -38,20 +38,20 @@ func loaded(file: String) -> HammeriteMap3D:
 	return map_3d
 
 
-## For each frame that a load of `path` over the other map takes, a load in which `deed` is done at
-## that frame. It is given the node and its endings, and may wait.
-func at_every_frame(deed: Callable) -> void:
+## Loads `path` over the other map once for each frame that such a load takes, and calls `action` at
+## that frame. It is given the node and the load's results, and may await.
+func at_every_frame(action: Callable) -> void:
 	for frame in 10000:
 		var map_3d := loaded(other_path)
-		var endings := endings_of(map_3d)
+		var results := record_results(map_3d)
 		map_3d.load_map_async(path)
 		stalls = true
 		for _frame in frame:
 			await slow_frame()
 		stalls = false
-		var is_over := not endings.is_empty()
+		var is_over := not results.is_empty()
 		if not is_over:
-			await deed.call(map_3d, endings)
+			await action.call(map_3d, results)
 		if is_instance_valid(map_3d):
 			map_3d.free()
 		if is_over or _failed:

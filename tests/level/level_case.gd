@@ -1,20 +1,21 @@
 extends "res://tests/entities/entity_case.gd"
 ## What tests of whole levels share: maps of several chunks, and a way to compare two builds.
 
-## Metres between islands, which is more than a chunk spans.
-const APART := 128.0
+## In metres. This is more than the width of a chunk.
+const ISLAND_SPACING := 128.0
 const KEEP := HammeriteMapSettings.HIDDEN_FACES_KEEP
 const COVERED := HammeriteMapSettings.HIDDEN_FACES_COVERED
 const UNREACHABLE := HammeriteMapSettings.HIDDEN_FACES_UNREACHABLE
 
 
-## Along Godot's X, each a chunk: a floor of 4 by 4 metres whose top is at 0, and a cube on it.
+## Returns islands along Godot's X axis, each in its own chunk. An island is a floor of 4 by 4
+## metres whose top is at 0, with a cube on it.
 static func islands(count := 3) -> String:
 	var brushes := ""
 	for index in count:
-		var along := index * APART * 32
+		var along := index * ISLAND_SPACING * 32
 		brushes += box(Vector3(0, along, -32), Vector3(128, along + 128, 0), "floor")
-		brushes += cube(Vector3(index * APART + 1, 0, 1), "crate")
+		brushes += cube(Vector3(index * ISLAND_SPACING + 1, 0, 1), "crate")
 	return brushes
 
 
@@ -34,7 +35,7 @@ static func world_node(map_3d: HammeriteMap3D) -> Node3D:
 	return map_3d.get_entity_node(map_3d.map.entities[0])
 
 
-static func standing(root: Node, type := "Node3D") -> Array:
+static func live_nodes(root: Node, type := "Node3D") -> Array:
 	var is_standing := func(node: Node) -> bool:
 		while node != root and not node.is_queued_for_deletion():
 			node = node.get_parent()
@@ -42,10 +43,10 @@ static func standing(root: Node, type := "Node3D") -> Array:
 	return root.find_children("*", type, true, false).filter(is_standing)
 
 
-## A line for each node in the tree's order, with all that a build gives it.
+## Returns a line for each node in tree order, with everything that a build gives it.
 static func describe(map_3d: HammeriteMap3D) -> PackedStringArray:
 	var lines := PackedStringArray()
-	for node: Node3D in standing(map_3d):
+	for node: Node3D in live_nodes(map_3d):
 		var facts := [map_3d.get_path_to(node), node.get_class(), node.transform, node.visible]
 		if node is MeshInstance3D:
 			facts.append(node.cast_shadow)
@@ -64,7 +65,7 @@ static func describe(map_3d: HammeriteMap3D) -> PackedStringArray:
 	return lines
 
 
-## Of two descriptions, it shows only the first line that differs.
+## Compares two descriptions, and shows only the first line that differs.
 func check_same(actual: PackedStringArray, expected: PackedStringArray, what := "") -> void:
 	var line := 0
 	while line < mini(actual.size(), expected.size()) and actual[line] == expected[line]:
@@ -72,38 +73,39 @@ func check_same(actual: PackedStringArray, expected: PackedStringArray, what := 
 	check_eq(actual.slice(line, line + 1), expected.slice(line, line + 1), what)
 
 
-## A full build of the same map, which the caller frees.
-func twin_of(map_3d: HammeriteMap3D) -> HammeriteMap3D:
-	var twin := new_map_3d()
-	twin.settings = map_3d.settings
-	twin.editor_active = map_3d.editor_active
-	twin.map = map_3d.map
-	check_eq(twin.build(), OK, twin.error)
-	return twin
+## Returns a full build of the same map, which the caller frees.
+func fresh_build_of(map_3d: HammeriteMap3D) -> HammeriteMap3D:
+	var fresh := new_map_3d()
+	fresh.settings = map_3d.settings
+	fresh.editor_active = map_3d.editor_active
+	fresh.map = map_3d.map
+	check_eq(fresh.build(), OK, fresh.error)
+	return fresh
 
 
-func check_as_built_afresh(map_3d: HammeriteMap3D, what := "") -> void:
-	var twin := twin_of(map_3d)
-	check_same(describe(map_3d), describe(twin), what)
-	twin.free()
+func check_matches_fresh_build(map_3d: HammeriteMap3D, what := "") -> void:
+	var fresh := fresh_build_of(map_3d)
+	check_same(describe(map_3d), describe(fresh), what)
+	fresh.free()
 
 
-## Gains "built" or the error for each load that ends from now on.
-static func endings_of(map_3d: HammeriteMap3D) -> Array:
-	var endings := []
-	map_3d.built.connect(func(): endings.append("built"))
-	map_3d.build_failed.connect(func(error): endings.append(error))
-	return endings
+## Returns an array that gains "built", or the error, for each load that ends from now on.
+static func record_results(map_3d: HammeriteMap3D) -> Array:
+	var results := []
+	map_3d.built.connect(func(): results.append("built"))
+	map_3d.build_failed.connect(func(error): results.append(error))
+	return results
 
 
-## A frame long enough for workers to get on, so that a load takes few of them.
+## Waits for a frame that is long enough for the workers to make progress, so that a load takes few
+## frames.
 func slow_frame() -> void:
 	OS.delay_msec(1)
 	await get_tree().process_frame
 
 
-func until_ended(endings: Array, count := 1) -> void:
-	while endings.size() < count:
+func wait_for_results(results: Array, count := 1) -> void:
+	while results.size() < count:
 		await slow_frame()
 
 

@@ -15,9 +15,9 @@ func test_it_is_written_and_gives_the_same_level() -> void:
 		var first := _save(room_text(), mode)
 		var second := _load(mode, true)
 		check_same(describe(second), describe(first))
-		var endings := endings_of(second)
+		var results := record_results(second)
 		second.load_map_async(_path)
-		await until_ended(endings)
+		await wait_for_results(results)
 		check(second.get_build_times().has("cache"))
 		check_same(describe(second), describe(first))
 
@@ -27,7 +27,7 @@ func test_a_level_from_it_follows_edits() -> void:
 	var map_3d := _load(COVERED, true)
 	map_3d.map.entities[0].remove_brush(map_3d.map.entities[0].get_brush(1))
 	await frames()
-	check_as_built_afresh(map_3d)
+	check_matches_fresh_build(map_3d)
 
 
 func test_it_is_of_the_map_and_not_of_the_edited_level() -> void:
@@ -92,7 +92,7 @@ func test_only_saving_an_hmap_writes_one() -> void:
 	check_eq(DirAccess.get_files_at(_path.get_base_dir()), ["level.hmap", "level.map", "wall.png"])
 
 
-func test_a_downloaded_one_is_believed_only_of_a_trusted_map() -> void:
+func test_a_downloaded_one_is_used_only_for_a_trusted_map() -> void:
 	_save(room_text(), COVERED)
 	var bytes := FileAccess.get_file_as_bytes(_cache)
 	var frame := bytes.slice(20, 20 + bytes.decode_u32(16))
@@ -110,11 +110,11 @@ func test_a_downloaded_one_is_believed_only_of_a_trusted_map() -> void:
 		check(map_3d.get_build_times().has("cache"))
 
 
-## These files are never written again. A later builder passes the cache over.
+## These files are never written again. A later version ignores their cache.
 func test_one_of_version_1_does_no_harm() -> void:
 	var map_3d := with_faces(UNREACHABLE)
 	check_eq(map_3d.load_map("res://tests/data/version_1/built.hmap"), OK, map_3d.error)
-	check_eq(complaints(map_3d.warnings), [])
+	check_eq(other_warnings(map_3d.warnings), [])
 	var afresh := build_text(room_text().replace("wall", "old"), with_faces(UNREACHABLE))
 	check_same(describe(map_3d), describe(afresh))
 

@@ -8,38 +8,38 @@ var _random := RandomNumberGenerator.new()
 
 func test_far_chunks_keep_their_very_nodes() -> void:
 	var map_3d := build_text(world(islands()) + entity_text("odd", {}, cube(Vector3.ONE * 9)))
-	var before := standing(map_3d)
+	var before := live_nodes(map_3d)
 	var meshes := surfaces(map_3d).map(func(surface): return surface.instance.mesh)
 	map_3d.map.entities[0].add_brush(HammeriteBrush.box(AABB(Vector3.ZERO, Vector3.ONE), "new"))
 	await physics_frames()
-	var made := standing(map_3d).filter(func(node): return node not in before)
+	var made := live_nodes(map_3d).filter(func(node): return node not in before)
 	check_eq(made.map(func(node): return node.get_class()), ["MeshInstance3D", "StaticBody3D"])
-	check_eq(standing(map_3d).size(), before.size())
+	check_eq(live_nodes(map_3d).size(), before.size())
 	for surface in surfaces(map_3d):
 		check_eq(surface.instance.mesh in meshes, surface.instance != made[0])
-	check_near(drop(0, 0).position.y, 1.0)
-	check_as_built_afresh(map_3d)
+	check_near(ray_down(0, 0).position.y, 1.0)
+	check_matches_fresh_build(map_3d)
 
 
 func test_a_new_texture_leaves_the_bodies_alone() -> void:
 	var map_3d := build_text(world(islands()))
-	var bodies := standing(map_3d, "StaticBody3D")
+	var bodies := live_nodes(map_3d, "StaticBody3D")
 	for face in map_3d.map.entities[0].get_brush(1).faces:
 		face.texture = "new"
 	await frames()
-	check_eq(standing(map_3d, "StaticBody3D"), bodies)
+	check_eq(live_nodes(map_3d, "StaticBody3D"), bodies)
 	check_eq(map_3d.get_surface_at(Vector3(1.5, 1, 1.5), Vector3.UP).texture, "new")
-	check_as_built_afresh(map_3d)
+	check_matches_fresh_build(map_3d)
 
 
 func test_edits_of_brushes_alone_reach_each_of_their_entities() -> void:
 	var detail := entity_text("func_detail", {}, cube(Vector3(2, 0, 1)))
 	var map_3d := build_text(world(islands()) + detail + entity_text("odd", {}, cube(Vector3.UP)))
-	for places: Array in [[0], [1], [2], [2, 1, 2, 0]]:
-		for place: int in places:
-			map_3d.map.entities[place].get_brush(0).translate(Vector3(0.25, 0.5, 0))
+	for indices: Array in [[0], [1], [2], [2, 1, 2, 0]]:
+		for index: int in indices:
+			map_3d.map.entities[index].get_brush(0).translate(Vector3(0.25, 0.5, 0))
 		await frames()
-		check_as_built_afresh(map_3d)
+		check_matches_fresh_build(map_3d)
 
 
 func test_another_edit_among_those_of_brushes_is_not_lost() -> void:
@@ -51,7 +51,7 @@ func test_another_edit_among_those_of_brushes_is_not_lost() -> void:
 		if not is_last:
 			brush.translate(Vector3.UP)
 		await frames()
-		check_as_built_afresh(map_3d)
+		check_matches_fresh_build(map_3d)
 
 
 func test_a_world_that_is_emptied_and_filled() -> void:
@@ -61,7 +61,7 @@ func test_a_world_that_is_emptied_and_filled() -> void:
 		for brush in map_3d.map.entities[0].brushes:
 			brush.omit = omit
 		await frames()
-		check_eq(standing(map_3d).size() == 1, omit)
+		check_eq(live_nodes(map_3d).size() == 1, omit)
 	check_same(describe(map_3d), full)
 
 
@@ -71,7 +71,7 @@ func test_an_entity_that_comes_back_takes_its_place() -> void:
 		map_3d.map.entities[1].omit = omit
 		map_3d.map.entities[2].omit = omit
 		await frames()
-		check_as_built_afresh(map_3d)
+		check_matches_fresh_build(map_3d)
 
 
 func test_an_edit_of_a_sealed_map_loses_nothing_within_it() -> void:
@@ -117,25 +117,25 @@ func _edit_at_random(map_3d: HammeriteMap3D, start: int) -> void:
 	for turn in ROUNDS:
 		var what := "round %d: %s, %s" % [turn, _edit(map_3d.map), _edit(map_3d.map)]
 		await frames()
-		var twin := twin_of(map_3d)
-		check_same(describe(map_3d), describe(twin), what)
-		check_eq(_tops(map_3d), _tops(twin), what)
-		twin.free()
+		var fresh := fresh_build_of(map_3d)
+		check_same(describe(map_3d), describe(fresh), what)
+		check_eq(_tops(map_3d), _tops(fresh), what)
+		fresh.free()
 		if _failed:
 			return
 
 
-## Answers with what it did.
+## Makes a random edit, and returns a description of it.
 func _edit(map: HammeriteMap) -> String:
 	var entity: HammeriteEntity = _pick(map.entities + [map.entities[0]])
 	var brush: HammeriteBrush = _pick(entity.brushes)
 	var group: HammeriteGroup = _pick(map.groups)
-	var deed: String = _pick(
+	var action: String = _pick(
 		["add", "add", "remove", "paint", "omit", "hide", "join", "move", "group"]
 	)
-	match deed if brush else "add":
+	match action if brush else "add":
 		"add":
-			var corner := Vector3(_pick([0, 1, 2, 5]) * APART, -1, 0) + _steps(0, 3)
+			var corner := Vector3(_pick([0, 1, 2, 5]) * ISLAND_SPACING, -1, 0) + _steps(0, 3)
 			var texture: String = _pick(["floor", "crate", "*water", "clip", "{fence", "skip"])
 			entity.add_brush(HammeriteBrush.box(AABB(corner, _steps(1, 3)), texture))
 		"remove":
@@ -151,13 +151,13 @@ func _edit(map: HammeriteMap) -> String:
 		"move":
 			_pick(map.entities).add_brush(brush)
 		"group":
-			deed += _edit_group(map, group)
-	return deed
+			action += _edit_group(map, group)
+	return action
 
 
 func _edit_group(map: HammeriteMap, group: HammeriteGroup) -> String:
-	var deed: String = _pick([" added", " hidden", " omitted", " removed"]) if group else " added"
-	match deed:
+	var action: String = _pick([" added", " hidden", " omitted", " removed"]) if group else " added"
+	match action:
 		" added":
 			map.add_group(HammeriteGroup.new())
 			map.groups[-1].parent = group if _random.randf() < 0.5 else null
@@ -167,7 +167,7 @@ func _edit_group(map: HammeriteMap, group: HammeriteGroup) -> String:
 			group.omit = not group.omit
 		" removed":
 			map.remove_group(group)
-	return deed
+	return action
 
 
 ## What get_surface_at() finds on top of each brush.

@@ -12,7 +12,7 @@ func test_each_mode_draws_less_and_collides_the_same() -> void:
 	for mode: int in areas:
 		var map_3d := build_text(room_text(), with_faces(mode))
 		check_near(drawn_area(map_3d), areas[mode], 0.01, "mode %d" % mode)
-		check_eq([complaints(map_3d.warnings), map_3d.get_leak_path()], [[], []])
+		check_eq([other_warnings(map_3d.warnings), map_3d.get_leak_path()], [[], []])
 		check_eq(world_node(map_3d).shapes.size(), 6)
 		check(map_3d.get_surface_at(Vector3(2, 4.5, 2), Vector3.UP), "the roof is still known")
 	check_eq(HammeriteMapSettings.new().hidden_faces, COVERED)
@@ -21,7 +21,7 @@ func test_each_mode_draws_less_and_collides_the_same() -> void:
 func test_a_leak_keeps_the_outside_and_is_shown() -> void:
 	var map_3d := build_text(room_text(false), with_faces(UNREACHABLE))
 	check_near(drawn_area(map_3d), drawn_area(build_text(room_text(false))))
-	check_eq(complaints(map_3d.warnings).size(), 1)
+	check_eq(other_warnings(map_3d.warnings).size(), 1)
 	check_has(map_3d.warnings, "level.map:%d: " % (room_text(false).split("\n").rfind("{") + 1))
 	check_has(map_3d.warnings, "the map leaks")
 	var path := map_3d.get_leak_path()
@@ -36,7 +36,7 @@ func test_a_leak_keeps_the_outside_and_is_shown() -> void:
 	var ceiling := HammeriteBrush.box(AABB(Vector3(0, 4, 0), Vector3(4, 1, 4)), "wall")
 	map_3d.map.entities[0].add_brush(ceiling)
 	map_3d.build()
-	check_eq([complaints(map_3d.warnings), map_3d.get_leak_path()], [[], []])
+	check_eq([other_warnings(map_3d.warnings), map_3d.get_leak_path()], [[], []])
 	check_near(drawn_area(map_3d), INSIDE, 0.01)
 
 
@@ -53,7 +53,7 @@ func test_there_is_no_leak_without_a_search_or_a_level() -> void:
 func test_far_brushes_are_in_meshes_of_their_own() -> void:
 	var map_3d := build_text(world(islands()))
 	var corners := []
-	for instance: MeshInstance3D in standing(map_3d, "MeshInstance3D"):
+	for instance: MeshInstance3D in live_nodes(map_3d, "MeshInstance3D"):
 		var mesh: ArrayMesh = instance.mesh
 		var names := range(mesh.get_surface_count()).map(mesh.surface_get_name)
 		names.sort()
@@ -61,7 +61,7 @@ func test_far_brushes_are_in_meshes_of_their_own() -> void:
 		check_near(instance.get_aabb().size, Vector3(4, 2, 4))
 		corners.append(instance.get_aabb().position)
 	corners.sort()
-	check_eq(corners, [0, 1, 2].map(func(index): return Vector3(index * APART, -1, 0)))
+	check_eq(corners, [0, 1, 2].map(func(index): return Vector3(index * ISLAND_SPACING, -1, 0)))
 	var floors := surfaces(map_3d).filter(func(surface): return surface.name == "floor")
 	check(floors[0].material != null and floors[0].material == floors[2].material)
 
@@ -77,7 +77,7 @@ func test_the_occluder_has_only_large_opaque_faces() -> void:
 	check_near(bounds, AABB(Vector3.DOWN, Vector3(4, 1, 4)))
 	map_3d.map.entities[0].get_brush(0).omit = true
 	await frames()
-	check_eq(standing(map_3d, "OccluderInstance3D"), [])
+	check_eq(live_nodes(map_3d, "OccluderInstance3D"), [])
 	map_3d.settings.occluders = false
 	check_eq(world_node(build_text(world(slab), map_3d)).occluder, null)
 
@@ -88,14 +88,14 @@ func test_the_worlds_mesh_instance_has_all_of_its_walls() -> void:
 	var before := describe(map_3d)
 	var whole: MeshInstance3D = world_node(map_3d).mesh_instance
 	check_same(describe(map_3d), before, "reading it changes nothing")
-	check_eq([whole.get_aabb().size.x, whole.mesh.get_surface_count()], [2 * APART + 4, 2])
+	check_eq([whole.get_aabb().size.x, whole.mesh.get_surface_count()], [2 * ISLAND_SPACING + 4, 2])
 	check_eq(world_node(map_3d).mesh_instance, whole)
 	check_near(drawn_area(map_3d), area)
 
 	map_3d.map.entities[0].add_brush(HammeriteBrush.box(AABB(Vector3.UP * 99, Vector3.ONE), "new"))
 	await frames()
 	check_eq(world_node(map_3d).mesh_instance.mesh.get_surface_count(), 3)
-	check_as_built_afresh(map_3d)
+	check_matches_fresh_build(map_3d)
 
 
 func test_a_script_gets_all_of_the_walls_while_the_level_is_built() -> void:
@@ -105,16 +105,16 @@ func test_a_script_gets_all_of_the_walls_while_the_level_is_built() -> void:
 		var script := compile("extends HammeriteBrushEntityStaticBody3D\n" + body)
 		register("worldspawn", HammeriteEntityType.from_script(script))
 		var map_3d := build_text(world(islands()))
-		check_eq(standing(map_3d, "MeshInstance3D").size(), 3, hook)
-		var endings := endings_of(map_3d)
+		check_eq(live_nodes(map_3d, "MeshInstance3D").size(), 3, hook)
+		var results := record_results(map_3d)
 		map_3d.build_async()
-		await until_ended(endings)
-		check_eq(calls, [2 * APART + 4, 2 * APART + 4], hook)
+		await wait_for_results(results)
+		check_eq(calls, [2 * ISLAND_SPACING + 4, 2 * ISLAND_SPACING + 4], hook)
 		calls.clear()
 		HammeriteEntityTypes.unregister("worldspawn")
 	define(POINT_BASES[0], "func _ready(): " + note % 'get_node("../worldspawn")')
 	build_text(world(islands()) + entity_text("probe"))
-	check_eq(calls, [2 * APART + 4])
+	check_eq(calls, [2 * ISLAND_SPACING + 4])
 
 
 func test_the_worlds_mesh_instance_can_be_read_as_the_level_leaves_the_tree() -> void:

@@ -9,7 +9,7 @@ var _one := world(cube())
 var _two := world(cube() + cube(Vector3.UP * 2))
 
 
-## Null in a release build.
+## Returns null in a release build.
 func _watched(path: String) -> HammeriteMap3D:
 	if not OS.is_debug_build():
 		skip("a release build does not reload")
@@ -34,7 +34,7 @@ func test_the_in_game_editor_forgets_its_history_of_a_reloaded_map() -> void:
 	check_eq([editor.redo(), editor.is_modified()], [false, false])
 
 
-## What happens until the `count`th event, or in a quiet spell if that is 0.
+## Returns the events up to the `count`th, or those of a quiet period if `count` is 0.
 func _next(count := 1) -> Array:
 	var deadline := Time.get_ticks_msec() + (20_000 if count else QUIET_MSEC)
 	while Time.get_ticks_msec() < deadline and (count == 0 or _events.size() < count):
@@ -80,7 +80,7 @@ func test_the_last_good_level_stands_and_the_player_stays() -> void:
 	check(map_3d.is_simulating() and not map.trusted)
 
 
-func test_edits_are_kept_and_its_own_saves_are_passed_over() -> void:
+func test_edits_are_kept_and_its_own_saves_are_ignored() -> void:
 	for extension in ["map", "hmap"]:
 		var path := write_file("own." + extension, "")
 		var author := new_map_3d()

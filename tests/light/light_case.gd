@@ -14,14 +14,14 @@ static func lit_room(keys := {}, classname := "light") -> String:
 	return world(walls()) + entity_text(classname, keys.merged(LAMP))
 
 
-func drafted(text: String) -> HammeriteMap3D:
+func unbaked(text: String) -> HammeriteMap3D:
 	var map_3d := new_map_3d()
 	map_3d.settings.light_quality = HammeriteMapSettings.LIGHT_QUALITY_DRAFT
 	return build_text(text, map_3d)
 
 
 func baked(text: String) -> HammeriteMap3D:
-	var map_3d := drafted(text)
+	var map_3d := unbaked(text)
 	check_eq(map_3d.bake_lighting(), OK, map_3d.error)
 	return map_3d
 
@@ -30,5 +30,5 @@ static func brightness(map_3d: HammeriteMap3D, at := SPOT) -> float:
 	return map_3d.sample_light(at, Vector3.UP).g
 
 
-static func lamp_of(map_3d: HammeriteMap3D, place := 1) -> Node3D:
-	return map_3d.get_entity_node(map_3d.map.entities[place])
+static func lamp_of(map_3d: HammeriteMap3D, index := 1) -> Node3D:
+	return map_3d.get_entity_node(map_3d.map.entities[index])

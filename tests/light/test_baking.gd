@@ -4,7 +4,7 @@ const SHELF := [Vector3(8, 8, 40), Vector3(120, 120, 48)]
 
 
 func test_a_bake_lights_the_room_until_it_is_cleared() -> void:
-	var map_3d := drafted(lit_room({"light_color": "255 0 0"}))
+	var map_3d := unbaked(lit_room({"light_color": "255 0 0"}))
 	check_eq(
 		[map_3d.has_baked_light(), map_3d.sample_light(SPOT, Vector3.UP)], [false, Color.BLACK]
 	)
@@ -22,7 +22,7 @@ func test_there_must_be_a_level() -> void:
 
 
 func test_too_large_a_bake_names_a_size_that_fits() -> void:
-	var map_3d := drafted(world(box(Vector3.ZERO, Vector3(8, 8192, 8))))
+	var map_3d := unbaked(world(box(Vector3.ZERO, Vector3(8, 8192, 8))))
 	map_3d.settings.luxel_size = 0.03
 	expect_error("would fit")
 	check_eq(map_3d.bake_lighting(), ERR_OUT_OF_MEMORY)
@@ -69,7 +69,7 @@ func test_the_bake_is_saved_and_copied() -> void:
 	for copy in copies:
 		check_eq([copy.has_baked_light(), copy.is_light_out_of_date()], [true, false])
 		check_near(brightness(copy), brightness(map_3d), 0.001)
-		check_eq(standing(copy, "Light3D"), [])
+		check_eq(live_nodes(copy, "Light3D"), [])
 
 
 func test_damaged_light_leaves_the_level_unlit() -> void:
@@ -79,10 +79,10 @@ func test_damaged_light_leaves_the_level_unlit() -> void:
 		map_3d.map.set("_baked_light", damaged)
 		check_eq(map_3d.build(), OK)
 		check_has(map_3d.warnings, "the baked light is not used")
-		check_eq([map_3d.has_baked_light(), standing(map_3d, "Light3D").size()], [false, 1])
+		check_eq([map_3d.has_baked_light(), live_nodes(map_3d, "Light3D").size()], [false, 1])
 
 
-func test_an_edit_of_a_light_dates_the_bake() -> void:
+func test_an_edit_of_a_light_makes_the_bake_out_of_date() -> void:
 	var map_3d := baked(lit_room())
 	map_3d.map.entities[1].set_property("comment", "bright")
 	check(not map_3d.is_light_out_of_date())
@@ -94,19 +94,19 @@ func test_an_edit_of_a_light_dates_the_bake() -> void:
 
 func test_an_edit_of_a_brush_leaves_far_chunks_alone() -> void:
 	var map_3d := baked(world(islands(2)) + entity_text("light", LAMP))
-	var before := standing(map_3d, "MeshInstance3D")
+	var before := live_nodes(map_3d, "MeshInstance3D")
 	var light := brightness(map_3d, Vector3(3, 0.5, 3))
 	map_3d.map.entities[0].brushes[3].translate(Vector3.RIGHT)
 	check(map_3d.is_light_out_of_date())
 	var is_near := func(mesh): return (mesh.global_transform * mesh.get_aabb()).position.x < 64
-	var near := standing(map_3d, "MeshInstance3D").filter(is_near)
+	var near := live_nodes(map_3d, "MeshInstance3D").filter(is_near)
 	check(near.size() > 0 and near.all(func(mesh): return mesh in before))
 	check(light > 0.05)
 	check_eq(brightness(map_3d, Vector3(3, 0.5, 3)), light)
 
 
 func test_a_bake_in_the_background_reports_progress() -> void:
-	var map_3d := drafted(lit_room())
+	var map_3d := unbaked(lit_room())
 	var reports := []
 	map_3d.build_progress.connect(func(stage, fraction): reports.append([stage, fraction]))
 	map_3d.bake_lighting_async()
@@ -116,22 +116,22 @@ func test_a_bake_in_the_background_reports_progress() -> void:
 	check_eq(brightness(map_3d), brightness(baked(lit_room())))
 
 
-func test_a_bake_is_cut_short() -> void:
+func test_a_bake_is_cancelled() -> void:
 	var path := write_file("other.map", world(cube()))
-	for deed in [["cancel_bake"], ["clear"], ["load_map", path], ["free"]]:
+	for action in [["cancel_bake"], ["clear"], ["load_map", path], ["free"]]:
 		for wait in 2:
-			var map_3d := drafted(lit_room())
+			var map_3d := unbaked(lit_room())
 			var map := map_3d.map
 			map_3d.settings.luxel_size = 0.1
 			map_3d.bake_lighting_async()
 			await frames(wait)
-			if deed[0] == "free":
+			if action[0] == "free":
 				map_3d.free()
 			else:
-				map_3d.callv(deed[0], deed.slice(1))
+				map_3d.callv(action[0], action.slice(1))
 			for _frame in 30:
 				await slow_frame()
-			check_eq(map.get("_baked_light").size(), 0, deed[0])
+			check_eq(map.get("_baked_light").size(), 0, action[0])
 
 
 func test_a_games_entity_is_a_light() -> void:
@@ -141,7 +141,7 @@ func test_a_games_entity_is_a_light() -> void:
 	var map_3d := baked(lit_room({}, "probe"))
 	var light := map_3d.sample_light(SPOT, Vector3.UP)
 	check(light.g > 0.1 and light.r == 0, str(light))
-	check_eq(standing(map_3d, "Light3D"), [])
+	check_eq(live_nodes(map_3d, "Light3D"), [])
 	lamp_of(map_3d).set_light_modulation(0)
 	check_eq(brightness(map_3d), 0.0)
 

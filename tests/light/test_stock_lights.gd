@@ -5,7 +5,7 @@ const LETTER := 22.0 / 256
 
 
 func _both(keys: Dictionary, classname := "light") -> Array:
-	return [drafted(lit_room(keys, classname)), baked(lit_room(keys, classname))]
+	return [unbaked(lit_room(keys, classname)), baked(lit_room(keys, classname))]
 
 
 func _dimming(map_3d: HammeriteMap3D) -> float:
@@ -27,16 +27,16 @@ static func _is_busy(map_3d: HammeriteMap3D) -> bool:
 
 func test_a_baked_light_has_no_node_until_the_bake_is_cleared() -> void:
 	var map_3d := baked(lit_room({"start_on": 0}))
-	check_eq([standing(map_3d, "Light3D"), brightness(map_3d)], [[], 0.0])
+	check_eq([live_nodes(map_3d, "Light3D"), brightness(map_3d)], [[], 0.0])
 	map_3d.build()
-	check_eq([standing(map_3d, "Light3D"), brightness(map_3d)], [[], 0.0])
+	check_eq([live_nodes(map_3d, "Light3D"), brightness(map_3d)], [[], 0.0])
 	map_3d.clear_lighting()
-	check_eq(standing(map_3d, "Light3D").map(func(light): return light.visible), [false])
+	check_eq(live_nodes(map_3d, "Light3D").map(func(light): return light.visible), [false])
 
 
-func test_real_time_keeps_a_light_that_passes_over_lightmaps() -> void:
+func test_real_time_keeps_a_light_that_lightmaps_ignore() -> void:
 	var map_3d := baked(lit_room({"real_time": 1}))
-	var light: Light3D = standing(map_3d, "Light3D")[0]
+	var light: Light3D = live_nodes(map_3d, "Light3D")[0]
 	check_eq(light.light_bake_mode, Light3D.BAKE_STATIC)
 	map_3d.clear_lighting()
 	check_eq(light.light_bake_mode, Light3D.BAKE_DYNAMIC)
@@ -102,7 +102,7 @@ func test_a_spark_flickers_by_default() -> void:
 func test_quakes_other_lights_switch() -> void:
 	var flames := ["flame_large_yellow", "flame_small_yellow", "flame_small_white"]
 	for kind in flames + ["fluoro", "globe", "torch_small_walltorch"]:
-		var map_3d := drafted(lit_room({}, "light_" + kind))
+		var map_3d := unbaked(lit_room({}, "light_" + kind))
 		lamp_of(map_3d).turn_off()
 		_check_dimming([map_3d], 0)
 
@@ -116,5 +116,5 @@ func test_a_script_that_extends_a_light_keeps_its_names() -> void:
 
 
 func test_props_are_lit_by_probes() -> void:
-	var meshes := standing(build_one("prop_physics"), "MeshInstance3D")
+	var meshes := live_nodes(build_one("prop_physics"), "MeshInstance3D")
 	check_eq(meshes.map(func(mesh): return mesh.gi_mode), [GeometryInstance3D.GI_MODE_DYNAMIC])

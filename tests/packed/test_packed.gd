@@ -43,7 +43,7 @@ func test_a_map_is_edited_baked_and_saved_for_the_player() -> void:
 		check(other.has_baked_light() and not other.is_light_out_of_date(), path)
 
 
-func test_a_damaged_bake_is_passed_over() -> void:
+func test_a_damaged_bake_is_ignored() -> void:
 	var bake := FileAccess.get_file_as_bytes(LEVEL + ".hlight")
 	write_file("level.map.hlight", bake.slice(0, bake.size() / 2))
 	var map_3d := build_text(world(cube()))

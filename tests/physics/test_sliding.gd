@@ -3,7 +3,7 @@ extends "res://tests/physics/physics_case.gd"
 
 enum Cut { SQUARES, TRIANGLES, MIXED }
 
-## Tiles along and across a surface. They are more than one body holds.
+## The tiles along and across a surface. Together they are more than one body can hold.
 const TILES := Vector2i(24, 12)
 ## 16,384 map units out, the edge of a Source map.
 const FAR := Vector3(512, 64, 512)
@@ -13,9 +13,10 @@ const GRAVITY := 9.8
 const SPEEDS := [3.0, 10.0]
 const SETTLING_FRAMES := 20
 const MEASURED_FRAMES := 90
-## Of a frame's due distance. A frame that catches loses most of it.
-const LEAST_PACE := 0.9
-const HIGHEST_HOP := 0.01
+## The fraction of its expected distance that a frame must cover. A frame that snags loses most of
+## it.
+const MIN_SPEED_FRACTION := 0.9
+const MAX_HOP := 0.01
 
 var _map_3d: HammeriteMap3D
 var _slow_frames_allowed := 0
@@ -52,7 +53,7 @@ func test_a_ramp_of_many_brushes() -> void:
 				_slide(cut, shape, start, push, push.slide(Vector3(-0.5, 1, 0).normalized()), 0.5)
 
 
-## A character that is caught is within a millimetre of a seam, so this tries each such start.
+## A character snags only within a millimetre of a seam, so this tries each such start.
 func test_every_approach_to_a_seam_of_a_ramp() -> void:
 	var uphill := Vector3(1, 0.5, 0)
 	var ramp := box(Vector3(0, 96, 0), Vector3(128, 192, 48))
@@ -101,7 +102,7 @@ func test_a_real_step_is_noticed() -> void:
 	var ground := _tiles(Vector3.ZERO, Vector3.RIGHT, Vector3.BACK, Vector3.DOWN, Cut.SQUARES)
 	await _build(ground + box(Vector3(0, 128, 0), Vector3(384, 160, 2)))
 	for shape: Shape3D in _shapes():
-		check(_trouble(shape, Vector3(2.13, 0.02, 2), Vector3.RIGHT * 3, Vector3.RIGHT * 3, 0.0))
+		check(_find_snag(shape, Vector3(2.13, 0.02, 2), Vector3.RIGHT * 3, Vector3.RIGHT * 3, 0.0))
 
 
 func _cross_floor(corner: Vector3, cut: String) -> void:
@@ -116,41 +117,52 @@ func _cross_floor(corner: Vector3, cut: String) -> void:
 
 func _build(brushes: String) -> void:
 	build_text(world(brushes), _map_3d)
-	check_eq(complaints(_map_3d.warnings), [])
+	check_eq(other_warnings(_map_3d.warnings), [])
 	await physics_frames()
 
 
-## `push` and `due` are for a speed of 1. The ground rises by `slope` along X.
+## `push` and `expected_motion` are for a speed of 1. The ground rises by `slope` along X.
 func _slide(
-	what: String, shape: Shape3D, start: Vector3, push: Vector3, due: Vector3, slope := 0.0
+	what: String,
+	shape: Shape3D,
+	start: Vector3,
+	push: Vector3,
+	expected_motion: Vector3,
+	slope := 0.0
 ) -> void:
 	for speed: float in SPEEDS:
-		var trouble := _trouble(shape, start, push * speed, due * speed, slope)
+		var trouble := _find_snag(shape, start, push * speed, expected_motion * speed, slope)
 		check_eq(trouble, "", "%s, %s at %s" % [what, shape.get_class(), push * speed])
 
 
-## Answers with the first catch or hop, or "". Nothing else moves, so one frame holds every step.
-func _trouble(shape: Shape3D, start: Vector3, push: Vector3, due: Vector3, slope: float) -> String:
+## Returns a description of the first snag or hop, or "". Nothing else moves, so all the steps run
+## in one frame.
+func _find_snag(
+	shape: Shape3D, start: Vector3, push: Vector3, expected_motion: Vector3, slope: float
+) -> String:
 	var body := _character(shape, start)
 	var level := 0.0
 	var trouble := ""
 	var slow_frames := 0
 	for frame in SETTLING_FRAMES + MEASURED_FRAMES:
 		var before := body.position
-		# It lands before it sets off.
+		# The character lands before it starts to walk.
 		var velocity := push if frame >= SETTLING_FRAMES - 6 else Vector3.ZERO
 		velocity.y = body.velocity.y - (0.0 if body.is_on_floor() else GRAVITY * STEP)
 		body.velocity = velocity
 		body.move_and_slide()
 		var height := body.position.y - body.position.x * slope
-		var pace := (body.position - before).dot(due) / (due.length_squared() * STEP)
+		var pace := (
+			(body.position - before).dot(expected_motion)
+			/ (expected_motion.length_squared() * STEP)
+		)
 		if frame < SETTLING_FRAMES:
 			level = height
-		elif pace < LEAST_PACE:
+		elif pace < MIN_SPEED_FRACTION:
 			slow_frames += 1
 			if slow_frames > _slow_frames_allowed:
 				trouble = "caught at %s" % body.position
-		elif not body.is_on_floor() or absf(height - level) > HIGHEST_HOP:
+		elif not body.is_on_floor() or absf(height - level) > MAX_HOP:
 			trouble = "hopped at %s" % body.position
 		if trouble:
 			break

@@ -82,7 +82,7 @@ func test_a_displacement() -> void:
 		await physics_frames()
 		# Each is raised well over the brush's own face.
 		for spot: Vector3 in [Vector3(1.8, 0, 0.3), Vector3(1.1, 0, 2.1), Vector3(1.7, 0, 3.8)]:
-			check(drop(spot.x - 0.5, spot.z - 0.5).position.y > 0.7, collision)
+			check(ray_down(spot.x - 0.5, spot.z - 0.5).position.y > 0.7, collision)
 			check_eq(_texture(_surface_under(spot)), "NATURE/SOIL", collision)
 
 
@@ -92,14 +92,14 @@ func test_a_brush_entity_that_has_moved_and_turned() -> void:
 	for collision: String in COLLISIONS:
 		await _build(world(ground) + door, collision)
 		var entity: HammeriteEntity = _map_3d.map.entities[1]
-		var place := Vector3(5, 2, -3)
+		var origin := Vector3(5, 2, -3)
 		var turn := Basis(Vector3.BACK, PI / 2)
-		_map_3d.get_entity_node(entity).global_transform = Transform3D(turn, place)
+		_map_3d.get_entity_node(entity).global_transform = Transform3D(turn, origin)
 		await physics_frames(3)
-		var lid := _surface(place + Vector3.LEFT * 3, place)
+		var lid := _surface(origin + Vector3.LEFT * 3, origin)
 		check_eq(_texture(lid), "lid", collision)
 		check(lid and lid.entity == entity, collision)
-		check_eq(_texture(_surface_under(place)), "side", collision)
+		check_eq(_texture(_surface_under(origin)), "side", collision)
 		check_eq(_texture(_surface_under(Vector3(0.5, 0, 0.5))), "ground", collision)
 		check_eq(_map_3d.get_surface_at(Vector3(0.5, 0, 0.5), Vector3.UP), null, "where it was")
 

@@ -38,7 +38,7 @@ func picture(eye: Vector3, target: Vector3, title: String) -> Image:
 	return image
 
 
-## The colour in a picture just taken of a point in global space.
+## Returns the colour of a point in global space, in a picture that has just been taken.
 func color_at(image: Image, point: Vector3) -> Color:
 	return image.get_pixelv(camera.unproject_position(point))
 

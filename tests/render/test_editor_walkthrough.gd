@@ -1,5 +1,6 @@
-extends "res://tests/editor/hands_case.gd"
-## From an empty map to an opened door, with only the mouse and the keys. It reads to aim them.
+extends "res://tests/editor/input_case.gd"
+## Goes from an empty map to an opened door with only the mouse and the keys. It reads the editor's
+## state only to aim them.
 
 const PLAYER := preload("res://player/player.tscn")
 
@@ -12,10 +13,10 @@ func _start_game() -> void:
 	editor = new_editor()
 	_player = PLAYER.instantiate()
 	add_child(_player)
-	_player.hand.map_3d = level
+	_player.use_ray.map_3d = level
 
 
-## In the top view, and then from `low` to `high` in the front one.
+## Draws a box in the top view, and then resizes it from `low` to `high` in the front view.
 func _draw_box(from: Vector3, to: Vector3, low: float, high: float) -> void:
 	await press("Escape")
 	await drag_in("Top", from, to)
@@ -59,8 +60,8 @@ func _build() -> void:
 
 
 func _look_at(point: Vector3) -> void:
-	var wanted := Basis.looking_at(point - _player.eye.global_position).get_euler()
-	var turn := _player.eye.rotation - wanted
+	var wanted := Basis.looking_at(point - _player.camera.global_position).get_euler()
+	var turn := _player.camera.rotation - wanted
 	await move(_pointer + Vector2(wrapf(turn.y, -PI, PI), turn.x) / DemoPlayer.MOUSE_SENSITIVITY)
 
 
@@ -86,15 +87,15 @@ func _play(what: String) -> void:
 	check_eq(ray(Vector3(3, 1, 0), Vector3(6, 1, 0)), {}, what + ": the door is open")
 
 
-func test_the_solid_view_draws_the_level_and_tints_the_selection() -> void:
+func test_the_perspective_view_draws_the_level_and_tints_the_selection() -> void:
 	await open_over(world(box(Vector3.ZERO, Vector3.ONE * 64)), false)
 	var colors := []
 	for _turn in 2:
 		await RenderingServer.frame_post_draw
 		var image := get_viewport().get_texture().get_image()
-		colors.append(image.get_pixelv(at("Solid", Vector3(0.7, 2, 0.7))))
-		check(colors[-1] != image.get_pixelv(at("Solid", Vector3(3, 4, 0))))
-		await click(at("Solid", Vector3(1, 2, 1)))
+		colors.append(image.get_pixelv(at("Perspective", Vector3(0.7, 2, 0.7))))
+		check(colors[-1] != image.get_pixelv(at("Perspective", Vector3(3, 4, 0))))
+		await click(at("Perspective", Vector3(1, 2, 1)))
 	check(colors[1].r - colors[1].g > colors[0].r - colors[0].g + 0.03, str(colors))
 
 

@@ -1,9 +1,9 @@
 extends "res://tests/render/render_case.gd"
-## A real-time sun over walls that have lost their outside.
+## A real-time sun shines on walls whose outside faces have been removed.
 
 const EYE := Vector3(3, 3, 3)
 const FAR_CORNER := Vector3(-4, 0, -4)
-## Of a picture.
+## A fraction of the picture.
 const SEAM := 0.0002
 
 

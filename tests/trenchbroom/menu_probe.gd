@@ -3,7 +3,7 @@ extends EditorPlugin
 ## Uses the menu item inside the Godot editor, then changes scripts, and prints what the FGD has.
 
 const ITEM := "Write TrenchBroom Game"
-const PATIENCE_MSEC := 30000
+const TIMEOUT_MSEC := 30000
 
 var _games := ProjectSettings.globalize_path("res://").path_join("../games").simplify_path()
 
@@ -52,7 +52,7 @@ func _write_outside(path: String, text: String) -> void:
 
 func _report(part: String) -> void:
 	var path := _games.path_join("My Game/entities.fgd")
-	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
+	var deadline := Time.get_ticks_msec() + TIMEOUT_MSEC
 	while Time.get_ticks_msec() < deadline:
 		if FileAccess.get_file_as_string(path).contains(part):
 			print("has ", part)

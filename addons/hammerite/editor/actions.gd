@@ -1,13 +1,15 @@
-## The editor's keys. Each is the input action `hammerite_<name>`, which a game may define first.
+## The editor's keyboard shortcuts. Each is the input action `hammerite_<name>`. If the game has
+## already defined that action, its keys are used.
 
 const PREFIX := "hammerite_"
-## By place on the keyboard, whatever its layout, and held rather than pressed.
+## The topic whose actions are held rather than pressed. They are bound to physical keys, so that
+## they work with any keyboard layout.
 const FLYING := "Fly"
-## These go on while their key is held.
+## The actions that repeat while their key is held.
 const REPEATING: Array[StringName] = [
 	&"undo", &"redo", &"left", &"right", &"forward", &"back", &"up", &"down"
 ]
-## Each sets the grid: to one map unit, two, four and so on. Their keys are the digits.
+## The actions that set the grid to one map unit, two, four and so on. Their keys are the digits.
 const GRIDS: Array[StringName] = [
 	&"grid_1",
 	&"grid_2",
@@ -20,7 +22,7 @@ const GRIDS: Array[StringName] = [
 	&"grid_256",
 ]
 
-## For each menu or topic, each action's label and then its keys.
+## The actions of each menu or topic. An action's array holds its label, and then its keys.
 const TABLE: Dictionary[String, Dictionary] = {
 	"File":
 	{
@@ -121,8 +123,8 @@ static func register() -> void:
 		_bind(GRIDS[index], [str(index + 1)], true)
 
 
-## The action that [param event] sets off, or "".
-static func of_event(event: InputEvent) -> StringName:
+## Returns the action that [param event] triggers, or "".
+static func get_action(event: InputEvent) -> StringName:
 	for topic in TABLE:
 		for action: StringName in TABLE[topic]:
 			if (
@@ -136,16 +138,16 @@ static func of_event(event: InputEvent) -> StringName:
 	return &""
 
 
-## The first key that it has now, or null.
-static func key_of(action: StringName) -> InputEventKey:
+## Returns the first key that is now bound to [param action], or null.
+static func get_key(action: StringName) -> InputEventKey:
 	for event in InputMap.action_get_events(PREFIX + action):
 		if event is InputEventKey:
 			return event
 	return null
 
 
-static func spell(action: StringName) -> String:
-	var key := key_of(action)
+static func get_key_text(action: StringName) -> String:
+	var key := get_key(action)
 	if key == null:
 		return ""
 	return key.as_text_keycode() if key.keycode else key.as_text_physical_keycode()

@@ -1,31 +1,32 @@
 extends CanvasLayer
-## The editor's screen. It takes the view from the game, and hands each key to whatever it is for.
+## The editor's screen. It replaces the game's view, and sends each shortcut to the part that
+## handles it.
 
 const Actions := preload("actions.gd")
-const Desk := preload("desk.gd")
-const Edits := preload("edits.gd")
+const EditorState := preload("editor_state.gd")
+const EditActions := preload("edit_actions.gd")
 const Files := preload("panels/files.gd")
-const Loan := preload("loan.gd")
+const SavedGameState := preload("saved_game_state.gd")
 const Toolbox := preload("tools/toolbox.gd")
 const Views := preload("views/views.gd")
 
-const SWITCHES: Dictionary[StringName, StringName] = {
+const TOGGLED_OPTIONS: Dictionary[StringName, StringName] = {
 	&"lit": &"is_lit", &"wires": &"shows_all_wires", &"snap": &"snaps"
 }
-const NEED_WHOLE_STEPS: Array[StringName] = [
+const ACTIONS_THAT_END_STEPS: Array[StringName] = [
 	&"undo", &"redo", &"new", &"open", &"save", &"save_as", &"export"
 ]
-## A text field has uses of its own for the keys of these.
+## The actions whose keys a text field uses itself.
 const TEXT_ACTIONS: Array[StringName] = [&"cut", &"copy", &"paste", &"select_all", &"clip_side"]
-## The group of the fields that only filter a list. They give the keys back at the first chance.
+## The group of the fields that only filter a list. They release the focus as soon as they can.
 const SEARCH_FIELDS := &"hammerite_search"
 
-var desk: Desk
+var state: EditorState
 
-var _edits: Edits
+var _edit_actions: EditActions
 var _toolbox: Toolbox
-## Null while it is closed.
-var _loan: Loan
+## Null while the editor is closed.
+var _saved_game_state: SavedGameState
 var _level: HammeriteMap3D
 var _map: HammeriteMap
 
@@ -38,39 +39,39 @@ var _map: HammeriteMap
 
 func _ready() -> void:
 	Actions.register()
-	desk = Desk.new(_editor)
-	_edits = Edits.new(desk)
-	_toolbox = Toolbox.new(desk)
+	state = EditorState.new(_editor)
+	_edit_actions = EditActions.new(state)
+	_toolbox = Toolbox.new(state)
 	for part in find_children("*", "", true, false):
 		if part.has_method(&"attach"):
-			part.call(&"attach", desk)
-	_views.pointed.connect(_toolbox.point)
-	_views.painting.connect(_toolbox.paint)
-	desk.changed.connect(_show_hint)
+			part.call(&"attach", state)
+	_views.mouse_input.connect(_toolbox.handle_mouse)
+	_views.drawing.connect(_toolbox.draw)
+	state.changed.connect(_show_hint)
 	for bar: Node in [%Toolbar, %Status]:
 		bar.connect(&"requested", perform)
-	_editor.edited.connect(_follow_map)
-	_editor.refused.connect(desk.tell.bind(true))
+	_editor.edited.connect(_update_map)
+	_editor.refused.connect(state.post_message.bind(true))
 	set_process_input(false)
 
 
 func _exit_tree() -> void:
-	_hand_back()
+	_close()
 
 
 func _notification(what: int) -> void:
 	# Nothing can be saved in the middle of a drag.
 	if what == NOTIFICATION_WM_CLOSE_REQUEST and _toolbox:
-		_toolbox.drop()
+		_toolbox.cancel_drag()
 
 
 func _input(event: InputEvent) -> void:
-	# Ahead of the controls, which would take the arrows to move the focus, or type a shortcut.
+	# This runs before the controls, which would move the focus on an arrow key or type a shortcut.
 	var focus := get_viewport().gui_get_focus_owner()
 	var field := focus as LineEdit if focus and is_ancestor_of(focus) else null
 	if field and event.is_action_pressed(&"ui_cancel"):
 		get_viewport().set_input_as_handled()
-		_stop_typing(field)
+		_cancel_typing(field)
 	elif event is InputEventKey and (field or focus == null or _views.is_ancestor_of(focus)):
 		_unhandled_key_input(event)
 	elif field and field.is_in_group(SEARCH_FIELDS) and _ends_search(event, field):
@@ -78,7 +79,7 @@ func _input(event: InputEvent) -> void:
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
-	var action := Actions.of_event(event) if visible and event.is_pressed() else &""
+	var action := Actions.get_action(event) if visible and event.is_pressed() else &""
 	var field := get_viewport().gui_get_focus_owner() as LineEdit
 	if field and not _is_shortcut(event as InputEventKey, action, field):
 		return
@@ -87,7 +88,7 @@ func _unhandled_key_input(event: InputEvent) -> void:
 		perform(action)
 
 
-## Whether a key that is pressed in a text field is meant for the editor.
+## Returns whether a key that is pressed in a text field is meant for the editor.
 static func _is_shortcut(key: InputEventKey, action: StringName, field: LineEdit) -> bool:
 	if key == null or action in TEXT_ACTIONS:
 		return false
@@ -103,7 +104,7 @@ static func _is_unchanged(field: LineEdit) -> bool:
 	return field.has_meta(&"shown") and field.text == field.get_meta(&"shown")
 
 
-## A click anywhere else does, and so does pointing at a view.
+## A search ends with a click anywhere else, or when the pointer moves over a view.
 func _ends_search(event: InputEvent, field: LineEdit) -> bool:
 	var hovered := get_viewport().gui_get_hovered_control()
 	if event is InputEventMouseMotion:
@@ -117,50 +118,52 @@ func _ends_search(event: InputEvent, field: LineEdit) -> bool:
 	)
 
 
-## The editor calls this as it opens or closes.
+## [HammeriteEditor] calls this when it opens or closes.
 func follow_editor() -> void:
 	if not _editor.is_open():
-		_hand_back()
-	elif _loan == null and _editor.map_3d:
-		_take_over()
+		_close()
+	elif _saved_game_state == null and _editor.map_3d:
+		_open()
 
 
 func perform(action: StringName) -> void:
-	if desk.is_dragging and action not in [&"cancel", &"finer", &"coarser"] + Actions.GRIDS:
+	if state.is_dragging and action not in [&"cancel", &"finer", &"coarser"] + Actions.GRIDS:
 		return
-	# What is half typed belongs in the map before it is saved or played.
+	# Commit half-typed text to the map before the map is saved or played.
 	if get_viewport().gui_get_focus_owner() is LineEdit:
 		get_viewport().gui_release_focus()
 		await get_tree().process_frame
-	# A step that a script has left open would refuse these for ever.
-	while action in NEED_WHOLE_STEPS and _editor.end_step():
+	# An undo step that a script has left open would block these actions for ever.
+	while action in ACTIONS_THAT_END_STEPS and _editor.end_step():
 		pass
 	if action.begins_with("tool_") and action != &"tool_brushes":
 		var chosen := StringName(action.trim_prefix("tool_"))
-		desk.choose(&"tool_name", &"select" if desk.tool_name == chosen else chosen)
-	elif action in SWITCHES:
-		desk.choose(SWITCHES[action], not desk.get(SWITCHES[action]))
+		state.set_option(&"tool_name", &"select" if state.tool_name == chosen else chosen)
+	elif action in TOGGLED_OPTIONS:
+		state.set_option(TOGGLED_OPTIONS[action], not state.get(TOGGLED_OPTIONS[action]))
 	elif action in Actions.GRIDS:
-		desk.choose(&"grid_units", 1 << Actions.GRIDS.find(action))
+		state.set_option(&"grid_units", 1 << Actions.GRIDS.find(action))
 	elif action == &"help" or (action == &"cancel" and _help.visible):
 		_help.visible = not _help.visible
-	elif not (_files.perform(action) or _toolbox.perform(action) or _arrange(action)):
-		_edits.perform(action, _views.active)
+	elif not (_files.perform(action) or _toolbox.perform(action) or _perform_view_action(action)):
+		_edit_actions.perform(action, _views.active)
 
 
-func _arrange(action: StringName) -> bool:
+func _perform_view_action(action: StringName) -> bool:
 	match action:
 		&"toggle":
 			_editor.close()
 		&"play":
-			_editor.play_from(_views.get_standing_place())
+			_editor.play_from(_views.get_player_transform())
 		&"layout":
 			_views.toggle_layout()
 		&"focus":
-			desk.focus_requested.emit(desk.bounds if desk.selection else _whole())
+			state.focus_requested.emit(state.bounds if state.selection else _get_map_bounds())
 		&"finer", &"coarser":
-			var units := desk.grid_units * (2.0 if action == &"coarser" else 0.5)
-			desk.choose(&"grid_units", clampf(units, Desk.FINEST_GRID, Desk.COARSEST_GRID))
+			var units := state.grid_units * (2.0 if action == &"coarser" else 0.5)
+			state.set_option(
+				&"grid_units", clampf(units, EditorState.MIN_GRID, EditorState.MAX_GRID)
+			)
 		&"logic", &"problems":
 			var tab := int(action == &"problems")
 			_drawer.visible = not _drawer.visible or _drawer.current_tab != tab
@@ -169,14 +172,14 @@ func _arrange(action: StringName) -> bool:
 		&"texture_lock", &"tool_brushes":
 			var option := action if action == &"texture_lock" else &"shows_tool_brushes"
 			_editor.set(option, not _editor.get(option))
-			desk.changed.emit()
+			state.changed.emit()
 		_:
 			return false
 	return true
 
 
-## What was typed is dropped, and the keys go back to the views.
-func _stop_typing(line: LineEdit) -> void:
+## Discards what was typed, and returns the keyboard to the views.
+func _cancel_typing(line: LineEdit) -> void:
 	line.text = line.get_meta(&"shown", line.text)
 	var box := line.get_parent() as SpinBox
 	if box:
@@ -184,7 +187,7 @@ func _stop_typing(line: LineEdit) -> void:
 	line.release_focus()
 
 
-func _whole() -> AABB:
+func _get_map_bounds() -> AABB:
 	return _editor.get_bounds(_editor.pick_within([]))
 
 
@@ -192,73 +195,82 @@ func _show_hint() -> void:
 	%Status.set(&"hint", _toolbox.get_hint())
 
 
-func _take_over() -> void:
+func _open() -> void:
 	Actions.register()
 	_level = _editor.map_3d
-	_loan = Loan.new(get_viewport())
+	_saved_game_state = SavedGameState.new(get_viewport())
 	_views.enter(_level.get_viewport().get_camera_3d())
-	_level.input_called.connect(_on_call)
+	_level.input_called.connect(_on_input_called)
 	_level.baked.connect(_on_baked)
 	show()
-	desk.mark_stale()
-	# With nothing to stand on, the player has fallen far from where the work is.
-	_follow_map(desk.map != null and not _has_brushes())
+	state.mark_stale()
+	# In a map with no brushes the player has fallen far away, so the game's camera is of no use.
+	_update_map(state.map != null and not _has_brushes())
 	set_process_input(true)
-	desk.changed.emit()
+	state.changed.emit()
 
 
 func _has_brushes() -> bool:
-	return desk.map.entities.any(func(it: HammeriteEntity) -> bool: return it.get_brush_count() > 0)
+	return state.map.entities.any(
+		func(it: HammeriteEntity) -> bool: return it.get_brush_count() > 0
+	)
 
 
-func _hand_back() -> void:
-	if _loan == null:
+func _close() -> void:
+	if _saved_game_state == null:
 		return
-	var loan := _loan
-	_loan = null
-	_toolbox.drop()
-	desk.set_moving(false)
+	var saved := _saved_game_state
+	_saved_game_state = null
+	_toolbox.cancel_drag()
+	state.set_level_unpaused(false)
 	hide()
 	set_process_input(false)
 	_views.leave()
-	loan.give_back()
+	saved.restore()
 	if is_instance_valid(_level):
-		_level.input_called.disconnect(_on_call)
+		_level.input_called.disconnect(_on_input_called)
 		_level.baked.disconnect(_on_baked)
 
 
-func _follow_map(moves_camera := true) -> void:
-	if desk.map == _map or desk.map == null or not visible:
+func _update_map(moves_camera := true) -> void:
+	if state.map == _map or state.map == null or not visible:
 		return
 	if moves_camera:
 		_views.go_to_start()
-	_map = desk.map
-	_toolbox.drop()
-	desk.leak = []
-	desk.hovered = []
-	desk.is_lit = _editor.map_3d.has_baked_light()
-	desk.texture = _first_texture()
-	desk.changed.emit()
+	_map = state.map
+	_toolbox.cancel_drag()
+	state.leak = []
+	state.hovered = []
+	state.is_lit = _editor.map_3d.has_baked_light()
+	state.texture = _first_texture()
+	state.changed.emit()
 
 
-## That of the floor under the camera, or else any that is drawn.
+## Returns the texture of the floor under the camera, or failing that any texture that is drawn.
 func _first_texture() -> String:
-	var face: HammeriteFace = _editor.pick(_views.solid.camera.position, Vector3.DOWN).get("face")
+	var face: HammeriteFace = _editor.pick(_views.perspective.camera.position, Vector3.DOWN).get(
+		"face"
+	)
 	var names := PackedStringArray([face.texture] if face else [])
 	for texture in names + _editor.get_texture_names(true) + _editor.get_texture_names():
 		var is_plain := texture.get_file().is_valid_ascii_identifier()
 		if is_plain and texture.get_file().to_lower() not in ["clip", "origin", "skip", "trigger"]:
 			return texture
-	return desk.texture
+	return state.texture
 
 
 func _on_baked() -> void:
-	desk.choose(&"is_lit", true)
+	state.set_option(&"is_lit", true)
 
 
-func _on_call(
-	sender: Node, output: String, receiver: Node, input: String, _parameter: String, _by: Node
+func _on_input_called(
+	sender: Node,
+	output: String,
+	receiver: Node,
+	input: String,
+	_parameter: String,
+	_activator: Node
 ) -> void:
 	var from: HammeriteEntity = sender.get(&"entity") as HammeriteEntity if sender else null
 	var to: HammeriteEntity = receiver.get(&"entity") as HammeriteEntity if receiver else null
-	desk.called.emit(from, output, to, input)
+	state.input_called.emit(from, output, to, input)

@@ -1,27 +1,28 @@
 class_name HammeriteTouch
 extends RefCounted
-## What sets off the stock triggers, doors and buttons.
+## Helpers that detect the bodies which touch the stock triggers, doors and buttons.
 
-## Metres along a cell of the grid in which boxes find their neighbours.
-const _CELL := 4.0
-const _MOST_CELLS := 256
+## The side of a cell in the grid that [method clusters] uses to find neighbours, in metres.
+const _CELL_SIZE := 4.0
+const _MAX_CELLS := 256
 
 
-## Characters, rigid bodies and the player do; the level's own walls and movers do not.
-static func counts(body: Node) -> bool:
+## Returns whether [param body] activates what it touches. Characters, rigid bodies and the player
+## do. The level's own walls and movers do not.
+static func can_touch(body: Node) -> bool:
 	return body is CharacterBody3D or body is RigidBody3D or body.is_in_group(&"player")
 
 
-## A body in [param sensor] that counts, or null.
-static func first_in(sensor: Area3D) -> Node3D:
+## Returns a body in [param sensor] that passes [method can_touch], or null.
+static func first_body_in(sensor: Area3D) -> Node3D:
 	if sensor and sensor.has_overlapping_bodies():
 		for body in sensor.get_overlapping_bodies():
-			if counts(body):
+			if can_touch(body):
 				return body
 	return null
 
 
-## An area that notices bodies within [param box], and that nothing else notices.
+## Returns a new area that detects the bodies in [param box], and is on no collision layer.
 static func new_sensor(box: AABB) -> Area3D:
 	var shape := CollisionShape3D.new()
 	shape.shape = BoxShape3D.new()
@@ -34,53 +35,57 @@ static func new_sensor(box: AABB) -> Area3D:
 	return sensor
 
 
+## Resizes an area from [method new_sensor] to [param box].
 static func fit_sensor(sensor: Area3D, box: AABB) -> void:
 	var shape: CollisionShape3D = sensor.get_child(0)
-	var cuboid: BoxShape3D = shape.shape
-	if cuboid.size != box.size.abs() or shape.position != box.get_center():
-		cuboid.size = box.size.abs()
+	var box_shape: BoxShape3D = shape.shape
+	if box_shape.size != box.size.abs() or shape.position != box.get_center():
+		box_shape.size = box.size.abs()
 		shape.position = box.get_center()
 
 
-## The indices of [param boxes], in sets that overlap directly or through each other.
+## Groups the indices of [param boxes] into sets that overlap, directly or through other boxes.
 static func clusters(boxes: Array[AABB]) -> Array[PackedInt32Array]:
-	# A box that is too large for the grid is filed under null, where every box looks.
+	# A box that is too large for the grid is stored under null, which every box checks.
 	var cells: Dictionary[Variant, Array] = {null: []}
-	var homes: Array[Array] = []
+	var box_cells: Array[Array] = []
 	for index in boxes.size():
-		homes.append(_cells_of(boxes[index]))
-		for cell: Variant in homes[index] if homes[index] else [null]:
+		box_cells.append(_cells_of(boxes[index]))
+		for cell: Variant in box_cells[index] if box_cells[index] else [null]:
 			cells.get_or_add(cell, []).append(index)
 	var found: Array[PackedInt32Array] = []
-	var taken := PackedByteArray()
-	taken.resize(boxes.size())
+	var visited := PackedByteArray()
+	visited.resize(boxes.size())
 	for first in boxes.size():
-		if taken[first]:
+		if visited[first]:
 			continue
-		taken[first] = 1
+		visited[first] = 1
 		var cluster: PackedInt32Array = [first]
-		var place := 0
-		while place < cluster.size():
-			var own := cluster[place]
-			for cell: Variant in homes[own] + [null] if homes[own] else cells.keys():
-				var left := []
+		var next := 0
+		while next < cluster.size():
+			var current := cluster[next]
+			for cell: Variant in (
+				box_cells[current] + [null] if box_cells[current] else cells.keys()
+			):
+				var unvisited := []
 				for other: int in cells[cell]:
-					if not taken[other] and boxes[own].intersects(boxes[other]):
-						taken[other] = 1
+					if not visited[other] and boxes[current].intersects(boxes[other]):
+						visited[other] = 1
 						cluster.append(other)
-					elif not taken[other]:
-						left.append(other)
-				cells[cell] = left
-			place += 1
+					elif not visited[other]:
+						unvisited.append(other)
+				cells[cell] = unvisited
+			next += 1
 		found.append(cluster)
 	return found
 
 
+## Returns no cells for a box that is too large for the grid.
 static func _cells_of(box: AABB) -> Array:
-	var low := (box.position / _CELL).floor()
-	var span := (box.end / _CELL).floor() - low + Vector3.ONE
+	var low := (box.position / _CELL_SIZE).floor()
+	var span := (box.end / _CELL_SIZE).floor() - low + Vector3.ONE
 	var cells := []
-	if span.x * span.y * span.z <= _MOST_CELLS:
+	if span.x * span.y * span.z <= _MAX_CELLS:
 		for x in int(span.x):
 			for y in int(span.y):
 				for z in int(span.z):

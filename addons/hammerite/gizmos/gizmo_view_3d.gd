@@ -9,14 +9,14 @@ extends Node3D
 const _FONT_SIZE := 14
 const _OUTLINE_SIZE := 4
 
-## The level whose gizmos are shown. When null, it is this node's parent.
+## The level whose gizmos are shown. If this is null, the node's parent is used.
 @export var map_3d: HammeriteMap3D
-## How many labels are drawn: those nearest to the camera.
+## The most labels that are drawn. Those nearest to the camera are chosen.
 @export_range(0, 1000) var label_limit := 128
 
 ## The entities that are selected or under the pointer.
 var picked: Array[HammeriteEntity] = []
-## What was drawn in the last frame.
+## The gizmos that were drawn in the last frame.
 var gizmos := HammeriteGizmoBuffer.new()
 
 var _lines := MeshInstance3D.new()
@@ -38,7 +38,7 @@ func _init() -> void:
 	_labels.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	_labels.draw.connect(_draw_labels)
 	add_child(_labels, false, INTERNAL_MODE_FRONT)
-	# An editor may well pause the game.
+	# An editor may pause the game.
 	process_mode = Node.PROCESS_MODE_ALWAYS
 
 

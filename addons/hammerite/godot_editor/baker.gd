@@ -1,11 +1,12 @@
 @tool
 extends Node
-## Bakes levels and saves their light. It outlives the Inspector's buttons, as a bake may.
+## Bakes levels and saves their light. It is separate from the Inspector's buttons, because a bake
+## may outlive them.
 
-## A bake has begun, gone on or ended.
+## Emitted when a bake starts, makes progress or ends.
 signal changed
 
-## How far each bake has come, from 0 to 1, by its level's instance id.
+## The progress of each bake, from 0 to 1, by its level's instance id.
 var _fractions: Dictionary[int, float] = {}
 
 
@@ -53,7 +54,7 @@ func _on_end(error: String, level: HammeriteMap3D) -> void:
 
 func _save(level: HammeriteMap3D) -> void:
 	if level.map.is_built_in():
-		# Its light is saved with the scene that holds it.
+		# The light of a built-in map is saved with the scene that holds it.
 		EditorInterface.mark_scene_as_unsaved()
 	elif level.map.resource_path.get_extension() in ["tres", "res"]:
 		ResourceSaver.save(level.map)

@@ -1,15 +1,16 @@
 @tool
 extends RefCounted
-## Swaps a level in the open scene for its plain nodes, as one undo step.
+## Replaces a level in the open scene with plain Godot nodes, as one step of undo.
 
 const NodeReferences := preload("node_references.gd")
 const PlainNodes := preload("plain_nodes.gd")
 
 var _level: HammeriteMap3D
 var _plain: Node3D
-## Set if the level is the scene's root, which no plugin can replace. That one is emptied instead.
+## Set if the level is the scene's root. No plugin can replace the root, so that level is emptied
+## instead.
 var _root_map: HammeriteMap
-## The children of [member _plain]. They are no part of it while the level stands in its place.
+## The children of [member _plain]. They are detached from it while the level is in the scene.
 var _parts: Array[Node] = []
 
 
@@ -22,14 +23,16 @@ func _notification(what: int) -> void:
 
 static func replace(level: HammeriteMap3D, undo_redo: EditorUndoRedoManager) -> void:
 	var scene := EditorInterface.get_edited_scene_root()
-	var is_own := level == scene or (level.owner == scene and level.scene_file_path.is_empty())
-	if not is_own:
+	var is_in_open_scene := (
+		level == scene or (level.owner == scene and level.scene_file_path.is_empty())
+	)
+	if not is_in_open_scene:
 		push_warning("Hammerite: %s belongs to another scene; open that one." % level.name)
 		return
 	var step := new()
 	step._level = level
 	step._root_map = level.map if level == scene else null
-	step._plain = PlainNodes.of(level)
+	step._plain = PlainNodes.copy_level(level)
 	if step._plain == null:
 		return
 	step._parts = step._plain.get_children()
@@ -54,7 +57,7 @@ func _apply() -> void:
 		_swap(_level, _plain)
 	for part in _parts:
 		_plain.add_child(part, true)
-		_own(part, _plain.owner)
+		_set_owner(part, _plain.owner)
 
 
 func _revert() -> void:
@@ -68,7 +71,7 @@ func _revert() -> void:
 	_level.build()
 
 
-## The children that the author added go along.
+## The children that the user added move to the new node.
 func _swap(old: Node3D, new: Node3D) -> void:
 	var old_name := old.name
 	EditorInterface.get_selection().clear()
@@ -80,8 +83,8 @@ func _swap(old: Node3D, new: Node3D) -> void:
 	EditorInterface.get_selection().add_node(new)
 
 
-func _own(node: Node, scene: Node) -> void:
+func _set_owner(node: Node, scene: Node) -> void:
 	node.owner = scene
 	if node.scene_file_path.is_empty():
 		for child in node.get_children():
-			_own(child, scene)
+			_set_owner(child, scene)

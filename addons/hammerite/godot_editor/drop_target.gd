@@ -1,6 +1,6 @@
 @tool
 extends Control
-## Covers a 3D viewport while maps are being dragged, and makes a level of each that is dropped.
+## Covers a 3D viewport while maps are being dragged, and adds a level for each map that is dropped.
 
 var undo_redo: EditorUndoRedoManager
 
@@ -33,7 +33,7 @@ func _can_drop_data(_at: Vector2, data: Variant) -> bool:
 ## A level goes to the scene's origin, so that its coordinates are the map's.
 func _drop_data(_at: Vector2, data: Variant) -> void:
 	if EditorInterface.get_edited_scene_root() == null:
-		# Since Godot 4.5.
+		# This method exists since Godot 4.5.
 		EditorInterface.call(&"add_root_node", Node3D.new())
 	var scene := EditorInterface.get_edited_scene_root()
 	for path: String in data.files:

@@ -1,10 +1,11 @@
 @tool
 extends EditorNode3DGizmoPlugin
-## Draws a level's entities, their links and its leak, and lets a click on its walls select it.
+## Draws a level's entities, their links and its leak, and lets a click on its walls select the
+## level.
 
 const _LINK_COLOR := Color(0.4, 0.9, 0.5, 0.6)
 const _LEAK_COLOR := Color.RED
-## Metres.
+## In metres.
 const _ARROW_LENGTH := 0.75
 
 var _material := StandardMaterial3D.new()
@@ -13,10 +14,10 @@ var _material := StandardMaterial3D.new()
 class LevelGizmo:
 	extends EditorNode3DGizmo
 
-	## Kept, since a gizmo is also redrawn when it is only selected.
+	## Cached, because a gizmo is also redrawn when it is only selected.
 	var walls: TriangleMesh
 
-	func renew() -> void:
+	func refresh() -> void:
 		walls = null
 		get_node_3d().update_gizmos()
 
@@ -37,9 +38,9 @@ func _create_gizmo(node: Node3D) -> EditorNode3DGizmo:
 	if node is not HammeriteMap3D:
 		return null
 	var gizmo := LevelGizmo.new()
-	# These come with each build, and with `clear`.
-	node.child_order_changed.connect(gizmo.renew)
-	(node as HammeriteMap3D).built.connect(gizmo.renew)
+	# These signals are emitted by each build, and by clear().
+	node.child_order_changed.connect(gizmo.refresh)
+	(node as HammeriteMap3D).built.connect(gizmo.refresh)
 	return gizmo
 
 
@@ -52,11 +53,11 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	draw(level).fill_mesh(lines)
 	if lines.get_surface_count() > 0:
 		gizmo.add_mesh(lines, _material)
-	var own := gizmo as LevelGizmo
-	if own.walls == null:
-		own.walls = _walls_of(level)
-	if own.walls:
-		gizmo.add_collision_triangles(own.walls)
+	var level_gizmo := gizmo as LevelGizmo
+	if level_gizmo.walls == null:
+		level_gizmo.walls = _walls_of(level)
+	if level_gizmo.walls:
+		gizmo.add_collision_triangles(level_gizmo.walls)
 
 
 static func draw(level: HammeriteMap3D) -> HammeriteGizmoBuffer:
@@ -66,7 +67,7 @@ static func draw(level: HammeriteMap3D) -> HammeriteGizmoBuffer:
 		var node := level.get_entity_node(entity)
 		if node == null:
 			continue
-		# Only a @tool script is here to draw its own.
+		# In the Godot editor, only a @tool script can draw its own gizmos.
 		if node.get_script() == null or not node.has_method(&"_draw_editor_gizmos"):
 			_draw_outline(buffer, entity, node)
 		_draw_links(buffer, level, entity)

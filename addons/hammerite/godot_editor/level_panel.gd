@@ -1,6 +1,6 @@
 @tool
 extends VBoxContainer
-## A level's buttons, the progress of its bake, and what its last build had to say.
+## Shows a level's buttons, the progress of its bake, and the error or warnings of its last build.
 
 const Baker := preload("baker.gd")
 const Conversion := preload("conversion.gd")
@@ -42,7 +42,7 @@ func _init(level: HammeriteMap3D, baker: Baker, undo_redo: EditorUndoRedoManager
 
 func _ready() -> void:
 	_baker.changed.connect(_refresh)
-	# A level has this emitted whenever a build, a reload or a bake ends.
+	# A level causes this signal whenever a build, a reload or a bake ends.
 	get_tree().node_configuration_warning_changed.connect(_refresh.unbind(1))
 	_refresh()
 

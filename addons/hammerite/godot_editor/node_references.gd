@@ -1,10 +1,10 @@
 @tool
 extends RefCounted
-## Points a scene's references at the node that takes another's place. Godot cannot save a reference
-## to a node that has left the scene.
+## Redirects a scene's references from a node to its replacement. Godot cannot save a reference to a
+## node that has left the scene.
 
-## A collection may hold itself.
-const _DEEPEST := 32
+## Limits the recursion, because a collection may contain itself.
+const _MAX_DEPTH := 32
 
 var _old: Node
 var _new: Node
@@ -30,22 +30,22 @@ func redirect(scene: Node, undo_redo: EditorUndoRedoManager) -> void:
 				undo_redo.add_undo_property(node, key, value)
 
 
-## [param outer] has the collections that [param value] lies within.
-func _holds_old(value: Variant, outer: Array) -> bool:
+## [param ancestors] are the collections that contain [param value].
+func _holds_old(value: Variant, ancestors: Array) -> bool:
 	if value is not Array and value is not Dictionary:
 		return is_same(value, _old)
-	if outer.any(func(collection: Variant) -> bool: return is_same(collection, value)):
+	if ancestors.any(func(collection: Variant) -> bool: return is_same(collection, value)):
 		return false
 	var items: Array = value if value is Array else value.keys() + value.values()
-	return items.any(_holds_old.bind(outer + [value]))
+	return items.any(_holds_old.bind(ancestors + [value]))
 
 
-## A collection is copied, so that undo has the original. [param fits] is whether the place of
-## [param value] can hold the new node.
+## Returns [param value] with the old node replaced. A collection is copied, so that undo keeps the
+## original. [param fits] says whether the property or the collection can hold the new node.
 func _replaced(value: Variant, fits: bool, depth: int) -> Variant:
 	if is_same(value, _old):
 		return _new if fits else null
-	if depth > _DEEPEST or not _holds_old(value, []):
+	if depth > _MAX_DEPTH or not _holds_old(value, []):
 		return value
 	if value is Array:
 		return _replaced_array(value, depth + 1)
@@ -60,7 +60,7 @@ func _replaced_array(array: Array, depth: int) -> Array:
 	return copy
 
 
-## An entry goes if the new node cannot be its key.
+## An entry is removed if the new node cannot be its key.
 func _replaced_dictionary(dictionary: Dictionary, depth: int) -> Dictionary:
 	var copy := dictionary.duplicate()
 	copy.clear()
@@ -74,6 +74,6 @@ func _replaced_dictionary(dictionary: Dictionary, depth: int) -> Dictionary:
 	return copy
 
 
-## The new node has no script.
+## Returns whether a typed collection can hold the new node, which has no script.
 func _fits(native_class: StringName, script: Variant) -> bool:
 	return script == null and (native_class.is_empty() or _new.is_class(native_class))

@@ -3,19 +3,19 @@ extends RefCounted
 ## Copies a level into nodes of Godot's own classes, with no scripts.
 
 
-## Null if the level cannot be built, which is logged.
-static func of(level: HammeriteMap3D) -> Node3D:
-	# A build of its own, since the UV2 of a baked level is not one that LightmapGI can use.
-	var twin := HammeriteMap3D.new()
-	twin.settings = level.settings.duplicate()
-	twin.settings.unwrap_uv2 = true
-	twin.map = level.map.duplicate()
-	twin.clear_lighting()
+## Returns null if the level cannot be built. The reason is logged.
+static func copy_level(level: HammeriteMap3D) -> Node3D:
+	# The map is built again, because LightmapGI cannot use the UV2 of a baked level.
+	var source := HammeriteMap3D.new()
+	source.settings = level.settings.duplicate()
+	source.settings.unwrap_uv2 = true
+	source.map = level.map.duplicate()
+	source.clear_lighting()
 	var plain: Node3D = null
-	if twin.build() == OK:
+	if source.build() == OK:
 		plain = Node3D.new()
-		_copy_children(twin, plain)
-	twin.free()
+		_copy_children(source, plain)
+	source.free()
 	return plain
 
 
@@ -59,20 +59,20 @@ static func _copy_properties(from: Node, to: Node) -> void:
 			to.set(key, from.get(key))
 
 
-## Most of a level's shapes have no node, which a scene needs in order to keep them.
+## Most of a level's shapes have no node, but a scene can store a shape only in a node.
 static func _copy_shapes(body: CollisionObject3D, to: Node) -> void:
-	for holder in body.get_shape_owners():
-		if body.shape_owner_get_owner(holder) != body:
+	for shape_owner in body.get_shape_owners():
+		if body.shape_owner_get_owner(shape_owner) != body:
 			continue
-		for index in body.shape_owner_get_shape_count(holder):
+		for index in body.shape_owner_get_shape_count(shape_owner):
 			var node := CollisionShape3D.new()
 			node.name = "Shape%d" % (to.get_child_count() + 1)
-			node.shape = body.shape_owner_get_shape(holder, index)
-			node.transform = body.shape_owner_get_transform(holder)
+			node.shape = body.shape_owner_get_shape(shape_owner, index)
+			node.transform = body.shape_owner_get_transform(shape_owner)
 			to.add_child(node)
 
 
-## The outside of a sealed level, which only casts a shadow.
+## Copies the outside of a sealed level, which only casts a shadow.
 static func _copy_shadow(shell: VisualInstance3D) -> MeshInstance3D:
 	var copy := MeshInstance3D.new()
 	copy.mesh = shell.get_meta(&"_mesh") if shell.has_meta(&"_mesh") else null

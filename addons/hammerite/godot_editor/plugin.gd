@@ -1,6 +1,6 @@
 @tool
 extends EditorPlugin
-## Hammerite's part of the Godot editor. The library starts it, so it needs no enabling.
+## Hammerite's plugin for the Godot editor. The library starts it, so the user need not enable it.
 
 const Baker := preload("baker.gd")
 const DropTarget := preload("drop_target.gd")
@@ -28,7 +28,8 @@ func _enter_tree() -> void:
 	for index in _VIEWPORTS:
 		var target := DropTarget.new()
 		target.undo_redo = get_undo_redo()
-		# Beside the viewport's container, and so over the control that takes Godot's own drops.
+		# As a sibling of the viewport's container, it covers the control that takes Godot's own
+		# drops.
 		EditorInterface.get_editor_viewport_3d(index).get_parent().get_parent().add_child(target)
 		_drop_targets.append(target)
 	EditorInterface.get_file_system_dock().files_moved.connect(_move_bake)
@@ -43,7 +44,8 @@ func _exit_tree() -> void:
 	_drop_targets.clear()
 
 
-## The FileSystem dock does not show a bake, so nobody would move it with its map.
+## Moves a bake with its map. The FileSystem dock does not show bakes, so the user would not move
+## it.
 func _move_bake(from: String, to: String) -> void:
 	if FileAccess.file_exists(from + _BAKE_SUFFIX):
 		DirAccess.rename_absolute(from + _BAKE_SUFFIX, to + _BAKE_SUFFIX)

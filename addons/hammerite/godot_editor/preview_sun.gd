@@ -2,8 +2,8 @@
 extends Node
 ## Keeps the viewport's preview sun from shining on top of a level's baked light.
 ##
-## Godot switches that sun off while there is a [DirectionalLight3D] in the scene's viewport, even a
-## hidden one. This one stands beside the scene, so it is never saved.
+## Godot switches that sun off while the scene's viewport has a [DirectionalLight3D], even a hidden
+## one. This script adds one as a sibling of the scene, so it is never saved.
 
 var _light := DirectionalLight3D.new()
 var _is_refresh_queued := false
@@ -11,7 +11,7 @@ var _is_refresh_queued := false
 
 func _ready() -> void:
 	_light.visible = false
-	# A level has this emitted whenever a build or a bake ends.
+	# A level causes this signal whenever a build or a bake ends.
 	get_tree().node_configuration_warning_changed.connect(_on_node_changed)
 	get_tree().node_added.connect(_on_node_changed)
 	get_tree().node_removed.connect(_on_node_changed)

@@ -1,41 +1,41 @@
 @tool
 extends Node
-## Builds the open levels again when an entity's script, a texture or their settings change.
+## Rebuilds the open levels when an entity's script, a texture or their settings change.
 ##
-## A level watches its files on the disk itself. But it can show a changed resource only once Godot
-## has imported or reloaded that.
+## A level watches its own files on disk. But it can show a changed resource only after Godot has
+## imported or reloaded it.
 
-## Lets a run of changes, such as the drag of a slider, end first.
-const _SECONDS_TO_SETTLE := 0.4
+## Lets a series of changes, such as the drag of a slider, end before the rebuild.
+const _DEBOUNCE_SECONDS := 0.4
 const _ENTITY_BASES: Array[String] = [
 	"HammeritePointEntity", "HammeriteBrushEntity", "HammeriteEntityComponent"
 ]
 const _SHOWN_CLASSES: Array[StringName] = [
 	&"Texture2D", &"Material", &"Shader", &"ShaderInclude", &"Mesh", &"PackedScene"
 ]
-## Settings that only a bake reads. A build would cut that bake short.
+## Settings that only a bake reads. They cause no rebuild, which would cancel the bake.
 const _BAKE_SETTINGS: Array[String] = ["luxel_size", "light_bounces", "light_quality"]
 
 var _timer := Timer.new()
-## What each level was last built from, by its instance id.
+## A hash of what each level was last built from, by the level's instance id.
 var _built_from: Dictionary[int, int] = {}
-var _scripts := 0
+var _scripts_hash := 0
 var _have_scripts_changed := false
 var _resource_changes := 0
 
 
 func _ready() -> void:
-	_scripts = _hash_scripts()
+	_scripts_hash = _hash_scripts()
 	_timer.one_shot = true
-	_timer.timeout.connect(_catch_up)
+	_timer.timeout.connect(_rebuild_stale_levels)
 	add_child(_timer)
 	var files := EditorInterface.get_resource_filesystem()
 	files.script_classes_updated.connect(_on_scripts_changed)
 	files.resources_reimported.connect(_on_resources_changed)
 	files.resources_reload.connect(_on_resources_reloaded)
 	var plugin := get_parent() as EditorPlugin
-	plugin.get_undo_redo().history_changed.connect(_wait)
-	plugin.get_undo_redo().version_changed.connect(_wait)
+	plugin.get_undo_redo().history_changed.connect(_restart_timer)
+	plugin.get_undo_redo().version_changed.connect(_restart_timer)
 	get_tree().node_added.connect(_on_node_added)
 	for level in get_tree().root.find_children("*", "HammeriteMap3D", true, false):
 		_on_node_added(level)
@@ -46,18 +46,18 @@ func _on_node_added(node: Node) -> void:
 	if level == null:
 		return
 	if level.get_instance_id() not in _built_from:
-		level.built.connect(_note_build.bind(level))
-		_note_build(level)
-	# Its scene may have been in another tab while something changed.
-	_wait()
+		level.built.connect(_record_build.bind(level))
+		_record_build(level)
+	# The level's scene may have been in another tab while something changed.
+	_restart_timer()
 
 
 func _on_scripts_changed() -> void:
 	_have_scripts_changed = true
-	_wait()
+	_restart_timer()
 
 
-## Godot reloads a scene only if it is open, so a level would keep the model that it has loaded.
+## Godot reloads a scene only if it is open, so a level would otherwise keep its old model.
 func _on_resources_reloaded(paths: PackedStringArray) -> void:
 	var open := EditorInterface.get_open_scenes()
 	for path in paths:
@@ -73,27 +73,27 @@ func _on_resources_changed(paths: PackedStringArray) -> void:
 		var is_kind := func(base: StringName) -> bool: return ClassDB.is_parent_class(kind, base)
 		if _SHOWN_CLASSES.any(is_kind):
 			_resource_changes += 1
-	_wait()
+	_restart_timer()
 
 
-func _wait() -> void:
+func _restart_timer() -> void:
 	if is_inside_tree():
-		_timer.start(_SECONDS_TO_SETTLE)
+		_timer.start(_DEBOUNCE_SECONDS)
 
 
-func _note_build(level: HammeriteMap3D) -> void:
+func _record_build(level: HammeriteMap3D) -> void:
 	_built_from[level.get_instance_id()] = _hash_inputs(level)
 
 
-func _catch_up() -> void:
+func _rebuild_stale_levels() -> void:
 	if EditorInterface.get_resource_filesystem().is_scanning():
-		_wait()
+		_restart_timer()
 		return
 	if _have_scripts_changed:
 		_have_scripts_changed = false
 		var scripts := _hash_scripts()
-		if scripts != _scripts:
-			_scripts = scripts
+		if scripts != _scripts_hash:
+			_scripts_hash = scripts
 			_reload_scripts()
 			HammeriteEntityTypes.refresh()
 	for id: int in _built_from.keys():
@@ -102,12 +102,12 @@ func _catch_up() -> void:
 			_built_from.erase(id)
 		elif level.is_inside_tree() and level.map and level.auto_reload:
 			if _built_from[id] != _hash_inputs(level):
-				_note_build(level)
+				_record_build(level)
 				level.build()
 
 
 func _hash_inputs(level: HammeriteMap3D) -> int:
-	var inputs: Array = [_scripts, _resource_changes]
+	var inputs: Array = [_scripts_hash, _resource_changes]
 	for property in level.settings.get_property_list():
 		if property.usage & PROPERTY_USAGE_STORAGE and property.name not in _BAKE_SETTINGS:
 			inputs.append(level.settings.get(property.name))
@@ -121,7 +121,8 @@ func _hash_scripts() -> int:
 	return hash(sums)
 
 
-## A headless editor does not reload them itself. One that is open may have unsaved text.
+## A headless editor does not reload scripts itself. An open script is skipped, as it may have
+## unsaved text.
 func _reload_scripts() -> void:
 	var open := EditorInterface.get_script_editor().get_open_scripts()
 	for path in _find_scripts():
@@ -132,7 +133,7 @@ func _reload_scripts() -> void:
 			script.reload(true)
 
 
-## Those that define entities and components.
+## Returns the paths of the scripts that define entities and components.
 func _find_scripts() -> PackedStringArray:
 	var classes := ProjectSettings.get_global_class_list()
 	var bases: Dictionary[String, String] = {}
@@ -141,7 +142,7 @@ func _find_scripts() -> PackedStringArray:
 	var paths := PackedStringArray()
 	for info in classes:
 		var base: String = info.base
-		# Bounded, as a project that is being edited may have a cycle.
+		# The loop is bounded, because a project that is being edited may have an inheritance cycle.
 		for _step in bases.size():
 			if base not in bases:
 				break

@@ -1,4 +1,4 @@
-//! The tree as MessagePack in a zstd frame, after a header and before a checksum.
+//! The binary encoding: a header, the tree as MessagePack in a zstd frame, and a checksum.
 
 use hammerite_map::{Budget, Cost};
 
@@ -11,7 +11,7 @@ const HEADER: usize = 20;
 const CHECKSUM: usize = 4;
 const LEVEL: i32 = 9;
 
-pub fn read(bytes: &[u8], budget: &mut Budget, most_values: usize) -> Result<Node, String> {
+pub fn read(bytes: &[u8], budget: &mut Budget, max_values: usize) -> Result<Node, String> {
     const CUT_SHORT: &str = "the file is cut short";
     let word = |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word) as usize);
     let [version, unpacked, packed] = [8, 12, 16].map(word);
@@ -22,14 +22,14 @@ pub fn read(bytes: &[u8], budget: &mut Budget, most_values: usize) -> Result<Nod
     if crc32fast::hash(body).to_le_bytes() != checksum {
         return Err("the file is damaged: its checksum does not match".to_owned());
     }
-    let room = limits::FREE_BYTES.saturating_add(bytes.len().saturating_mul(limits::EXPANSION));
-    limits::check(unpacked, room.min(limits::BYTES), "bytes that a file of its size may unpack to")?;
+    let allowance = limits::FREE_BYTES.saturating_add(bytes.len().saturating_mul(limits::EXPANSION));
+    limits::check(unpacked, allowance.min(limits::BYTES), "bytes that a file of its size may unpack to")?;
     budget.reach(Cost::FileBytes, unpacked as u64)?;
     let payload = zstd::bulk::decompress(frame, unpacked).map_err(|error| format!("it cannot be unpacked: {error}"))?;
     if payload.len() != unpacked {
         return Err("it does not unpack to the size that it states".to_owned());
     }
-    unpack::read(payload, most_values.min(room / limits::VALUE_BYTES))
+    unpack::read(payload, max_values.min(allowance / limits::VALUE_BYTES))
 }
 
 pub fn write(node: &Node, values: usize) -> Result<Vec<u8>, String> {
@@ -39,7 +39,7 @@ pub fn write(node: &Node, values: usize) -> Result<Vec<u8>, String> {
     let mut bytes = MAGIC.to_vec();
     bytes.extend([VERSION as u32, payload.len() as u32, frame.len() as u32].map(u32::to_le_bytes).as_flattened());
     bytes.extend(frame);
-    // A blank image packs as well as any bomb does, so its file is padded to a size that a reader accepts.
+    // A blank image compresses as well as a decompression bomb, so its file is padded to a size that a reader accepts.
     let least =
         payload.len().max(values * limits::VALUE_BYTES).saturating_sub(limits::FREE_BYTES).div_ceil(limits::EXPANSION);
     bytes.resize(bytes.len().max(least), 0);

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
-use hammerite_map::{Budget, Cost, Message};
+use hammerite_map::{Budget, Cost, Message, steps};
 
 use crate::reader::{VALUE_COST, cost};
 use crate::{Node, binary, limits, text};
 
-/// Of the container. Each class has a version of its own.
+/// The version of the container format. Each class has its own version too.
 pub const VERSION: i64 = 1;
 /// The key that makes a table a record.
 pub const CLASS: &str = "$class";
@@ -23,33 +23,33 @@ pub enum Encoding {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct File {
     pub root: Node,
-    /// What is referred to from several places, by name.
+    /// The values that have more than one reference, by name.
     pub shared: BTreeMap<String, Node>,
 }
 
 impl File {
-    /// Tells the encoding by itself. `path` is only named in the error.
+    /// Reads a file in either encoding. `path` is only used in the error.
     pub fn read(bytes: &[u8], path: &str) -> Result<Self, Message> {
         Self::read_within(bytes, path, &mut Budget::default())
     }
 
-    /// The same, unless the file unpacks to more than `budget` allows.
+    /// Like [`Self::read`], but fails if the file unpacks to more than `budget` allows.
     pub fn read_within(bytes: &[u8], path: &str, budget: &mut Budget) -> Result<Self, Message> {
-        /// A value in a real map takes about this many, and far more in memory.
+        /// A value in a real map takes about this many bytes in a file, and far more in memory.
         const BYTES_PER_VALUE: u64 = 12;
-        let most_values = usize::try_from(budget.limit(Cost::FileBytes) / BYTES_PER_VALUE).unwrap_or(usize::MAX);
+        let max_values = usize::try_from(budget.limit(Cost::FileBytes) / BYTES_PER_VALUE).unwrap_or(usize::MAX);
         let whole = |text: String| Message::new(path, 0, text);
         limits::check(bytes.len(), limits::BYTES, "bytes in a file").map_err(whole)?;
         let start = &bytes[..bytes.len().min(binary::MAGIC.len())];
         let opens_a_table = || bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{');
         let tree = match start {
             [] => return Err(whole("the file is empty".to_owned())),
-            _ if binary::MAGIC.starts_with(start) => binary::read(bytes, budget, most_values).map_err(whole)?,
+            _ if binary::MAGIC.starts_with(start) => binary::read(bytes, budget, max_values).map_err(whole)?,
             [_, b'H', b'M', b'R', ..] => {
                 return Err(whole("the file is damaged, as by a change of line ends".to_owned()));
             }
             _ if opens_a_table() => {
-                text::read(bytes, most_values).map_err(|(line, text)| Message::new(path, line, text))?
+                text::read(bytes, max_values).map_err(|(line, text)| Message::new(path, line, text))?
             }
             _ => Node::Null,
         };
@@ -74,7 +74,7 @@ impl File {
         file.check().map(|()| file)
     }
 
-    /// Refuses what [`Self::read`] would.
+    /// Encodes the file. It fails for a file that [`Self::read`] would reject.
     pub fn write(self, encoding: Encoding) -> Result<Vec<u8>, String> {
         self.check()?;
         let mut shared: Vec<_> = self.shared.into_iter().collect();
@@ -92,9 +92,9 @@ impl File {
         limits::check(bytes.len(), limits::BYTES, "bytes in a file").map(|()| bytes)
     }
 
-    /// Every reference leads somewhere, and no chain of them is too long to follow, or later to free.
+    /// Checks that every reference has a target, and that no chain of references is too deep to follow or to free.
     pub fn check(&self) -> Result<(), String> {
-        let mut walk = Walk { file: self, heights: BTreeMap::new(), records: self.shared.len() };
+        let mut walk = DepthCheck { file: self, heights: BTreeMap::new(), records: self.shared.len() };
         walk.height(&self.root, 0).map(drop)
     }
 
@@ -124,17 +124,18 @@ fn nesting(node: &Node) -> usize {
     }
 }
 
-struct Walk<'a> {
+struct DepthCheck<'a> {
     file: &'a File,
-    /// Of the shared entries that have been met; 0 for one that is being walked.
+    /// The height of each shared entry that has been visited. It is 0 while the entry is being visited.
     heights: BTreeMap<&'a str, usize>,
     records: usize,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> DepthCheck<'a> {
     fn height(&mut self, node: &'a Node, depth: usize) -> Result<usize, String> {
         let too_deep = |depth| limits::check(depth, limits::DEPTH, "levels of values within values");
         too_deep(depth)?;
+        steps::add(1);
         if let Some((name, entry)) = self.file.follow(node)? {
             if !self.heights.contains_key(name) {
                 self.heights.insert(name, 0);
@@ -150,7 +151,8 @@ impl<'a> Walk<'a> {
             Node::Table(fields) => fields.iter().filter(|it| is_deep(&it.1)).map(|it| (it.0.as_str(), &it.1)).collect(),
             _ => node.children().filter(|child| is_deep(child)).map(|child| ("", child)).collect(),
         };
-        // The depth of a cycle depends on where it is entered, so the writer must go the reader's way.
+        // The depth of a cycle depends on where it is entered, so the writer must visit keys in the same order as the
+        // reader.
         children.sort_by_key(|(key, _)| *key);
         children.into_iter().try_fold(0, |height, (_, child)| Ok(height.max(1 + self.height(child, depth + 1)?)))
     }

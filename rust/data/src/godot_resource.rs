@@ -1,4 +1,4 @@
-//! What one of Godot's own resource files holds, learnt without loading it.
+//! Inspects Godot's own resource files without loading them.
 
 use std::borrow::Cow;
 
@@ -11,11 +11,11 @@ pub struct Header {
     pub class: String,
     /// The `class_name` of its script.
     pub script_class: Option<String>,
-    /// The path of its script. Only a text file tells it.
+    /// The path of its script. It is known only for a text file.
     pub script_path: Option<String>,
 }
 
-/// From the start of a text or a binary file; `None` for any other format.
+/// Reads the header from the start of a text or binary resource. Returns `None` for any other format.
 pub fn header(bytes: &[u8]) -> Option<Header> {
     if let Some(body) = binary_body(bytes, 1) {
         return Binary::new(&body).header();
@@ -32,7 +32,7 @@ pub fn header(bytes: &[u8]) -> Option<Header> {
     })
 }
 
-/// The classes of the resources that are built into a whole file; `None` for another format, or a damaged file.
+/// Returns the classes of the built-in resources of a whole file, or `None` if it has another format or is damaged.
 pub fn built_in_classes(bytes: &[u8]) -> Option<Vec<String>> {
     if let Some(body) = binary_body(bytes, usize::MAX) {
         return Binary::new(&body).built_in_classes();
@@ -43,7 +43,7 @@ pub fn built_in_classes(bytes: &[u8]) -> Option<Vec<String>> {
 }
 
 fn text_of(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let text = String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+    let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(bytes);
     let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(';'))?;
     (first.starts_with("[gd_resource") || first.starts_with("[gd_scene")).then_some(text)
 }
@@ -65,9 +65,9 @@ fn script_path(text: &str) -> Option<&str> {
     attribute(tag, "path")
 }
 
-/// The file as its own offsets count it: a plain one from its first byte, and a compressed one from its first
-/// unpacked byte. Of that, at most `most_blocks` are unpacked.
-fn binary_body(bytes: &[u8], most_blocks: usize) -> Option<Cow<'_, [u8]>> {
+/// Returns the bytes that a binary resource's offsets refer to. For a compressed file, at most `max_blocks` blocks are
+/// unpacked.
+fn binary_body(bytes: &[u8], max_blocks: usize) -> Option<Cow<'_, [u8]>> {
     const ZSTD: u32 = 2;
     /// Godot writes blocks of 4 KiB.
     const LARGEST_BLOCK: usize = 1 << 20;
@@ -82,7 +82,7 @@ fn binary_body(bytes: &[u8], most_blocks: usize) -> Option<Cow<'_, [u8]>> {
     let count = total / block_size + 1;
     let mut blocks = Binary { bytes, rest: table.rest.get(count * 4..)? };
     let mut body = Vec::new();
-    for _ in 0..count.min(most_blocks) {
+    for _ in 0..count.min(max_blocks) {
         let block = blocks.take(table.word()? as usize)?;
         body.extend(zstd::bulk::decompress(block, block_size).ok()?);
     }

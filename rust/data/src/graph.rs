@@ -3,10 +3,10 @@ use std::collections::BTreeMap;
 use crate::{File, Node, REFERENCE};
 
 /// Deeper than this, a value is written among the shared ones even if it is used once.
-const DEEPEST_INLINE: usize = 48;
+const MAX_INLINE_DEPTH: usize = 48;
 
-/// Gathers values that may refer to each other. One that is used once is written in its place, so
-/// that adding an entity to a map renumbers nothing.
+/// Collects values that may refer to each other. A value that is used once is written inline, so that adding an entity
+/// to a map renumbers nothing.
 #[derive(Default)]
 pub struct Graph {
     slots: Vec<Slot>,
@@ -20,7 +20,7 @@ struct Slot {
 }
 
 impl Graph {
-    /// A place for a value that is yet to be made.
+    /// Reserves a slot for a value that has not been made yet.
     pub fn reserve(&mut self) -> usize {
         self.slots.push(Slot::default());
         self.slots.len() - 1
@@ -30,7 +30,7 @@ impl Graph {
         self.slots[slot].node = node;
     }
 
-    /// What to write where the slot's value belongs.
+    /// Returns the node to write wherever the slot's value is used.
     pub fn refer(&mut self, slot: usize) -> Node {
         self.slots[slot].uses += 1;
         Node::mark(REFERENCE, Node::Int(slot as i64))
@@ -38,28 +38,28 @@ impl Graph {
 
     pub fn finish(mut self, mut root: Node) -> File {
         let (mut waiting, mut shared) = (Vec::new(), BTreeMap::new());
-        self.settle(&mut root, 0, &mut waiting);
+        self.resolve(&mut root, 0, &mut waiting);
         while let Some(&slot) = waiting.get(shared.len()) {
             let mut node = std::mem::take(&mut self.slots[slot].node);
-            self.settle(&mut node, 0, &mut waiting);
+            self.resolve(&mut node, 0, &mut waiting);
             shared.insert((shared.len() + 1).to_string(), node);
         }
         File { root, shared }
     }
 
-    fn settle(&mut self, node: &mut Node, depth: usize, waiting: &mut Vec<usize>) {
-        if let Some(&Node::Int(place)) = node.get(REFERENCE)
-            && let Some(slot) = self.slots.get_mut(place as usize)
+    fn resolve(&mut self, node: &mut Node, depth: usize, waiting: &mut Vec<usize>) {
+        if let Some(&Node::Int(index)) = node.get(REFERENCE)
+            && let Some(slot) = self.slots.get_mut(index as usize)
         {
-            if slot.uses > 1 || depth > DEEPEST_INLINE {
+            if slot.uses > 1 || depth > MAX_INLINE_DEPTH {
                 let name = slot.name.get_or_insert_with(|| {
-                    waiting.push(place as usize);
+                    waiting.push(index as usize);
                     waiting.len().to_string()
                 });
                 return *node = Node::mark(REFERENCE, name.as_str().into());
             }
             *node = std::mem::take(&mut slot.node);
         }
-        node.children_mut().for_each(|child| self.settle(child, depth + 1, waiting));
+        node.children_mut().for_each(|child| self.resolve(child, depth + 1, waiting));
     }
 }

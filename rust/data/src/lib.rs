@@ -1,7 +1,7 @@
 //! Hammerite's data files: one tree of plain values, as JSON or as compressed MessagePack.
 //!
-//! This crate knows the tree, its links, what each node stands for and the map document. Making Variants
-//! and objects of them is the engine's business. docs/data-files.md describes the format.
+//! This crate handles the tree, its references, the meaning of each node and the map document. The Godot binding turns
+//! those into Variants and objects. docs/data-format.md describes the byte format.
 
 mod binary;
 mod disk;
@@ -9,10 +9,10 @@ pub mod document;
 mod file;
 pub mod godot_resource;
 mod graph;
+mod inspect;
 pub mod limits;
 mod node;
 mod reader;
-mod survey;
 mod text;
 mod unpack;
 pub mod value;

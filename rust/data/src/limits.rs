@@ -1,21 +1,21 @@
-//! What a data file may hold. docs/data-files.md states the same figures.
+//! Limits on the contents of a data file. docs/data-files.md states the same figures.
 
 pub use hammerite_map::limits::check;
 
-/// Of a file, and of what a binary one unpacks to.
+/// The size of a file, and also the unpacked size of a binary file.
 pub const BYTES: usize = 512 << 20;
 /// A binary file may unpack to this many times its size, and [`FREE_BYTES`] more.
 pub const EXPANSION: usize = 256;
 pub const FREE_BYTES: usize = 4 << 20;
-/// What each value takes of that room, so that a small file cannot ask for much memory.
+/// Each value counts as this many bytes of that allowance, so that a small file cannot demand much memory.
 pub const VALUE_BYTES: usize = 32;
-/// Values, where a list of nothing but numbers counts as one for each four.
+/// The number of values. In a list that holds only numbers, four numbers count as one value.
 pub const VALUES: usize = 32_000_000;
-/// Lists and tables within each other, as the file spells them.
+/// The nesting depth of lists and tables as they are written in the file.
 pub const NESTING: usize = 100;
-/// Lists and tables within each other, with each reference followed.
+/// The nesting depth of lists and tables when references are followed.
 pub const DEPTH: usize = 512;
-/// Records, and whatever is shared.
+/// The number of records and shared values.
 pub const RECORDS: usize = 1_000_000;
 /// Arrays and dictionaries that the engine makes of one file.
 pub const COLLECTIONS: usize = 2_000_000;

@@ -14,28 +14,28 @@ pub enum Node {
     Null,
     Bool(bool),
     Int(i64),
-    /// Finite.
+    /// The number is always finite.
     Float(f64),
     Text(String),
-    /// Base64 text in JSON, which is read back as such.
+    /// JSON stores bytes as Base64, which is read back as `Text`.
     Bytes(Vec<u8>),
-    /// A list of numbers, held compactly. Each whole one stands for an `Int`.
+    /// A compact list of numbers. A whole number in it represents an `Int`.
     Numbers(Vec<f64>),
-    /// A list that is still as a binary file had it.
+    /// A list that is still encoded as MessagePack.
     Rows(Rows),
     List(Vec<Node>),
-    /// No key comes twice. One that has been read is sorted by key.
+    /// The keys are distinct. A table that has been read from a file is sorted by key.
     Table(Fields),
 }
 
 pub type Fields = Vec<(String, Node)>;
 
-/// Up to here, every whole number is an `f64`.
+/// Every integer up to this is exact as an `f64`.
 const EXACT: f64 = (1u64 << 53) as f64;
 
-pub(crate) fn as_whole(number: f64) -> Option<i64> {
-    let whole = number as i64;
-    (whole as f64).to_bits().eq(&number.to_bits()).then_some(whole).filter(|_| number.abs() < EXACT)
+pub(crate) fn as_integer(number: f64) -> Option<i64> {
+    let integer = number as i64;
+    (integer as f64).to_bits().eq(&number.to_bits()).then_some(integer).filter(|_| number.abs() < EXACT)
 }
 
 impl<T: Into<String>> From<T> for Node {
@@ -45,10 +45,11 @@ impl<T: Into<String>> From<T> for Node {
 }
 
 impl Node {
-    /// Where only a number can stand: a whole one needs no point, and one that is not finite is text.
+    /// Makes a node for a field that is always a number. A whole number becomes an `Int`, and one that is not finite
+    /// becomes text.
     pub fn number(number: f64) -> Self {
-        match as_whole(number) {
-            Some(whole) => Self::Int(whole),
+        match as_integer(number) {
+            Some(integer) => Self::Int(integer),
             None if number.is_finite() => Self::Float(number),
             None => Self::Text(number.to_string().to_lowercase()),
         }
@@ -62,9 +63,9 @@ impl Node {
         }
     }
 
-    /// Each in its shortest spelling, such as 0.1 for 0.10000000149011612.
+    /// Stores each `f32` in its shortest decimal form, such as 0.1 for 0.10000000149011612.
     pub fn singles(numbers: impl IntoIterator<Item = f32>) -> Self {
-        let short = |single: f32| match as_whole(single.into()) {
+        let short = |single: f32| match as_integer(single.into()) {
             Some(_) => single.into(),
             None => {
                 single.to_string().parse().ok().filter(|&short: &f64| short as f32 == single).unwrap_or(single.into())
@@ -83,7 +84,7 @@ impl Node {
         fields.iter().find(|(held, _)| held == key).map(|(_, value)| value)
     }
 
-    fn wrong<T>(&self, wanted: &str) -> Result<T, String> {
+    fn type_error<T>(&self, wanted: &str) -> Result<T, String> {
         let found = match self {
             Self::Null => "null".to_owned(),
             Self::Bool(on) => on.to_string(),
@@ -98,36 +99,38 @@ impl Node {
     }
 
     pub fn as_bool(&self) -> Result<bool, String> {
-        if let Self::Bool(on) = *self { Ok(on) } else { self.wrong("true or false") }
+        if let Self::Bool(on) = *self { Ok(on) } else { self.type_error("true or false") }
     }
 
     pub fn as_int<T: TryFrom<i64>>(&self) -> Result<T, String> {
-        let whole = match *self {
-            Self::Int(whole) => Some(whole),
-            Self::Float(number) => as_whole(number),
+        let integer = match *self {
+            Self::Int(integer) => Some(integer),
+            Self::Float(number) => as_integer(number),
             _ => None,
         };
-        whole.and_then(|whole| whole.try_into().ok()).map_or_else(|| self.wrong("a whole number in range"), Ok)
+        integer
+            .and_then(|integer| integer.try_into().ok())
+            .map_or_else(|| self.type_error("a whole number in range"), Ok)
     }
 
     pub fn as_number(&self) -> Result<f64, String> {
         match self {
-            Self::Int(whole) => Ok(*whole as f64),
+            Self::Int(integer) => Ok(*integer as f64),
             Self::Float(number) => Ok(*number),
             Self::Text(text) if ["inf", "-inf", "nan"].contains(&text.as_str()) => Ok(text.parse().unwrap_or(f64::NAN)),
-            _ => self.wrong("a number"),
+            _ => self.type_error("a number"),
         }
     }
 
     pub fn as_text(&self) -> Result<&str, String> {
-        if let Self::Text(text) = self { Ok(text) } else { self.wrong("text") }
+        if let Self::Text(text) = self { Ok(text) } else { self.type_error("text") }
     }
 
     pub fn as_bytes(&self) -> Result<Cow<'_, [u8]>, String> {
         match self {
             Self::Bytes(bytes) => Ok(bytes.into()),
-            Self::Text(text) => BASE64_STANDARD.decode(text).map(Cow::from).or_else(|_| self.wrong("base64")),
-            _ => self.wrong("bytes"),
+            Self::Text(text) => BASE64_STANDARD.decode(text).map(Cow::from).or_else(|_| self.type_error("base64")),
+            _ => self.type_error("bytes"),
         }
     }
 
@@ -139,7 +142,7 @@ impl Node {
                 Self::List(items) => Ok(items.into()),
                 _ => Ok(Cow::default()),
             },
-            _ => self.wrong("a list"),
+            _ => self.type_error("a list"),
         }
     }
 
@@ -147,7 +150,7 @@ impl Node {
         match self {
             Self::Numbers(numbers) => Ok(numbers.into()),
             Self::Rows(_) | Self::List(_) => self.as_list()?.iter().map(Self::as_number).collect(),
-            _ => self.wrong("a list of numbers"),
+            _ => self.type_error("a list of numbers"),
         }
     }
 
@@ -157,10 +160,10 @@ impl Node {
     }
 
     pub fn as_table(&self) -> Result<&[(String, Node)], String> {
-        if let Self::Table(fields) = self { Ok(fields) } else { self.wrong("a table") }
+        if let Self::Table(fields) = self { Ok(fields) } else { self.type_error("a table") }
     }
 
-    /// Reads the entry `key`, if there is one. An error says where it lies.
+    /// Reads the entry `key`, if there is one. An error is prefixed with the key.
     pub fn field<'a, T>(
         &'a self,
         key: &str,
@@ -173,17 +176,17 @@ impl Node {
         self.field(key, read)?.ok_or_else(|| format!("\"{key}\" is missing"))
     }
 
-    /// Reads each item of a list. An error says which it lies in.
+    /// Reads each item of a list. An error is prefixed with the item's index.
     pub fn each<T>(&self, mut read: impl FnMut(&Node) -> Result<T, String>) -> Result<Vec<T>, String> {
         let items = self.as_list()?;
-        let mut all = Vec::with_capacity(items.len().min(crate::reader::BELIEVED_LENGTH));
-        for (place, item) in items.iter().enumerate() {
-            all.push(read(item).map_err(|error| format!("{place}: {error}"))?);
+        let mut all = Vec::with_capacity(items.len().min(crate::reader::MAX_PREALLOCATION));
+        for (index, item) in items.iter().enumerate() {
+            all.push(read(item).map_err(|error| format!("{index}: {error}"))?);
         }
         Ok(all)
     }
 
-    /// The values in a list or a table, but for bare numbers and packed rows.
+    /// Returns the values in a list or a table. It returns nothing for `Numbers` and `Rows`.
     pub fn children(&self) -> impl Iterator<Item = &Node> {
         let (items, fields): (&[_], &[_]) = match self {
             Self::List(items) => (items, &[]),
@@ -208,7 +211,7 @@ impl Serialize for Node {
         match self {
             Self::Null => serializer.serialize_unit(),
             Self::Bool(on) => serializer.serialize_bool(*on),
-            Self::Int(whole) => serializer.serialize_i64(*whole),
+            Self::Int(integer) => serializer.serialize_i64(*integer),
             Self::Float(number) => serializer.serialize_f64(*number),
             Self::Text(text) => serializer.serialize_str(text),
             Self::Bytes(bytes) if serializer.is_human_readable() => {

@@ -1,4 +1,4 @@
-//! The one reader of the tree, which JSON and MessagePack both drive. It holds the file to its limits.
+//! Builds the tree for both JSON and MessagePack, and enforces the limits while it does.
 
 use std::cell::Cell;
 use std::fmt;
@@ -7,49 +7,49 @@ use std::marker::PhantomData;
 use hammerite_map::Message;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use crate::node::as_whole;
+use crate::node::as_integer;
 use crate::{Node, limits};
 
 /// What a value costs, where a number in a list of numbers costs 1.
 pub(crate) const VALUE_COST: usize = 4;
-/// Items that a list's own word for its length is believed up to.
-pub(crate) const BELIEVED_LENGTH: usize = 4096;
+/// At most this many items are preallocated, whatever length a file claims for a list.
+pub(crate) const MAX_PREALLOCATION: usize = 4096;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     spent: &'a Cell<usize>,
-    /// Values.
-    most: usize,
+    /// The limit on the number of values.
+    max_values: usize,
     depth: usize,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(spent: &'a Cell<usize>, most: usize) -> Self {
-        Self { spent, most: most.min(limits::VALUES), depth: 0 }
+    pub fn new(spent: &'a Cell<usize>, max_values: usize) -> Self {
+        Self { spent, max_values: max_values.min(limits::VALUES), depth: 0 }
     }
 
-    /// For what has been counted already.
+    /// Returns a reader for data that has already been counted.
     pub fn unlimited(spent: &'a Cell<usize>) -> Self {
-        Self { spent, most: usize::MAX, depth: 0 }
+        Self { spent, max_values: usize::MAX, depth: 0 }
     }
 
-    fn afford<E: Error>(self, cost: usize) -> Result<(), E> {
-        let what = if self.most < limits::VALUES { "values that a file of its size may hold" } else { "values" };
-        limits::check(cost / VALUE_COST, self.most, what).map_err(E::custom)
+    fn check_cost<E: Error>(self, cost: usize) -> Result<(), E> {
+        let what = if self.max_values < limits::VALUES { "values that a file of its size may hold" } else { "values" };
+        limits::check(cost / VALUE_COST, self.max_values, what).map_err(E::custom)
     }
 
     pub fn spend<E: Error>(self, cost: usize) -> Result<(), E> {
         self.spent.set(self.spent.get().saturating_add(cost));
-        self.afford(self.spent.get())
+        self.check_cost(self.spent.get())
     }
 
     pub fn has_room_for(self, levels: usize) -> bool {
         self.depth + levels <= limits::NESTING
     }
 
-    /// Refuses at once a list or a table that says it is too long.
+    /// Returns the reader for a nested list or table. It fails at once if the stated length is over the limit.
     fn within<E: Error>(self, length: usize) -> Result<Self, E> {
-        self.afford::<E>(length)?;
+        self.check_cost::<E>(length)?;
         limits::check(self.depth + 1, limits::NESTING, "levels of nesting").map_err(E::custom)?;
         Ok(Self { depth: self.depth + 1, ..self })
     }
@@ -60,23 +60,23 @@ impl<'a> Reader<'a> {
         length: usize,
         mut next: impl FnMut(Self) -> Result<Option<Node>, E>,
     ) -> Result<Node, E> {
-        let (inner, room) = (self.within::<E>(length)?, length.min(BELIEVED_LENGTH));
+        let (inner, capacity) = (self.within::<E>(length)?, length.min(MAX_PREALLOCATION));
         let mut numbers = Vec::new();
         let other = loop {
             let number = match next(inner)? {
-                Some(Node::Int(whole)) if whole.unsigned_abs() < 1 << 53 => whole as f64,
-                Some(Node::Float(number)) if as_whole(number).is_none() => number,
+                Some(Node::Int(integer)) if integer.unsigned_abs() < 1 << 53 => integer as f64,
+                Some(Node::Float(number)) if as_integer(number).is_none() => number,
                 Some(other) => break other,
                 None => return Ok(Node::Numbers(numbers)),
             };
             if numbers.is_empty() {
-                numbers.reserve_exact(room);
+                numbers.reserve_exact(capacity);
             }
             self.spend::<E>(1)?;
             numbers.push(number);
         };
         self.spend::<E>(numbers.len() * (VALUE_COST - 1) + VALUE_COST)?;
-        let mut items = Vec::with_capacity(room);
+        let mut items = Vec::with_capacity(capacity);
         items.extend(numbers.into_iter().map(Node::number).chain([other]));
         while let Some(item) = next(inner)? {
             self.spend::<E>(VALUE_COST)?;
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         mut next: impl FnMut(Self) -> Result<Option<(String, Node)>, E>,
     ) -> Result<Node, E> {
         let inner = self.within::<E>(length)?;
-        let mut fields = Vec::with_capacity(length.min(BELIEVED_LENGTH));
+        let mut fields = Vec::with_capacity(length.min(MAX_PREALLOCATION));
         while let Some(field) = next(inner)? {
             self.spend::<E>(2 * VALUE_COST)?;
             fields.push(field);
@@ -128,12 +128,15 @@ impl<'de> Visitor<'de> for Reader<'_> {
         Ok(Node::Bool(on))
     }
 
-    fn visit_i64<E>(self, whole: i64) -> Result<Node, E> {
-        Ok(Node::Int(whole))
+    fn visit_i64<E>(self, integer: i64) -> Result<Node, E> {
+        Ok(Node::Int(integer))
     }
 
-    fn visit_u64<E: Error>(self, whole: u64) -> Result<Node, E> {
-        whole.try_into().map(Node::Int).map_err(|_| E::custom(format!("{whole} is too large for 64 bits with a sign")))
+    fn visit_u64<E: Error>(self, integer: u64) -> Result<Node, E> {
+        integer
+            .try_into()
+            .map(Node::Int)
+            .map_err(|_| E::custom(format!("{integer} is too large for 64 bits with a sign")))
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<Node, E> {

@@ -1,4 +1,4 @@
-//! The tree as JSON, laid out so that a change to one thing is a change to one line.
+//! The text encoding: JSON, laid out so that changing one property changes one line.
 
 use std::cell::Cell;
 
@@ -9,29 +9,27 @@ use crate::reader::Reader;
 
 /// A list of more items than this is broken into lines.
 const ROW: usize = 16;
-/// Whole vectors of any size.
+/// Twelve numbers make whole vectors of two, three or four components.
 const NUMBERS_PER_LINE: usize = 12;
 
-/// The error has its line.
-pub fn read(bytes: &[u8], most_values: usize) -> Result<Node, (u32, String)> {
+/// An error comes with its line number.
+pub fn read(bytes: &[u8], max_values: usize) -> Result<Node, (u32, String)> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     if is_damaged {
         let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
         return Err((line as u32, "the text is not UTF-8; save it as that".to_owned()));
     }
     let (mut json, spent) = (serde_json::Deserializer::from_str(&text), Cell::new(0));
-    Reader::new(&spent, most_values).deserialize(&mut json).and_then(|node| json.end().map(|()| node)).map_err(
-        |error| {
-            let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-            let cause = match error.to_string().rsplit_once(" at line ") {
-                _ if error.is_eof() => "the file is cut short".to_owned(),
-                _ if line.starts_with("<<<<<<<") => "a merge conflict has not been resolved".to_owned(),
-                Some((cause, _)) => cause.to_owned(),
-                None => error.to_string(),
-            };
-            (error.line() as u32, cause)
-        },
-    )
+    Reader::new(&spent, max_values).deserialize(&mut json).and_then(|node| json.end().map(|()| node)).map_err(|error| {
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let cause = match error.to_string().rsplit_once(" at line ") {
+            _ if error.is_eof() => "the file is cut short".to_owned(),
+            _ if line.starts_with("<<<<<<<") => "a merge conflict has not been resolved".to_owned(),
+            Some((cause, _)) => cause.to_owned(),
+            None => error.to_string(),
+        };
+        (error.line() as u32, cause)
+    })
 }
 
 pub fn write(node: &Node) -> Vec<u8> {
@@ -69,11 +67,11 @@ fn lay_out(node: &Node, depth: usize, text: &mut Vec<u8>) {
         text.push(b'\n');
         text.resize(text.len() + depth, b'\t');
     };
-    let separate = |place: usize, per_line: usize, text: &mut Vec<u8>| {
-        text.extend((place > 0).then_some(b','));
-        match !is_flat && place.is_multiple_of(per_line) {
+    let separate = |index: usize, per_line: usize, text: &mut Vec<u8>| {
+        text.extend((index > 0).then_some(b','));
+        match !is_flat && index.is_multiple_of(per_line) {
             true => new_line(inner, text),
-            false => text.extend((place > 0).then_some(b' ')),
+            false => text.extend((index > 0).then_some(b' ')),
         }
     };
     let end = match node {
@@ -82,16 +80,16 @@ fn lay_out(node: &Node, depth: usize, text: &mut Vec<u8>) {
             let is_number = |item: &Node| matches!(item, Node::Int(_) | Node::Float(_));
             let per_line = if items.iter().all(is_number) { NUMBERS_PER_LINE } else { 1 };
             text.push(b'[');
-            for (place, item) in items.iter().enumerate() {
-                separate(place, per_line, text);
+            for (index, item) in items.iter().enumerate() {
+                separate(index, per_line, text);
                 lay_out(item, inner, text);
             }
             b']'
         }
         Node::Table(fields) => {
             text.push(b'{');
-            for (place, (key, value)) in fields.iter().enumerate() {
-                separate(place, 1, text);
+            for (index, (key, value)) in fields.iter().enumerate() {
+                separate(index, 1, text);
                 drop(serde_json::to_writer(&mut *text, key));
                 text.extend(b": ");
                 lay_out(value, inner, text);

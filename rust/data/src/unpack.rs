@@ -1,4 +1,7 @@
-//! MessagePack to the tree. It is read here, and not through serde, so that [`Rows`] can be passed over.
+//! Reads MessagePack into the tree, and leaves a map's brushes and faces encoded as [`Rows`].
+//!
+//! This is written by hand because serde cannot skip a value and come back to it. Building the whole tree with
+//! rmp-serde adds 13 % to the load of lq_e1m1 (37 ms of CPU time) and 21 % to that of nexuiz_ons-reborn (143 ms).
 
 use std::cell::Cell;
 use std::hint::select_unpredictable as select;
@@ -8,9 +11,10 @@ use serde::de::Error as _;
 use serde::de::value::Error;
 
 use crate::Node;
-use crate::reader::{BELIEVED_LENGTH, Reader, VALUE_COST};
+use crate::reader::{MAX_PREALLOCATION, Reader, VALUE_COST};
 
-/// By its first byte, the bytes in a 64-bit float or an integer of up to 32 bits; otherwise 0.
+/// The encoded size of a 64-bit float or of an integer of up to 32 bits, indexed by its first byte. Other entries are
+/// 0.
 static NUMBER_SIZES: [u8; 256] = {
     let (mut sizes, mut first) = ([0; 256], 0);
     while first < 256 {
@@ -41,7 +45,7 @@ enum Token<'a> {
     Table(usize),
 }
 
-/// What is left to read. Each method answers `None` if something else comes next.
+/// The bytes that are left to read. Each method returns `None` if the next value has another type.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a>(pub &'a [u8]);
 
@@ -92,19 +96,19 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Answers with its length.
+    /// Reads the header of a list, and returns its length.
     #[inline(always)]
     pub fn list(&mut self) -> Option<usize> {
         if let Token::List(length) = self.token()? { Some(length) } else { None }
     }
 
-    /// Answers with its length.
+    /// Reads the header of a table, and returns its length.
     pub fn table(&mut self) -> Option<usize> {
         if let Token::Table(length) = self.token()? { Some(length) } else { None }
     }
 
-    pub fn whole(&mut self) -> Option<i64> {
-        if let Token::Int(whole) = self.token()? { Some(whole) } else { None }
+    pub fn integer(&mut self) -> Option<i64> {
+        if let Token::Int(integer) = self.token()? { Some(integer) } else { None }
     }
 
     pub fn flag(&mut self) -> Option<bool> {
@@ -120,39 +124,39 @@ impl<'a> Cursor<'a> {
         str::from_utf8(self.bytes_of_text()?).ok()
     }
 
-    /// A list of which `read` can take every item.
+    /// Reads a list. Returns `None` unless `read` accepts every item.
     #[inline]
     pub fn each<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         let length = self.list()?;
-        let mut all = Vec::with_capacity(length.min(BELIEVED_LENGTH));
+        let mut all = Vec::with_capacity(length.min(MAX_PREALLOCATION));
         for _ in 0..length {
             all.push(read(self)?);
         }
         Some(all)
     }
 
-    /// A map's numbers come in sizes that no branch can foresee, so the usual ones are read without any.
+    /// The sizes of a map's numbers are unpredictable, so the common sizes are read without branches.
     #[inline(always)]
     fn number(&mut self) -> Option<f64> {
         if let Some(&[first, ref rest @ ..]) = self.0.first_chunk::<9>()
             && let size @ 1.. = NUMBER_SIZES[usize::from(first)]
         {
             let (bits, unused) = (u64::from_be_bytes(*rest), 72 - 8 * u32::from(size));
-            let whole = select(first < 0xd0, bits.wrapping_shr(unused) as i64, (bits as i64).wrapping_shr(unused));
-            let whole = select(size == 1, (first as i8).into(), whole) as f64;
-            let number = f64::from_bits(select(size == 9, bits, whole.to_bits()));
+            let integer = select(first < 0xd0, bits.wrapping_shr(unused) as i64, (bits as i64).wrapping_shr(unused));
+            let integer = select(size == 1, (first as i8).into(), integer) as f64;
+            let number = f64::from_bits(select(size == 9, bits, integer.to_bits()));
             self.0 = self.0.get(size.into()..)?;
             return number.is_finite().then_some(number);
         }
         match self.token()? {
-            Token::Int(whole) => Some(whole as f64),
+            Token::Int(integer) => Some(integer as f64),
             Token::Float(number) => Some(number),
             _ => None,
         }
     }
 
     #[inline(always)]
-    fn pass_number(&mut self) -> Option<()> {
+    fn skip_number(&mut self) -> Option<()> {
         match self.0.first_chunk() {
             Some(&[first, high, low]) if NUMBER_SIZES[usize::from(first)] > 0 => {
                 self.0 = self.0.get(NUMBER_SIZES[usize::from(first)].into()..)?;
@@ -163,30 +167,30 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// A list of numbers that fits in `room`.
+    /// Reads a list of numbers that fits in `buffer`.
     #[inline]
-    pub fn numbers<'r>(&mut self, room: &'r mut [f64]) -> Option<&'r [f64]> {
-        let numbers = room.get_mut(..self.list()?)?;
+    pub fn numbers<'r>(&mut self, buffer: &'r mut [f64]) -> Option<&'r [f64]> {
+        let numbers = buffer.get_mut(..self.list()?)?;
         for number in &mut *numbers {
             *number = self.number()?;
         }
         Some(numbers)
     }
 
-    /// Passes over a list of rows of text, numbers and lists of numbers, and answers with its cost.
-    fn pass_rows(&mut self) -> Option<usize> {
+    /// Skips a list of rows that hold text, numbers and lists of numbers, and returns its cost.
+    fn skip_rows(&mut self) -> Option<usize> {
         let mut cost = 0;
         for _ in 0..self.list()? {
             cost += VALUE_COST;
             for _ in 0..self.list()? {
                 if self.0.first().is_some_and(|&first| NUMBER_SIZES[usize::from(first)] > 0) {
-                    cost += self.pass_number().map(|()| 1)?;
+                    cost += self.skip_number().map(|()| 1)?;
                     continue;
                 }
                 cost += match self.token()? {
                     Token::Text(bytes) if bytes.is_ascii() || str::from_utf8(bytes).is_ok() => VALUE_COST,
                     Token::List(length) => {
-                        (0..length).try_for_each(|_| self.pass_number()).map(|()| VALUE_COST + length)?
+                        (0..length).try_for_each(|_| self.skip_number()).map(|()| VALUE_COST + length)?
                     }
                     _ => return None,
                 };
@@ -195,23 +199,23 @@ impl<'a> Cursor<'a> {
         Some(cost)
     }
 
-    /// Passes over a list of brushes that have nothing unusual in them, and answers with its cost.
-    /// `marks` gets how many bytes are left where each batch but the first begins.
-    fn pass_brushes(&mut self, marks: &mut Vec<usize>) -> Option<usize> {
+    /// Skips a list of brushes that have only the common fields, and returns its cost. `batch_starts` receives the
+    /// number of bytes that remain at the start of each batch except the first.
+    fn skip_brushes(&mut self, batch_starts: &mut Vec<usize>) -> Option<usize> {
         let mut cost = 0;
         for number in 0..self.list()? {
-            marks.extend((number > 0 && number % BATCH == 0).then_some(self.0.len()));
+            batch_starts.extend((number > 0 && number % BATCH == 0).then_some(self.0.len()));
             let mut seen = [false; 4];
             cost += VALUE_COST;
             for _ in 0..self.table()? {
-                let (place, inner) = match self.bytes_of_text()? {
-                    b"faces" => (0, self.pass_rows()?),
-                    b"group" => (1, self.whole().map(|_| 0)?),
+                let (index, inner) = match self.bytes_of_text()? {
+                    b"faces" => (0, self.skip_rows()?),
+                    b"group" => (1, self.integer().map(|_| 0)?),
                     b"omit" => (2, self.flag().map(|_| 0)?),
                     b"hidden" => (3, self.flag().map(|_| 0)?),
                     _ => return None,
                 };
-                cost += (!std::mem::replace(&mut seen[place], true)).then_some(2 * VALUE_COST + inner)?;
+                cost += (!std::mem::replace(&mut seen[index], true)).then_some(2 * VALUE_COST + inner)?;
             }
         }
         Some(cost)
@@ -224,18 +228,18 @@ struct Unpacker<'a> {
 }
 
 impl Unpacker<'_> {
-    /// Leaves packed the lists in which nearly all of a map lies.
+    /// Reads a field's value. The lists that make up most of a map are left encoded.
     fn value_of(&mut self, key: &str, reader: Reader) -> Result<Node, Error> {
-        let (mut ahead, mut marks) = (self.cursor, Vec::new());
+        let (mut ahead, mut batch_starts) = (self.cursor, Vec::new());
         let cost = match key {
-            "brushes" if reader.has_room_for(5) => ahead.pass_brushes(&mut marks),
-            "faces" | "points" if reader.has_room_for(3) => ahead.pass_rows(),
+            "brushes" if reader.has_room_for(5) => ahead.skip_brushes(&mut batch_starts),
+            "faces" | "points" if reader.has_room_for(3) => ahead.skip_rows(),
             _ => None,
         };
         let Some(cost) = cost else { return self.node(reader) };
         reader.spend::<Error>(cost)?;
         let start = self.payload.len() - std::mem::replace(&mut self.cursor, ahead).0.len();
-        Ok(Node::Rows(Rows { payload: self.payload.clone(), start, marks: marks.into() }))
+        Ok(Node::Rows(Rows { payload: self.payload.clone(), start, batch_starts: batch_starts.into() }))
     }
 
     fn node(&mut self, reader: Reader) -> Result<Node, Error> {
@@ -243,7 +247,7 @@ impl Unpacker<'_> {
         Ok(match self.cursor.token().ok_or_else(malformed)? {
             Token::Null => Node::Null,
             Token::Bool(on) => Node::Bool(on),
-            Token::Int(whole) => Node::Int(whole),
+            Token::Int(integer) => Node::Int(integer),
             Token::Float(number) => Node::Float(number),
             Token::Text(bytes) => str::from_utf8(bytes).map_err(|_| Error::custom("some text is not UTF-8"))?.into(),
             Token::Bytes(bytes) => Node::Bytes(bytes.to_vec()),
@@ -263,13 +267,13 @@ impl Unpacker<'_> {
     }
 }
 
-/// A list of brushes, faces or points: checked, free of marks, and still packed. The map is read straight
-/// from it, since making a tree of them takes longer than parsing a `.map` does.
+/// A list of brushes, faces or points that has been validated but is still encoded. The map is read directly from it,
+/// because making a tree of it takes longer than parsing a `.map`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rows {
     payload: Arc<Vec<u8>>,
     start: usize,
-    marks: Box<[usize]>,
+    batch_starts: Box<[usize]>,
 }
 
 impl Rows {
@@ -277,11 +281,11 @@ impl Rows {
         Cursor(&self.payload[self.start..])
     }
 
-    /// The items in runs that can be read apart: where each begins, and how many it has.
+    /// Splits the items into batches that can be read independently. Returns each batch's start and length.
     pub(crate) fn batches(&self) -> Option<Vec<(Cursor<'_>, usize)>> {
         let mut first = self.cursor();
-        let (length, last) = (first.list()?, self.marks.len());
-        let others = self.marks.iter().map(|left| Cursor(&self.payload[self.payload.len() - left..]));
+        let (length, last) = (first.list()?, self.batch_starts.len());
+        let others = self.batch_starts.iter().map(|left| Cursor(&self.payload[self.payload.len() - left..]));
         let count = |at: usize| if at < last { BATCH } else { length - last * BATCH };
         Some([first].into_iter().chain(others).enumerate().map(|(at, cursor)| (cursor, count(at))).collect())
     }
@@ -292,10 +296,10 @@ impl Rows {
     }
 }
 
-/// Refuses more than `most` values.
-pub fn read(payload: Vec<u8>, most: usize) -> Result<Node, String> {
+/// Fails if there are more than `max_values` values.
+pub fn read(payload: Vec<u8>, max_values: usize) -> Result<Node, String> {
     let payload = Arc::new(payload);
     let mut unpacker = Unpacker { payload: &payload, cursor: Cursor(&payload) };
-    let node = unpacker.node(Reader::new(&Cell::new(0), most)).map_err(|error| error.to_string())?;
+    let node = unpacker.node(Reader::new(&Cell::new(0), max_values)).map_err(|error| error.to_string())?;
     unpacker.cursor.0.is_empty().then_some(node).ok_or_else(|| "what it unpacks to goes on past its end".to_owned())
 }

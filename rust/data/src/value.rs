@@ -1,4 +1,4 @@
-//! What each node of the tree stands for as a value. The engine's side only has to make the Variants.
+//! Interprets the nodes of the tree as values, so that the Godot binding only has to make the Variants.
 
 use hammerite_map::{Message, files};
 
@@ -45,7 +45,7 @@ impl File {
         let fields = match node {
             Node::Null => return Ok(Value::Null),
             Node::Bool(on) => return Ok(Value::Bool(*on)),
-            Node::Int(whole) => return Ok(Value::Int(*whole)),
+            Node::Int(integer) => return Ok(Value::Int(*integer)),
             Node::Float(number) => return Ok(Value::Float(*number)),
             Node::Text(text) => return Ok(Value::Text(text)),
             Node::Bytes(_) => return Err("bytes have no mark".to_owned()),
@@ -109,7 +109,7 @@ pub enum Item<'n> {
     Value(&'n Node),
 }
 
-/// What `make` makes of an array's items, or of a dictionary's keys and values in turn.
+/// Calls `make` with each item of an array, or with each key and then value of a dictionary, and returns the results.
 pub fn visit_items<T>(
     items: &Node,
     is_dictionary: bool,
@@ -140,17 +140,17 @@ pub fn visit_items<T>(
     Ok(made)
 }
 
-/// Names where an error lies, unless it is long already.
-pub fn within(place: &str, error: String) -> String {
+/// Prefixes an error with its location, unless the error is already long.
+pub fn within(location: &str, error: String) -> String {
     const LONGEST: usize = 300;
-    let place: String = place.chars().filter(|c| !c.is_control()).take(LONGEST / 4).collect();
-    if error.len() < LONGEST { format!("{place}: {error}") } else { error }
+    let location: String = location.chars().filter(|c| !c.is_control()).take(LONGEST / 4).collect();
+    if error.len() < LONGEST { format!("{location}: {error}") } else { error }
 }
 
 /// The path of a [`RESOURCE`], normalised.
 pub fn resource_path(path: &str) -> Result<String, String> {
     let normal = files::normalise(path);
-    // A system may pass over what follows a name's last letter, or take a colon for a stream.
+    // Windows ignores trailing spaces and dots in a name, and takes a colon for an alternate data stream.
     let is_odd = |rest: &str| rest.contains(|c: char| c == ':' || c.is_control()) || rest.ends_with([' ', '.']);
     match files::relative_to("res://", &normal) {
         Some(rest) if !is_odd(rest) => Ok(normal),
@@ -174,15 +174,16 @@ pub type CurveParts = ([f64; 4], i32, Vec<[f64; 6]>);
 /// Reads the record of a `Curve`.
 pub fn read_curve(node: &Node) -> Result<CurveParts, String> {
     /// Godot's own limit.
-    const FINEST_CURVE: i32 = 1000;
+    const MAX_RESOLUTION: i32 = 1000;
     let bounds: [f64; 4] = node.required("limits", Node::as_array)?;
     let resolution = node.required("bake_resolution", Node::as_int)?;
     let points = node.required("points", |points| points.each(Node::as_array::<6>))?;
     let are_finite = |numbers: &[f64]| numbers.iter().all(|&number| (number as f32).is_finite());
-    let is_sound =
+    let is_valid =
         |point: &[f64; 6]| are_finite(&point[..2]) && point[4..].iter().all(|mode| [0.0, 1.0].contains(mode));
     let is_ordered = bounds[0] < bounds[1] && bounds[2] < bounds[3] && points.is_sorted_by_key(|point| point[0]);
-    if !(are_finite(&bounds) && is_ordered && (1..=FINEST_CURVE).contains(&resolution) && points.iter().all(is_sound)) {
+    if !(are_finite(&bounds) && is_ordered && (1..=MAX_RESOLUTION).contains(&resolution) && points.iter().all(is_valid))
+    {
         return Err("a curve's limits, resolution or points are out of range or of order".to_owned());
     }
     Ok((bounds, resolution, points))

@@ -5,7 +5,7 @@ use hammerite_data::{Encoding, File, Node};
 
 const MAGIC: &[u8] = b"\x89HMR\r\n\x1a\n";
 
-/// `bytes` with what a fuzzer could never guess: a checksum and, unless they have one, a header and a frame.
+/// Adds what a fuzzer could never guess to `bytes`: a checksum, and a header and a frame if they have none.
 pub fn sealed(bytes: &[u8]) -> Vec<u8> {
     let mut file = if bytes.starts_with(MAGIC) {
         bytes[..bytes.len() - 4].to_vec()

@@ -53,7 +53,7 @@ fn counts(document: &Document) -> [usize; 8] {
     ]
 }
 
-/// The image paints to as many texels as its size says.
+/// Checks that the image converts to as many texels as its size says.
 pub fn check_image(image: &Indexed) {
     let bytes = image.size[0] as usize * image.size[1] as usize * 4;
     for cut_out in [false, true] {

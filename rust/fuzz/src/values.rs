@@ -15,7 +15,7 @@ struct Walk<'f> {
     description: String,
 }
 
-/// All that the decoder would make of `file`, or `None` if it would refuse it.
+/// Describes everything that the decoder would make of `file`, or returns `None` if it would reject the file.
 pub fn describe(file: &File) -> Option<String> {
     let mut walk = Walk { file, reader: Reader::new("fuzz.hmap"), shared: HashSet::new(), description: String::new() };
     walk.value(&file.root, false, 0).ok().map(|()| walk.description)

@@ -9,7 +9,7 @@ use hammerite_world::*;
 pub fn check_build(document: &Document) {
     static RULES: LazyLock<Rules> = LazyLock::new(Rules::standard);
     let mut textures = Textures::default();
-    let mut sources = vec![Source {
+    let mut inputs = vec![ModelInput {
         members: Vec::new(),
         options: ModelOptions { occludes: true, ..Default::default() },
         previous: None,
@@ -20,13 +20,13 @@ pub fn check_build(document: &Document) {
         let member = Member::new(entity.clone(), role);
         match role {
             Role::Point => {}
-            Role::World { .. } => sources[0].members.push(member),
+            Role::World { .. } => inputs[0].members.push(member),
             Role::Model(options) => {
                 // Fallbacks alone would leave most options untried.
                 let kinds = [Collision::ConvexInShell, Collision::Concave, Collision::OnlyConvex, Collision::Convex];
                 let collision = kinds[index % kinds.len()];
                 let pivot = [Pivot::Automatic, Pivot::Average][index % 2];
-                sources.push(Source {
+                inputs.push(ModelInput {
                     members: vec![member],
                     options: ModelOptions { collision, pivot, ..options },
                     previous: None,
@@ -36,7 +36,7 @@ pub fn check_build(document: &Document) {
     }
     let options = BuildOptions { hidden_faces: HiddenFaces::Unreachable, ..BuildOptions::default() };
     let context = Context::new(document, textures, options, Space::default());
-    for model in build(sources, &context, &mut Warnings::default()).iter().flatten() {
+    for model in build(inputs, &context, &mut Warnings::default()).iter().flatten() {
         check_model(model);
         let drawing = Drawing::new(model, Some(&document.entities), &context);
         drawing.surfaces(&drawing.faces, &context).iter().for_each(check_surface);
@@ -46,12 +46,12 @@ pub fn check_build(document: &Document) {
 fn check_model(model: &Model) {
     assert!(model.geometry.pivot.is_finite());
     for hull in model.chunks.iter().flat_map(|chunk| &*chunk.colliders).flat_map(|collider| &collider.hulls) {
-        let is_sound = match &hull.shape {
+        let is_valid = match &hull.shape {
             HullShape::Box(size) => size.min_element() > 0.0,
             HullShape::Convex(corners) => corners.len() >= 4,
             HullShape::Triangles { corners, .. } => !corners.is_empty() && corners.len() % 3 == 0,
         };
-        assert!(is_sound && hull.centre.is_finite(), "{hull:?}");
+        assert!(is_valid && hull.centre.is_finite(), "{hull:?}");
     }
     if let Some(face) = model.geometry.faces().next() {
         std::hint::black_box(model.geometry.surface_at(face.centre, face.normal, 1.0));

@@ -5,6 +5,11 @@
 use godot::prelude::*;
 use godot::sys;
 
+use crate::engine::{method_guard, scheduler};
+use crate::files::data::resource_format;
+use crate::files::map_loader;
+use crate::settings::project;
+
 struct Hammerite;
 
 /// Godot unloads the library as it quits, when an idle worker may still be spinning in it. On Linux a flag of the
@@ -24,7 +29,7 @@ fn stay_loaded() {
     }
 }
 
-/// What `hammerite.gdextension` names.
+/// The entry symbol that `hammerite.gdextension` names.
 // SAFETY: nothing else in the library has this name.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn hammerite_init(
@@ -33,7 +38,7 @@ unsafe extern "C" fn hammerite_init(
     initialization: *mut sys::GDExtensionInitialization,
 ) -> sys::GDExtensionBool {
     // SAFETY: these are the engine's arguments for an entry point, and the wrapped lookup finds all that its own does.
-    unsafe { gdext_rust_init(crate::method_guard::wrap(engine_lookup), library, initialization) }
+    unsafe { gdext_rust_init(method_guard::wrap(engine_lookup), library, initialization) }
 }
 
 // SAFETY: the trait is unsafe because the engine trusts the library to keep gdext's threading rules.
@@ -43,17 +48,17 @@ unsafe impl ExtensionLibrary for Hammerite {
         if stage == InitStage::Scene {
             #[cfg(windows)]
             stay_loaded();
-            crate::settings::project::declare();
-            crate::data::resource_format::register();
-            crate::map_loader::register();
+            project::declare();
+            resource_format::register();
+            map_loader::register();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
-            crate::pace::wait_for_cancelled();
-            crate::data::resource_format::unregister();
-            crate::map_loader::unregister();
+            scheduler::wait_for_cancelled();
+            resource_format::unregister();
+            map_loader::unregister();
         }
     }
 }

@@ -6,35 +6,33 @@
 // A document may be read on one thread and used on another, though no Godot object is `Send`.
 #![allow(clippy::arc_with_non_send_sync)]
 
-mod connect;
-mod convert;
-mod data;
-mod direct_call;
-mod document;
-mod document_lock;
-mod editor;
-mod entity;
-mod extension;
-mod files;
-mod godot_editor;
-mod lenient;
-mod level;
-mod map_3d;
-mod map_file;
-mod map_loader;
-mod materials;
-mod method_guard;
-mod needs;
-mod optional;
-mod pace;
-mod report;
-mod resources;
-mod saving;
-mod script;
-mod settings;
-mod signature;
-mod source;
-mod trenchbroom;
+// Each module imports only those above it in this list. A test in `xtask` checks that.
+mod engine;
+
+mod disk;
+
 mod trust;
+
+mod materials;
+
+mod settings;
+
 mod types;
-mod unbound;
+
+mod document;
+
+mod files;
+
+mod entity;
+
+mod level;
+
+mod map_3d;
+
+mod entity_bases;
+
+mod editor;
+
+mod godot_editor;
+
+mod extension;

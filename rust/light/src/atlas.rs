@@ -2,23 +2,24 @@
 
 use std::sync::Arc;
 
+use etagere::{BucketedAtlasAllocator, Size};
 use glam::{DVec3, UVec2, Vec2};
-use hammerite_world::{Context, Faces, Panel, Surface};
+use hammerite_world::{Context, DrawnFace, Faces, Surface};
 use serde::{Deserialize, Serialize};
 
 use crate::chart::{Chart, takes_light};
 
-/// In all the slices together. A bake needs about 100 bytes for each.
-pub const MOST_TEXELS: usize = 1 << 24;
-/// Texels along a slice. Small ones are quick to upload when a light flickers.
+/// The limit on texels in all slices together. A bake needs about 100 bytes for each.
+pub const MAX_TEXELS: usize = 1 << 24;
+/// The possible side lengths of a slice, in texels. Small slices are quick to upload when a light flickers.
 pub(crate) const SIDES: [u32; 8] = [64, 256, 384, 512, 768, 1024, 2048, 4096];
-/// What every graphics card can hold.
-const MOST_SLICES: u32 = 256;
-/// Texels along a corner of each slice, which lights the faces that the bake does not know.
-pub(crate) const SPARE: u32 = 4;
+/// Every graphics card supports this many layers in a texture array.
+const MAX_SLICES: u32 = 256;
+/// The side of a square in the corner of each slice. It holds the fallback light for faces that are not in the bake.
+pub(crate) const FALLBACK_SIDE: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Place {
+pub(crate) struct ChartPlacement {
     pub key: u64,
     pub slice: u16,
     pub corner: [u16; 2],
@@ -26,132 +27,139 @@ pub(crate) struct Place {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Atlas {
-    /// Map units.
+    /// The size of a luxel in map units.
     pub(crate) luxel: f64,
     pub side: u32,
     pub slices: u32,
-    /// In order.
-    pub(crate) places: Vec<Place>,
+    /// The placements are sorted by key.
+    pub(crate) placements: Vec<ChartPlacement>,
 }
 
 /// Surfaces with UV2.
 pub struct Unwrapped {
     pub surfaces: Vec<Surface>,
-    /// The one that lights them.
+    /// The slice that holds their lightmap.
     pub slice: u32,
-    /// Whether the bake knew every polygon.
-    pub is_whole: bool,
+    /// Whether every polygon was found in the bake.
+    pub is_complete: bool,
 }
 
-/// Fills a slice row by row.
-#[derive(Clone, Copy)]
-struct Shelf {
-    slice: u32,
-    next: UVec2,
-    height: u32,
+/// The free space of one slice. Its first [`FALLBACK_SIDE`] rows are reserved for the fallback light.
+#[derive(Clone)]
+struct SlicePacker {
+    allocator: BucketedAtlasAllocator,
+    free_texels: u64,
 }
 
-impl Shelf {
-    fn new(slice: u32) -> Self {
-        Self { slice, next: UVec2::X * SPARE, height: SPARE }
+impl SlicePacker {
+    /// etagere rounds the height of a row up to a multiple of 8, but most charts are only 4 or 5 texels high.
+    /// Scaling all heights by 8 avoids that waste.
+    const HEIGHT_SCALE: u32 = 8;
+
+    fn scaled(size: UVec2) -> Size {
+        Size::new(size.x as i32, (size.y * Self::HEIGHT_SCALE) as i32)
     }
 
-    /// All of `sizes` or none.
-    fn take(mut self, sizes: impl Iterator<Item = UVec2>, side: u32) -> Option<(Self, Vec<UVec2>)> {
-        let place = |size: UVec2| {
-            // A row of tall charts is no place for a low one.
-            if self.next.x + size.x > side || (self.height > size.y * 4 && self.next.x < side / 2 && size.y > SPARE * 4)
-            {
-                (self.next, self.height) = (UVec2::Y * (self.next.y + self.height), 0);
-            }
-            let corner = self.next;
-            (self.next.x, self.height) = (corner.x + size.x, self.height.max(size.y));
-            (corner + size).cmple(UVec2::splat(side)).all().then_some(corner)
-        };
-        let corners = sizes.map(place).collect::<Option<_>>()?;
-        Some((self, corners))
+    fn new(side: u32) -> Self {
+        let size = UVec2::new(side, side - FALLBACK_SIDE);
+        Self { allocator: BucketedAtlasAllocator::new(Self::scaled(size)), free_texels: size.element_product().into() }
+    }
+
+    /// Allocates all of `charts` and returns their corners, or changes nothing if they do not all fit.
+    fn allocate(&mut self, charts: &SortedCharts) -> Option<Vec<[u16; 2]>> {
+        let free_texels = self.free_texels.checked_sub(charts.area)?;
+        let mut allocator = self.allocator.clone();
+        let mut corners = vec![[0; 2]; charts.sizes.len()];
+        for &(index, size) in &charts.sizes {
+            let corner = allocator.allocate(Self::scaled(size))?.rectangle.min;
+            corners[index] = [corner.x as u16, (corner.y as u32 / Self::HEIGHT_SCALE + FALLBACK_SIDE) as u16];
+        }
+        *self = Self { allocator, free_texels };
+        Some(corners)
+    }
+}
+
+/// The charts of one batch, in the order in which they pack best.
+struct SortedCharts {
+    /// Each chart's index and size, tallest first.
+    sizes: Vec<(usize, UVec2)>,
+    area: u64,
+}
+
+impl SortedCharts {
+    fn new(charts: &[Chart]) -> Self {
+        let mut sizes: Vec<_> = charts.iter().map(|chart| chart.size).enumerate().collect();
+        sizes.sort_by_key(|(_, size)| std::cmp::Reverse(size.y));
+        Self { sizes, area: charts.iter().map(Chart::area).sum() }
     }
 }
 
 impl Atlas {
-    /// With each chart's place, in the order given. `None` if they are too large.
-    pub(crate) fn pack(batches: &[&[Chart]], luxel: f64) -> Option<(Self, Vec<Place>)> {
-        let in_order = |charts: &&[Chart]| {
-            let mut order: Vec<usize> = (0..charts.len()).collect();
-            order.sort_by_key(|&at| std::cmp::Reverse(charts[at].size.y));
-            order
-        };
-        let orders: Vec<Vec<usize>> = batches.iter().map(in_order).collect();
-        let with_side = |side: u32| {
-            let (mut shelves, mut places): (Vec<Shelf>, Vec<Place>) = Default::default();
-            for (charts, order) in batches.iter().zip(&orders) {
-                let area: u64 = charts.iter().map(Chart::area).sum();
-                let has_room = |shelf: &Shelf| u64::from((side - shelf.next.y) * side) >= area;
-                let mut tried = shelves.iter().copied().chain([Shelf::new(shelves.len() as u32)]).filter(has_room);
-                let (shelf, corners) =
-                    tried.find_map(|shelf| shelf.take(order.iter().map(|&at| charts[at].size), side))?;
-                shelves.resize(shelves.len().max(shelf.slice as usize + 1), shelf);
-                shelves[shelf.slice as usize] = shelf;
-                if shelves.len()
-                    > (MOST_TEXELS / (side * side) as usize).min(if side == SIDES[0] {
-                        1
-                    } else {
-                        MOST_SLICES as usize
-                    })
-                {
-                    return None;
-                }
-                let first = places.len();
-                places.extend(charts.iter().map(|chart| Place {
+    /// Packs each batch into one slice, with the smallest slices that work. Also returns each chart's placement, in
+    /// the order given. Returns `None` if the charts do not fit.
+    pub(crate) fn pack(batches: &[&[Chart]], luxel: f64) -> Option<(Self, Vec<ChartPlacement>)> {
+        let sorted_batches: Vec<_> = batches.iter().map(|charts| SortedCharts::new(charts)).collect();
+        SIDES.into_iter().find_map(|side| {
+            let max_slices = if side == SIDES[0] { 1 } else { MAX_SLICES.min(MAX_TEXELS as u32 / (side * side)) };
+            let (mut slices, mut placements) = (Vec::new(), Vec::new());
+            for (charts, sorted) in batches.iter().zip(&sorted_batches) {
+                let (slice, corners) = (0..=slices.len()).take(max_slices as usize).find_map(|slice| {
+                    if slice == slices.len() {
+                        slices.push(SlicePacker::new(side));
+                    }
+                    Some((slice as u16, slices[slice].allocate(sorted)?))
+                })?;
+                placements.extend(charts.iter().zip(corners).map(|(chart, corner)| ChartPlacement {
                     key: chart.key,
-                    slice: shelf.slice as u16,
-                    corner: [0; 2],
+                    slice,
+                    corner,
                 }));
-                order
-                    .iter()
-                    .zip(corners)
-                    .for_each(|(&at, corner)| places[first + at].corner = corner.as_u16vec2().into());
             }
-            let mut sorted = places.clone();
-            sorted.sort_unstable();
-            Some((Self { luxel, side, slices: shelves.len().max(1) as u32, places: sorted }, places))
-        };
-        SIDES.into_iter().find_map(with_side)
+            let mut by_key = placements.clone();
+            by_key.sort_unstable();
+            Some((Self { luxel, side, slices: slices.len().max(1) as u32, placements: by_key }, placements))
+        })
     }
 
     pub fn texels(&self) -> usize {
         self.slices as usize * (self.side as usize).pow(2)
     }
 
-    fn places_of(&self, key: u64) -> impl Iterator<Item = &Place> {
-        self.places[self.places.partition_point(|place| place.key < key)..].iter().take_while(move |it| it.key == key)
+    fn placements_of(&self, key: u64) -> impl Iterator<Item = &ChartPlacement> {
+        self.placements[self.placements.partition_point(|placement| placement.key < key)..]
+            .iter()
+            .take_while(move |it| it.key == key)
     }
 
-    /// The surfaces of chunks that share a mesh. A polygon that is
-    /// new since the bake gets an even light.
+    /// Returns the surfaces of chunks that share a mesh. A polygon that is newer than the bake gets the fallback light.
     pub fn surfaces(&self, chunks: &[Arc<Faces>], pivot: DVec3, context: &Context) -> Unwrapped {
-        /// More copies of one polygon are not looked at.
+        /// Only this many identical polygons are considered, which keeps the time linear.
         const COPIES: usize = 16;
-        let panels: Vec<Panel> = chunks.iter().flat_map(|faces| faces.panels()).collect();
-        let charts: Vec<_> =
-            panels.iter().map(|panel| takes_light(panel).then(|| Chart::new(panel, self.luxel))).collect();
+        let drawn_faces: Vec<DrawnFace> = chunks.iter().flat_map(|faces| faces.drawn_faces()).collect();
+        let charts: Vec<_> = drawn_faces
+            .iter()
+            .map(|drawn_face| takes_light(drawn_face).then(|| Chart::new(drawn_face, self.luxel)))
+            .collect();
         let mut areas = vec![0; self.slices as usize];
         for chart in charts.iter().flatten() {
-            self.places_of(chart.key).take(COPIES).for_each(|place| areas[usize::from(place.slice)] += chart.area());
+            self.placements_of(chart.key)
+                .take(COPIES)
+                .for_each(|placement| areas[usize::from(placement.slice)] += chart.area());
         }
         let slice = (0..areas.len()).max_by_key(|&slice| areas[slice]).unwrap_or(0);
-        let mut is_whole = true;
-        let unwrapped = panels.iter().zip(&charts).map(|(panel, chart)| {
-            let is_here = |place: &&Place| usize::from(place.slice) == slice;
-            let placed =
-                chart.as_ref().and_then(|chart| Some((chart, self.places_of(chart.key).take(COPIES).find(is_here)?)));
-            is_whole &= placed.is_some() || chart.is_none();
+        let mut is_complete = true;
+        let unwrapped = drawn_faces.iter().zip(&charts).map(|(drawn_face, chart)| {
+            let is_here = |placement: &&ChartPlacement| usize::from(placement.slice) == slice;
+            let placed = chart
+                .as_ref()
+                .and_then(|chart| Some((chart, self.placements_of(chart.key).take(COPIES).find(is_here)?)));
+            is_complete &= placed.is_some() || chart.is_none();
             let texel = move |point: usize| match placed {
-                Some((chart, place)) => chart.coords[point] + Vec2::from(place.corner.map(f32::from)) + 0.5,
-                None => Vec2::splat(SPARE as f32 / 2.0),
+                Some((chart, placement)) => chart.coords[point] + Vec2::from(placement.corner.map(f32::from)) + 0.5,
+                None => Vec2::splat(FALLBACK_SIDE as f32 / 2.0),
             };
-            (panel, (0..panel.points.len()).map(move |point| texel(point) / self.side as f32))
+            (drawn_face, (0..drawn_face.points.len()).map(move |point| texel(point) / self.side as f32))
         });
-        Unwrapped { surfaces: Surface::of_panels(unwrapped, pivot, context), slice: slice as u32, is_whole }
+        Unwrapped { surfaces: Surface::from_drawn_faces(unwrapped, pivot, context), slice: slice as u32, is_complete }
     }
 }

@@ -6,15 +6,15 @@ use crate::Response;
 use crate::colour::{BIAS, BRIGHTEST};
 
 pub const LANES: usize = 8;
-/// Added to a smaller number, it leaves that rounded in the low bits.
-const ROUNDS: f32 = (1 << 23) as f32;
+/// Adding this to a smaller number leaves that number, rounded, in the low bits.
+const ROUNDING_BIAS: f32 = (1 << 23) as f32;
 
 /// The reds, greens and blues of four colours.
 #[derive(Clone, Copy, Default)]
-struct Four(Vec4, Vec4, Vec4);
+struct FourColours(Vec4, Vec4, Vec4);
 
 #[derive(Clone, Copy, Default)]
-pub struct Bundle(Four, Four);
+pub struct Bundle(FourColours, FourColours);
 
 #[inline(always)]
 fn to_bits(floats: Vec4) -> UVec4 {
@@ -22,21 +22,21 @@ fn to_bits(floats: Vec4) -> UVec4 {
     UVec4::new(x.to_bits(), y.to_bits(), z.to_bits(), w.to_bits())
 }
 
-/// Two to each of these, less 127.
+/// Returns 2 to the power of each exponent minus 127.
 #[inline(always)]
 fn powers(exponents: UVec4) -> Vec4 {
     let UVec4 { x, y, z, w } = exponents << 23_u32;
     Vec4::new(f32::from_bits(x), f32::from_bits(y), f32::from_bits(z), f32::from_bits(w))
 }
 
-/// Of numbers under 512. A cast would check the range of each in turn.
+/// Rounds down numbers under 512. A cast would check the range of each lane separately.
 #[inline(always)]
 fn floor(small: Vec4) -> UVec4 {
-    let nearest = small + ROUNDS;
-    to_bits(Vec4::select((nearest - ROUNDS).cmpgt(small), nearest - 1.0, nearest)) & 511
+    let nearest = small + ROUNDING_BIAS;
+    to_bits(Vec4::select((nearest - ROUNDING_BIAS).cmpgt(small), nearest - 1.0, nearest)) & 511
 }
 
-impl Four {
+impl FourColours {
     #[inline(always)]
     fn add(&mut self, bits: UVec4, modulation: f32) {
         let scale = powers((bits >> 27_u32) + (127 - BIAS)) * modulation;
@@ -74,14 +74,14 @@ impl Four {
 }
 
 impl Bundle {
-    /// `light` is as [`crate::colour::pack`] gives it.
+    /// `light` holds colours in the format of [`crate::colour::pack`].
     #[inline(always)]
     pub fn add(&mut self, light: &[u32; LANES], modulation: f32) {
         self.0.add(UVec4::from_slice(&light[..4]), modulation);
         self.1.add(UVec4::from_slice(&light[4..]), modulation);
     }
 
-    /// [`Response::linear`] of each.
+    /// Applies [`Response::linear`] to each colour.
     #[inline(always)]
     pub fn linear(self, response: Response) -> Self {
         match response {
@@ -90,7 +90,7 @@ impl Bundle {
         }
     }
 
-    /// [`crate::colour::pack`] of each.
+    /// Applies [`crate::colour::pack`] to each colour.
     #[inline(always)]
     pub fn pack(self) -> [u32; LANES] {
         let (a, b) = (self.0.pack(), self.1.pack());

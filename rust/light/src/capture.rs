@@ -1,25 +1,26 @@
-//! The probes as Godot wants them: points with spherical harmonics, tetrahedra of those, and a tree of planes.
+//! Converts the probes to Godot's capture data: points with spherical harmonics, tetrahedra, and a BSP tree.
 
 use glam::{IVec3, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
 use crate::lists::Lists;
-use crate::probes::{EMPTY, Fork, corner};
+use crate::probes::{EMPTY, Split, corner};
 use crate::{Bake, Mixer};
 
-/// The six orders of the axes, each of which walks a tetrahedron from a box's least corner to its greatest.
-const WALKS: [[usize; 2]; 6] = [[0, 1], [0, 2], [2, 0], [1, 0], [1, 2], [2, 1]];
-/// For each of a box's five forks, the axes that it compares and its children: a later fork, or `!walk`.
-const FORKS: [([usize; 2], [i32; 2]); 5] =
+/// The six orders of the axes. Each defines one tetrahedron, as a path from a box's minimum corner to its maximum.
+const AXIS_ORDERS: [[usize; 2]; 6] = [[0, 1], [0, 2], [2, 0], [1, 0], [1, 2], [2, 1]];
+/// The five splits of a box. Each has the axes that it compares and its children, which are a later split or
+/// `!tetrahedron`.
+const SPLITS: [([usize; 2], [i32; 2]); 5] =
     [([0, 1], [1, 3]), ([1, 2], [!0, 2]), ([0, 2], [!1, !2]), ([0, 2], [!3, 4]), ([1, 2], [!4, !5])];
 
 pub struct Capture {
     pub bounds: [Vec3; 2],
     pub points: Vec<Vec3>,
     pub tetrahedra: Vec<i32>,
-    /// Six numbers for each fork: the bits of its plane, and its children.
+    /// Six numbers for each node: the bits of its plane, and its two children.
     pub tree: Vec<i32>,
-    /// For each probe, the points that have its light. A corner behind a wall takes that of one before it.
+    /// For each probe, the points that use its light. A corner that is behind a wall uses a probe in front of the wall.
     uses: Lists<u32>,
     pub probes: u32,
 }
@@ -29,11 +30,11 @@ impl Capture {
         let probes = &bake.probes;
         let (mut numbers, mut points, mut tetrahedra) =
             (FxHashMap::default(), Vec::<(IVec3, u32)>::new(), Vec::<i32>::new());
-        let first = |leaf: i32| probes.forks.len() as i32 + leaf * FORKS.len() as i32;
+        let first = |leaf: i32| probes.splits.len() as i32 + leaf * SPLITS.len() as i32;
         let onward = |child: i32| if child < 0 && child != EMPTY { first(!child) } else { child };
-        let mut forks: Vec<Fork> =
-            probes.forks.iter().map(|fork| Fork { children: fork.children.map(onward), ..*fork }).collect();
-        for (place, leaf) in (0..).zip(&probes.leaves) {
+        let mut splits: Vec<Split> =
+            probes.splits.iter().map(|split| Split { children: split.children.map(onward), ..*split }).collect();
+        for (index, leaf) in (0..).zip(&probes.leaves) {
             let corners: [i32; 8] = std::array::from_fn(|bits| {
                 let key: (IVec3, u32) = (corner(leaf.min, leaf.max, bits), leaf.probes[bits]);
                 *numbers.entry(key).or_insert_with(|| {
@@ -42,17 +43,17 @@ impl Capture {
                 })
             });
             tetrahedra.extend(
-                WALKS.iter().flat_map(|[a, b]| [0, 1 << a, 1 << a | 1 << b, 7].map(|bits: usize| corners[bits])),
+                AXIS_ORDERS.iter().flat_map(|[a, b]| [0, 1 << a, 1 << a | 1 << b, 7].map(|bits: usize| corners[bits])),
             );
             let (min, size) = (probes.position(leaf.min), (leaf.max - leaf.min).as_vec3());
-            forks.extend(FORKS.map(|([a, b], children)| {
+            splits.extend(SPLITS.map(|([a, b], children)| {
                 let normal = (Vec3::AXES[a] / size[a] - Vec3::AXES[b] / size[b]).normalize();
                 let children =
-                    children.map(|child| if child < 0 { !(place * 6 + !child) } else { first(place) + child });
-                Fork { plane: normal.extend(normal.dot(min)), children }
+                    children.map(|child| if child < 0 { !(index * 6 + !child) } else { first(index) + child });
+                Split { plane: normal.extend(normal.dot(min)), children }
             }));
         }
-        // Each probe's points come together, so that a change of light is written from one end to the other.
+        // Sorting the points by probe lets a change of light be written sequentially.
         let mut order: Vec<usize> = (0..points.len()).collect();
         order.sort_by_key(|&point| points[point].1);
         let mut renumbered = vec![0; points.len()];
@@ -60,12 +61,12 @@ impl Capture {
         tetrahedra.iter_mut().for_each(|point| *point = renumbered[*point as usize]);
         let points: Vec<(IVec3, u32)> = order.into_iter().map(|point| points[point]).collect();
         let numbers =
-            |fork: &Fork| fork.plane.to_array().map(|it| it.to_bits() as i32).into_iter().chain(fork.children);
+            |split: &Split| split.plane.to_array().map(|it| it.to_bits() as i32).into_iter().chain(split.children);
         Self {
             bounds: [probes.origin, probes.position(probes.size)],
             points: points.iter().map(|&(corner, _)| probes.position(corner)).collect(),
             tetrahedra,
-            tree: forks.iter().flat_map(numbers).collect(),
+            tree: splits.iter().flat_map(numbers).collect(),
             uses: Lists::new(probes.count as usize, || points.iter().map(|&(_, probe)| probe).zip(0..)),
             probes: probes.count,
         }
@@ -77,7 +78,7 @@ impl Capture {
         // What Godot's shaders multiply the constant, the linear and two of the square terms by.
         const SCALES: [f32; 4] = [0.886_227, 1.023_327, 0.247_708, 0.429_043];
         let [east, west, top, bottom, near, far, ..] = mixer.probe(probe);
-        // Along each axis this gives back just what that face has.
+        // These coefficients reproduce each face's light exactly along its axis.
         let [x, y, z] = [(east + west) / 2.0, (top + bottom) / 2.0, (near + far) / 2.0];
         let slope = |rise: Vec3A| rise / (2.0 * SCALES[1]);
         let [right, up, back] = [slope(east - west), slope(top - bottom), slope(near - far)];

@@ -3,7 +3,7 @@
 use glam::{UVec3, Vec3A};
 
 pub const BRIGHTEST: f32 = 65_408.0;
-/// What is taken from the exponent, with the nine bits of the fraction.
+/// The exponent's bias of 15, plus the nine bits of the mantissa.
 pub const BIAS: u32 = 24;
 
 #[inline]

@@ -3,19 +3,19 @@
 use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
 
-use crate::field::Field;
-use crate::light::FAINTEST;
+use crate::buffer::LightBuffer;
+use crate::light::MIN_LIGHT;
 use crate::luxels::Luxel;
-use crate::tracer::{Blocker, Tracer};
+use crate::tracer::{ShadowCache, Tracer};
 use crate::{Falloff, Light, Quality, hot_spots};
 
-/// Luxels that are checked against a light's reach together.
+/// This many consecutive luxels are tested against a light's range together.
 const RUN: usize = 64;
 /// The edge of a fainter light's shadow cannot be seen, and gets no further rays.
 const FAINT: f32 = 1.0 / 64.0;
 pub const GOLDEN: f32 = 0.618_034;
 
-/// A light, with what is asked of it again and again.
+/// A light with its range and strength precomputed.
 pub struct Lamp {
     pub light: Light,
     reach: f32,
@@ -28,7 +28,7 @@ fn bounds(points: impl Iterator<Item = Vec3A>) -> Box3 {
     points.fold([Vec3A::INFINITY, Vec3A::NEG_INFINITY], |[min, max], point| [min.min(point), max.max(point)])
 }
 
-/// Of `count` points spread evenly over the unit disc.
+/// Returns one of `count` points that are spread evenly over the unit disc.
 pub fn on_disc(number: u32, count: u32) -> Vec2 {
     let turns = (f64::from(number) * f64::from(GOLDEN)).fract() as f32;
     Vec2::from_angle(turns * std::f32::consts::TAU) * ((number as f32 + 0.5) / count as f32).sqrt()
@@ -46,7 +46,7 @@ impl Lamp {
 
     /// `spread` is a point on the unit disc, which picks a part of the light.
     #[inline]
-    fn is_seen(&self, from: Vec3A, spread: Vec2, tracer: &Tracer, blocker: &mut Blocker) -> bool {
+    fn is_visible(&self, from: Vec3A, spread: Vec2, tracer: &Tracer, shadow_cache: &mut ShadowCache) -> bool {
         let light = &self.light;
         let aside = |way: Vec3A| {
             let (a, b) = way.any_orthonormal_pair();
@@ -57,146 +57,160 @@ impl Lamp {
             _ => {
                 // A lamp that stands exactly on a face still shines from it.
                 let way = (from - light.position).normalize_or(Vec3A::Y);
-                let to = light.position + way * tracer.lift;
-                tracer.is_clear(from, if light.radius > 0.0 { to + aside(way) } else { to }, blocker)
+                let to = light.position + way * tracer.ray_bias;
+                tracer.is_clear(from, if light.radius > 0.0 { to + aside(way) } else { to }, shadow_cache)
             }
         }
     }
 }
 
-pub struct Shiner<'a> {
+pub struct DirectLighting<'a> {
     pub lamps: &'a [Lamp],
     pub tracer: &'a Tracer,
-    /// Points on the unit disc: those of the first look, and those of a closer one.
-    looks: [Vec<Vec2>; 2],
-    /// For each ray of a closer look, where in the luxel it starts.
-    shifts: Vec<Vec2>,
+    /// Points on the unit disc, for the first visibility test and for the extra rays at shadow edges.
+    disc_samples: [Vec<Vec2>; 2],
+    /// The offset within the luxel at which each extra ray starts.
+    jitters: Vec<Vec2>,
     brightest: f32,
 }
 
-impl<'a> Shiner<'a> {
+impl<'a> DirectLighting<'a> {
     pub fn new(lamps: &'a [Lamp], tracer: &'a Tracer, quality: Quality) -> Self {
         let disc = |count: u32| (0..count).map(|number| on_disc(number, count)).collect();
         let count = quality.shadow_rays;
-        // A lattice, stepped through in an order that has nothing to do with the disc's.
+        // The offsets form a lattice, in an order that is uncorrelated with the points on the disc.
         let shift = |number: u32| {
             (Vec2::new((number * 5 % count) as f32, (number * 15 % count) as f32) + 0.5) / count as f32 - 0.5
         };
         Self {
             lamps,
             tracer,
-            looks: [disc(4), disc(count)],
-            shifts: (0..count).map(shift).collect(),
+            disc_samples: [disc(4), disc(count)],
+            jitters: (0..count).map(shift).collect(),
             brightest: hot_spots::brightest(quality),
         }
     }
 
-    /// The share of the lamp that can be seen from `from`, at a first look.
+    /// Estimates the fraction of the lamp that is visible from `from`, with a few rays.
     #[inline]
-    fn glance(&self, lamp: &Lamp, from: Vec3A, blocker: &mut Blocker) -> f32 {
-        let looks = if lamp.light.radius > 0.0 { &self.looks[0][..] } else { &[Vec2::ZERO] };
-        looks.iter().filter(|&&spread| lamp.is_seen(from, spread, self.tracer, blocker)).count() as f32
-            / looks.len() as f32
+    fn visibility(&self, lamp: &Lamp, from: Vec3A, shadow_cache: &mut ShadowCache) -> f32 {
+        let disc_samples = if lamp.light.radius > 0.0 { &self.disc_samples[0][..] } else { &[Vec2::ZERO] };
+        disc_samples.iter().filter(|&&spread| lamp.is_visible(from, spread, self.tracer, shadow_cache)).count() as f32
+            / disc_samples.len() as f32
     }
 
-    /// The share of its colour that a lamp gives to each luxel that it lights.
-    fn shares(&self, lamp: &Lamp, luxels: &[Luxel], is_buried: &[bool], runs: &[Box3]) -> Vec<(u32, f32)> {
-        let start = |luxel: &Luxel| luxel.spot.position + luxel.spot.flat * self.tracer.lift;
-        let (mut lit, mut blocker, mut seen) = (Vec::new(), Blocker::default(), [false; 2]);
+    /// Returns each luxel that a lamp lights, with the fraction of the lamp's colour that it receives.
+    fn intensities(&self, lamp: &Lamp, luxels: &[Luxel], is_inside_wall: &[bool], runs: &[Box3]) -> Vec<(u32, f32)> {
+        let start = |luxel: &Luxel| luxel.surface.position + luxel.surface.flat * self.tracer.ray_bias;
+        let (mut lit, mut shadow_cache, mut seen) = (Vec::new(), ShadowCache::default(), [false; 2]);
         for run in (0..runs.len()).filter(|&run| lamp.reaches(runs[run])) {
-            for place in (run * RUN..luxels.len().min((run + 1) * RUN)).filter(|&place| !is_buried[place]) {
-                let luxel = &luxels[place];
-                let share = lamp.light.share_on(lamp.light.sight(luxel.spot.position), luxel.spot.normal);
-                if share * lamp.strength >= FAINTEST {
-                    let open = self.glance(lamp, start(luxel), &mut blocker);
+            for index in (run * RUN..luxels.len().min((run + 1) * RUN)).filter(|&index| !is_inside_wall[index]) {
+                let luxel = &luxels[index];
+                let intensity =
+                    lamp.light.intensity_on(lamp.light.incidence(luxel.surface.position), luxel.surface.normal);
+                if intensity * lamp.strength >= MIN_LIGHT {
+                    let open = self.visibility(lamp, start(luxel), &mut shadow_cache);
                     seen = [seen[0] || open < 1.0, seen[1] || open > 0.0];
-                    lit.push((place as u32, share, open));
+                    lit.push((index as u32, intensity, open));
                 }
             }
         }
         // Only the edges of shadows get more rays.
-        if seen == [true; 2] && !self.shifts.is_empty() {
+        if seen == [true; 2] && !self.jitters.is_empty() {
             let mut opens = vec![f32::NAN; luxels.len()];
-            lit.iter().for_each(|&(place, _, open)| opens[place as usize] = open);
-            for (place, _, open) in lit.iter_mut().filter(|(_, share, _)| share * lamp.strength >= FAINT) {
-                let luxel = &luxels[*place as usize];
+            lit.iter().for_each(|&(index, _, open)| opens[index as usize] = open);
+            for (index, _, open) in lit.iter_mut().filter(|(_, intensity, _)| intensity * lamp.strength >= FAINT) {
+                let luxel = &luxels[*index as usize];
                 if open.fract() == 0.0 && !luxel.links.iter().any(|&other| (opens[other as usize] - *open).abs() > 0.0)
                 {
                     continue;
                 }
                 let toward = |axis: usize, shift: f32| {
                     let other = luxel.links[axis + usize::from(shift > 0.0)] as usize;
-                    if is_buried[other] { Vec3A::ZERO } else { (start(&luxels[other]) - start(luxel)) * shift.abs() }
+                    if is_inside_wall[other] {
+                        Vec3A::ZERO
+                    } else {
+                        (start(&luxels[other]) - start(luxel)) * shift.abs()
+                    }
                 };
-                let rays = self.shifts.iter().zip(&self.looks[1]).filter(|&(shift, &spread)| {
+                let rays = self.jitters.iter().zip(&self.disc_samples[1]).filter(|&(shift, &spread)| {
                     let from = start(luxel) + toward(0, shift.x) + toward(2, shift.y);
-                    lamp.is_seen(from, spread, self.tracer, &mut blocker)
+                    lamp.is_visible(from, spread, self.tracer, &mut shadow_cache)
                 });
-                *open = rays.count() as f32 / self.shifts.len() as f32;
+                *open = rays.count() as f32 / self.jitters.len() as f32;
             }
         }
-        lit.into_iter().filter(|&(.., open)| open > 0.0).map(|(place, share, open)| (place, share * open)).collect()
+        lit.into_iter()
+            .filter(|&(.., open)| open > 0.0)
+            .map(|(index, intensity, open)| (index, intensity * open))
+            .collect()
     }
 
-    /// On one region, with what spreads its hot spots if it has any.
+    /// Returns the direct light on one region, and the correction that spreads its hot spots if it has any.
     pub fn on_luxels(
         &self,
         luxels: &[Luxel],
-        is_buried: &[bool],
-        goes_on: impl Fn() -> bool,
-    ) -> (Field, Option<Field>) {
+        is_inside_wall: &[bool],
+        should_continue: impl Fn() -> bool,
+    ) -> (LightBuffer, Option<LightBuffer>) {
         let runs: Vec<Box3> =
-            luxels.chunks(RUN).map(|run| bounds(run.iter().map(|luxel| luxel.spot.position))).collect();
+            luxels.chunks(RUN).map(|run| bounds(run.iter().map(|luxel| luxel.surface.position))).collect();
         let all = bounds(runs.iter().flatten().copied());
         // Most regions are one plane, which half of the lamps are behind.
-        let plane = Some(luxels[0].spot).filter(|first| luxels.iter().all(|luxel| luxel.spot.normal == first.normal));
+        let plane =
+            Some(luxels[0].surface).filter(|first| luxels.iter().all(|luxel| luxel.surface.normal == first.normal));
         let is_ahead = |lamp: &Lamp| {
             matches!(lamp.light.falloff, Falloff::Sun(_))
                 || plane.is_none_or(|it| it.normal.dot(lamp.light.position - it.position) > -0.01)
         };
         let near: Vec<&Lamp> = self.lamps.iter().filter(|lamp| lamp.reaches(all) && is_ahead(lamp)).collect();
-        let (mut field, mut floor, mut spread) = (Field::new(luxels.len()), Vec::new(), None);
-        for lamps in near.chunks(16).take_while(|_| goes_on()) {
-            let shares = |lamp: &&Lamp| self.shares(lamp, luxels, is_buried, &runs);
-            let shares: Vec<_> = match luxels.len() > 16 * RUN {
-                true => lamps.par_iter().map(shares).collect(),
-                false => lamps.iter().map(shares).collect(),
+        let (mut buffer, mut floor, mut spread) = (LightBuffer::new(luxels.len()), Vec::new(), None);
+        for lamps in near.chunks(16).take_while(|_| should_continue()) {
+            let intensities = |lamp: &&Lamp| self.intensities(lamp, luxels, is_inside_wall, &runs);
+            let intensities: Vec<_> = match luxels.len() > 16 * RUN {
+                true => lamps.par_iter().map(intensities).collect(),
+                false => lamps.iter().map(intensities).collect(),
             };
-            for (lamp, shares) in lamps.iter().zip(shares).filter(|(_, shares)| !shares.is_empty()) {
-                let changes = hot_spots::spread(&lamp.light, &shares, self.brightest);
-                let light = |(place, share): (u32, f32)| (place, lamp.light.colour * share);
+            for (lamp, intensities) in lamps.iter().zip(intensities).filter(|(_, intensities)| !intensities.is_empty())
+            {
+                let changes = hot_spots::spread(&lamp.light, &intensities, self.brightest);
+                let light = |(index, intensity): (u32, f32)| (index, lamp.light.colour * intensity);
                 if !changes.is_empty() {
-                    let spread = spread.get_or_insert_with(|| Field::new(luxels.len()));
+                    let spread = spread.get_or_insert_with(|| LightBuffer::new(luxels.len()));
                     spread.add(lamp.light.layer, changes.into_iter().map(light));
                 }
-                let values = shares.into_iter().map(light);
-                if lamp.light.is_floor { floor.extend(values) } else { field.add(lamp.light.layer, values) }
+                let values = intensities.into_iter().map(light);
+                if lamp.light.is_minlight { floor.extend(values) } else { buffer.add(lamp.light.layer, values) }
             }
         }
         floor
             .into_iter()
-            .for_each(|(place, least)| field.steady[place as usize] = field.steady[place as usize].max(least));
-        (field, spread)
+            .for_each(|(index, minlight)| buffer.steady[index as usize] = buffer.steady[index as usize].max(minlight));
+        (buffer, spread)
     }
 
-    /// On a surface at `point` for each of `normals`.
-    pub fn in_the_air(&self, point: Vec3A, normals: &[Vec3A]) -> Field {
-        let (mut field, mut floor, mut blocker) = (Field::new(normals.len()), Vec3A::ZERO, Blocker::default());
+    /// Returns the direct light at `point` on a surface that faces each of `normals`.
+    pub fn at_point(&self, point: Vec3A, normals: &[Vec3A]) -> LightBuffer {
+        let (mut buffer, mut floor, mut shadow_cache) =
+            (LightBuffer::new(normals.len()), Vec3A::ZERO, ShadowCache::default());
         for lamp in self.lamps.iter().filter(|lamp| lamp.reaches([point; 2])) {
-            let sight = lamp.light.sight(point);
-            let open =
-                if sight.share * lamp.strength >= FAINTEST { self.glance(lamp, point, &mut blocker) } else { 0.0 };
+            let incidence = lamp.light.incidence(point);
+            let open = if incidence.intensity * lamp.strength >= MIN_LIGHT {
+                self.visibility(lamp, point, &mut shadow_cache)
+            } else {
+                0.0
+            };
             let colour = lamp.light.colour * open;
-            if lamp.light.is_floor {
-                floor = floor.max(colour * sight.share);
+            if lamp.light.is_minlight {
+                floor = floor.max(colour * incidence.intensity);
             } else if open > 0.0 {
-                field.add(
+                buffer.add(
                     lamp.light.layer,
-                    (0..).zip(normals).map(|(at, &normal)| (at, colour * lamp.light.share_on(sight, normal))),
+                    (0..).zip(normals).map(|(at, &normal)| (at, colour * lamp.light.intensity_on(incidence, normal))),
                 );
             }
         }
-        field.steady.iter_mut().for_each(|value| *value = value.max(floor));
-        field
+        buffer.steady.iter_mut().for_each(|value| *value = value.max(floor));
+        buffer
     }
 }

@@ -33,13 +33,13 @@ impl Fingerprint {
     }
 
     fn points(&mut self, points: impl IntoIterator<Item = DVec3>) {
-        // Adding zero makes one number of its two signs.
+        // Adding zero turns -0 into 0.
         points
             .into_iter()
             .for_each(|point| self.hasher.update((point + 0.0).to_array().map(f64::to_le_bytes).as_flattened()));
     }
 
-    /// Only there does alignment shape the light: bounces and glows take a texture's mean colour.
+    /// Texture alignment affects the light only on cut-outs. Bounces and emission use a texture's mean colour.
     fn is_cut_out(&mut self, texture: &TextureName) -> bool {
         *self.cut_outs.entry(texture.clone()).or_insert_with(|| self.rules.traits(texture).draw == Draw::CutOut)
     }
@@ -56,7 +56,7 @@ impl Fingerprint {
         }
     }
 
-    /// For each entity that takes light or casts a shadow.
+    /// Call this for each entity that receives light or casts a shadow.
     pub fn add(&mut self, entity: &Entity, states: &GroupStates) {
         // Any key may choose a prop's model. Those of compilers begin with an underscore.
         let casts_shadow = shadow_by_keys(&entity.properties) == Some(true);

@@ -1,17 +1,18 @@
-//! Bakes light on the CPU. All is in Godot's axes and metres, and a light of 1 shows a texture in its own colour.
+//! Bakes light on the CPU. Everything is in Godot's axes and metres, and a light of 1 shows a texture in its own
+//! colour.
 //!
-//! [`Lights::read`] turns entities' keys into lights. [`bake`] lays luxels over a [`Scene`], traces them and
-//! the probes, and gives a [`Bake`], which is what is saved. A [`Mixer`] adds up its layers while a game runs.
+//! [`Lights::read`] turns entities' keys into lights. [`bake`] lays luxels over a [`Scene`], traces them and the
+//! probes, and returns a [`Bake`], which can be saved. A [`Mixer`] adds up the bake's layers while a game runs.
 
 mod atlas;
 mod baker;
+mod buffer;
 mod bundle;
 mod bvh;
 mod capture;
 mod chart;
 mod colour;
 mod direct;
-mod field;
 mod fingerprint;
 mod gather;
 mod hot_spots;
@@ -29,7 +30,7 @@ mod seams;
 mod stored;
 mod tracer;
 
-pub use atlas::{Atlas, MOST_TEXELS, Unwrapped};
+pub use atlas::{Atlas, MAX_TEXELS, Unwrapped};
 pub use baker::{BakeError, Options, Progress, Quality, bake};
 pub use capture::Capture;
 pub use fingerprint::Fingerprint;

@@ -1,32 +1,32 @@
-//! What gives light.
+//! Lights, their falloff, and the ambient light of a map.
 
 use glam::Vec3A;
 use serde::{Deserialize, Serialize};
 
 /// Less light than this is not worth a ray.
-pub(crate) const FAINTEST: f32 = 1.0 / 1024.0;
-/// Metres. No surface is taken to be nearer to a light.
+pub(crate) const MIN_LIGHT: f32 = 1.0 / 1024.0;
+/// Distances to a light are at least this many metres, which keeps its brightness finite.
 const NEAREST: f32 = 0.03;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Light {
     pub position: Vec3A,
-    /// With its strength. Below zero, it takes light away.
+    /// The colour includes the strength. A negative colour subtracts light.
     pub colour: Vec3A,
     pub falloff: Falloff,
     pub cone: Option<Cone>,
-    /// Metres, or for a sun the tangent of an angle. It softens shadows.
+    /// The radius that softens shadows, in metres. For a sun, it is the tangent of an angle.
     pub radius: f32,
-    /// The share of its light that a surface gets at any angle, so long as it faces the light.
+    /// The fraction of the light that a surface receives regardless of its angle, as long as it faces the light.
     pub wrap: f32,
-    /// It adds nothing, but raises what it reaches to at least its own light.
-    pub is_floor: bool,
+    /// Whether it is a local minlight, which raises darker luxels to its own level instead of adding to them.
+    pub is_minlight: bool,
     /// 0 for a light that is never modulated.
     #[serde(skip)]
     pub layer: u16,
 }
 
-/// Of the distance `d`.
+/// How light fades with the distance `d`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Falloff {
     /// `1 - d / reach`.
@@ -35,11 +35,11 @@ pub enum Falloff {
     Godot { reach: f32 },
     /// `1 / (a + b d + c d²)`.
     Inverse([f32; 3]),
-    /// It comes from the sky, and travels this way.
+    /// A sun does not fade. The vector is the direction in which its light travels.
     Sun(Vec3A),
 }
 
-/// Full within `inner`, and fading to nothing at `outer`. Both are cosines.
+/// A spotlight's cone. The light is full within `inner`, and fades to nothing at `outer`. Both are cosines.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Cone {
     pub direction: Vec3A,
@@ -65,18 +65,19 @@ pub struct Dirt {
     pub gain: f32,
 }
 
-/// What holds for a whole map.
+/// The light settings that apply to a whole map.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Ambience {
-    /// What a level surface gets that sees nothing but the sky above the horizon, or below it.
+    /// The light on a horizontal surface that sees only the upper half of the sky, and on one that sees only the lower
+    /// half.
     pub sky: [Vec3A; 2],
     /// How much brighter each half is at its pole than at the horizon.
     #[serde(skip)]
     pub sky_rise: [Vec3A; 2],
-    pub least: Vec3A,
+    pub minlight: Vec3A,
     pub dirt: Option<Dirt>,
     pub bounce_scale: f32,
-    /// The map's own wish.
+    /// The number of bounces from the map's `_bounce` key.
     pub bounces: Option<u32>,
     pub response: Response,
 }
@@ -84,19 +85,20 @@ pub struct Ambience {
 impl Default for Ambience {
     fn default() -> Self {
         let (sky, response) = ([Vec3A::ZERO; 2], Response::Linear);
-        Self { sky, sky_rise: sky, least: Vec3A::ZERO, dirt: None, bounce_scale: 1.0, bounces: None, response }
+        Self { sky, sky_rise: sky, minlight: Vec3A::ZERO, dirt: None, bounce_scale: 1.0, bounces: None, response }
     }
 }
 
 impl Ambience {
-    /// A dome as ericw-tools makes it, of 65 suns that crowd toward its pole. `half` is 0 for the upper one.
+    /// Adds a sky dome like that of ericw-tools, which has 65 suns that are denser toward the pole. `half` is 0 for the
+    /// upper dome.
     pub(crate) fn add_dome(&mut self, half: usize, colour: Vec3A, wrap: f32) {
         /// The mean of those suns' cosines on a floor, and on a wall.
         const COSINES: [f32; 2] = [0.559, 0.238];
-        /// What a wall lacks of half of a floor's light, for each unit of rise.
-        const LACK: f32 = 1.0 / 3.0 - 2.0 / (3.0 * std::f32::consts::PI);
+        /// How much less than half of a floor's light a wall receives, for each unit of `sky_rise`.
+        const WALL_DEFICIT: f32 = 1.0 / 3.0 - 2.0 / (3.0 * std::f32::consts::PI);
         self.sky[half] += colour * (wrap + (1.0 - wrap) * COSINES[0]);
-        self.sky_rise[half] += colour * (1.0 - wrap) * (COSINES[0] / 2.0 - COSINES[1]) / LACK;
+        self.sky_rise[half] += colour * (1.0 - wrap) * (COSINES[0] / 2.0 - COSINES[1]) / WALL_DEFICIT;
     }
 
     #[inline]
@@ -117,36 +119,36 @@ impl Response {
         shown * shown
     }
 
-    /// The inverse, for an albedo or an emission.
+    /// The inverse of [`Self::linear`], for an albedo or an emission.
     pub(crate) fn summed(self, linear: Vec3A) -> Vec3A {
         if self == Self::Linear { linear } else { linear.map(f32::sqrt) }
     }
 }
 
-/// The way from a point to a light.
+/// How a light arrives at a point.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight {
+pub(crate) struct Incidence {
     pub direction: Vec3A,
-    /// The share of the light's colour that gets that far.
-    pub share: f32,
+    /// The fraction of the light's colour that reaches the point.
+    pub intensity: f32,
 }
 
 impl Light {
-    /// One that shines every way, with hard shadows.
+    /// Returns an omnidirectional light with hard shadows.
     pub fn new(position: Vec3A, colour: Vec3A, falloff: Falloff) -> Self {
-        Self { position, colour, falloff, cone: None, radius: 0.0, wrap: 0.0, is_floor: false, layer: 0 }
+        Self { position, colour, falloff, cone: None, radius: 0.0, wrap: 0.0, is_minlight: false, layer: 0 }
     }
 
     pub(crate) fn strength(&self) -> f32 {
         self.colour.abs().max_element()
     }
 
-    /// Metres, past which it is too faint to matter.
+    /// Returns the distance in metres beyond which the light is too faint to matter.
     pub(crate) fn reach(&self) -> f32 {
         match self.falloff {
             Falloff::Linear { reach } | Falloff::Godot { reach } => reach,
             Falloff::Inverse([a, b, c]) => {
-                let rest = (self.strength() / FAINTEST - a).max(0.0);
+                let rest = (self.strength() / MIN_LIGHT - a).max(0.0);
                 if rest == 0.0 { 0.0 } else { 2.0 * rest / (b + (b * b + 4.0 * c * rest).sqrt()) }
             }
             Falloff::Sun(_) => f32::INFINITY,
@@ -154,25 +156,25 @@ impl Light {
     }
 
     #[inline]
-    pub(crate) fn sight(&self, point: Vec3A) -> Sight {
+    pub(crate) fn incidence(&self, point: Vec3A) -> Incidence {
         let way = self.position - point;
         let distance = way.length().max(1e-6);
         let (direction, d) = (way / distance, distance.max(NEAREST));
-        let share = match self.falloff {
+        let intensity = match self.falloff {
             Falloff::Linear { reach } => (1.0 - distance / reach).max(0.0),
             Falloff::Godot { reach } => (1.0 - (distance / reach).powi(4)).max(0.0).powi(2) / d,
             Falloff::Inverse([a, b, c]) => 1.0 / (a + (b + c * d) * d),
-            Falloff::Sun(travel) => return Sight { direction: -travel, share: 1.0 },
+            Falloff::Sun(travel) => return Incidence { direction: -travel, intensity: 1.0 },
         };
         let within =
             |cone: Cone| ((-direction.dot(cone.direction) - cone.outer) / (cone.inner - cone.outer)).clamp(0.0, 1.0);
-        Sight { direction, share: share * self.cone.map_or(1.0, within) }
+        Incidence { direction, intensity: intensity * self.cone.map_or(1.0, within) }
     }
 
-    /// The share of its colour that falls on a surface.
+    /// Returns the fraction of the light's colour that falls on a surface.
     #[inline]
-    pub(crate) fn share_on(&self, sight: Sight, normal: Vec3A) -> f32 {
-        let cosine = sight.direction.dot(normal);
-        if cosine > 0.0 { sight.share * (self.wrap + (1.0 - self.wrap) * cosine) } else { 0.0 }
+    pub(crate) fn intensity_on(&self, incidence: Incidence, normal: Vec3A) -> f32 {
+        let cosine = incidence.direction.dot(normal);
+        if cosine > 0.0 { incidence.intensity * (self.wrap + (1.0 - self.wrap) * cosine) } else { 0.0 }
     }
 }

@@ -9,13 +9,13 @@ use hammerite_world::Space;
 use crate::keys::{Keys, Reader};
 use crate::{Ambience, Kind, Light, Record, Response};
 
-/// With more lights that can be switched, the rest are steady.
-const MOST_LAYERS: usize = 1024;
+/// Switchable lights beyond this number are baked as steady light.
+const MAX_LAYERS: usize = 1024;
 
 /// Copies of a light, spread over the faces that have a texture.
 #[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct SurfaceLight {
-    /// As [`texture::key`] gives it.
+    /// The texture's name in the form that [`texture::key`] returns.
     pub texture: String,
     pub light: Light,
     /// Metres in front of the face.
@@ -47,7 +47,7 @@ pub fn can_be_switched(keys: &Properties) -> bool {
 }
 
 impl Lights {
-    /// `entities` are all that are built, with worldspawn first. `lamps` are those of them that are lights.
+    /// `entities` are all the built entities, with worldspawn first. `lamps` are those that are lights.
     pub fn read<'a>(
         entities: impl Iterator<Item = &'a Entity> + Clone,
         lamps: impl Iterator<Item = (&'a Entity, Kind)>,
@@ -59,13 +59,13 @@ impl Lights {
         let reader = Reader::new(world, entities, dialect, space);
         let mut lights =
             Self { all: reader.sun().into_iter().collect(), ambience: reader.ambience(), ..Self::default() };
-        let (mut lead, mut layers, mut groups) = (lights.all.len() as i64, 0, HashMap::new());
+        let (mut squared_votes, mut layers, mut groups) = (lights.all.len() as i64, 0, HashMap::new());
         for (entity, kind) in lamps {
             let (keys, (mut light, response)) = (Keys(&entity.properties), reader.light(entity, kind));
-            lead += if response == Response::Squared { 1 } else { -1 };
+            squared_votes += if response == Response::Squared { 1 } else { -1 };
             let group = files::fold(keys.0.get("light_group").unwrap_or_default().trim());
-            if can_be_switched(keys.0) && !light.is_floor {
-                let mut next = || (usize::from(layers) < MOST_LAYERS).then(|| layers += 1).map_or(0, |()| layers);
+            if can_be_switched(keys.0) && !light.is_minlight {
+                let mut next = || (usize::from(layers) < MAX_LAYERS).then(|| layers += 1).map_or(0, |()| layers);
                 light.layer = if group.is_empty() { next() } else { *groups.entry(group.clone()).or_insert_with(next) };
             }
             let surface = keys.0.get("_surface").map(texture::key).filter(|name| !name.is_empty());
@@ -73,7 +73,8 @@ impl Lights {
             if kind == Kind::Sun {
                 lights.ambience.sky[0] += reader.sky(keys);
             }
-            // A layer can only add. This light's stays empty, so that switching it starts no new trace.
+            // A layer can only add light. A negative light keeps an empty layer, so that switching it does not start a
+            // new bake.
             if light.colour.min_element() < 0.0 {
                 if starts_off(keys) {
                     continue;
@@ -95,25 +96,25 @@ impl Lights {
                 _ => lights.all.push(light),
             }
         }
-        let is_squared = world.number(&["_light_gamma"]).map_or(lead > 0, |gamma| gamma > 1.5);
+        let is_squared = world.number(&["_light_gamma"]).map_or(squared_votes > 0, |gamma| gamma > 1.5);
         lights.ambience.response = if is_squared { Response::Squared } else { Response::Linear };
         lights
     }
 
-    /// Equal for the same lights.
+    /// Returns a hash that is equal for equal lights.
     pub(crate) fn fingerprint(&self) -> u64 {
         crate::stored::hash(&(&self.all, &self.ambience, &self.records, &self.surfaces))
     }
 
-    /// Only the lamp of one record, in layer 1, and nothing else that gives light.
-    pub fn alone(&self, key: u64) -> Self {
+    /// Returns only the light of the record with this key, in layer 1, with no sky or minlight.
+    pub fn only_light(&self, key: u64) -> Self {
         let is_it = |light: &Light, surface: Option<&String>| crate::stored::hash(&(light, surface)) == key;
         let mut all: Vec<_> = self.all.iter().filter(|light| is_it(light, None)).take(1).cloned().collect();
         let mut surfaces: Vec<_> =
             self.surfaces.iter().filter(|it| is_it(&it.light, Some(&it.texture))).take(1).cloned().collect();
         all.iter_mut().chain(surfaces.iter_mut().map(|it| &mut it.light)).for_each(|light| light.layer = 1);
         let sky = [Vec3A::ZERO; 2];
-        let ambience = Ambience { sky, sky_rise: sky, least: Vec3A::ZERO, ..self.ambience.clone() };
+        let ambience = Ambience { sky, sky_rise: sky, minlight: Vec3A::ZERO, ..self.ambience.clone() };
         Self { all, ambience, records: Vec::new(), surfaces }
     }
 }

@@ -1,6 +1,6 @@
 //! Many short lists in one allocation.
 
-/// Lists for the numbers from 0 on, end to end.
+/// Lists that are numbered from 0, and stored end to end.
 #[derive(Default)]
 pub(crate) struct Lists<T> {
     starts: Vec<u32>,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{IVec2, UVec2, Vec2, Vec3A};
 use hammerite_world::rules::Draw;
 
-use crate::placement::{Lit, Placer, Spot};
+use crate::placement::{LuxelPlacer, SurfacePoint, TexelSample};
 use crate::seams::{self, Seam};
 
 /// Stands for no luxel.
@@ -14,12 +14,13 @@ pub const NONE: u32 = u32::MAX;
 const STEPS: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 
 pub struct Luxel {
-    pub spot: Spot,
-    /// The share of its light that it passes on.
+    pub surface: SurfacePoint,
+    /// The fraction of its light that it reflects.
     pub albedo: Vec3A,
-    /// Its neighbours, as places in its region; itself where it has none. No wall lies between.
+    /// The indices of its neighbours within its region. Where there is no neighbour, or a wall is in between, it is the
+    /// luxel's own index.
     pub links: [u32; 4],
-    /// Its place in a tile of three by three, whose luxels look in different directions.
+    /// Its position in a tile of three by three luxels, each of which casts rays in different directions.
     pub phase: u8,
     pub is_liquid: bool,
 }
@@ -27,7 +28,7 @@ pub struct Luxel {
 /// Luxels that are joined to each other, and to no others.
 pub struct Region {
     pub luxels: Range<usize>,
-    /// By places in the region.
+    /// The seams use indices within the region.
     pub seams: Vec<Seam>,
 }
 
@@ -49,19 +50,21 @@ fn root(parents: &mut [u32], mut chart: u32) -> u32 {
 }
 
 impl Luxels {
-    pub fn new(placer: &Placer) -> Self {
-        let ((texels, lit), meetings) = (placer.place(), seams::meetings(placer.panels, placer.charts));
+    pub fn new(placer: &LuxelPlacer) -> Self {
+        let ((texels, lit), seam_points) =
+            (placer.sample_texels(), seams::seam_points(placer.drawn_faces, placer.charts));
         let mut parents: Vec<u32> = (0..placer.charts.len() as u32).collect();
         let shared = lit.iter().enumerate().filter_map(|(at, lit)| match lit {
-            Lit::Like(back) => Some([texels[at].chart, texels[at - back].chart]),
-            Lit::At(_) => None,
+            TexelSample::SameAs(back) => Some([texels[at].chart, texels[at - back].chart]),
+            TexelSample::At(_) => None,
         });
-        for pair in shared.chain(meetings.iter().map(|meeting| meeting.map(|(chart, _)| chart))) {
+        for pair in shared.chain(seam_points.iter().map(|seam_point| seam_point.map(|(chart, _)| chart))) {
             let [a, b] = pair.map(|chart| root(&mut parents, chart));
             parents[a.max(b) as usize] = a.min(b);
         }
         let roots: Vec<u32> = (0..parents.len() as u32).map(|chart| root(&mut parents, chart)).collect();
-        let mut order: Vec<u32> = (0..lit.len() as u32).filter(|&at| matches!(lit[at as usize], Lit::At(_))).collect();
+        let mut order: Vec<u32> =
+            (0..lit.len() as u32).filter(|&at| matches!(lit[at as usize], TexelSample::At(_))).collect();
         let root_of = |at: &u32| roots[texels[*at as usize].chart as usize];
         order.sort_by_key(root_of);
 
@@ -73,30 +76,30 @@ impl Luxels {
         let mut luxels =
             Self { all: Vec::with_capacity(order.len()), regions: Vec::new(), texels: vec![NONE; total], grids };
         let ambience = &placer.scene.lights.ambience;
-        let albedo = |panel| {
-            (ambience.response.summed(placer.scene.material(panel).albedo) * ambience.bounce_scale)
+        let albedo = |drawn_face| {
+            (ambience.response.summed(placer.scene.material(drawn_face).albedo) * ambience.bounce_scale)
                 .min(Vec3A::splat(4.0))
         };
-        let albedos: Vec<Vec3A> = placer.panels.iter().map(|panel| albedo(panel)).collect();
+        let albedos: Vec<Vec3A> = placer.drawn_faces.iter().map(|drawn_face| albedo(drawn_face)).collect();
         let (mut numbers, mut region_of) = (vec![NONE; lit.len()], vec![0; roots.len()]);
         for run in order.chunk_by(|a, b| root_of(a) == root_of(b)) {
             region_of[root_of(&run[0]) as usize] = luxels.regions.len();
             luxels.regions.push(Region { luxels: luxels.all.len()..luxels.all.len() + run.len(), seams: Vec::new() });
             for (own, &at) in (0..).zip(run) {
-                let (texel, Lit::At(spot)) = (texels[at as usize], &lit[at as usize]) else { continue };
+                let (texel, TexelSample::At(surface)) = (texels[at as usize], &lit[at as usize]) else { continue };
                 numbers[at as usize] = luxels.all.len() as u32;
                 luxels.all.push(Luxel {
-                    spot: *spot,
+                    surface: *surface,
                     albedo: albedos[texel.chart as usize],
                     links: [own; 4],
                     phase: (texel.site[1].rem_euclid(3) * 3 + texel.site[2].rem_euclid(3)) as u8,
-                    is_liquid: placer.panels[texel.chart as usize].look.style.draw == Draw::Liquid,
+                    is_liquid: placer.drawn_faces[texel.chart as usize].surface_key.material_key.draw == Draw::Liquid,
                 });
             }
         }
         for (at, (texel, lit)) in texels.iter().zip(&lit).enumerate() {
             let (first, size) = luxels.grids[texel.chart as usize];
-            let number = numbers[if let Lit::Like(back) = lit { at - back } else { at }];
+            let number = numbers[if let TexelSample::SameAs(back) = lit { at - back } else { at }];
             luxels.texels[first + usize::from(texel.at[1]) * size.x as usize + usize::from(texel.at[0])] = number;
         }
         let region_of = |chart: usize| region_of[roots[chart] as usize];
@@ -105,16 +108,16 @@ impl Luxels {
             .collect();
         (0..roots.len()).for_each(|chart| luxels.link(chart, firsts[chart]));
         (0..roots.len()).for_each(|chart| luxels.pad(chart, firsts[chart], placer.charts[chart].grid.is_none()));
-        for meeting in meetings {
-            let chart = meeting[0].0 as usize;
-            if let Some(seam) = luxels.seam(meeting, firsts[chart]) {
+        for seam_point in seam_points {
+            let chart = seam_point[0].0 as usize;
+            if let Some(seam) = luxels.seam(seam_point, firsts[chart]) {
                 luxels.regions[region_of(chart)].seams.push(seam);
             }
         }
         luxels
     }
 
-    /// [`NONE`] outside of the chart too.
+    /// Returns the luxel of a texel, or [`NONE`] if it has none or is outside the chart.
     #[inline]
     pub fn at(&self, chart: usize, at: IVec2) -> u32 {
         let ((first, size), at) = (self.grids[chart], at.as_uvec2());
@@ -141,7 +144,7 @@ impl Luxels {
         }
     }
 
-    /// Gives the texels about the polygon the luxels that come next, so that wide filters agree as well.
+    /// Fills the texels around the polygon with the neighbouring luxels, so that bicubic filtering has no seam either.
     fn pad(&mut self, chart: usize, first: u32, is_curved: bool) {
         let ((start, size), mut found) = (self.grids[chart], Vec::new());
         // A curve has holes where an edge is a single point.
@@ -155,14 +158,14 @@ impl Luxels {
         }
     }
 
-    fn seam(&self, meeting: seams::Meeting, first: u32) -> Option<Seam> {
+    fn seam(&self, seam_point: seams::SeamPoint, first: u32) -> Option<Seam> {
         let mut terms = [(0, 0.0); 8];
-        for (place, term) in terms.iter_mut().enumerate() {
-            let ((chart, point), step) = (meeting[place / 4], IVec2::new(place as i32 & 1, place as i32 >> 1 & 1));
+        for (index, term) in terms.iter_mut().enumerate() {
+            let ((chart, point), step) = (seam_point[index / 4], IVec2::new(index as i32 & 1, index as i32 >> 1 & 1));
             let weight = (Vec2::ONE - (point - point.floor() - step.as_vec2()).abs()).element_product();
             let luxel =
                 Some(self.at(chart as usize, point.floor().as_ivec2() + step)).filter(|&luxel| luxel != NONE)?;
-            *term = (luxel - first, if place < 4 { weight } else { -weight });
+            *term = (luxel - first, if index < 4 { weight } else { -weight });
         }
         Some(Seam(terms))
     }

@@ -1,4 +1,4 @@
-//! Adds up a bake's layers as they are now modulated, and does so again only where one has changed.
+//! Adds up a bake's layers with their current modulations, and updates only the texels of layers that have changed.
 
 use std::sync::Arc;
 
@@ -16,26 +16,28 @@ struct Term {
     light: [u32; LANES],
 }
 
-/// Texels that follow each other in a slice, whose area is a multiple of this.
+/// Texels are updated in spans of this many. The area of a slice is a multiple of it.
 const SPAN: u32 = 128;
 
 /// The bundles and the spans that one layer has light on.
 #[derive(Default)]
-struct Reach {
+struct LayerExtent {
     bundles: Vec<u32>,
     spans: Vec<u32>,
 }
 
-/// It works on bundles of samples: first the luxels by eights, and then each probe's six.
+/// Mixes the layers of a bake. It works on bundles of samples: first the luxels in eights, and then the six faces of
+/// each probe.
 pub struct Mixer {
     pub bake: Arc<Bake>,
-    /// For each layer. That of layer 0 stays 1.
+    /// One modulation for each layer. That of layer 0 is always 1.
     modulations: Vec<f32>,
-    /// For each layer.
-    reaches: Vec<Reach>,
-    /// For each bundle, in the order of the layers.
+    /// One entry for each layer.
+    extents: Vec<LayerExtent>,
+    /// The terms of each bundle, sorted by layer.
     terms: Lists<Term>,
-    /// For each span, the texels that can change: each one's sample times [`SPAN`], and its place in the span.
+    /// The texels that can change in each span. Each is stored as its sample times [`SPAN`], plus its index in the
+    /// span.
     texels: Lists<u32>,
     /// The bundles of luxels as of the last flush, if any can change.
     mixed: Vec<[u32; LANES]>,
@@ -44,7 +46,7 @@ pub struct Mixer {
     changed: Vec<u16>,
 }
 
-/// Those of `numbers`, which are under `count`, in order and once each.
+/// Returns the distinct `numbers`, sorted. All must be less than `count`.
 fn distinct<'a>(count: usize, numbers: impl Iterator<Item = &'a u32>) -> Vec<u32> {
     let (mut marks, mut found) = (vec![0u64; count.div_ceil(64)], Vec::new());
     numbers.for_each(|&number| marks[number as usize / 64] |= 1 << (number % 64));
@@ -57,7 +59,7 @@ fn distinct<'a>(count: usize, numbers: impl Iterator<Item = &'a u32>) -> Vec<u32
     found
 }
 
-/// The samples of one layer, which are in order, as a term for each bundle.
+/// Groups the sorted samples of one layer into one term for each bundle.
 fn bundled(bake: &Bake, layer: u32, samples: impl Iterator<Item = (u32, u32)>) -> Vec<(u32, Term)> {
     let (luxels, mut terms) = (bake.first_probe(), Vec::<(u32, Term)>::new());
     for (sample, light) in samples {
@@ -80,17 +82,20 @@ impl Mixer {
     pub fn new(bake: Arc<Bake>) -> Self {
         let steady = bundled(&bake, 0, (0..).zip(bake.steady.iter().copied().map(u32::from_le_bytes)));
         let bundles = steady.len();
-        let switched = (0..bake.layers.len()).map(|place| bundled(&bake, place as u32 + 1, bake.layer(place)));
+        let switched = (0..bake.layers.len()).map(|index| bundled(&bake, index as u32 + 1, bake.layer(index)));
         let layers: Vec<_> = [steady].into_iter().chain(switched).collect();
         let terms = Lists::new(bundles, || layers.iter().flatten().copied());
-        let reach =
-            |terms: &Vec<(u32, Term)>| Reach { bundles: terms.iter().map(|it| it.0).collect(), spans: Vec::new() };
-        let (mut reaches, mut texels): (Vec<Reach>, Vec<(u32, u32)>) = (layers.iter().map(reach).collect(), Vec::new());
+        let extent = |terms: &Vec<(u32, Term)>| LayerExtent {
+            bundles: terms.iter().map(|it| it.0).collect(),
+            spans: Vec::new(),
+        };
+        let (mut extents, mut texels): (Vec<LayerExtent>, Vec<(u32, u32)>) =
+            (layers.iter().map(extent).collect(), Vec::new());
         let count = if bake.is_switchable() { usize::MAX } else { 0 };
         for (sample, texel) in bake.samples().zip(0u32..).take(count) {
             let (span, lane, mut can_change) = (texel / SPAN, sample as usize % LANES, false);
             for term in terms.get(sample / LANES as u32).iter().skip(1).filter(|term| term.light[lane] != 0) {
-                let spans = &mut reaches[term.layer as usize].spans;
+                let spans = &mut extents[term.layer as usize].spans;
                 if spans.last() != Some(&span) {
                     spans.push(span);
                 }
@@ -100,7 +105,7 @@ impl Mixer {
         }
         let mut mixer = Self {
             modulations: vec![1.0; layers.len()],
-            reaches,
+            extents,
             terms,
             texels: Lists::new(bake.texels.len().div_ceil(SPAN as usize), || texels.iter().copied()),
             mixed: Vec::new(),
@@ -108,32 +113,31 @@ impl Mixer {
             changed: Vec::new(),
             bake,
         };
-        mixer.mixed = (0..mixer.first_probe).take(count).map(|bundle| mixer.shown(bundle)).collect();
+        mixer.mixed = (0..mixer.first_probe).take(count).map(|bundle| mixer.mix_bundle(bundle)).collect();
         mixer
     }
 
-    /// Gives a light that was steady a layer of its own, and answers with that. `alone` is a bake of the same
-    /// scene in which it is layer 1.
+    /// Moves a steady light to a new layer, and returns that layer. `alone` must be a bake of the same scene with only
+    /// that light, in layer 1.
     pub fn separate(&mut self, alone: &Bake) -> Option<u16> {
-        let fits = (&alone.texels, &alone.probes) == (&self.bake.texels, &self.bake.probes)
-            && alone.steady.len() == self.bake.steady.len();
+        let fits = self.bake.has_same_samples(alone);
         let layer = alone.layers.first().filter(|_| fits && self.modulations.len() < u16::MAX.into())?;
         let mut bake = Bake::clone(&self.bake);
         for (sample, light) in alone.layer(0) {
             let steady = &mut bake.steady[sample as usize];
             let (all, light) = (colour::unpack(u32::from_le_bytes(*steady)), colour::unpack(light));
-            // What is left of two roundings is no light.
+            // A very small remainder is rounding error, not light.
             let rest =
                 Some(all - light).filter(|rest| rest.max_element() > all.max_element() / 256.0).unwrap_or_default();
-            // With no other light, all that is steady is the least that a liquid gets.
-            let least = colour::unpack(u32::from_le_bytes(alone.steady[sample as usize])).max(bake.least.into());
-            *steady = colour::pack(rest.max(least)).to_le_bytes();
+            // The steady light of `alone` is only the minimum that liquids get, which has to be kept.
+            let minlight = colour::unpack(u32::from_le_bytes(alone.steady[sample as usize])).max(bake.minlight.into());
+            *steady = colour::pack(rest.max(minlight)).to_le_bytes();
         }
         bake.layers.push(layer.clone());
         let (mut modulations, changed) = (std::mem::take(&mut self.modulations), std::mem::take(&mut self.changed));
         modulations.push(1.0);
         *self = Self { modulations, changed, ..Self::new(Arc::new(bake)) };
-        self.mixed = (0..self.first_probe).map(|bundle| self.shown(bundle)).collect();
+        self.mixed = (0..self.first_probe).map(|bundle| self.mix_bundle(bundle)).collect();
         Some(self.bake.layers.len() as u16)
     }
 
@@ -141,13 +145,14 @@ impl Mixer {
         self.modulations.get(usize::from(layer)).copied().unwrap_or(1.0)
     }
 
-    /// Answers whether that changes anything.
+    /// Sets a layer's modulation, and returns whether it changed.
     pub fn modulate(&mut self, layer: u16, modulation: f32) -> bool {
-        let Some(held) = self.modulations.get_mut(usize::from(layer)).filter(|held| layer > 0 && **held != modulation)
+        let Some(existing) =
+            self.modulations.get_mut(usize::from(layer)).filter(|existing| layer > 0 && **existing != modulation)
         else {
             return false;
         };
-        *held = modulation;
+        *existing = modulation;
         if !self.changed.contains(&layer) {
             self.changed.push(layer);
         }
@@ -163,28 +168,29 @@ impl Mixer {
         sum
     }
 
-    /// As texels hold it. Inlined, it would be taken apart into single numbers.
+    /// Returns a bundle in the texture's format. If this were inlined, the compiler would not vectorise it.
     #[inline(never)]
-    fn shown(&self, bundle: u32) -> [u32; LANES] {
+    fn mix_bundle(&self, bundle: u32) -> [u32; LANES] {
         self.sum(bundle).linear(self.bake.response).pack()
     }
 
     /// All the slices, one after the other, as RGBE9995.
     pub fn slices(&self) -> Vec<[u8; 4]> {
-        let shown: Vec<_> = (0..self.first_probe).map(|bundle| self.shown(bundle)).collect();
-        self.bake.samples().map(|sample| shown.as_flattened()[sample as usize].to_le_bytes()).collect()
+        let mixed: Vec<_> = (0..self.first_probe).map(|bundle| self.mix_bundle(bundle)).collect();
+        self.bake.samples().map(|sample| mixed.as_flattened()[sample as usize].to_le_bytes()).collect()
     }
 
-    /// Shows `write` the slice, the place and the colour of each texel that may have changed since the last call,
-    /// and answers with the probes that have.
+    /// Calls `write` with the slice, the index and the colour of each texel that may have changed since the last flush.
+    /// Returns the probes that have changed.
     pub fn flush(&mut self, mut write: impl FnMut(usize, usize, [u8; 4])) -> Vec<u32> {
         let changed = std::mem::take(&mut self.changed);
-        let reaches = || changed.iter().map(|&layer| &self.reaches[usize::from(layer)]);
-        let bundles = distinct(self.reaches[0].bundles.len(), reaches().flat_map(|reach| &reach.bundles));
-        let spans = distinct(self.bake.texels.len().div_ceil(SPAN as usize), reaches().flat_map(|reach| &reach.spans));
+        let extents = || changed.iter().map(|&layer| &self.extents[usize::from(layer)]);
+        let bundles = distinct(self.extents[0].bundles.len(), extents().flat_map(|extent| &extent.bundles));
+        let spans =
+            distinct(self.bake.texels.len().div_ceil(SPAN as usize), extents().flat_map(|extent| &extent.spans));
         let (luxels, probes) = bundles.split_at(bundles.partition_point(|&bundle| bundle < self.first_probe));
         for &bundle in luxels {
-            self.mixed[bundle as usize] = self.shown(bundle);
+            self.mixed[bundle as usize] = self.mix_bundle(bundle);
         }
         // In the order of the texels, since scattered writes would each wait for memory.
         let (mixed, area) = (self.mixed.as_flattened(), self.bake.atlas.side.pow(2));
@@ -197,7 +203,7 @@ impl Mixer {
         probes.iter().map(|bundle| bundle - self.first_probe).collect()
     }
 
-    /// The linear light on each face of a probe, and then nothing.
+    /// Returns the linear light on the six faces of a probe, followed by two unused lanes.
     #[inline(always)]
     pub(crate) fn probe(&self, probe: u32) -> [Vec3A; LANES] {
         self.sum(self.first_probe + probe).linear(self.bake.response).colours()

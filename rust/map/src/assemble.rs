@@ -1,12 +1,12 @@
-//! From what a reader found to a sound document.
+//! Turns the entities and groups that a reader found into a valid document.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::{Comments, Document, Entity, Group, GroupId, Message, State, Warnings, limits};
+use crate::{Comments, Document, Entity, Group, GroupId, Message, State, Warnings, limits, steps};
 
 impl Document {
-    /// Puts what a reader found in order: one worldspawn, first, and groups that form a tree.
+    /// Makes a document that has exactly one worldspawn, as its first entity, and whose groups form a tree.
     pub(crate) fn assemble(
         found: Vec<Entity>,
         mut groups: Vec<Group>,
@@ -58,20 +58,21 @@ impl Document {
     }
 }
 
-/// Cuts parents that are missing or circular, and answers with the ids in use.
+/// Removes parent links that are missing or circular, and returns the ids of all groups.
 fn link_groups(groups: &mut [Group], file: &str, warnings: &mut Warnings) -> Result<HashSet<GroupId>, Message> {
-    let places: HashMap<GroupId, usize> = groups.iter().enumerate().map(|(place, group)| (group.id, place)).collect();
-    // 0 until it is known, so that each link is followed once.
+    let indices: HashMap<GroupId, usize> = groups.iter().enumerate().map(|(index, group)| (group.id, index)).collect();
+    // A depth is 0 until it is known, so that each link is followed only once.
     let mut depths = vec![0; groups.len()];
     let mut met = vec![false; groups.len()];
     let mut chain = Vec::new();
     for start in 0..groups.len() {
         let mut next = Some(start);
         while let Some(at) = next.filter(|&at| depths[at] == 0) {
+            steps::add(1);
             met[at] = true;
             chain.push(at);
             let group = &mut groups[at];
-            next = group.state.group.and_then(|id| places.get(&id).copied());
+            next = group.state.group.and_then(|id| indices.get(&id).copied());
             let problem = match next {
                 None if group.state.group.is_some() => "is in a group or layer that the file does not have",
                 Some(parent) if met[parent] && depths[parent] == 0 => "is inside itself",
@@ -87,5 +88,5 @@ fn link_groups(groups: &mut [Group], file: &str, warnings: &mut Warnings) -> Res
             depths[at] = depth;
         }
     }
-    Ok(places.into_keys().collect())
+    Ok(indices.into_keys().collect())
 }

@@ -4,10 +4,10 @@ use glam::{DAffine3, DVec3};
 
 use crate::{Comments, Displacement, Plane, Projection, State};
 
-/// As the map spells it. Faces that share a texture share the string.
+/// A texture's name as the map spells it. Faces that share a texture share the string.
 pub type TextureName = Arc<str>;
 
-/// The space behind all of its faces' planes.
+/// A convex solid: the space behind the planes of all its faces.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Brush {
     pub faces: Vec<Face>,
@@ -18,7 +18,7 @@ pub struct Brush {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Face {
-    /// On the plane, clockwise seen from outside. They need not be corners.
+    /// Three points on the plane, clockwise seen from outside. They need not be corners.
     pub points: [DVec3; 3],
     pub texture: TextureName,
     pub projection: Projection,
@@ -59,7 +59,7 @@ impl Face {
         }
     }
 
-    /// `None` when the points lie on a line.
+    /// Returns `None` if the points lie on a line.
     pub fn plane(&self) -> Option<Plane> {
         Plane::from_points(self.points)
     }

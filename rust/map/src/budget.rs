@@ -1,8 +1,8 @@
-//! What a map that is not trusted may cost. The [`limits`](crate::limits) hold for every file, and lie far higher.
+//! Limits on what an untrusted map may cost. The [`limits`](crate::limits) apply to every file, and are much higher.
 
 use crate::{Entity, Message};
 
-/// Something that takes time or memory. The settings of the addon describe each.
+/// A resource that takes time or memory. The addon's settings describe each one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cost {
     FileBytes,
@@ -28,7 +28,7 @@ pub enum Cost {
     IoCalls,
 }
 
-/// In the order of [`Cost`]: each with its setting, what it counts, and its default.
+/// Each cost with its setting's name, its description and its default limit, in the order of [`Cost`].
 const COSTS: [(Cost, &str, &str, u64); 21] = [
     (Cost::FileBytes, "max_file_bytes", "bytes in its files", 64 << 20),
     (Cost::Entities, "max_entities", "entities", 10_000),
@@ -76,7 +76,7 @@ pub struct Budget {
 }
 
 impl Default for Budget {
-    /// With no limits.
+    /// Returns a budget with no limits.
     fn default() -> Self {
         Self::new(|_| u64::MAX)
     }
@@ -87,7 +87,7 @@ impl Budget {
         Self { limits: COSTS.map(|(cost, ..)| limit(cost)), spent: [0; COSTS.len()] }
     }
 
-    /// When false, nothing need be counted.
+    /// Whether any limit is set. If none is, callers can skip the counting.
     pub fn is_limited(&self) -> bool {
         self.limits.iter().any(|&limit| limit < u64::MAX)
     }
@@ -104,12 +104,12 @@ impl Budget {
         self.limit(cost).saturating_sub(self.spent(cost))
     }
 
-    /// Adds to a total. The error names the limit that has been passed.
+    /// Adds to a total. The error names the limit that was exceeded.
     pub fn add(&mut self, cost: Cost, amount: usize) -> Result<(), String> {
         self.reach(cost, self.spent(cost).saturating_add(amount as u64))
     }
 
-    /// For a cost of which only the greatest counts.
+    /// Records an amount for a cost that is a maximum instead of a total.
     pub fn reach(&mut self, cost: Cost, amount: u64) -> Result<(), String> {
         let (_, setting, what, _) = COSTS[cost as usize];
         self.spent[cost as usize] = self.spent(cost).max(amount);
@@ -119,7 +119,7 @@ impl Budget {
         Err(format!("the map is not trusted, and is over its budget of {} {what} ({setting})", self.limit(cost)))
     }
 
-    /// Counts what can be told from the entities alone.
+    /// Counts the costs that are known from the entities alone, without building them.
     pub fn add_entities<'a>(&mut self, entities: impl IntoIterator<Item = &'a Entity>) -> Result<(), Message> {
         if !self.is_limited() {
             return Ok(());

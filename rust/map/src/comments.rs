@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-/// What the author wrote in comments before or within an object of a `.map`, without the comment marks.
+/// The author's comments before or inside an object of a `.map`, without the comment markers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Comments(Option<Arc<str>>);
 
@@ -9,7 +9,7 @@ impl Comments {
         Self((!text.is_empty()).then(|| text.into()))
     }
 
-    /// One line for each comment.
+    /// Returns the text, with one line for each comment.
     pub fn text(&self) -> Option<&str> {
         self.0.as_deref()
     }

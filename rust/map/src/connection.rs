@@ -1,6 +1,6 @@
 use crate::{Message, format_numbers};
 
-/// A wire from an entity's output to an input of its targets.
+/// Connects an entity's output to an input of its targets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Connection {
     pub output: String,
@@ -9,7 +9,7 @@ pub struct Connection {
     pub parameter: String,
     /// Seconds.
     pub delay: f64,
-    /// -1 or 0 is every time.
+    /// How many times it may fire. -1 and 0 both mean no limit.
     pub times: i64,
     pub line: u32,
 }
@@ -21,7 +21,7 @@ impl Default for Connection {
     }
 }
 
-/// Newer versions of Hammer set the fields apart with this, so that any of them may hold a comma.
+/// Newer versions of Hammer separate the fields with this character, so that a field can contain a comma.
 const ESCAPE: char = '\x1b';
 const KEY_PREFIX: &str = "out.";
 
@@ -71,7 +71,7 @@ impl Connection {
     }
 
     pub(crate) fn value(&self) -> String {
-        // Only the parameter can hold the separator and still be told from the next field.
+        // Only the parameter can contain the separator without being ambiguous.
         let [target, input] = [&self.target, &self.input].map(|name| name.replace(ESCAPE, " "));
         let needs_escape = target.contains(',') || input.contains(',') || self.parameter.contains(ESCAPE);
         let delay = format_numbers(&[if self.delay.is_finite() { self.delay } else { 0.0 }]);

@@ -1,4 +1,4 @@
-//! The scanning that `.map` and `.vmf` have in common.
+//! The text scanning that the `.map` and `.vmf` readers share.
 
 use std::borrow::Cow;
 
@@ -13,7 +13,7 @@ pub struct Cursor<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Place {
+pub struct Position {
     pub byte: usize,
     pub line: u32,
 }
@@ -23,12 +23,12 @@ impl<'a> Cursor<'a> {
         Self { file, text, at: 0, line: 1 }
     }
 
-    pub fn place(&self) -> Place {
-        Place { byte: self.at, line: self.line }
+    pub fn position(&self) -> Position {
+        Position { byte: self.at, line: self.line }
     }
 
-    pub fn go_to(&mut self, place: Place) {
-        (self.at, self.line) = (place.byte, place.line);
+    pub fn seek(&mut self, position: Position) {
+        (self.at, self.line) = (position.byte, position.line);
     }
 
     pub fn rest(&self) -> &'a str {
@@ -43,12 +43,12 @@ impl<'a> Cursor<'a> {
         self.text.as_bytes().get(self.at).copied()
     }
 
-    /// Steps over bytes that are known to hold no line end.
+    /// Skips bytes that are known to contain no line ending.
     pub fn advance(&mut self, count: usize) {
         self.at += count;
     }
 
-    /// Steps over bytes that may hold line ends, and answers with them.
+    /// Consumes and returns bytes that may contain line endings.
     pub fn take(&mut self, count: usize) -> &'a str {
         let taken = self.rest().get(..count).unwrap_or_default();
         let bytes = self.bytes();
@@ -63,7 +63,7 @@ impl<'a> Cursor<'a> {
         self.take(memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()))
     }
 
-    /// Takes bytes up to a blank or one for which `ends` holds.
+    /// Consumes bytes up to whitespace, or up to a byte for which `ends` returns true.
     pub fn take_word(&mut self, ends: impl Fn(u8) -> bool) -> &'a str {
         let bytes = self.bytes();
         let is_blank = |i: usize| !bytes[i].is_ascii_graphic() && blank_length(&bytes[i..]) > 0;
@@ -95,7 +95,7 @@ impl<'a> Cursor<'a> {
         Message::new(self.file, self.line, text)
     }
 
-    /// The error for finding something else at the cursor.
+    /// Returns the error for a token at the cursor that is not `what`.
     pub fn expected(&self, what: &str) -> Message {
         let word = self.rest().split(|c: char| c.is_ascii_whitespace()).next().unwrap_or_default();
         match word {
@@ -121,7 +121,8 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Control characters count as blanks, as do a no-break space and a stray byte-order mark.
+/// Returns the length of the whitespace character that `bytes` starts with, or 0. Control characters, a no-break space
+/// and a stray byte-order mark all count as whitespace.
 #[inline]
 pub fn blank_length(bytes: &[u8]) -> usize {
     match bytes {

@@ -6,11 +6,11 @@ use crate::{Comments, State, TextureName};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Patch {
     pub texture: TextureName,
-    /// Both odd, and at least 3.
+    /// The number of control points along each side. Both are odd, and at least 3.
     pub size: [usize; 2],
     /// Point (i, j) is at `i * size[1] + j`.
     pub points: Vec<PatchPoint>,
-    /// patchDef3: the steps across each block, whatever its curvature.
+    /// The fixed number of steps across each block of a `patchDef3`, whatever its curvature.
     pub subdivisions: Option<[u32; 2]>,
     pub state: State,
     pub comments: Comments,
@@ -20,7 +20,7 @@ pub struct Patch {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PatchPoint {
     pub position: DVec3,
-    /// In repeats.
+    /// The unit is one repeat of the texture.
     pub uv: DVec2,
 }
 
@@ -43,30 +43,30 @@ impl Patch {
         for point in &mut self.points {
             point.position = transform.transform_point3(point.position);
         }
-        // A mirror would turn it inside out.
+        // Mirroring would turn the patch inside out.
         if transform.matrix3.determinant() < 0.0 {
             self.points.chunks_mut(self.size[1].max(1)).for_each(<[_]>::reverse);
         }
     }
 }
 
-/// A grid of points pushed off a four-sided face.
+/// A grid of points that are offset from a four-sided face.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Displacement {
-    /// 2 to 4.
+    /// From 2 to 4. The grid has 2 to this power cells along each side.
     pub power: u8,
-    /// Near the corner where row 0 and column 0 meet.
+    /// A point near the corner where row 0 and column 0 meet.
     pub start: DVec3,
-    /// Along the face's normal.
+    /// Map units along the face's normal, added to every point.
     pub elevation: f64,
-    /// From the flat grid, row by row. Empty stands for all zeros.
+    /// Each point's offset from the flat grid, row by row. An empty list means that all are zero.
     pub offsets: Vec<DVec3>,
-    /// 0 to 255, the blend to the second texture. Empty stands for all zeros.
+    /// Each point's blend to the second texture, from 0 to 255. An empty list means that all are zero.
     pub alphas: Vec<f64>,
 }
 
 impl Displacement {
-    /// Points along one side.
+    /// Returns the number of points along one side.
     pub fn side(&self) -> usize {
         (1 << self.power.min(4)) + 1
     }
@@ -77,7 +77,7 @@ impl Displacement {
         for offset in &mut self.offsets {
             *offset = transform.transform_vector3(*offset);
         }
-        // The face's corners now run the other way from `start`, which makes rows of the columns.
+        // Mirroring reverses the order of the face's corners, which swaps rows and columns.
         if transform.matrix3.determinant() < 0.0 {
             let side = self.side();
             transpose(&mut self.offsets, side);

@@ -7,7 +7,7 @@ use crate::{Brush, Comments, Connection, Message, Patch, Properties, TextureName
 /// A whole map. Its parts are shared, so a copy for a worker or for undo is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
-    /// Worldspawn first.
+    /// The first entity is always worldspawn.
     pub entities: Vec<Arc<Entity>>,
     pub groups: Vec<Group>,
     pub dialect: Dialect,
@@ -15,20 +15,20 @@ pub struct Document {
     pub game: Option<String>,
 }
 
-/// The family of games that a file comes from, where they give the same text different meanings.
+/// The family of games that a file comes from. The same text can mean different things in different families.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
-    /// With Half-Life and Hexen 2.
+    /// Also covers Half-Life and Hexen 2.
     #[default]
     Quake,
     Quake2,
-    /// With Doom 3.
+    /// Also covers Doom 3.
     Quake3,
     Source,
 }
 
 impl Dialect {
-    /// As files spell them.
+    /// The name of each dialect in files.
     pub const NAMES: [(&str, Self); 4] =
         [("quake", Self::Quake), ("quake2", Self::Quake2), ("quake3", Self::Quake3), ("source", Self::Source)];
 }
@@ -36,28 +36,28 @@ impl Dialect {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entity {
     pub properties: Properties,
-    /// Always in world space.
+    /// Brushes are always in world space.
     pub brushes: Vec<Arc<Brush>>,
     pub patches: Vec<Arc<Patch>>,
     pub connections: Vec<Connection>,
     pub state: State,
     pub comments: Comments,
-    /// Where it was read from; empty for one made in code.
+    /// The file that the entity was read from. It is empty for an entity made in code.
     pub file: Arc<str>,
     pub line: u32,
 }
 
-/// What entities, brushes, patches and groups all have.
+/// The group and the visibility of an entity, a brush, a patch or a group.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct State {
     pub group: Option<GroupId>,
-    /// Left out of the build.
+    /// Whether it is left out of the build.
     pub omit: bool,
-    /// Out of the author's sight, but still built for the player.
+    /// Whether it is hidden in the editor. It is still built for the player.
     pub hidden: bool,
 }
 
-/// Unique within a document.
+/// A group's id, which is unique within a document.
 pub type GroupId = i64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,7 +65,7 @@ pub struct Group {
     pub kind: GroupKind,
     pub id: GroupId,
     pub name: String,
-    /// Its `group` is the parent.
+    /// `state.group` is the parent group.
     pub state: State,
     /// Its other keys, such as `_phong` and TrenchBroom's link data.
     pub properties: Properties,
@@ -86,7 +86,7 @@ pub(crate) const HIDE_LAYER_KEY: &str = "_tb_layer_hidden";
 const LOCK_LAYER_KEY: &str = "_tb_layer_locked";
 
 impl Group {
-    /// Whether an editor is to leave its members alone.
+    /// Whether an editor should prevent changes to the group's members.
     pub fn is_locked(&self) -> bool {
         self.properties.flag(LOCK_LAYER_KEY)
     }
@@ -119,17 +119,17 @@ impl Entity {
         !self.brushes.is_empty() || !self.patches.is_empty()
     }
 
-    /// `None` when it is absent, malformed or out of range.
+    /// Returns `None` if the key is absent, malformed or out of range.
     pub fn origin(&self) -> Option<DVec3> {
         self.properties.vector("origin").filter(|origin| origin.abs().max_element() <= limits::COORDINATE)
     }
 
-    /// A message that names this entity, about one of its lines.
+    /// Returns a message about one of this entity's lines, prefixed with its label.
     pub fn message(&self, line: u32, text: impl std::fmt::Display) -> Message {
         Message::new(&self.file, line, format!("{}: {text}", self.label()))
     }
 
-    /// Its classname and targetname, fit to be shown.
+    /// Returns the classname and targetname in a form that is safe to display.
     pub fn label(&self) -> String {
         let name = self.properties.get("targetname").map(|name| format!(" {}", Message::quote(name)));
         let classname: String = self.classname().chars().take(80).filter(|c| !c.is_control()).collect();

@@ -12,8 +12,7 @@ pub struct GroupStates {
 
 impl GroupStates {
     pub fn new(document: &Document) -> Self {
-        let flag = |key| document.entities.first().is_some_and(|world| world.properties.flag(key));
-        let default_layer = State { group: None, omit: flag(OMIT_LAYER_KEY), hidden: flag(HIDE_LAYER_KEY) };
+        let default_layer = document.entities.first().map(|world| Self::default_layer(world)).unwrap_or_default();
         let groups = &document.groups;
         let places: HashMap<GroupId, usize> = groups.iter().enumerate().map(|(at, group)| (group.id, at)).collect();
         let parents: Vec<Option<usize>> = groups.iter().map(|group| places.get(&group.state.group?).copied()).collect();
@@ -29,6 +28,15 @@ impl GroupStates {
             (group.id, state)
         };
         Self { inherited: groups.iter().enumerate().map(inherit).collect(), default_layer }
+    }
+
+    /// The state of the layer that holds whatever is in no other. Worldspawn's keys give it.
+    pub fn default_layer(world: &Entity) -> State {
+        State {
+            group: None,
+            omit: world.properties.flag(OMIT_LAYER_KEY),
+            hidden: world.properties.flag(HIDE_LAYER_KEY),
+        }
     }
 
     fn resolve(&self, state: State) -> State {

@@ -1,12 +1,13 @@
-//! The map document and the files that hold it. Everything is in map units and axes, Z up.
+//! The map document and its file formats. Everything is in map units and map axes, with Z up.
 //!
-//! Tables use the standard, keyed hash: a file chooses their keys, and could make a fixed hash collide.
+//! Hash maps use the standard randomised hasher, because a file chooses their keys and could make a fixed hash collide.
 
 mod assemble;
 mod brush;
 mod budget;
 mod comments;
 mod connection;
+mod counts;
 mod cursor;
 mod curve;
 mod document;
@@ -22,7 +23,7 @@ mod plane;
 mod projection;
 mod properties;
 mod quake;
-mod tally;
+pub mod steps;
 mod text;
 pub mod texture;
 mod texture_names;
@@ -46,7 +47,7 @@ pub use texture_names::TextureNames;
 
 use files::Files;
 
-/// A document, and whatever was not taken as the file had it.
+/// A parsed document, with warnings about anything that was changed or skipped.
 #[derive(Debug)]
 pub struct Read {
     pub document: Document,
@@ -58,7 +59,7 @@ pub fn read(files: &dyn Files, path: &str) -> Result<Read, Message> {
     read_with(path, || files.read(path, limits::FILE_BYTES))
 }
 
-/// The same, with the bytes that `read_bytes` gives.
+/// Like [`read`], but takes the file's bytes from `read_bytes`.
 pub fn read_with(path: &str, read_bytes: impl FnOnce() -> Result<Vec<u8>, files::FileError>) -> Result<Read, Message> {
     let parse = match files::extension(path).as_str() {
         "map" => parse_map,

@@ -1,7 +1,7 @@
-//! What a file may hold. docs/formats.md states the same figures.
+//! Limits on the contents of a file. docs/formats.md states the same figures.
 
 pub const FILE_BYTES: u64 = 256 << 20;
-/// With layers and groups.
+/// Layers and groups count as entities.
 pub const ENTITIES: usize = 200_000;
 /// Brushes and patches together.
 pub const PRIMITIVES: usize = 1_000_000;
@@ -13,7 +13,7 @@ pub const DISPLACEMENTS: usize = 32_768;
 pub const KEYS_PER_ENTITY: usize = 16_384;
 /// Keys and connections in a whole file.
 pub const KEYS: usize = 1_000_000;
-/// One key or value.
+/// Bytes in one key or value.
 pub const TEXT_BYTES: usize = 1 << 20;
 pub const TEXTURE_NAME_BYTES: usize = 1024;
 pub const TEXTURES: usize = 16_384;
@@ -24,13 +24,14 @@ pub const INSTANCE_DEPTH: usize = 16;
 pub const INSTANCE_GEOMETRY: usize = 1_000_000;
 /// Keys and values that a map's instances may expand to.
 pub const INSTANCE_TEXT_BYTES: usize = 64 << 20;
-/// Text that may be searched for instance variables: each value, once for each variable.
+/// Bytes that may be searched for instance variables. Each value counts once for each variable.
 pub const INSTANCE_SEARCH_BYTES: usize = 256 << 20;
 /// Map units from the origin on any axis.
 pub const COORDINATE: f64 = 1_048_576.0;
 /// Triangles that a map's patches and displacements may become.
 pub const CURVE_TRIANGLES: usize = 8_000_000;
-/// Pieces that a body's faces may be cut into, with [`PIECES_PER_FACE`] more for each. Past that, none is cut.
+/// A model's faces may be cut into this many pieces, plus [`PIECES_PER_FACE`] for each face. If they would need more,
+/// no face is cut.
 pub const FREE_PIECES: usize = 200_000;
 pub const PIECES_PER_FACE: usize = 4;
 /// Pixels along one side of a texture from outside the project.
@@ -39,9 +40,9 @@ pub const IMAGE_SIDE: u32 = 8192;
 pub const IMAGE_PIXELS: u64 = 1 << 29;
 /// Entries in one WAD.
 pub const WAD_ENTRIES: usize = 65_536;
-/// WADs taken from a map's own list; the rest are passed over.
+/// WADs read from a map's own list. The rest are ignored.
 pub const WADS: usize = 256;
-/// Warnings kept of one read or build; the rest are only counted.
+/// Warnings kept from one read or build. The rest are only counted.
 pub const WARNINGS: usize = 1000;
 
 pub fn check(count: usize, limit: usize, what: &str) -> Result<(), String> {

@@ -2,12 +2,12 @@ use std::fmt;
 
 use crate::limits;
 
-/// Something said about a place in a file. It prints as `file:line: text`.
+/// An error or a warning about a line of a file. It prints as `file:line: text`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[error("{file}:{line}: {text}")]
 pub struct Message {
     pub file: String,
-    /// From 1; 0 stands for the file as a whole.
+    /// Lines count from 1. A line of 0 means the whole file.
     pub line: u32,
     pub text: String,
 }
@@ -17,7 +17,7 @@ impl Message {
         Self { file: file.to_owned(), line, text: text.to_string() }
     }
 
-    /// A file's own text, cut short and with control characters spelled out.
+    /// Quotes text from a file for a message. Long text is truncated, and control characters are escaped.
     pub fn quote(text: &str) -> String {
         const SHOWN: usize = 80;
         let mut quoted = String::from('"');
@@ -32,7 +32,7 @@ impl Message {
     }
 }
 
-/// Warnings in the order given, each once, and no more than anyone would read.
+/// A list of warnings in their original order, without duplicates, and limited to [`limits::WARNINGS`].
 #[derive(Clone, Debug, Default)]
 pub struct Warnings {
     kept: Vec<Message>,

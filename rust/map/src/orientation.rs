@@ -1,4 +1,4 @@
-//! Which way an entity faces. Unturned, that is +X.
+//! Reads and writes the direction that an entity faces. With no rotation, it faces +X.
 
 use glam::{DAffine3, DMat3, DVec3, EulerRot};
 
@@ -10,7 +10,7 @@ pub const KEYS: [&str; 5] = ["rotation", "mangle", "angles", "angle", "pitch"];
 /// Keys that hold a direction as pitch, yaw and roll.
 const DIRECTION_KEYS: [&str; 2] = ["movedir", "pushdir"];
 
-/// Of an angle in degrees, and exact at right angles.
+/// Returns the sine and cosine of an angle in degrees. The result is exact for right angles.
 pub fn sin_cos(degrees: f64) -> (f64, f64) {
     match degrees.rem_euclid(360.0) {
         0.0 => (0.0, 1.0),
@@ -21,7 +21,7 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
     }
 }
 
-/// From pitch (positive down), yaw and roll in degrees.
+/// Makes a rotation from pitch (positive down), yaw and roll in degrees.
 pub fn from_angles(angles: DVec3) -> DMat3 {
     let [(sp, cp), (sy, cy), (sr, cr)] = angles.to_array().map(sin_cos);
     let yaw = DMat3::from_cols_array(&[cy, sy, 0.0, -sy, cy, 0.0, 0.0, 0.0, 1.0]);
@@ -36,7 +36,7 @@ pub fn to_angles(rotation: DMat3) -> DVec3 {
     DVec3::new(pitch, yaw, roll).map(|radians| (radians.to_degrees() * 1e6).round() / 1e6)
 }
 
-/// From Quake's `angle`: a yaw, or -1 for up and -2 for down.
+/// Makes a rotation from Quake's `angle`, which is a yaw, or -1 for up and -2 for down.
 pub fn from_angle(angle: f64) -> DMat3 {
     from_angles(angles_of(angle))
 }
@@ -110,7 +110,8 @@ impl Entity {
         }
     }
 
-    /// Moves its origin, and turns the keys that give a direction. A point entity's own facing only if it `turns`.
+    /// Transforms the origin and the keys that hold a direction. A point entity's own orientation changes only if
+    /// `turns` is true.
     pub fn transform_keys(&mut self, transform: &DAffine3, turns: bool) {
         let (is_point, matrix) = (!self.has_geometry(), transform.matrix3);
         if let Some(origin) = self.origin().or(is_point.then_some(DVec3::ZERO)) {
@@ -119,7 +120,7 @@ impl Entity {
         if matrix == DMat3::from_diagonal(matrix.diagonal().abs()) {
             return;
         }
-        // Through a mirror, what was upright stays so.
+        // An upright entity stays upright when it is mirrored.
         let turned = |facing: DMat3| {
             let side = facing.y_axis * matrix.determinant().signum();
             without_scale(matrix * DMat3 { y_axis: side, ..facing }).unwrap_or(facing)
@@ -127,7 +128,7 @@ impl Entity {
         if is_point && turns && !self.aims_at_target() {
             self.set_orientation(turned(self.orientation()));
         }
-        // A brush entity's `angles` would turn it a second time; its `angle` is the way it moves.
+        // On a brush entity, `angle` is the direction of movement. Setting `angles` would rotate the brushes twice.
         if let Some(angle) = self.properties.number("angle").filter(|_| !is_point) {
             self.properties.set_numbers("angle", &[nearest_angle(matrix * from_angle(angle).x_axis)]);
         }
@@ -139,17 +140,17 @@ impl Entity {
     }
 }
 
-/// Quake's `angle` can say only up, down or a level direction.
-fn nearest_angle(way: DVec3) -> f64 {
-    if way.z.abs() > way.truncate().length() {
-        return if way.z > 0.0 { -1.0 } else { -2.0 };
+/// Returns the closest value of Quake's `angle`, which can only be up, down or horizontal.
+fn nearest_angle(direction: DVec3) -> f64 {
+    if direction.z.abs() > direction.truncate().length() {
+        return if direction.z > 0.0 { -1.0 } else { -2.0 };
     }
-    ((way.y.atan2(way.x).to_degrees() * 1e6).round() / 1e6).rem_euclid(360.0)
+    ((direction.y.atan2(direction.x).to_degrees() * 1e6).round() / 1e6).rem_euclid(360.0)
 }
 
 fn without_scale(matrix: DMat3) -> Option<DMat3> {
     let (x, y) = (unit(matrix.x_axis)?, unit(matrix.y_axis)?);
-    // Of axes that are all but parallel, the cross product is only rounding.
+    // If the axes are nearly parallel, their cross product is only rounding error.
     let z = Some(x.cross(y)).filter(|z| z.length() > 1e-6).and_then(unit)?;
     Some(DMat3::from_cols(x, z.cross(x), z))
 }

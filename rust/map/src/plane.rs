@@ -8,11 +8,11 @@ pub struct Plane {
 }
 
 impl Plane {
-    /// The points run clockwise seen from outside. `None` when they lie on a line.
+    /// The points run clockwise seen from outside. Returns `None` if they lie on a line.
     pub fn from_points([p0, p1, p2]: [DVec3; 3]) -> Option<Self> {
         let (a, b) = (p0 - p1, p2 - p1);
         let cross = a.cross(b);
-        // Relative, so that a tiny face still has a plane and a long rounded line has none.
+        // The tolerance is relative, so that a tiny face has a plane and a long, nearly straight line has none.
         if cross.length_squared() <= 1e-24 * a.length_squared() * b.length_squared() {
             return None;
         }
@@ -21,7 +21,7 @@ impl Plane {
         distance.is_finite().then_some(Self { normal, distance })
     }
 
-    /// Three points that give this plane back.
+    /// Returns three points that define this plane.
     pub fn to_points(self) -> [DVec3; 3] {
         const SPAN: f64 = 128.0;
         let centre = self.normal * self.distance;
@@ -36,7 +36,7 @@ impl Plane {
         (right, self.normal.cross(right))
     }
 
-    /// Positive outside.
+    /// Returns the signed distance to `point`, which is positive outside.
     #[inline]
     pub fn height(self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.distance

@@ -1,17 +1,17 @@
 use glam::{DAffine3, DVec2, DVec3, DVec4};
 
-/// How a face's texture is laid on it, as the file put it.
+/// How a face's texture is aligned, in the form that the file used.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Projection {
-    /// Along the nearest world axis. Offsets are texels, and the rotation is degrees.
+    /// Projects along the nearest world axis. The offset is in texels, and the rotation in degrees.
     Standard { offset: DVec2, rotation: f64, scale: DVec2 },
-    /// Along its own axes, which already hold the rotation.
+    /// Projects along explicit axes, which already include the rotation.
     Valve { axes: [DVec3; 2], offset: DVec2, rotation: f64, scale: DVec2 },
-    /// In repeats, whatever the image's size: brushDef and brushDef3.
+    /// UVs in repeats of the texture, independent of the image's size. `brushDef` and `brushDef3` use this.
     Repeats(Mapping),
 }
 
-/// Position to UV, in repeats, with v running down.
+/// Maps a position to a UV. The unit is one repeat of the texture, and v runs down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mapping {
     pub u: DVec4,
@@ -33,7 +33,7 @@ impl Default for Projection {
 }
 
 impl Projection {
-    /// From the two rows of a brushDef matrix.
+    /// Makes a projection from the two rows of a `brushDef` matrix.
     pub fn from_matrix(rows: [DVec3; 2], normal: DVec3) -> Self {
         let n = normal.map(|c| if c.abs() < 1e-6 { 0.0 } else { c });
         let (sin, cos) = n.y.atan2(n.x).sin_cos();
@@ -43,7 +43,7 @@ impl Projection {
         Self::Repeats(Mapping { u, v })
     }
 
-    /// From QuArK's `//TX1`, where a face's three points stand at known texels.
+    /// Makes a projection from QuArK's `//TX1` form, in which a face's three points are at known texels.
     pub fn from_quark(origin: DVec3, along_u: DVec3, along_v: DVec3) -> Self {
         let (a, b) = ((along_u - origin) / 128.0, (along_v - origin) / -128.0);
         let normal = a.cross(b);
@@ -63,8 +63,7 @@ impl Projection {
         Self::Valve { axes: [u, v], offset: DVec2::new(rows[0].w, rows[1].w), rotation: 0.0, scale: DVec2::new(su, sv) }
     }
 
-    /// The axes, offset, rotation and scale that Valve 220 would write for the same result.
-    /// `size` is the image's, in texels.
+    /// Returns the equivalent Valve 220 axes, offset, rotation and scale. `size` is the image's size in texels.
     pub fn valve_parts(&self, normal: DVec3, size: DVec2) -> ([DVec3; 2], DVec2, f64, DVec2) {
         match *self {
             Self::Valve { axes, offset, rotation, scale } => (axes, offset, rotation, scale),
@@ -75,7 +74,7 @@ impl Projection {
         }
     }
 
-    /// The offset, rotation and scale of a Standard face, if one can give the same result.
+    /// Returns the equivalent Standard offset, rotation and scale, if there are any.
     pub fn standard_parts(&self, normal: DVec3) -> Option<(DVec2, f64, DVec2)> {
         match *self {
             Self::Standard { offset, rotation, scale } => Some((offset, rotation, scale)),
@@ -88,7 +87,7 @@ impl Projection {
         }
     }
 
-    /// `size` is the image's, in texels.
+    /// `size` is the image's size in texels.
     pub fn mapping(&self, normal: DVec3, size: DVec2) -> Mapping {
         if let Self::Repeats(mapping) = *self
             && spans_face(mapping.u.truncate(), mapping.v.truncate(), normal)
@@ -134,7 +133,7 @@ fn spans_face(u: DVec3, v: DVec3, normal: DVec3) -> bool {
 }
 
 fn paraxial(normal: DVec3, rotation: f64) -> [DVec3; 2] {
-    // Rounding must not decide a tie, which goes to Z, then X.
+    // The tolerance keeps rounding from deciding a tie. Z wins a tie, and then X.
     const TIE: f64 = 1e-9;
     let n = normal.abs();
     let (u, v) = if n.z + TIE >= n.x && n.z + TIE >= n.y {

@@ -8,11 +8,11 @@ use crate::limits::{TEXTURE_NAME_BYTES, TEXTURES, check};
 
 const SLOT_BITS: u32 = 7;
 
-/// A clone adds to the same names, from any thread.
+/// Interns texture names. Clones share one set, and can be used from any thread.
 #[derive(Clone)]
 pub struct TextureNames {
     all: Arc<Mutex<HashSet<TextureName>>>,
-    /// Spares most faces the lock and the keyed hash. A collision here costs only those.
+    /// A cache that lets most faces skip the lock and the slower hash. A collision is only a cache miss.
     recent: [Option<TextureName>; 1 << SLOT_BITS],
 }
 
@@ -47,7 +47,7 @@ impl TextureNames {
         }
     }
 
-    /// For text that has not been checked to be UTF-8, which a recent name need not be again.
+    /// Like [`Self::get`], but for unchecked bytes. A cached name does not need to be checked as UTF-8 again.
     pub fn of_bytes(&mut self, name: &[u8]) -> Option<TextureName> {
         match &self.recent[slot(name)] {
             Some(known) if known.as_bytes() == name => Some(known.clone()),

@@ -7,21 +7,21 @@ pub const FGD_FILE: &str = "entities.fgd";
 pub const ICON_FILE: &str = "icon.png";
 /// TrenchBroom looks here for whatever the game's own folder lacks.
 pub const ASSETS_FOLDER: &str = "assets";
-/// The first line, by which we know a file that we may replace.
+/// The first line of the file. It identifies a file that Hammerite may overwrite.
 pub const MARK: &str = "// Written by Hammerite. Changes are lost when it is written again.";
 
 const NAME_BYTES: usize = 100;
 
-/// Paths start at the project's folder.
+/// All paths are relative to the project's folder.
 #[derive(Clone, Debug, Default)]
 pub struct Game {
     pub name: String,
     pub texture_folder: String,
-    /// Without the dot.
+    /// Extensions without the dot.
     pub image_extensions: Vec<String>,
-    /// The names of a material's further images, with `%s` for its own.
+    /// Patterns for a material's secondary images, in which `%s` is the material's name.
     pub hidden_images: Vec<String>,
-    /// It has to exist, or TrenchBroom shows no texture at all.
+    /// The file has to exist, or TrenchBroom shows no textures at all.
     pub palette: Option<String>,
     pub face_tags: Vec<FaceTag>,
 }
@@ -30,7 +30,7 @@ pub struct Game {
 #[derive(Clone, Copy, Debug)]
 pub struct FaceTag {
     pub name: &'static str,
-    /// In TrenchBroom's own wildcards.
+    /// The pattern uses TrenchBroom's wildcard syntax.
     pub pattern: &'static str,
     /// A texture that it matches.
     pub example: &'static str,
@@ -49,7 +49,7 @@ pub const FACE_TAGS: [FaceTag; 9] = [
     FaceTag { name: "Liquid (Half-Life)", pattern: "!*", example: "!water" },
 ];
 
-/// `name` as one folder's, on any system. TrenchBroom puts a game's name into paths too.
+/// Returns `name` as a folder name that is valid on every system. TrenchBroom uses a game's name in paths.
 pub fn safe_name(name: &str) -> String {
     let plain = name.replace(|c: char| c.is_control() || "/\\:*?\"<>|".contains(c), " ");
     let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -66,7 +66,8 @@ fn text(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// Of the file's name alone, which is all that TrenchBroom compares. `None` if it would hide every image.
+/// Converts a pattern to an exclusion for the file name alone, which is all that TrenchBroom compares. Returns `None`
+/// if that would hide every image.
 fn exclusion(pattern: &str) -> Option<String> {
     let name = crate::files::file_name(pattern);
     let literal = |part: &str| text(part).replace('*', "\\*").replace('?', "\\?").replace('%', "\\%");

@@ -1,5 +1,5 @@
-//! Divides a model's brushes and curves among the cells of a fixed grid, halved where they are crowded.
-//! Whether a cell is halved depends only on what is in it, so an edit leaves other cells as they were.
+//! Divides a model's brushes and curves among the cells of a fixed grid. A crowded cell is split in half. That depends
+//! only on the cell's own contents, so an edit does not change other cells.
 
 use std::sync::Arc;
 
@@ -9,18 +9,18 @@ use rayon::prelude::*;
 
 use crate::{Bounds, Collider, Context, Geometry, Model, ModelOptions, SHAPES_PER_BODY, collision};
 
-/// Map units between the centres of a chunk's brushes, along any axis.
-const WIDEST: f64 = 2048.0;
-/// Halvings, after which a cell is 8 units wide.
-const DEEPEST: u32 = 57;
+/// The maximum distance between the centres of a chunk's brushes along any axis, in map units.
+const MAX_WIDTH: f64 = 2048.0;
+/// After this many splits, a cell is 8 units wide.
+const MAX_DEPTH: u32 = 57;
 
-/// Brushes and curves that lie near each other. None is cut: each goes where its centre is.
+/// Brushes and curves that are near each other. Each belongs whole to the chunk that contains its centre.
 pub struct Chunk {
-    /// Names its cell.
+    /// Identifies the chunk's grid cell.
     pub key: u64,
-    /// In order. A model's brushes count first, and then its curves.
-    pub sources: Vec<usize>,
-    /// The very same as in the previous model, if they have not changed.
+    /// Sorted indices into the model's brushes followed by its curves.
+    pub primitives: Vec<usize>,
+    /// These are shared with the previous model if they have not changed.
     pub colliders: Arc<[Collider]>,
 }
 
@@ -29,9 +29,9 @@ fn divide(items: &mut [(usize, DVec3)], mut cell: Bounds, mut key: u64, found: &
     if items.is_empty() {
         return;
     }
-    let fits = items.len() <= SHAPES_PER_BODY && (spread.max - spread.min).max_element() <= WIDEST;
-    // Most of the way down from the root, one half has them all.
-    while !fits && key.ilog2() < DEEPEST {
+    let fits = items.len() <= SHAPES_PER_BODY && (spread.max - spread.min).max_element() <= MAX_WIDTH;
+    // Near the root, one half usually contains every item, so those levels are skipped without partitioning.
+    while !fits && key.ilog2() < MAX_DEPTH {
         let axis = key.ilog2() as usize % 3;
         match cell.centre()[axis] {
             middle if spread.max[axis] < middle => (cell.max[axis], key) = (middle, key * 2),
@@ -40,16 +40,16 @@ fn divide(items: &mut [(usize, DVec3)], mut cell: Bounds, mut key: u64, found: &
         }
     }
     let depth = key.ilog2();
-    if depth == DEEPEST || fits {
-        let mut sources: Vec<usize> = items.iter().map(|&(source, _)| source).collect();
-        sources.sort_unstable();
-        return found.push((key, sources));
+    if depth == MAX_DEPTH || fits {
+        let mut primitives: Vec<usize> = items.iter().map(|&(primitive, _)| primitive).collect();
+        primitives.sort_unstable();
+        return found.push((key, primitives));
     }
     let axis = depth as usize % 3;
     let (middle, mut count) = (cell.centre()[axis], 0);
-    for place in 0..items.len() {
-        if items[place].1[axis] < middle {
-            items.swap(place, count);
+    for index in 0..items.len() {
+        if items[index].1[axis] < middle {
+            items.swap(index, count);
             count += 1;
         }
     }
@@ -65,7 +65,7 @@ pub(crate) fn chunks(
     previous: Option<&Model>,
     context: &Context,
 ) -> Vec<Chunk> {
-    // Maps gather about the origin, which this keeps a third of the way across a cell of any size.
+    // Maps cluster around the origin. This offset keeps the origin a third of the way across a cell of any size.
     let size = limits::COORDINATE * 4.0;
     let root = Bounds { min: DVec3::splat(-size / 3.0), max: DVec3::splat(size * 2.0 / 3.0) };
     let mut centres: Vec<_> = geometry.all_bounds().map(Bounds::centre).enumerate().collect();
@@ -74,32 +74,34 @@ pub(crate) fn chunks(
     cells.sort_unstable_by_key(|&(key, _)| key);
 
     let previous = previous.filter(|model| model.geometry.pivot == geometry.pivot && model.options == *options);
-    let make = |(key, sources): (u64, Vec<usize>)| {
-        let known = previous.and_then(|model| Some((&model.geometry, &model.chunks[model.place_of(key)?])));
+    let make = |(key, primitives): (u64, Vec<usize>)| {
+        let known = previous.and_then(|model| Some((&model.geometry, &model.chunks[model.index_of(key)?])));
         let colliders = match known {
-            Some((before, chunk)) if is_same(before, &chunk.sources, geometry, &sources) => chunk.colliders.clone(),
+            Some((before, chunk)) if is_same(before, &chunk.primitives, geometry, &primitives) => {
+                chunk.colliders.clone()
+            }
             _ => {
-                let made = collision::colliders(geometry, &sources, options, context.space);
+                let made = collision::colliders(geometry, &primitives, options, context.space);
                 known.map(|(_, chunk)| chunk.colliders.clone()).filter(|old| **old == *made).unwrap_or(made.into())
             }
         };
-        Chunk { key, sources, colliders }
+        Chunk { key, primitives, colliders }
     };
     cells.into_par_iter().map(make).collect()
 }
 
-/// Whether both lists stand for the very same shapes and curves.
+/// Whether both lists refer to the same shared shapes and curves.
 fn is_same(a: &Geometry, of_a: &[usize], b: &Geometry, of_b: &[usize]) -> bool {
-    let address = |geometry: &Geometry, source: usize| match geometry.blocks.get(source) {
-        Some(block) => Arc::as_ptr(&block.shape).addr(),
-        None => Arc::as_ptr(&geometry.curves.all[source - geometry.blocks.len()].curved).addr(),
+    let address = |geometry: &Geometry, primitive: usize| match geometry.brushes.get(primitive) {
+        Some(brush) => Arc::as_ptr(&brush.shape).addr(),
+        None => Arc::as_ptr(&geometry.curves.all[primitive - geometry.brushes.len()].curved).addr(),
     };
-    of_a.iter().map(|&source| address(a, source)).eq(of_b.iter().map(|&source| address(b, source)))
+    of_a.iter().map(|&primitive| address(a, primitive)).eq(of_b.iter().map(|&primitive| address(b, primitive)))
 }
 
 impl Model {
-    /// Among its chunks.
-    pub(crate) fn place_of(&self, key: u64) -> Option<usize> {
+    /// Returns the index of the chunk that has this key.
+    pub(crate) fn index_of(&self, key: u64) -> Option<usize> {
         self.chunks.binary_search_by_key(&key, |chunk| chunk.key).ok()
     }
 }

@@ -1,4 +1,4 @@
-//! Brushes and curves to collision shapes, in bodies of a size that the engine handles well.
+//! Converts brushes and curves to collision shapes, grouped into bodies of a size that Godot handles well.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use hammerite_map::GroupId;
 use smallvec::SmallVec;
 
-use crate::block::Conduct;
+use crate::brush::BrushSettings;
 use crate::curves::Curve;
 use crate::rules::Contents;
 use crate::sheet::area_vector;
@@ -14,9 +14,9 @@ use crate::{Bounds, Collision, Geometry, ModelOptions, Solid, Space, Winding, sh
 
 /// Godot takes quadratic time to free a body's shapes.
 pub const SHAPES_PER_BODY: usize = 256;
-/// The engine takes in a body within one frame, at some microseconds a triangle.
+/// Godot adds a whole body in one frame, and each triangle takes a few microseconds.
 const TRIANGLES_PER_BODY: usize = 16_384;
-/// Map units. A curve's hull is given this depth, as a flat one is no shape.
+/// The thickness of a curve's convex hull, in map units. A flat hull would not be a valid shape.
 const CURVE_THICKNESS: f64 = 1.0;
 
 /// Shapes of one kind that lie near each other.
@@ -33,17 +33,17 @@ pub struct Hull {
     /// Relative to the model's pivot.
     pub centre: Vec3,
     pub shape: HullShape,
-    /// The brushes and curves that it stands for, as places among its chunk's sources.
-    pub sources: SmallVec<[usize; 1]>,
+    /// The brushes and curves that the shape was made from, as indices into its chunk's `primitives`.
+    pub primitives: SmallVec<[usize; 1]>,
 }
 
-/// Relative to the hull's centre.
+/// Coordinates are relative to the hull's centre.
 #[derive(Clone, Debug, PartialEq)]
 pub enum HullShape {
-    /// Its size. A box is much cheaper to make and to test than a hull.
+    /// Holds the box's size. A box is much cheaper to make and to test than a convex hull.
     Box(Vec3),
     Convex(Vec<Vec3>),
-    /// Three corners a triangle. A curve's are solid from both sides.
+    /// Holds three corners for each triangle. A curve's triangles are solid from both sides.
     Triangles {
         corners: Vec<Vec3>,
         two_sided: bool,
@@ -53,9 +53,9 @@ pub enum HullShape {
 /// What the shapes of one body have in common.
 type Kind = (Contents, Option<GroupId>);
 
-struct Maker<'a> {
+struct ShapeBuilder<'a> {
     geometry: &'a Geometry,
-    sources: &'a [usize],
+    primitives: &'a [usize],
     space: Space,
 }
 
@@ -63,15 +63,15 @@ fn is_box(solid: &Solid) -> bool {
     solid.polygons.len() == 6 && solid.polygons.iter().all(|p| p.plane.normal.abs().max_element() > 1.0 - 1e-14)
 }
 
-impl Maker<'_> {
-    fn solid(&self, source: usize) -> &Solid {
-        &self.geometry.blocks[self.sources[source]].solid
+impl ShapeBuilder<'_> {
+    fn solid(&self, index: usize) -> &Solid {
+        &self.geometry.brushes[self.primitives[index]].solid
     }
 
     fn hull(
         &self,
         bounds: Bounds,
-        sources: impl IntoIterator<Item = usize>,
+        primitives: impl IntoIterator<Item = usize>,
         shape: impl FnOnce(&dyn Fn(DVec3) -> Vec3) -> HullShape,
     ) -> Hull {
         let centre = bounds.centre();
@@ -79,12 +79,12 @@ impl Maker<'_> {
         Hull {
             centre: self.space.position(centre - self.geometry.pivot),
             shape,
-            sources: sources.into_iter().collect(),
+            primitives: primitives.into_iter().collect(),
         }
     }
 
-    fn convex(&self, source: usize, solid: &Solid) -> Hull {
-        self.hull(solid.bounds, [source], |local| {
+    fn convex(&self, index: usize, solid: &Solid) -> Hull {
+        self.hull(solid.bounds, [index], |local| {
             if is_box(solid) {
                 return HullShape::Box(self.space.position(solid.bounds.max - solid.bounds.min));
             }
@@ -104,24 +104,24 @@ impl Maker<'_> {
         })
     }
 
-    /// The sides of `blocks`, and any `further` polygons, as one shape.
-    fn concave(&self, blocks: &[usize], further: &[Winding]) -> Hull {
-        let solids = || blocks.iter().map(|&index| self.solid(index));
+    /// Makes one triangle shape from the sides of `brushes` and the `extra` polygons.
+    fn concave(&self, brushes: &[usize], extra: &[Winding]) -> Hull {
+        let solids = || brushes.iter().map(|&index| self.solid(index));
         self.hull(
             solids().fold(Bounds::default(), |bounds, solid| bounds.union(solid.bounds)),
-            blocks.iter().copied(),
+            brushes.iter().copied(),
             |local| {
                 let sides = solids().flat_map(|solid| &solid.polygons).map(|polygon| &polygon.winding);
-                let corners = sides.chain(further).flat_map(Winding::triangles).flatten();
+                let corners = sides.chain(extra).flat_map(Winding::triangles).flatten();
                 HullShape::Triangles { corners: corners.map(local).collect(), two_sided: false }
             },
         )
     }
 
-    /// A box or a hull for each of `blocks`, and then one shell for all the hulls.
-    fn convex_in_shell(&self, blocks: &[usize]) -> Vec<Hull> {
-        let (mut hulls, mut shelled) = (Vec::with_capacity(blocks.len() + 1), Vec::new());
-        for &index in blocks {
+    /// Makes a box or a convex hull for each of `brushes`, and one shell of triangles around all the hulls.
+    fn convex_in_shell(&self, brushes: &[usize]) -> Vec<Hull> {
+        let (mut hulls, mut shelled) = (Vec::with_capacity(brushes.len() + 1), Vec::new());
+        for &index in brushes {
             let solid = self.solid(index);
             let inset = if is_box(solid) { None } else { shell::inset(solid, self.space) };
             hulls.push(self.convex(index, inset.as_ref().unwrap_or(solid)));
@@ -137,8 +137,8 @@ impl Maker<'_> {
         hulls
     }
 
-    fn curve(&self, source: usize, curve: &Curve, convex: bool) -> Hull {
-        self.hull(curve.bounds, [source], |local| {
+    fn curve(&self, index: usize, curve: &Curve, convex: bool) -> Hull {
+        self.hull(curve.bounds, [index], |local| {
             let sheet = &curve.sheet;
             if !convex {
                 return HullShape::Triangles {
@@ -153,73 +153,81 @@ impl Maker<'_> {
     }
 }
 
-/// Of one chunk, whose `sources` are in order.
-pub(crate) fn colliders(geometry: &Geometry, sources: &[usize], options: &ModelOptions, space: Space) -> Vec<Collider> {
+/// Makes the colliders of one chunk. The indices must be sorted.
+pub(crate) fn colliders(
+    geometry: &Geometry,
+    primitives: &[usize],
+    options: &ModelOptions,
+    space: Space,
+) -> Vec<Collider> {
     if options.collision == Collision::None {
         return Vec::new();
     }
-    let curve = |place: usize| &geometry.curves.all[sources[place] - geometry.blocks.len()];
+    let curve = |index: usize| &geometry.curves.all[primitives[index] - geometry.brushes.len()];
     let mut sorted: BTreeMap<Kind, Vec<Item>> = BTreeMap::new();
-    let mut add = |place: usize, conduct: &Conduct, contents: Contents, bounds: Bounds| {
-        let contents = if options.senses { Contents::Solid } else { contents };
-        if contents.is_liquid() || (conduct.collides && contents <= Contents::MonsterClip) {
-            sorted.entry((contents, conduct.group)).or_default().push(Item {
-                place,
+    let mut add = |index: usize, settings: &BrushSettings, contents: Contents, bounds: Bounds| {
+        let contents = if options.is_trigger { Contents::Solid } else { contents };
+        if contents.is_liquid() || (settings.collides && contents <= Contents::MonsterClip) {
+            sorted.entry((contents, settings.group)).or_default().push(Item {
+                index,
                 centre: bounds.centre(),
-                triangles: geometry.triangles_of(sources[place]),
+                triangles: geometry.triangles_of(primitives[index]),
             });
         }
     };
-    for (place, &source) in sources.iter().enumerate() {
-        match geometry.blocks.get(source) {
-            Some(block) => add(place, &block.conduct, block.contents, block.solid.bounds),
-            None if curve(place).finish.traits.contents.is_liquid() => {}
-            None => add(place, &curve(place).conduct, curve(place).finish.traits.contents, curve(place).bounds),
+    for (index, &primitive) in primitives.iter().enumerate() {
+        match geometry.brushes.get(primitive) {
+            Some(brush) => add(index, &brush.settings, brush.contents, brush.solid.bounds),
+            None if curve(index).material.traits.contents.is_liquid() => {}
+            None => add(index, &curve(index).settings, curve(index).material.traits.contents, curve(index).bounds),
         }
     }
     let mut batches = Vec::new();
-    // A shell is one shape more.
-    let most = SHAPES_PER_BODY - usize::from(options.collision == Collision::ConvexInShell);
-    for (&key, places) in &mut sorted {
-        split(places, most, &mut |batch| batches.push((key, batch.iter().map(|item| item.place).collect::<Vec<_>>())));
+    // The shell takes one of the body's shapes.
+    let max_count = SHAPES_PER_BODY - usize::from(options.collision == Collision::ConvexInShell);
+    for (&key, indices) in &mut sorted {
+        split(indices, max_count, &mut |batch| {
+            batches.push((key, batch.iter().map(|item| item.index).collect::<Vec<_>>()))
+        });
     }
-    let maker = Maker { geometry, sources, space };
-    let make = |((contents, group), mut places): (Kind, Vec<usize>)| {
-        places.sort_unstable();
-        let (blocks, curves) = places.split_at(places.partition_point(|&place| sources[place] < geometry.blocks.len()));
-        // Triangles have no inside, and a volume is all inside.
-        let has_surface = !contents.is_liquid() && !options.senses && !blocks.is_empty();
+    let builder = ShapeBuilder { geometry, primitives, space };
+    let make = |((contents, group), mut indices): (Kind, Vec<usize>)| {
+        indices.sort_unstable();
+        let (brushes, curves) =
+            indices.split_at(indices.partition_point(|&index| primitives[index] < geometry.brushes.len()));
+        // Liquids and triggers need an interior, which a triangle shape does not have.
+        let has_surface = !contents.is_liquid() && !options.is_trigger && !brushes.is_empty();
         let mut hulls = match options.collision {
-            Collision::Concave if has_surface => vec![maker.concave(blocks, &[])],
-            Collision::ConvexInShell if has_surface => maker.convex_in_shell(blocks),
-            _ => blocks.iter().map(|&place| maker.convex(place, maker.solid(place))).collect(),
+            Collision::Concave if has_surface => vec![builder.concave(brushes, &[])],
+            Collision::ConvexInShell if has_surface => builder.convex_in_shell(brushes),
+            _ => brushes.iter().map(|&index| builder.convex(index, builder.solid(index))).collect(),
         };
         let convex = options.collision == Collision::OnlyConvex;
-        hulls.extend(curves.iter().map(|&place| maker.curve(place, curve(place), convex)));
+        hulls.extend(curves.iter().map(|&index| builder.curve(index, curve(index), convex)));
         Collider { contents, group, hulls }
     };
     batches.into_iter().map(make).collect()
 }
 
-/// A brush or a curve that is yet to be given a body.
+/// A brush or a curve that has not been assigned to a body yet.
 struct Item {
-    /// Among its chunk's sources.
-    place: usize,
+    /// The index into its chunk's `primitives`.
+    index: usize,
     centre: DVec3,
     triangles: usize,
 }
 
-/// Halves `items` across their longest extent until no batch has more than `most`, or too many triangles.
-fn split(items: &mut [Item], most: usize, batch: &mut impl FnMut(&[Item])) {
+/// Splits `items` along their longest axis until no batch has more than `max_count` items or too many triangles.
+fn split(items: &mut [Item], max_count: usize, batch: &mut impl FnMut(&[Item])) {
     let is_light = || items.iter().map(|item| item.triangles).sum::<usize>() <= TRIANGLES_PER_BODY;
-    if items.len() == 1 || (items.len() <= most && is_light()) {
+    if items.len() == 1 || (items.len() <= max_count && is_light()) {
         return batch(items);
     }
     let bounds: Bounds = items.iter().map(|item| item.centre).collect();
     let axis = (bounds.max - bounds.min).max_position();
     let middle = items.len() / 2;
-    items.select_nth_unstable_by(middle, |a, b| a.centre[axis].total_cmp(&b.centre[axis]).then(a.place.cmp(&b.place)));
+    items.select_nth_unstable_by(middle, |a, b| a.centre[axis].total_cmp(&b.centre[axis]).then(a.index.cmp(&b.index)));
     let (low, high) = items.split_at_mut(middle);
-    split(low, most, batch);
-    split(high, most, batch);
+    split(low, max_count, batch);
+    split(high, max_count, batch);
 }

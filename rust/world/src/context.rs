@@ -1,4 +1,4 @@
-//! What a build is asked for.
+//! The options of a build, and the state that its models share.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use glam::DVec2;
 use hammerite_map::{Dialect, Document, FaceFlags, GroupId, GroupStates, Properties};
 
-use crate::block::Finish;
+use crate::brush::FaceMaterial;
 use crate::faces::Smoothing;
 use crate::rules::Draw;
 use crate::{Space, Textures};
@@ -17,7 +17,7 @@ const DEFAULT_SMOOTHING_ANGLE: f64 = 89.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum HiddenFaces {
-    /// Each face is drawn as its brush has it.
+    /// Every face is drawn whole.
     Keep,
     #[default]
     Covered,
@@ -57,21 +57,21 @@ impl Default for BuildOptions {
 }
 
 impl BuildOptions {
-    /// Whether an entity's `key` has a say in its meshes and shapes.
+    /// Whether an entity's `key` affects its meshes or collision shapes.
     pub fn is_shaping_key(&self, key: &str) -> bool {
         let names = [&self.smoothing_key, &self.smoothing_angle_key, &self.weld_key, &self.cull_key];
         names.iter().any(|name| key.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
     }
 }
 
-/// What an entity's or a group's keys ask of its faces.
+/// The smoothing and culling that an entity's or a group's keys set for its faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Wishes {
+pub(crate) struct FaceSettings {
     pub smoothing: Smoothing,
     pub culls: bool,
 }
 
-impl Wishes {
+impl FaceSettings {
     pub fn new(keys: &Properties, options: &BuildOptions) -> Self {
         let angle = keys.number(&options.smoothing_angle_key).filter(|&angle| angle > 0.0);
         let switched_off = keys.number(&options.smoothing_key).is_some_and(|number| number <= 0.0);
@@ -99,17 +99,17 @@ pub struct Context {
     pub space: Space,
     pub options: BuildOptions,
     pub textures: Textures,
-    /// Once this is set, the build hurries to an end, and what it gives is of no use.
+    /// Setting this makes the build finish early with an unusable result.
     pub cancelled: Arc<AtomicBool>,
     pub(crate) dialect: Dialect,
     pub(crate) states: Arc<GroupStates>,
-    pub(crate) group_wishes: Arc<HashMap<GroupId, Wishes>>,
+    pub(crate) group_settings: Arc<HashMap<GroupId, FaceSettings>>,
 }
 
 impl Context {
     pub fn new(document: &Document, textures: Textures, options: BuildOptions, space: Space) -> Self {
-        let group_wishes =
-            document.groups.iter().map(|group| (group.id, Wishes::new(&group.properties, &options))).collect();
+        let group_settings =
+            document.groups.iter().map(|group| (group.id, FaceSettings::new(&group.properties, &options))).collect();
         let (dialect, states) = (document.dialect, Arc::new(GroupStates::new(document)));
         Self {
             space,
@@ -118,7 +118,7 @@ impl Context {
             cancelled: Arc::default(),
             dialect,
             states,
-            group_wishes: Arc::new(group_wishes),
+            group_settings: Arc::new(group_settings),
         }
     }
 
@@ -126,19 +126,19 @@ impl Context {
         self.cancelled.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn finish(&self, texture: &str, flags: Option<FaceFlags>) -> Finish {
+    pub(crate) fn material(&self, texture: &str, flags: Option<FaceFlags>) -> FaceMaterial {
         let texture = self.textures.id(texture);
         let info = &self.textures.infos[texture];
-        // Quake 3 gives the same bits other meanings, and leaves stale ones about.
+        // Quake 3 uses the same bits for other purposes, and its maps often contain stale flags.
         let flags = flags.or(info.flags).filter(|_| self.dialect != Dialect::Quake3);
         let (mut traits, opacity) = flags.map_or((info.traits, 100), |flags| info.traits.with_flags(flags));
         traits.hides &= !info.see_through;
-        // Sky with no image is left out, so that the game's own shows.
+        // Sky with no image is not drawn, so that the game's own sky shows.
         let is_opaque = traits.hides && (traits.draw == Draw::Opaque || traits.draw == Draw::Sky && info.has_image);
-        Finish { texture, traits, opacity, is_opaque }
+        FaceMaterial { texture, traits, opacity, is_opaque }
     }
 
-    pub(crate) fn size(&self, finish: Finish) -> DVec2 {
-        self.textures.infos[finish.texture].size
+    pub(crate) fn size(&self, material: FaceMaterial) -> DVec2 {
+        self.textures.infos[material.texture].size
     }
 }

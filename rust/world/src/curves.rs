@@ -5,16 +5,16 @@ use std::sync::Arc;
 use hammerite_map::{Budget, Cost, Face, Message, Patch, Warnings, limits};
 use rayon::prelude::*;
 
-use crate::block::{Block, Conduct, Finish};
-use crate::context::Wishes;
+use crate::brush::{BrushSettings, FaceMaterial, ModelBrush};
+use crate::context::FaceSettings;
 use crate::flaw::{self, Flaw, Flaws};
 use crate::sheet::Sheet;
 use crate::{Bounds, Context, Geometry, Member, Part, displacement, patch};
 
 #[derive(PartialEq)]
 pub(crate) struct Curved {
-    pub conduct: Conduct,
-    pub finish: Finish,
+    pub settings: BrushSettings,
+    pub material: FaceMaterial,
     pub sheet: Sheet,
     pub bounds: Bounds,
 }
@@ -34,18 +34,18 @@ impl std::ops::Deref for Curve {
 }
 
 impl Curve {
-    fn new(part: Part, conduct: Conduct, finish: Finish, sheet: Sheet) -> Option<Self> {
+    fn new(part: Part, settings: BrushSettings, material: FaceMaterial, sheet: Sheet) -> Option<Self> {
         let bounds = sheet.positions.iter().copied().collect();
         (!sheet.triangles.is_empty())
-            .then(|| Self { part, curved: Arc::new(Curved { conduct, finish, sheet, bounds }) })
+            .then(|| Self { part, curved: Arc::new(Curved { settings, material, sheet, bounds }) })
     }
 }
 
 /// The patches of a model that will be built.
 pub(crate) struct Patches {
-    all: Vec<(Part, Conduct, Arc<Patch>)>,
+    all: Vec<(Part, BrushSettings, Arc<Patch>)>,
     steps: Arc<Vec<patch::Steps>>,
-    /// The member, the line and the number of triangles of each face that has one.
+    /// The member, the line and the number of triangles of each face that has a displacement.
     displacements: Vec<(usize, u32, usize)>,
 }
 
@@ -54,7 +54,7 @@ fn find_displacements(members: &[Member], previous: Option<&Geometry>) -> Vec<(u
     let mut found = Vec::new();
     for (member, Member { entity, .. }) in members.iter().enumerate() {
         let plain = plain.get(member).map_or(&[][..], |it| &it.entity.brushes);
-        let is_new = |&(place, brush): &(usize, &Arc<_>)| plain.get(place).is_none_or(|it| !Arc::ptr_eq(it, brush));
+        let is_new = |&(index, brush): &(usize, &Arc<_>)| plain.get(index).is_none_or(|it| !Arc::ptr_eq(it, brush));
         let faces = entity.brushes.iter().enumerate().filter(is_new).flat_map(|(_, brush)| &brush.faces);
         found.extend(
             faces.filter_map(|face| {
@@ -70,21 +70,22 @@ impl Patches {
         let displacements = find_displacements(members, previous);
         let previous = previous.map(|geometry| &geometry.curves.patches);
         let mut all = Vec::new();
-        for (place, member) in members.iter().enumerate() {
+        for (index, member) in members.iter().enumerate() {
             let mut flaws = Flaws::new();
-            for (index, patch) in member.entity.patches.iter().enumerate() {
+            for (patch_index, patch) in member.entity.patches.iter().enumerate() {
                 let state = context.states.of_part(member.entity.state, patch.state);
-                let conduct = Conduct::new(member, state, Wishes::default(), context);
+                let settings = BrushSettings::new(member, state, FaceSettings::default(), context);
                 match patch::flaw(patch) {
                     _ if state.omit => {}
                     Some(flaw) => flaws.push(flaw),
-                    None => all.push((Part::Patch { member: place, patch: index }, conduct, patch.clone())),
+                    None => all.push((Part::Patch { member: index, patch: patch_index }, settings, patch.clone())),
                 }
             }
             flaw::report(&member.entity, flaws, warnings);
         }
         let is_same = |previous: &&Self| {
-            let identity = |(part, conduct, patch): &(Part, Conduct, Arc<Patch>)| (*part, *conduct, Arc::as_ptr(patch));
+            let identity =
+                |(part, settings, patch): &(Part, BrushSettings, Arc<Patch>)| (*part, *settings, Arc::as_ptr(patch));
             previous.all.iter().map(identity).eq(all.iter().map(identity))
         };
         let choose = || {
@@ -116,11 +117,11 @@ impl Patches {
     }
 }
 
-/// Curves that meet are shaped together, so each kind is kept or made again as a whole.
+/// Adjacent curves affect each other, so all patches, or all displacements, are reused or rebuilt together.
 pub(crate) struct Curves {
     pub patches: Patches,
-    /// The brushes that have a displacement, of which nothing else is built.
-    pub displaced: Vec<Block>,
+    /// The brushes that have a displacement. Their other faces are not built.
+    pub displaced: Vec<ModelBrush>,
     /// Displacements, then patches.
     pub all: Vec<Curve>,
 }
@@ -129,14 +130,15 @@ impl Curves {
     /// `flaws` has an entry for each member.
     pub fn new(
         patches: Patches,
-        displaced: Vec<Block>,
+        displaced: Vec<ModelBrush>,
         previous: Option<&Self>,
         context: &Context,
         flaws: &mut [Flaws],
     ) -> Self {
         let is_patch = |curve: &&Curve| matches!(curve.part, Part::Patch { .. });
-        let same =
-            |(a, b): (&Block, &Block)| (a.member, a.place) == (b.member, b.place) && Arc::ptr_eq(&a.shape, &b.shape);
+        let same = |(a, b): (&ModelBrush, &ModelBrush)| {
+            (a.member, a.index) == (b.member, b.index) && Arc::ptr_eq(&a.shape, &b.shape)
+        };
         let is_same =
             |old: &&Self| old.displaced.len() == displaced.len() && old.displaced.iter().zip(&displaced).all(same);
         let mut all: Vec<Curve> = match previous.filter(is_same) {
@@ -146,8 +148,13 @@ impl Curves {
         match previous.filter(|previous| Arc::ptr_eq(&previous.patches.steps, &patches.steps)) {
             Some(previous) => all.extend(previous.all.iter().filter(is_patch).cloned()),
             None => all.par_extend(patches.all.par_iter().zip(&*patches.steps).filter_map(
-                |((part, conduct, patch), steps)| {
-                    Curve::new(*part, *conduct, context.finish(&patch.texture, None), patch::tessellate(patch, steps))
+                |((part, settings, patch), steps)| {
+                    Curve::new(
+                        *part,
+                        *settings,
+                        context.material(&patch.texture, None),
+                        patch::tessellate(patch, steps),
+                    )
                 },
             )),
         }
@@ -155,22 +162,24 @@ impl Curves {
     }
 }
 
-fn displace(blocks: &[Block], context: &Context, flaws: &mut [Flaws]) -> Vec<Curve> {
+fn displace(brushes: &[ModelBrush], context: &Context, flaws: &mut [Flaws]) -> Vec<Curve> {
     let mut made = Vec::new();
-    for block in blocks {
-        for (polygon, &finish) in block.solid.polygons.iter().zip(&block.finishes) {
-            let Face { displacement: Some(displacement), projection, line, .. } = &block.brush.faces[polygon.face]
+    for brush in brushes {
+        for (polygon, &material) in brush.solid.polygons.iter().zip(&brush.materials) {
+            let Face { displacement: Some(displacement), projection, line, .. } = &brush.map_brush.faces[polygon.face]
             else {
                 continue;
             };
-            let part = Part::Face { member: block.member, brush: block.place, face: polygon.face };
-            let mapping = projection.mapping(polygon.plane.normal, context.size(finish));
+            let part = Part::Face { member: brush.member, brush: brush.index, face: polygon.face };
+            let mapping = projection.mapping(polygon.plane.normal, context.size(material));
             match displacement::tessellate(displacement, polygon, mapping) {
-                Ok(sheet) => made.push((part, block.conduct, finish, sheet)),
-                Err(error) => flaws[block.member].push((*line, Flaw::Displacement(error))),
+                Ok(sheet) => made.push((part, brush.settings, material, sheet)),
+                Err(error) => flaws[brush.member].push((*line, Flaw::Displacement(error))),
             }
         }
     }
     displacement::smooth(&mut made.iter_mut().map(|(.., sheet)| sheet).collect::<Vec<_>>());
-    made.into_iter().filter_map(|(part, conduct, finish, sheet)| Curve::new(part, conduct, finish, sheet)).collect()
+    made.into_iter()
+        .filter_map(|(part, settings, material, sheet)| Curve::new(part, settings, material, sheet))
+        .collect()
 }

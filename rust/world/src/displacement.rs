@@ -9,7 +9,7 @@ pub fn triangle_count(displacement: &Displacement) -> usize {
     2 * (displacement.side() - 1).pow(2)
 }
 
-/// The displaced surface of `polygon`, without normals: [`smooth`] gives those.
+/// Returns the displaced surface of `polygon`. Call [`smooth`] afterwards to compute its normals.
 pub fn tessellate(displacement: &Displacement, polygon: &Polygon, mapping: Mapping) -> Result<Sheet, &'static str> {
     // Rounding in the planes can split a corner in two.
     let mut corners = polygon.winding.0.clone();

@@ -16,7 +16,7 @@ pub enum Flaw {
     Displacement(&'static str),
 }
 
-/// Each with its line.
+/// Each flaw comes with its line number.
 pub type Flaws = Vec<(u32, Flaw)>;
 
 /// The shape of `brush`, and whatever is wrong with it.
@@ -32,7 +32,7 @@ pub fn checked_solid(brush: &Brush) -> (Option<Solid>, Flaws) {
 }
 
 pub fn report(entity: &Entity, flaws: Flaws, warnings: &mut Warnings) {
-    // Made once, as it searches all of the entity's keys.
+    // The label is made only once, because it searches all of the entity's keys.
     let label = std::cell::LazyCell::new(|| entity.label());
     for (line, flaw) in flaws {
         warnings.push(Message::new(&entity.file, line, format_args!("{}: {flaw}", *label)));

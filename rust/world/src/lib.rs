@@ -1,11 +1,11 @@
-//! Turns a map document into meshes and collision. The work is done in `f64` map units, and the
-//! results are in Godot's axes and metres.
+//! Turns a map document into meshes and collision. The work is done in `f64` map units, and the results are in Godot's
+//! axes and metres.
 //!
-//! [`build`] makes each [`Model`]: its brushes' shapes, in chunks, with their colliders. A [`Drawing`]
-//! is what can be seen of one. Both can start from an earlier one, and then share with it all that an
-//! edit has left alone.
+//! [`build`] makes each [`Model`], which holds the shapes of its brushes and their colliders, in chunks. A [`Drawing`]
+//! is the visible geometry of a model. Both can be built from an earlier version, and then share everything that an
+//! edit has not changed.
 
-mod block;
+mod brush;
 mod cache;
 mod chunk;
 mod collision;
@@ -13,18 +13,18 @@ mod context;
 mod curves;
 mod displacement;
 mod drawing;
-pub mod edit;
+mod drawn_face;
 mod faces;
 mod flaw;
+mod flood;
 mod geometry;
 mod mesh;
 mod model;
-mod packed;
-mod panel;
 mod patch;
 pub mod physics_cost;
 mod pick;
-mod reach;
+mod pick_shape;
+pub mod plan;
 mod role;
 pub mod rules;
 mod sheet;
@@ -41,15 +41,15 @@ pub use chunk::Chunk;
 pub use collision::{Collider, Hull, HullShape, SHAPES_PER_BODY};
 pub use context::{BuildOptions, Context, HiddenFaces};
 pub use drawing::Drawing;
+pub use drawn_face::{DrawnFace, FaceShape};
 pub use faces::Faces;
 pub use geometry::{FaceInfo, Geometry, Part};
-pub use mesh::{Look, Occluder, Style, Surface, tangent};
-pub use model::{Model, Source, build, build_within, check};
-pub use packed::Packed;
-pub use panel::{Form, Panel};
+pub use mesh::{MaterialKey, Occluder, Surface, SurfaceKey, tangent};
+pub use model::{Model, ModelInput, build, build_within, check};
 pub use pick::Hit;
+pub use pick_shape::PickShape;
 pub use role::{Collision, Member, ModelOptions, Pivot, Role, SHADOW_KEYS, shadow_by_keys, world_shadow_by_keys};
 pub use solid::{Polygon, Solid, SolidError};
 pub use space::{Bounds, Space};
 pub use textures::{TextureId, TextureInfo, Textures};
-pub use winding::Winding;
+pub use winding::{Winding, snapped};

@@ -1,5 +1,6 @@
-//! Faces and curves to vertex arrays, one for each material.
+//! Converts faces and curves to vertex arrays, one for each material.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
@@ -7,14 +8,14 @@ use hammerite_map::{GroupId, Mapping, Plane};
 use rustc_hash::FxHashMap;
 
 use crate::curves::Curved;
+use crate::drawn_face::Origin;
 use crate::faces::Facet;
-use crate::panel::Origin;
 use crate::rules::Draw;
-use crate::{Context, Faces, Panel, Space, TextureId};
+use crate::{Context, DrawnFace, Faces, Space, TextureId};
 
 /// What decides a surface's material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Style {
+pub struct MaterialKey {
     pub texture: TextureId,
     pub draw: Draw,
     /// Percent.
@@ -23,29 +24,57 @@ pub struct Style {
 
 /// What the faces of one surface have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Look {
+pub struct SurfaceKey {
     /// Set only when the model is split by group.
     pub group: Option<GroupId>,
     pub shadow_only: bool,
     pub casts_shadow: bool,
-    pub style: Style,
+    pub material_key: MaterialKey,
 }
 
-/// Relative to the model's pivot.
+/// The vertex arrays of one material. Positions are relative to the model's pivot.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
-    pub look: Look,
+    pub surface_key: SurfaceKey,
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
-    /// With the binormal's sign in `w`.
+    /// `w` holds the sign of the binormal.
     pub tangents: Vec<Vec4>,
     pub uvs: Vec<Vec2>,
-    /// For a lightmap; empty without one.
+    /// Lightmap UVs. The list is empty if there is no lightmap.
     pub uv2s: Vec<Vec2>,
     /// Displacement blend, 0 to 1, for each vertex; empty if the surface has no displacement.
     pub blends: Vec<f32>,
     /// Clockwise triangles.
     pub indices: Vec<i32>,
+}
+
+impl Surface {
+    /// Divides it into surfaces of at most `max_triangles`, which have its triangles in the same order.
+    pub fn split(self, max_triangles: usize) -> Vec<Self> {
+        if self.indices.len() <= max_triangles * 3 {
+            return vec![self];
+        }
+        fn part<T: Clone>(all: &[T], range: &RangeInclusive<usize>) -> Vec<T> {
+            all.get(range.clone()).unwrap_or_default().to_vec()
+        }
+        // The vertices of a face are stored together, so a run of triangles uses one short range of them.
+        let piece = |indices: &[i32]| {
+            let (first, last) = indices.iter().fold((i32::MAX, 0), |(first, last), &it| (first.min(it), last.max(it)));
+            let range = first as usize..=last as usize;
+            Self {
+                surface_key: self.surface_key,
+                positions: part(&self.positions, &range),
+                normals: part(&self.normals, &range),
+                tangents: part(&self.tangents, &range),
+                uvs: part(&self.uvs, &range),
+                uv2s: part(&self.uv2s, &range),
+                blends: part(&self.blends, &range),
+                indices: indices.iter().map(|index| index - first).collect(),
+            }
+        };
+        self.indices.chunks(max_triangles * 3).map(piece).collect()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,7 +99,7 @@ pub fn tangent(mapping: &Mapping, flat: DVec3, normal: DVec3) -> Vec4 {
     tangent_along(normal, v.cross(flat) * sign, flat.cross(u) * sign)
 }
 
-/// Whole repeats to take off, so that UVs far from the origin keep their precision as `f32`.
+/// Returns whole repeats to subtract, so that UVs far from the origin keep their precision as `f32`.
 fn far_repeats(uv: DVec2) -> DVec2 {
     const STEP: f64 = 256.0;
     (uv / STEP).trunc() * STEP
@@ -84,9 +113,9 @@ fn to_uv(uv: DVec2) -> Vec2 {
 type Flat<'a> = (&'a [DVec3], &'a [DVec3], &'a [[u32; 3]]);
 
 impl Surface {
-    fn new(look: Look, count: usize) -> Self {
+    fn new(surface_key: SurfaceKey, count: usize) -> Self {
         Self {
-            look,
+            surface_key,
             positions: Vec::with_capacity(count),
             normals: Vec::with_capacity(count),
             tangents: Vec::with_capacity(count),
@@ -137,26 +166,43 @@ impl Surface {
     }
 }
 
-/// Those that can share a mesh come together.
-fn in_order<T>(looks: FxHashMap<Look, T>, context: &Context) -> impl Iterator<Item = (Look, T)> + use<T> {
-    let mut sorted: Vec<(Look, T)> = looks.into_iter().collect();
-    // By name, as a texture's id depends on the edits that came before.
-    sorted.sort_unstable_by_key(|&(Look { group, shadow_only, casts_shadow, style }, _)| {
-        (group, shadow_only, casts_shadow, &context.textures.infos[style.texture].name, style.draw, style.opacity)
+/// Sorts the surfaces so that those which can share a mesh are adjacent.
+fn in_order<T>(
+    by_surface_key: FxHashMap<SurfaceKey, T>,
+    context: &Context,
+) -> impl Iterator<Item = (SurfaceKey, T)> + use<T> {
+    let mut sorted: Vec<(SurfaceKey, T)> = by_surface_key.into_iter().collect();
+    // Textures sort by name, because their ids depend on earlier edits.
+    sorted.sort_unstable_by_key(|&(SurfaceKey { group, shadow_only, casts_shadow, material_key }, _)| {
+        (
+            group,
+            shadow_only,
+            casts_shadow,
+            &context.textures.infos[material_key.texture].name,
+            material_key.draw,
+            material_key.opacity,
+        )
     });
     sorted.into_iter()
 }
 
 pub(crate) fn surfaces(chunks: &[Arc<Faces>], pivot: DVec3, context: &Context) -> Vec<Surface> {
     type Parts<'a> = (Vec<(&'a Faces, &'a Facet)>, Vec<&'a Curved>);
-    let (mut looks, space): (FxHashMap<Look, Parts>, _) = (FxHashMap::default(), context.space);
+    let (mut by_surface_key, space): (FxHashMap<SurfaceKey, Parts>, _) = (FxHashMap::default(), context.space);
     for faces in chunks {
-        faces.facets.iter().for_each(|facet| looks.entry(facet.look).or_default().0.push((faces, facet)));
-        faces.curves.iter().for_each(|(look, curve)| looks.entry(*look).or_default().1.push(curve));
+        faces
+            .facets
+            .iter()
+            .for_each(|facet| by_surface_key.entry(facet.surface_key).or_default().0.push((faces, facet)));
+        faces
+            .curves
+            .iter()
+            .for_each(|(surface_key, curve)| by_surface_key.entry(*surface_key).or_default().1.push(curve));
     }
-    let fill = |(look, (facets, curves)): (Look, Parts)| {
+    let fill = |(surface_key, (facets, curves)): (SurfaceKey, Parts)| {
         let of_curves = curves.iter().map(|curve| curve.sheet.positions.len());
-        let mut surface = Surface::new(look, facets.iter().map(|(_, facet)| facet.points.len()).chain(of_curves).sum());
+        let mut surface =
+            Surface::new(surface_key, facets.iter().map(|(_, facet)| facet.points.len()).chain(of_curves).sum());
         for (faces, facet) in facets {
             let (points, normals) = (&faces.points[facet.points.clone()], &faces.normals[facet.normals.clone()]);
             surface.add_flat(facet, (points, normals, &faces.triangles[facet.triangles.clone()]), pivot, space);
@@ -164,27 +210,33 @@ pub(crate) fn surfaces(chunks: &[Arc<Faces>], pivot: DVec3, context: &Context) -
         curves.iter().for_each(|curve| surface.add_curve(curve, pivot, space));
         surface.finish()
     };
-    in_order(looks, context).map(fill).collect()
+    in_order(by_surface_key, context).map(fill).collect()
 }
 
 impl Surface {
-    /// One for each material. Each panel comes with a UV2 for each of its points.
-    pub fn of_panels<'a>(
-        panels: impl Iterator<Item = (&'a Panel<'a>, impl Iterator<Item = Vec2>)>,
+    /// Makes one surface for each material. Each face comes with a UV2 for each of its points.
+    pub fn from_drawn_faces<'a>(
+        drawn_faces: impl Iterator<Item = (&'a DrawnFace<'a>, impl Iterator<Item = Vec2>)>,
         pivot: DVec3,
         context: &Context,
     ) -> Vec<Self> {
-        let mut looks: FxHashMap<Look, Self> = FxHashMap::default();
-        for (panel, uv2s) in panels {
-            let surface = looks.entry(panel.look).or_insert_with(|| Self::new(panel.look, 0));
-            match panel.origin {
+        let mut by_surface_key: FxHashMap<SurfaceKey, Self> = FxHashMap::default();
+        for (drawn_face, uv2s) in drawn_faces {
+            let surface =
+                by_surface_key.entry(drawn_face.surface_key).or_insert_with(|| Self::new(drawn_face.surface_key, 0));
+            match drawn_face.origin {
                 Origin::Facet(facet) => {
-                    surface.add_flat(facet, (&panel.points, &panel.normals, &panel.triangles), pivot, context.space);
+                    surface.add_flat(
+                        facet,
+                        (&drawn_face.points, &drawn_face.normals, &drawn_face.triangles),
+                        pivot,
+                        context.space,
+                    );
                 }
                 Origin::Curve(curve) => surface.add_curve(curve, pivot, context.space),
             }
             surface.uv2s.extend(uv2s);
         }
-        in_order(looks, context).map(|(_, surface)| surface.finish()).collect()
+        in_order(by_surface_key, context).map(|(_, surface)| surface.finish()).collect()
     }
 }

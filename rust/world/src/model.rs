@@ -11,46 +11,46 @@ use crate::{Chunk, Context, Geometry, Member, ModelOptions, chunk, patch};
 
 /// What a model is built from.
 #[derive(Clone)]
-pub struct Source {
-    /// The model's own entity first.
+pub struct ModelInput {
+    /// The model's own entity comes first.
     pub members: Vec<Member>,
     pub options: ModelOptions,
-    /// An earlier state of it, built with the same options and textures. It changes only the time taken.
+    /// An earlier version of the model, built with the same options and textures. It only makes the build faster.
     pub previous: Option<Arc<Model>>,
 }
 
 pub struct Model {
     pub geometry: Geometry,
     pub options: ModelOptions,
-    /// In the order of their keys.
+    /// The chunks are sorted by key.
     pub chunks: Vec<Chunk>,
 }
 
-/// One model for each source. The result is the same for any number of threads.
-pub fn build(sources: Vec<Source>, context: &Context, warnings: &mut Warnings) -> Result<Vec<Arc<Model>>, Message> {
-    build_within(sources, context, &mut Budget::default(), warnings)
+/// Builds one model for each input. The result is the same for any number of threads.
+pub fn build(inputs: Vec<ModelInput>, context: &Context, warnings: &mut Warnings) -> Result<Vec<Arc<Model>>, Message> {
+    build_within(inputs, context, &mut Budget::default(), warnings)
 }
 
-/// The same, unless the curves would make more triangles than `budget` allows.
+/// Like [`build`], but fails if the curves would make more triangles than `budget` allows.
 pub fn build_within(
-    sources: Vec<Source>,
+    inputs: Vec<ModelInput>,
     context: &Context,
     budget: &mut Budget,
     warnings: &mut Warnings,
 ) -> Result<Vec<Arc<Model>>, Message> {
     let mut curve_triangles = 0;
-    let mut planned = Vec::with_capacity(sources.len());
-    for source in sources {
-        let previous = source.previous.as_ref().map(|model| &model.geometry);
-        let patches = Patches::new(&source.members, previous, context, warnings);
-        patches.count(&source.members, &mut curve_triangles, budget)?;
-        planned.push((source, patches));
+    let mut planned = Vec::with_capacity(inputs.len());
+    for input in inputs {
+        let previous = input.previous.as_ref().map(|model| &model.geometry);
+        let patches = Patches::new(&input.members, previous, context, warnings);
+        patches.count(&input.members, &mut curve_triangles, budget)?;
+        planned.push((input, patches));
     }
-    let make = |(Source { members, options, previous }, patches): (Source, Patches)| {
+    let make = |(ModelInput { members, options, previous }, patches): (ModelInput, Patches)| {
         let (mut warnings, known) = (Warnings::default(), previous.as_ref().map(|model| &model.geometry));
         let geometry = Geometry::new(members, options.pivot, patches, known, context, &mut warnings);
         let chunks = || chunk::chunks(&geometry, &options, previous.as_deref(), context);
-        // After an edit, the drawing that follows could do nothing until it had the tree.
+        // After an edit, the drawing needs the BVH before it can start, so the BVH is built here in parallel.
         let chunks =
             if known.is_some() && options.drawn { rayon::join(chunks, || geometry.tree()).0 } else { chunks() };
         (Arc::new(Model { geometry, options, chunks }), warnings)

@@ -1,4 +1,4 @@
-//! Bézier patches to triangles.
+//! Tessellates Bézier patches.
 
 use glam::{DVec2, DVec3};
 use hammerite_map::{Patch, PatchPoint, limits};
@@ -8,8 +8,8 @@ use crate::flaw::Flaw;
 use crate::sheet::Sheet;
 use crate::weld::{SAME_POINT, Welder};
 
-const MOST_STEPS: usize = 16;
-const MOST_FIXED_STEPS: usize = 64;
+const MAX_STEPS: usize = 16;
+const MAX_FIXED_STEPS: usize = 64;
 /// Weighs a UV's error, in repeats, against a position's, in map units.
 const UNITS_PER_REPEAT: f64 = 64.0;
 
@@ -34,7 +34,7 @@ fn check(patch: &Patch) -> Result<(), String> {
     Ok(())
 }
 
-/// The point `along` the axis `axis`, in the row `row` of the other.
+/// Returns the control point at index `along` on `axis`, and at index `row` on the other axis.
 fn point(patch: &Patch, axis: usize, along: usize, row: usize) -> PatchPoint {
     let [i, j] = if axis == 0 { [along, row] } else { [row, along] };
     patch.points[i * patch.size[1] + j]
@@ -42,7 +42,7 @@ fn point(patch: &Patch, axis: usize, along: usize, row: usize) -> PatchPoint {
 
 fn own_steps(patch: &Patch, axis: usize, block: usize, tolerance: f64) -> usize {
     if let Some(fixed) = patch.subdivisions.map(|steps| steps[axis] as usize).filter(|&steps| steps > 0) {
-        return fixed.min(MOST_FIXED_STEPS);
+        return fixed.min(MAX_FIXED_STEPS);
     }
     let error = |terms: &[(f64, usize, usize)]| {
         let points = terms.iter().map(|&(weight, along, row)| (weight, point(patch, axis, block * 2 + along, row)));
@@ -56,7 +56,7 @@ fn own_steps(patch: &Patch, axis: usize, block: usize, tolerance: f64) -> usize 
         .step_by(2)
         .map(|row| error(&[(1.0, 0, row), (-1.0, 2, row), (-1.0, 0, row + 2), (1.0, 2, row + 2)]));
     // A chord's error falls with the square of the steps.
-    ((bends.chain(twists).fold(0.0, f64::max) / tolerance).sqrt().ceil() as usize).clamp(1, MOST_STEPS)
+    ((bends.chain(twists).fold(0.0, f64::max) / tolerance).sqrt().ceil() as usize).clamp(1, MAX_STEPS)
 }
 
 /// Enough steps to stay within `tolerance` of each curve, in map units. Patches that share an edge
@@ -64,7 +64,7 @@ fn own_steps(patch: &Patch, axis: usize, block: usize, tolerance: f64) -> usize 
 pub fn choose_steps(patches: &[&Patch], tolerance: f64) -> Vec<Steps> {
     let mut welder = Welder::new(SAME_POINT);
     let mut edges: FxHashMap<[usize; 3], usize> = FxHashMap::default();
-    // A forest of the spans that must agree, with the steps held at each root.
+    // A union-find structure of the spans that must have equal steps. Each root holds the number of steps.
     let (mut parents, mut steps): (Vec<usize>, Vec<usize>) = Default::default();
     fn root(parents: &mut [usize], mut span: usize) -> usize {
         while parents[span] != span {
@@ -120,7 +120,7 @@ fn blend(patch: &Patch, block: [usize; 2], along_i: [f64; 3], along_j: [f64; 3])
 }
 
 fn normal(patch: &Patch, block: [usize; 2], s: f64, t: f64) -> DVec3 {
-    // Just inside the block, where an edge that is one point still has a direction.
+    // Sampling just inside the block gives a direction even where an edge has collapsed to a point.
     let [s, t] = [s, t].map(|parameter| parameter.clamp(1e-4, 1.0 - 1e-4));
     let along_i = blend(patch, block, slopes(s), weights(t)).position;
     along_i.cross(blend(patch, block, weights(s), slopes(t)).position).normalize_or_zero()
@@ -135,11 +135,11 @@ pub fn tessellate(patch: &Patch, steps: &Steps) -> Sheet {
         columns,
         ..Sheet::default()
     };
-    // Each sample's place in the grid, its block, and how far across the block it is.
+    // Each sample is its index in the grid, its block, and its fraction across that block.
     let [along_i, along_j] = [0, 1].map(|axis| {
         let mut samples = Vec::new();
         for (block, &count) in steps[axis].iter().enumerate() {
-            let start = samples.last().map_or(0, |&(place, _, _)| place);
+            let start = samples.last().map_or(0, |&(index, _, _)| index);
             samples.extend((0..=count).map(|step| (start + step, block, step as f64 / count as f64)));
         }
         samples

@@ -1,4 +1,4 @@
-//! What a level would cost the physics engine, whose work grows with each pair of shapes that lie in each other.
+//! Estimates what a level costs the physics engine, whose work grows with each pair of overlapping shapes.
 
 use glam::DVec3;
 use hammerite_map::{Budget, Cost, Entity, Message};
@@ -8,9 +8,9 @@ use crate::{Bounds, Collision, Model};
 
 /// Map units. The engine pairs shapes that are this near.
 const MARGIN: f64 = 4.0;
-/// Map units around a mover, in which it may sense what comes near.
+/// How far around a mover its sensor area may extend, in map units.
 const SENSOR_REACH: f64 = 64.0;
-/// How much more a pair costs whose contacts have to be solved.
+/// A pair with a rigid body costs this many times more, because its contacts have to be solved.
 const RIGID_WEIGHT: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,14 +21,14 @@ pub enum Kind {
     Rigid,
 }
 
-/// An entity that physics knows of.
+/// An entity that has a physics body.
 pub struct Body<'a> {
     pub entity: &'a Entity,
     pub kind: Kind,
     pub shape: Shape<'a>,
-    /// How many of it there may be in this place.
+    /// How many copies of it can exist at this position.
     pub copies: usize,
-    /// Whether it goes where other entities lead it, so that all such may meet.
+    /// Whether it follows a path of other entities. Any two such bodies may meet.
     pub roams: bool,
 }
 
@@ -51,7 +51,7 @@ fn grown(bounds: Bounds, by: f64) -> Bounds {
 }
 
 fn triangles(model: &Model) -> usize {
-    (0..model.geometry.all_bounds().count()).map(|source| model.geometry.triangles_of(source)).sum()
+    (0..model.geometry.all_bounds().count()).map(|primitive| model.geometry.triangles_of(primitive)).sum()
 }
 
 impl Body<'_> {
@@ -76,9 +76,10 @@ impl Body<'_> {
         if model.options.collision == Collision::None || model.geometry.bounds.is_empty() {
             return;
         }
-        for block in model.geometry.blocks.iter().filter(|block| block.conduct.collides || block.contents.is_liquid()) {
-            let kind = if block.contents.is_liquid() && self.kind == Kind::Static { Kind::Area } else { self.kind };
-            pieces.push(Piece { index, kind, bounds: block.bounds });
+        for brush in model.geometry.brushes.iter().filter(|brush| brush.settings.collides || brush.contents.is_liquid())
+        {
+            let kind = if brush.contents.is_liquid() && self.kind == Kind::Static { Kind::Area } else { self.kind };
+            pieces.push(Piece { index, kind, bounds: brush.bounds });
         }
         pieces.extend(model.geometry.curves.all.iter().map(|curve| Piece {
             index,
@@ -91,7 +92,8 @@ impl Body<'_> {
     }
 }
 
-/// Counts the bodies and their overlaps. It stops at the first limit that is passed, so a pile takes no longer.
+/// Counts the bodies and their overlaps. It stops at the first exceeded limit, which bounds the time for a pile of
+/// bodies.
 pub fn count(bodies: &[Body], budget: &mut Budget) -> Result<(), Message> {
     let refusal = |body: &Body, text: String| body.entity.message(body.entity.line, text);
     let (mut pieces, mut roaming_shapes) = (Vec::new(), 0);
@@ -109,7 +111,7 @@ pub fn count(bodies: &[Body], budget: &mut Budget) -> Result<(), Message> {
     for (at, piece) in pieces.iter().enumerate() {
         let body = &bodies[piece.index];
         let mut cost = 0;
-        // A pair of which both are in the tree is met twice.
+        // A pair whose shapes are both in the tree is found twice, and must be counted once.
         for other in tree.touching(piece.bounds).filter(|&other| piece.kind == Kind::Static || other < at) {
             let other = &pieces[other];
             if other.index != piece.index || matches!(body.shape, Shape::World(_)) {

@@ -1,8 +1,8 @@
-//! Finds the face at a point. Physics engines cannot be relied on to say.
+//! Finds the face at a point, which the physics engines do not report reliably.
 
 use glam::DVec3;
 
-use crate::block::Finish;
+use crate::brush::FaceMaterial;
 use crate::rules::{Contents, Draw};
 use crate::sheet::area_vector;
 use crate::{Bounds, Geometry, Part};
@@ -10,8 +10,8 @@ use crate::{Bounds, Geometry, Part};
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
     pub part: Part,
-    /// How poorly it fits, in map units; the least wins.
-    pub misfit: f64,
+    /// How poorly the face matches, in map units. The lowest value wins.
+    pub mismatch: f64,
 }
 
 impl Geometry {
@@ -20,38 +20,38 @@ impl Geometry {
         if !self.bounds.grown(reach).contains(point) {
             return None;
         }
-        // With its source: of two that fit alike, the later is the one drawn.
+        // The index breaks ties, because the later of two coincident faces is the one that is drawn.
         let mut best: Option<(Hit, usize)> = None;
         let mut offer =
-            |index: usize, part: Part, distance: f64, agreement: f64, finish: Finish, contents: Contents| {
-                // Of faces in one place, the one that is seen and solid is the one meant.
-                let penalties = u8::from(finish.traits.draw == Draw::Hidden) + u8::from(contents != Contents::Solid);
-                let misfit = distance + reach * (1.0 - agreement + 0.05 * f64::from(penalties));
+            |index: usize, part: Part, distance: f64, agreement: f64, material: FaceMaterial, contents: Contents| {
+                // Among coincident faces, one that is drawn and solid is preferred.
+                let penalties = u8::from(material.traits.draw == Draw::Hidden) + u8::from(contents != Contents::Solid);
+                let mismatch = distance + reach * (1.0 - agreement + 0.05 * f64::from(penalties));
                 if distance <= reach
                     && (agreement > 0.0 || normal == DVec3::ZERO)
-                    && best.is_none_or(|(best, at)| (misfit, at) < (best.misfit, index))
+                    && best.is_none_or(|(best, at)| (mismatch, at) < (best.mismatch, index))
                 {
-                    best = Some((Hit { part, misfit }, index));
+                    best = Some((Hit { part, mismatch }, index));
                 }
             };
         for index in self.tree().touching(Bounds { min: point, max: point }.grown(reach)) {
-            if let Some(block) = self.blocks.get(index) {
+            if let Some(brush) = self.brushes.get(index) {
                 let outside =
-                    block.solid.polygons.iter().map(|polygon| polygon.plane.height(point)).fold(0.0, f64::max);
-                for (polygon, &finish) in block.solid.polygons.iter().zip(&block.finishes) {
-                    let part = Part::Face { member: block.member, brush: block.place, face: polygon.face };
+                    brush.solid.polygons.iter().map(|polygon| polygon.plane.height(point)).fold(0.0, f64::max);
+                for (polygon, &material) in brush.solid.polygons.iter().zip(&brush.materials) {
+                    let part = Part::Face { member: brush.member, brush: brush.index, face: polygon.face };
                     offer(
                         index,
                         part,
                         polygon.plane.height(point).abs().max(outside),
                         polygon.plane.normal.dot(normal),
-                        finish,
-                        block.contents,
+                        material,
+                        brush.contents,
                     );
                 }
                 continue;
             }
-            let curve = &self.curves.all[index - self.blocks.len()];
+            let curve = &self.curves.all[index - self.brushes.len()];
             for corners in curve.sheet.triangle_points() {
                 let facing = area_vector(corners).normalize_or_zero();
                 let beyond = |i: usize| {
@@ -63,8 +63,8 @@ impl Geometry {
                     curve.part,
                     distance,
                     facing.dot(normal).abs(),
-                    curve.finish,
-                    curve.finish.traits.contents,
+                    curve.material,
+                    curve.material.traits.contents,
                 );
             }
         }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use hammerite_map::{Entity, Properties};
 
-/// What the build makes of an entity.
+/// How an entity is built.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Point,
@@ -21,8 +21,8 @@ pub struct ModelOptions {
     pub collision: Collision,
     pub pivot: Pivot,
     pub occludes: bool,
-    /// Every brush is part of one volume, whatever its texture.
-    pub senses: bool,
+    /// Whether all brushes form one trigger volume, whatever their textures.
+    pub is_trigger: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,10 +30,11 @@ pub enum Collision {
     None,
     #[default]
     Convex,
-    /// Convex, with each brush that is not a box in a shell of triangles, for Godot Physics' sake. Not for what moves.
+    /// Convex hulls, with a shell of triangles around each brush that is not a box, as Godot Physics needs. It is not
+    /// for bodies that move.
     ConvexInShell,
     Concave,
-    /// Convex, and curved surfaces too: a moving rigid body can hold nothing else.
+    /// Convex hulls even for curved surfaces, because a rigid body supports no other shapes.
     OnlyConvex,
 }
 
@@ -57,21 +58,21 @@ pub enum Pivot {
 
 impl Default for ModelOptions {
     fn default() -> Self {
-        Self { drawn: true, collision: Collision::Convex, pivot: Pivot::Automatic, occludes: false, senses: false }
+        Self { drawn: true, collision: Collision::Convex, pivot: Pivot::Automatic, occludes: false, is_trigger: false }
     }
 }
 
-/// The keys by which each game's compiler is told about an entity's shadow.
+/// The keys that control an entity's shadow in each game's compiler.
 pub const SHADOW_KEYS: [&str; 5] = ["_shadow", "_castshadows", "_cs", "vrad_brush_cast_shadows", "zhlt_lightflags"];
 
-/// Whether an entity that is no part of the world casts a baked shadow, if its keys say.
+/// Returns whether an entity outside the world model casts a baked shadow, or `None` if its keys do not say.
 pub fn shadow_by_keys(keys: &Properties) -> Option<bool> {
     /// The bit of `zhlt_lightflags` that makes an entity block light.
     const OPAQUE: i64 = 2;
     if let Some(number) = ["_shadow", "_castshadows", "_cs"].iter().find_map(|key| keys.number(key)) {
         return Some(number > 0.0);
     }
-    // Hammer writes these two as 0 on every brush entity, so only a yes counts.
+    // Hammer writes these two keys as 0 on every brush entity, so only a true value counts.
     let is_opaque = keys.number("zhlt_lightflags").is_some_and(|flags| flags as i64 & OPAQUE != 0);
     (is_opaque || keys.flag("vrad_brush_cast_shadows")).then_some(true)
 }
@@ -95,7 +96,7 @@ impl Role {
         } else if !entity.has_geometry() {
             Self::Point
         } else if entity.classname_starts_with("trigger_") {
-            Self::Model(ModelOptions { drawn: false, senses: true, ..ModelOptions::default() })
+            Self::Model(ModelOptions { drawn: false, is_trigger: true, ..ModelOptions::default() })
         } else if entity.is("func_illusionary") {
             Self::Model(ModelOptions { collision: Collision::None, ..ModelOptions::default() })
         } else if entity.is("func_geo") {

@@ -1,4 +1,4 @@
-//! What a texture's name, and a Quake 2 face's flags, say about how it is built.
+//! The rules that choose how a face is built, from its texture's name and its Quake 2 flags.
 
 use glob::{MatchOptions, Pattern};
 use hammerite_map::{FaceFlags, files, texture};
@@ -23,7 +23,7 @@ pub enum Contents {
     Water,
     Slime,
     Lava,
-    /// Nothing, except in an entity that senses.
+    /// The brush is ignored unless it belongs to a trigger entity.
     Trigger,
     /// Marks its entity's pivot.
     Origin,
@@ -54,7 +54,7 @@ const fn traits(draw: Draw, contents: Contents, hides: bool) -> Traits {
     Traits { draw, contents, hides }
 }
 
-/// Each rule's name, its patterns and what it gives. The first that matches wins.
+/// Each rule's name, its patterns and its result. The first rule that matches wins.
 pub const DEFAULT_RULES: [(&str, &[&str], Traits); 16] = {
     use Contents::*;
     use Draw::*;
@@ -139,7 +139,7 @@ pub const DEFAULT_RULES: [(&str, &[&str], Traits); 16] = {
     ]
 };
 
-/// Begins a pattern that holds only for textures that were found in a WAD.
+/// A pattern with this prefix applies only to textures that were found in a WAD.
 const WAD_PREFIX: &str = "wad:";
 
 struct Rule {
@@ -164,7 +164,8 @@ impl Rules {
         rules
     }
 
-    /// A pattern matches as many of a name's last parts as it has itself, or with a leading `/` the whole name.
+    /// Adds a rule. A pattern with N parts is compared with the last N parts of a name. With a leading `/`, it must
+    /// match the whole name.
     pub fn push(&mut self, pattern: &str, traits: Traits) -> Result<(), String> {
         let pattern = files::fold(pattern.trim());
         let (pattern, needs_wad) = pattern.strip_prefix(WAD_PREFIX).map_or((&*pattern, false), |rest| (rest, true));
@@ -220,7 +221,7 @@ mod quake2 {
 }
 
 impl Traits {
-    /// With a Quake 2 face's flags applied, and the face's opacity in percent.
+    /// Applies a Quake 2 face's flags. Also returns the face's opacity in percent.
     pub fn with_flags(self, flags: FaceFlags) -> (Self, u8) {
         use quake2::*;
         let by_contents = [
@@ -255,8 +256,8 @@ impl Traits {
         (result, opacity)
     }
 
-    /// Contents belong to a whole brush. A drawn face speaks for it before an undrawn one,
-    /// and an undrawn wall, which is put on the back of anything, speaks last.
+    /// Returns the contents of a whole brush. A drawn face takes priority over an undrawn one. An undrawn solid face,
+    /// such as caulk, comes last, because mappers put it on the back of any brush.
     pub(crate) fn contents_of(faces: impl Iterator<Item = Traits> + Clone) -> Contents {
         if faces.clone().all(|face| face.contents == Contents::Origin) {
             return Contents::Origin;

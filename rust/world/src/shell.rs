@@ -1,12 +1,12 @@
 //! Shapes that let a box or a cylinder character slide over brushes under Godot Physics.
 //!
-//! That engine has no exact test of a cylinder against a convex hull, and often answers with a wrong normal.
-//! Its tests against boxes and triangles are exact. So a brush that is not a box gets a shell of triangles,
-//! and its hull is drawn in behind the shell, where it still makes the brush solid inside.
+//! That engine has no exact test of a cylinder against a convex hull, and often returns a wrong normal. Its tests
+//! against boxes and triangles are exact. So a brush that is not a box gets a shell of triangles, and its hull is
+//! shrunk to lie behind the shell, where it still makes the brush solid inside.
 //!
-//! The engine also takes any edge for a wall if it lies within a character's safe margin, level with its feet.
-//! On the way up a ramp, that is the lower edge of the next brush. So each slope gets a second polygon, which
-//! reaches its full height a little early and lifts the character over that edge.
+//! The engine also treats any edge as a wall if it lies within a character's safe margin, level with its feet. On the
+//! way up a ramp, that is the lower edge of the next brush. So each slope gets a second polygon, which reaches its full
+//! height a little early and lifts the character over that edge.
 
 use glam::DVec3;
 use hammerite_map::Plane;
@@ -20,7 +20,7 @@ const SLOPE_LEAD: f64 = 0.00125;
 /// The upward part of the normal of a slope of 60 degrees, which is steeper than characters walk up.
 const STEEPEST_SLOPE: f64 = 0.5;
 
-/// `None` if too little would be left.
+/// Returns the solid shrunk to fit behind its shell, or `None` if too little would be left.
 pub(crate) fn inset(solid: &Solid, space: Space) -> Option<Solid> {
     let thickness = solid.volume() / solid.area();
     let depth = (HULL_INSET * space.units_per_meter).min(thickness / 2.0);

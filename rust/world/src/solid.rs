@@ -5,20 +5,20 @@ use smallvec::SmallVec;
 use crate::Bounds;
 use crate::winding::{ON_PLANE, Side, Winding, snapped};
 
-/// Past this, cutting in the order of the file could take cubic time.
+/// With more faces than this, clipping in the file's order could take cubic time.
 const MANY_FACES: usize = 64;
 
 /// The closed shape that a brush's planes cut out.
 #[derive(Clone, Debug)]
 pub struct Solid {
-    /// In the order of the faces. A face that bounds nothing has none.
+    /// The polygons are in the order of the faces. A redundant face has no polygon.
     pub polygons: Vec<Polygon>,
     pub bounds: Bounds,
 }
 
 #[derive(Clone, Debug)]
 pub struct Polygon {
-    /// Its place among the brush's faces.
+    /// The index into the brush's faces.
     pub face: usize,
     pub plane: Plane,
     pub winding: Winding,
@@ -35,7 +35,7 @@ pub enum SolidError {
 impl Solid {
     pub fn new(brush: &Brush) -> Result<Self, SolidError> {
         let planes = distinct_planes(brush);
-        match Self::upright_box(&planes) {
+        match Self::axis_aligned_box(&planes) {
             Some(solid) => Ok(solid),
             None => Self::from_planes(&planes),
         }
@@ -44,15 +44,19 @@ impl Solid {
     /// Each plane comes with the index of its face.
     pub(crate) fn from_planes(planes: &[(usize, Plane)]) -> Result<Self, SolidError> {
         let mut polygons: Vec<Polygon> = Vec::with_capacity(planes.len());
-        let (mut cutters, mut room) =
+        let (mut cutters, mut scratch) =
             (SmallVec::<[_; 8]>::from_slice(planes), [(); 2].map(|()| Winding(SmallVec::with_capacity(12))));
         for &(face, plane) in planes {
             if planes.len() > MANY_FACES {
-                // A face's neighbours cut it to size, or away, before far planes can give it corners by the hundred.
+                // Clipping by the most similar planes first keeps the others from adding hundreds of temporary corners.
                 let turn = |cutter: &Plane| cutter.normal.distance_squared(plane.normal);
                 cutters.sort_by(|a, b| turn(&a.1).total_cmp(&turn(&b.1)));
             }
-            polygons.extend(cut_out(face, plane, &cutters, &mut room).map(|winding| Polygon { face, plane, winding }));
+            polygons.extend(face_winding(face, plane, &cutters, &mut scratch).map(|winding| Polygon {
+                face,
+                plane,
+                winding,
+            }));
         }
         let corners = || polygons.iter().flat_map(|polygon| &polygon.winding.0).copied();
         // Written so that a NaN fails it too.
@@ -67,8 +71,8 @@ impl Solid {
         Ok(solid)
     }
 
-    /// Most brushes are such boxes, whose corners take no cutting to find.
-    fn upright_box(planes: &[(usize, Plane)]) -> Option<Self> {
+    /// A fast path for axis-aligned boxes, which most brushes are.
+    fn axis_aligned_box(planes: &[(usize, Plane)]) -> Option<Self> {
         let axis_of = |plane: Plane| DVec3::AXES.iter().position(|&axis| axis == plane.normal.abs());
         let mut ends = [DVec3::NAN; 2];
         for &(_, plane) in <&[_; 6]>::try_from(planes).ok()? {
@@ -106,7 +110,7 @@ impl Solid {
     }
 }
 
-/// Each with its face's place. Of faces on one plane, the first stands for all.
+/// Returns each plane with the index of its face. Of several coplanar faces, only the first is kept.
 fn distinct_planes(brush: &Brush) -> SmallVec<[(usize, Plane); 8]> {
     const SAME_NORMAL: f64 = 1e-6;
     let mut planes = SmallVec::new();
@@ -122,9 +126,10 @@ fn distinct_planes(brush: &Brush) -> SmallVec<[(usize, Plane); 8]> {
     planes
 }
 
-/// Faces that are all but parallel lie on each other, within the tolerance, over a wide band, and would
-/// each end it elsewhere and leave a hole. So both are cut by one plane that stands upright on their crease.
-fn squared_up(cutter: Plane, plane: Plane) -> Plane {
+/// Returns the plane to clip with. Two nearly parallel faces are within the tolerance of each other over a wide band,
+/// so each would end at a different line and leave a hole. Both are therefore clipped by one plane that is
+/// perpendicular to them at their crease.
+fn stable_clip_plane(cutter: Plane, plane: Plane) -> Plane {
     let turn = cutter.normal - plane.normal;
     if !(1e-24..1e-3).contains(&turn.length_squared()) {
         return cutter;
@@ -132,12 +137,12 @@ fn squared_up(cutter: Plane, plane: Plane) -> Plane {
     Plane { normal: turn / turn.length(), distance: (cutter.distance - plane.distance) / turn.length() }
 }
 
-fn cut_out(face: usize, plane: Plane, planes: &[(usize, Plane)], room: &mut [Winding; 2]) -> Option<Winding> {
-    let [mut winding, mut spare] = room.each_mut();
+fn face_winding(face: usize, plane: Plane, planes: &[(usize, Plane)], scratch: &mut [Winding; 2]) -> Option<Winding> {
+    let [mut winding, mut spare] = scratch.each_mut();
     winding.0.clear();
     winding.0.extend_from_slice(&Winding::whole(plane).0);
     for &(_, cutter) in planes.iter().filter(|&&(other, _)| other != face) {
-        let cutter = squared_up(cutter, plane);
+        let cutter = stable_clip_plane(cutter, plane);
         match winding.side(cutter, ON_PLANE) {
             Side::Across => {
                 winding.clip_into(cutter, spare);
@@ -147,6 +152,6 @@ fn cut_out(face: usize, plane: Plane, planes: &[(usize, Plane)], room: &mut [Win
             Side::On | Side::Back => {}
         }
     }
-    winding.tidy();
+    winding.snap_and_dedup();
     (winding.0.len() >= 3).then(|| winding.clone())
 }

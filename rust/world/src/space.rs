@@ -49,7 +49,7 @@ impl Space {
     }
 }
 
-/// A box in map space. The default holds nothing.
+/// An axis-aligned box in map space. The default box is empty.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     pub min: DVec3,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::rules::{Draw, Rules, Traits};
 
-/// A place in [`Textures::infos`].
+/// An index into [`Textures::infos`].
 pub type TextureId = usize;
 
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub struct TextureInfo {
     pub traits: Traits,
     /// Texels.
     pub size: DVec2,
-    /// From a `.wal`, for faces that have none of their own.
+    /// The default flags from a `.wal`, for faces that have none of their own.
     pub flags: Option<FaceFlags>,
     /// Whether its material may show what is behind it.
     pub see_through: bool,
@@ -26,7 +26,7 @@ pub struct TextureInfo {
     pub first_drawn: Option<(Arc<str>, u32)>,
 }
 
-/// The textures of a build. The caller finds their images, and fills in what those tell.
+/// The textures of a build. The caller finds their images, and fills in the fields that depend on them.
 #[derive(Clone, Debug)]
 pub struct Textures {
     ids: FxHashMap<TextureName, TextureId>,
@@ -34,7 +34,7 @@ pub struct Textures {
 }
 
 impl Default for Textures {
-    /// Holds one entry, which stands for any name that was not collected.
+    /// The first entry is the fallback for any name that was not collected.
     fn default() -> Self {
         Self { ids: FxHashMap::default(), infos: vec![TextureInfo::new("".into(), Traits::default())] }
     }
@@ -55,18 +55,19 @@ impl TextureInfo {
 }
 
 impl Textures {
-    /// Adds the textures of `entity`, which may not be `drawn` at all.
+    /// Adds the textures of `entity`. `drawn` tells whether the entity is drawn at all.
     pub fn collect(&mut self, entity: &Entity, drawn: bool, rules: &Rules) {
         self.collect_new(entity, None, drawn, rules);
     }
 
-    /// The same, less the brushes that stand where they did in `known`, which has been collected in the same way.
+    /// Like [`Self::collect`], but skips the brushes that are unchanged since `known`, which must have been collected
+    /// in the same way.
     pub fn collect_new(&mut self, entity: &Entity, known: Option<&Entity>, drawn: bool, rules: &Rules) {
         if known.is_some_and(|known| std::ptr::eq(known, entity)) {
             return;
         }
-        let is_new = |&(place, brush): &(usize, &Arc<_>)| {
-            known.and_then(|it| it.brushes.get(place)).is_none_or(|it| !Arc::ptr_eq(it, brush))
+        let is_new = |&(index, brush): &(usize, &Arc<_>)| {
+            known.and_then(|it| it.brushes.get(index)).is_none_or(|it| !Arc::ptr_eq(it, brush))
         };
         let faces = entity.brushes.iter().enumerate().filter(is_new).flat_map(|(_, brush)| &brush.faces);
         let of_patches = entity.patches.iter().map(|patch| (&patch.texture, patch.line));

@@ -1,116 +1,88 @@
-//! Finds the boxes that touch another. One is made for every edit, so it must be quick to build.
+//! Finds the bounding boxes that touch a given box, with obvhs.
 
-use glam::{DVec3, Vec4};
-use smallvec::SmallVec;
+use hammerite_map::steps;
+use obvhs::aabb::Aabb;
+use obvhs::bvh2::Bvh2;
+use obvhs::ploc::morton::morton_encode_u64_unorm;
+use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 
 use crate::Bounds;
 
-/// Marks a child that is a box, not a node.
-const LEAF: u32 = 1 << 31;
+/// obvhs takes quadratic time to build a BVH of boxes that coincide, as a hostile map's may. Limiting the size of
+/// each BVH keeps the total linear.
+const MAX_BOXES_PER_BVH: usize = 2048;
 
-/// The bounds of four children along each axis, to be tested at once. Rounding to `f32` keeps
-/// the order of numbers, so it can part no boxes that touch.
-struct Node {
-    min: [Vec4; 3],
-    max: [Vec4; 3],
-    children: [u32; 4],
-}
-
+/// Boxes, each with an index that the caller chooses. Every edit makes a new tree, so it uses the fastest builder.
 #[derive(Default)]
 pub(crate) struct BoundsTree {
     boxes: Vec<(usize, Bounds)>,
-    /// The root last.
-    nodes: Vec<Node>,
+    /// The `first_index` of a leaf is an index into `boxes`.
+    bvhs: Vec<Bvh2>,
 }
 
-/// Puts two zeros before each of 21 bits.
-fn spread(bits: u32) -> u64 {
-    const STEPS: [(u32, u64); 5] = [
-        (32, 0x001f_0000_0000_ffff),
-        (16, 0x001f_0000_ff00_00ff),
-        (8, 0x100f_00f0_0f00_f00f),
-        (4, 0x10c3_0c30_c30c_30c3),
-        (2, 0x1249_2492_4924_9249),
-    ];
-    STEPS.iter().fold(u64::from(bits), |bits, &(shift, mask)| (bits | bits << shift) & mask)
-}
-
-/// A place on a curve through space that keeps near points together, in steps of two map units.
-fn morton_code(point: DVec3) -> u64 {
-    let [x, y, z] = (point / 2.0 + f64::from((1 << 21) / 3)).as_uvec3().to_array().map(spread);
-    x << 2 | y << 1 | z
-}
-
-/// At the highest bit in which the sorted codes differ.
-fn halve(codes: &[(u64, u32)]) -> [&[(u64, u32)]; 2] {
-    let bit = (codes[0].0 ^ codes[codes.len() - 1].0).checked_ilog2();
-    let middle = bit.map_or(codes.len() / 2, |bit| codes.partition_point(|&(code, _)| code >> bit & 1 == 0));
-    codes.split_at(middle).into()
+/// Rounding to `f32` keeps the order of numbers, so boxes that touch still touch.
+fn to_aabb(bounds: Bounds) -> Aabb {
+    Aabb::new(bounds.min.as_vec3a(), bounds.max.as_vec3a())
 }
 
 impl BoundsTree {
     pub fn new(boxes: impl Iterator<Item = (usize, Bounds)>) -> Self {
-        let boxes: Vec<_> = boxes.collect();
-        let mut codes: Vec<(u64, u32)> =
-            boxes.iter().map(|(_, bounds)| morton_code(bounds.centre())).zip(0..).collect();
-        codes.sort_unstable_by_key(|&(code, _)| code);
-        let mut tree = Self { nodes: Vec::with_capacity(boxes.len() / 2), boxes };
-        if !codes.is_empty() {
-            tree.add_node(&codes);
+        // obvhs panics on a box whose area is not finite.
+        let has_area = |bounds: Bounds| !bounds.is_empty() && to_aabb(bounds).half_area().is_finite();
+        let mut boxes: Vec<_> = boxes.filter(|&(_, bounds)| has_area(bounds)).collect();
+        if boxes.len() > MAX_BOXES_PER_BVH {
+            // Nearby boxes then share a BVH, so a query skips most of the others at the root.
+            let all: Bounds = boxes.iter().map(|(_, bounds)| bounds.centre()).collect();
+            let size = (all.max - all.min).max_element() + 1.0;
+            boxes.sort_by_cached_key(|(_, bounds)| morton_encode_u64_unorm((bounds.centre() - all.min) / size));
         }
-        tree
+        let mut builder = PlocBuilder::new();
+        let build = |(batch, first): (&[(usize, Bounds)], u32)| {
+            let aabbs: Vec<Aabb> = batch.iter().map(|&(_, bounds)| to_aabb(bounds)).collect();
+            let indices = (first..).take(batch.len()).collect();
+            let bvh = builder.build(PlocSearchDistance::Minimum, &aabbs, indices, SortPrecision::U64, 0);
+            // The builder makes at most one pass over the boxes for each level.
+            steps::add(batch.len() * bvh.max_depth);
+            bvh
+        };
+        let bvhs = boxes.chunks(MAX_BOXES_PER_BVH).zip((0..).step_by(MAX_BOXES_PER_BVH)).map(build).collect();
+        Self { boxes, bvhs }
     }
 
-    fn add_node(&mut self, codes: &[(u64, u32)]) -> (u32, Bounds) {
-        let mut parts = [codes, &[], &[], &[]];
-        for next in 1..codes.len().min(4) {
-            let largest = (0..next).max_by_key(|&at| parts[at].len()).unwrap_or_default();
-            [parts[largest], parts[next]] = halve(parts[largest]);
-        }
-        // A child that is missing has bounds that compare with nothing.
-        let (mut node, mut all) =
-            (Node { min: [Vec4::NAN; 3], max: [Vec4::NAN; 3], children: [0; 4] }, Bounds::default());
-        for (at, part) in parts.into_iter().enumerate() {
-            let (child, bounds) = match *part {
-                [] => continue,
-                [(_, place)] => (LEAF | place, self.boxes[place as usize].1),
-                _ => self.add_node(part),
-            };
-            for axis in 0..3 {
-                (node.min[axis][at], node.max[axis][at]) = (bounds.min[axis] as f32, bounds.max[axis] as f32);
-            }
-            (node.children[at], all) = (child, all.union(bounds));
-        }
-        self.nodes.push(node);
-        (self.nodes.len() as u32 - 1, all)
-    }
-
-    /// Each with its own bounds, in no fixed order.
-    pub fn boxes_touching(&self, bounds: Bounds) -> impl Iterator<Item = &(usize, Bounds)> {
-        let [min, max] = [bounds.min, bounds.max].map(|corner| corner.as_vec3().to_array().map(Vec4::splat));
-        let mut waiting: SmallVec<[u32; 64]> = SmallVec::new();
-        waiting.extend((self.nodes.len() as u32).checked_sub(1));
-        std::iter::from_fn(move || {
-            loop {
-                let next = waiting.pop()?;
-                if next & LEAF != 0 {
-                    match &self.boxes[(next ^ LEAF) as usize] {
-                        found if found.1.touches(bounds) => return Some(found),
-                        _ => continue,
-                    }
+    /// Calls `visit` with each box that touches `bounds`, in no fixed order, and returns its first `Some`.
+    pub fn find_map<'a, T>(
+        &'a self,
+        bounds: Bounds,
+        mut visit: impl FnMut(&'a (usize, Bounds)) -> Option<T>,
+    ) -> Option<T> {
+        let (aabb, mut found) = (to_aabb(bounds), None);
+        for bvh in self.bvhs.iter().filter(|bvh| bvh.nodes[0].aabb().intersect_aabb(&aabb)) {
+            bvh.aabb_traverse(aabb, |bvh, leaf| {
+                steps::add(1);
+                let entry = &self.boxes[bvh.nodes[leaf as usize].first_index as usize];
+                if entry.1.touches(bounds) {
+                    found = visit(entry);
                 }
-                let node = &self.nodes[next as usize];
-                let along = |axis: usize| node.min[axis].cmple(max[axis]) & min[axis].cmple(node.max[axis]);
-                let mut touched = (along(0) & along(1) & along(2)).bitmask();
-                while touched != 0 {
-                    waiting.push(node.children[touched.trailing_zeros() as usize]);
-                    touched &= touched - 1;
-                }
+                found.is_none()
+            });
+            if found.is_some() {
+                break;
             }
-        })
+        }
+        found
     }
 
-    pub fn touching(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
-        self.boxes_touching(bounds).map(|&(index, _)| index)
+    pub fn touches_any(&self, bounds: Bounds) -> bool {
+        self.find_map(bounds, Some).is_some()
+    }
+
+    /// The indices of all the boxes that touch `bounds`, in no fixed order.
+    pub fn touching(&self, bounds: Bounds) -> impl Iterator<Item = usize> + use<> {
+        let mut indices = Vec::new();
+        self.find_map(bounds, |&(index, _)| {
+            indices.push(index);
+            None::<()>
+        });
+        indices.into_iter()
     }
 }

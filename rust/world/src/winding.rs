@@ -1,22 +1,22 @@
 use glam::DVec3;
-use hammerite_map::{Plane, limits};
+use hammerite_map::{Plane, limits, steps};
 use smallvec::SmallVec;
 
 use crate::Bounds;
 
 /// Map units. A point this near a plane is on it.
 pub(crate) const ON_PLANE: f64 = 1e-4;
-/// Map units. A shorter edge is rounding, not shape.
+/// An edge shorter than this many map units is rounding error.
 const SHORTEST_EDGE: f64 = 1e-3;
-/// Adding this leaves no bits for a fraction. `round` and `floor` are library calls on plain x86-64.
-pub(crate) const ROUNDS: f64 = (3u64 << 51) as f64;
+/// Adding this rounds a number to an integer. `round` and `floor` would be library calls on baseline x86-64.
+pub(crate) const ROUNDING_BIAS: f64 = (3u64 << 51) as f64;
 
 /// A convex polygon, clockwise seen from the front.
 #[derive(Debug, Default, PartialEq)]
 pub struct Winding(pub SmallVec<[DVec3; 4]>);
 
 impl Clone for Winding {
-    /// The derived one would push the corners one by one.
+    /// The derived `clone` would push the corners one by one, which is slower.
     fn clone(&self) -> Self {
         Self(SmallVec::from_slice(&self.0))
     }
@@ -37,14 +37,14 @@ fn crosses(from: f64, to: f64, tolerance: f64) -> bool {
 }
 
 /// Every coordinate on a grid of eighths comes out exact.
-pub(crate) fn snapped(point: DVec3) -> DVec3 {
+pub fn snapped(point: DVec3) -> DVec3 {
     const GRID: f64 = 8.0;
-    let snapped = (point * GRID + ROUNDS - ROUNDS) / GRID;
+    let snapped = (point * GRID + ROUNDING_BIAS - ROUNDING_BIAS) / GRID;
     DVec3::select((snapped - point).abs().cmplt(DVec3::splat(ON_PLANE / 10.0)), snapped, point)
 }
 
 impl Winding {
-    /// A square that reaches past any map.
+    /// Returns a square on `plane` that is larger than any map.
     pub(crate) fn whole(plane: Plane) -> Self {
         let (right, up) = plane.axes();
         let (right, up) = (right * limits::COORDINATE * 4.0, up * limits::COORDINATE * 4.0);
@@ -54,6 +54,7 @@ impl Winding {
 
     #[inline]
     pub(crate) fn side(&self, plane: Plane, tolerance: f64) -> Side {
+        steps::add(self.0.len());
         let (mut front, mut back) = (false, false);
         for &point in &self.0 {
             let height = plane.height(point);
@@ -75,7 +76,7 @@ impl Winding {
         kept
     }
 
-    /// As [`Self::clipped`], in room that is already there.
+    /// Like [`Self::clipped`], but reuses an existing allocation.
     pub(crate) fn clip_into(&self, plane: Plane, Self(kept): &mut Self) {
         kept.clear();
         let Some(&(mut from)) = self.0.last() else { return };
@@ -126,13 +127,13 @@ impl Winding {
         self.0.iter().copied().collect()
     }
 
-    /// Twice as long as its area.
+    /// Returns a normal whose length is twice the area.
     fn area_vector(&self) -> DVec3 {
         self.triangles().map(|[a, b, c]| (b - a).cross(c - a)).sum()
     }
 
-    /// Snaps what is a whole number but for rounding, and drops edges of no length.
-    pub(crate) fn tidy(&mut self) {
+    /// Snaps coordinates that are almost on the grid, and removes edges of zero length.
+    pub(crate) fn snap_and_dedup(&mut self) {
         self.0.iter_mut().for_each(|point| *point = snapped(*point));
         let is_same = |a: DVec3, b: DVec3| a.distance_squared(b) < SHORTEST_EDGE * SHORTEST_EDGE;
         self.0.dedup_by(|a, b| is_same(*a, *b));

@@ -10,9 +10,9 @@ use crate::godot::{Godot, has_display, log};
 use crate::package::{Addon, Profile};
 use crate::{files, process, project, repo};
 
-/// For a run that nobody is playing.
-const UNATTENDED_LIMIT: Duration = Duration::from_secs(10 * 60);
-const PLAYING_LIMIT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+/// The time limit for a run that nobody is playing.
+const UNATTENDED_TIMEOUT: Duration = Duration::from_secs(10 * 60);
+const PLAYING_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -63,7 +63,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     command.arg("--").args(arguments);
     let mut faults = 0;
-    let ending = process::watch(command, if playing { PLAYING_LIMIT } else { UNATTENDED_LIMIT }, |line| {
+    let ending = process::watch(command, if playing { PLAYING_TIMEOUT } else { UNATTENDED_TIMEOUT }, |line| {
         println!("{line}");
         faults += usize::from(log::fault(line).is_some());
     })?;
@@ -73,7 +73,7 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// As `godot-project/options.gd` reads them.
+/// Returns the arguments that `godot-project/options.gd` reads.
 fn game_arguments(options: &Options) -> Result<Vec<String>> {
     let mut arguments = Vec::new();
     if let Some(map) = &options.map {
@@ -88,7 +88,7 @@ fn game_arguments(options: &Options) -> Result<Vec<String>> {
     if let Some(file) = &options.screenshot {
         arguments.push(format!("--screenshot={}", files::with_slashes(&path::absolute(file)?)));
     }
-    // Not `--position`, which Godot takes for the window's.
+    // Godot would take `--position` as the window's position.
     arguments.extend(options.position.iter().map(|position| format!("--eye={position}")));
     arguments.extend(options.angles.iter().map(|angles| format!("--angles={angles}")));
     Ok(arguments)

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-/// The files under `folder`, relative to it and sorted, less hidden ones and the top-level names in `except`.
+/// Returns the files under `folder`, relative to it and sorted, without hidden files or the top-level names in
+/// `except`.
 pub fn list(folder: &Path, except: &[&str]) -> Result<Vec<PathBuf>> {
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
@@ -55,7 +56,7 @@ pub fn remove_folder(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// As zips and Godot spell a path, on every platform.
+/// Returns the path with forward slashes, which zips and Godot use on every platform.
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -5,6 +5,8 @@ mod check_scripts;
 mod demo;
 mod files;
 mod godot;
+#[cfg(test)]
+mod module_order;
 mod package;
 mod process;
 mod project;

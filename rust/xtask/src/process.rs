@@ -32,7 +32,7 @@ impl fmt::Display for Ending {
     }
 }
 
-/// The standard output of a program that has to succeed. Its error stream is ours.
+/// Runs a program that must succeed, and returns its standard output. Its error stream goes to ours.
 pub fn output(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
     let output = command.stderr(Stdio::inherit()).output().with_context(|| format!("cannot run {program}"))?;
@@ -40,7 +40,7 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// Hands over each line of both streams in the order written, and kills the program at the limit.
+/// Calls `on_line` for each line of both streams, in the order written. The program is killed at the time limit.
 pub fn watch(mut command: Command, limit: Duration, mut on_line: impl FnMut(&str)) -> Result<Ending> {
     let (reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
@@ -67,7 +67,7 @@ pub fn watch(mut command: Command, limit: Duration, mut on_line: impl FnMut(&str
     Ok(Ending::TimedOut(limit))
 }
 
-/// As [`watch`], keeping the lines.
+/// Like [`watch`], but returns the lines.
 pub fn collect(command: Command, limit: Duration) -> Result<(Ending, Vec<String>)> {
     let mut lines = Vec::new();
     let ending = watch(command, limit, |line| lines.push(line.to_owned()))?;

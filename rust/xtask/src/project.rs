@@ -31,7 +31,7 @@ impl Scratch {
         self.beside("project")
     }
 
-    /// A place outside the project that is removed with it.
+    /// Returns a path outside the project that is removed with it.
     pub fn beside(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -52,7 +52,7 @@ impl Scratch {
         files::write(&path, &format!("{}\n{settings}\n", fs::read_to_string(&path)?))
     }
 
-    /// Has Godot run a physics step a frame with no waiting, and away from the user's own Godot folders.
+    /// Makes Godot run one physics step per frame without waiting, and keeps it out of the user's own Godot folders.
     pub fn confine(&self, command: &mut Command) {
         for variable in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA"] {
             command.env(variable, self.beside("home"));
@@ -63,7 +63,7 @@ impl Scratch {
         command.env("GODOT_SILENCE_ROOT_WARNING", "1").args(["--no-header", "--fixed-fps", "60"]);
     }
 
-    /// Runs headless.
+    /// Returns a command that runs `program` headless.
     pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         self.confine(command.arg("--headless"));
@@ -76,7 +76,7 @@ impl Scratch {
         command
     }
 
-    /// Runs a script that is no part of the project.
+    /// Returns a command that runs a script from outside the project.
     pub fn script(&self, godot: &Godot, source: &str) -> Result<Command> {
         let path = self.beside("script.gd");
         files::write(&path, source)?;
@@ -101,7 +101,7 @@ pub fn import(mut editor: Command, project: &Path) -> Result<()> {
     run_cleanly(editor).context("cannot import the project")
 }
 
-/// Runs a job of the editor's, showing its log only if something went wrong.
+/// Runs the editor, and shows its log only if something went wrong.
 pub fn run_cleanly(editor: Command) -> Result<()> {
     let (ending, lines) = process::collect(editor, EDITOR_LIMIT)?;
     ensure!(ending.is_success(), "Godot {ending}:\n{}", lines.join("\n"));

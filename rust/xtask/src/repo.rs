@@ -18,7 +18,7 @@ pub fn root() -> PathBuf {
     folder
 }
 
-/// Keeps the caller's folder, which a relative `CARGO_TARGET_DIR` counts from.
+/// The command keeps the caller's working folder, because a relative `CARGO_TARGET_DIR` starts there.
 pub fn cargo(subcommand: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.arg(subcommand).arg("--manifest-path").arg(root().join("Cargo.toml"));
@@ -31,13 +31,14 @@ pub fn target_dir() -> Result<PathBuf> {
     Ok(metadata["target_directory"].as_str().context("cargo names no target directory")?.into())
 }
 
-/// Such as `x86_64-unknown-linux-gnu`.
+/// Returns the host's target triple, such as `x86_64-unknown-linux-gnu`.
 pub fn host_target() -> Result<String> {
     let version = process::output(Command::new(env::var_os("CARGO").unwrap_or("cargo".into())).arg("-vV"))?;
     Ok(version.lines().find_map(|line| line.strip_prefix("host: ")).context("cargo names no host")?.to_owned())
 }
 
-/// The corpus that the environment names. A wrong one is an error, or its tests would skip unnoticed.
+/// Returns the corpus that the environment names. A wrong path is an error, so that its tests are not skipped
+/// unnoticed.
 pub fn corpus() -> Result<Option<PathBuf>> {
     let named = env::var_os(CORPUS_VARIABLE).filter(|folder| !folder.is_empty());
     named.map(|folder| corpus_at(folder.as_ref()).context(CORPUS_VARIABLE)).transpose()
@@ -50,7 +51,7 @@ pub fn corpus_at(folder: &Path) -> Result<PathBuf> {
     existing(folder)
 }
 
-/// An absolute path, since Godot and Cargo's tests each run in a folder of their own.
+/// Returns the absolute path of an existing file, because Godot and Cargo's tests each run in a folder of their own.
 pub fn existing(path: &Path) -> Result<PathBuf> {
     let resolved = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
     // On Windows a canonical path has a prefix that Godot does not read.

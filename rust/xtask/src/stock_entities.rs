@@ -1,4 +1,5 @@
-//! `cargo xtask stock-entities`: the manual's reference, from the scripts. An in-engine test fails while it is stale.
+//! `cargo xtask stock-entities` writes the manual's reference from the scripts. An in-engine test fails while that page
+//! is stale.
 
 use anyhow::Result;
 
@@ -18,7 +19,7 @@ pub fn run() -> Result<()> {
     }
     scratch.import(&godot)?;
     project::run_cleanly(scratch.script(&godot, include_str!("../scripts/stock_entities.gd"))?)?;
-    // Only now, as a script error would have left half a page.
+    // The page is copied back only after a clean run, because a script error would leave half a page.
     files::copy(&scratch.project().join(PAGE), &root.join(PAGE))?;
     println!("Wrote {PAGE}");
     Ok(())

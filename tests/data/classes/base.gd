@@ -1,3 +1,4 @@
 class_name DataTestBase
 extends Resource
-## Never allowed itself. Godot leaks a script that has a collection of its own type.
+## This class is never allowed itself. It exists because Godot leaks a script that has a collection
+## of its own type.

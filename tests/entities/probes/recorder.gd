@@ -1,5 +1,5 @@
 extends HammeritePointEntityNode3D
-## Overrides every hook with its documented signature, and tells the running test of each call.
+## Overrides every hook with its documented signature, and reports each call to the running test.
 
 @export var speed := 2.0
 @export var title := "none"

@@ -1,57 +1,58 @@
 extends Control
-## New, open, save, export and bake, with the questions that keep work from being lost.
+## Handles New, Open, Save, Export and Bake, and asks before any of them would lose work.
 
-## A dialog has closed. It is a path, the name of a button, or "" for Cancel.
+## Emitted when a dialog closes, with a path, the text of a button, or "" for Cancel.
 signal answered(answer: String)
-## With "", or with why there is no new light.
+## Emitted with "" if the bake succeeded, and otherwise with the reason.
 signal bake_ended(error: String)
 
-const Desk := preload("../desk.gd")
+const EditorState := preload("../editor_state.gd")
 
-var _desk: Desk
+var _state: EditorState
 var _editor: HammeriteEditor
-var _has_offered := false
-## Whether the window's close button is ours to answer, as the game left that to Godot.
-var _guards_quit := false
+var _has_offered_autosave := false
+## Whether this panel handles the window's close button. It does so only if the game had left that
+## to Godot.
+var _intercepts_quit := false
 var _buttons: Array[Button] = []
 
 @onready var _question: AcceptDialog = %Question
-@onready var _chooser: FileDialog = %Chooser
+@onready var _file_dialog: FileDialog = %Chooser
 @onready var _baking: Control = %Baking
 @onready var _bar: ProgressBar = %Bar
 
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_EXIT_TREE:
-		# Whatever waits for a dialog would otherwise be leaked.
+		# Resume any coroutine that awaits a dialog, which would otherwise leak.
 		answered.emit("")
-		if _guards_quit:
-			_guards_quit = false
+		if _intercepts_quit:
+			_intercepts_quit = false
 			get_tree().auto_accept_quit = true
-	elif what == NOTIFICATION_WM_CLOSE_REQUEST and _desk:
+	elif what == NOTIFICATION_WM_CLOSE_REQUEST and _state:
 		_editor.write_autosave()
-		_guard_quit()
-		if _guards_quit:
+		_update_quit_intercept()
+		if _intercepts_quit:
 			_ask_to_quit.call_deferred()
 
 
-func attach(desk: Desk) -> void:
-	_desk = desk
-	_editor = desk.editor
+func attach(state: EditorState) -> void:
+	_state = state
+	_editor = state.editor
 	_question.confirmed.connect(func() -> void: answered.emit(_question.ok_button_text))
 	_question.custom_action.connect(answered.emit)
-	_chooser.file_selected.connect(answered.emit)
-	for dialog: AcceptDialog in [_question, _chooser]:
+	_file_dialog.file_selected.connect(answered.emit)
+	for dialog: AcceptDialog in [_question, _file_dialog]:
 		dialog.canceled.connect(answered.emit.bind(""))
 	(%CancelBake as Button).pressed.connect(_cancel_bake)
 	_editor.opened.connect(_offer_autosave, CONNECT_DEFERRED)
 	_editor.closed.connect(_on_closed)
-	_editor.autosave_failed.connect(desk.tell.bind(true))
+	_editor.autosave_failed.connect(state.post_message.bind(true))
 	for change: Signal in [_editor.edited, _editor.opened]:
-		change.connect(_guard_quit)
+		change.connect(_update_quit_intercept)
 
 
-## Whether it had a use for the action. It takes them all during a bake.
+## Returns whether the action was handled. During a bake, every action is consumed.
 func perform(action: StringName) -> bool:
 	if _baking.visible:
 		if action == &"cancel":
@@ -70,7 +71,7 @@ func perform(action: StringName) -> bool:
 	return action in jobs
 
 
-## The first of [param choices] is the default. It answers with the one that was chosen, or "".
+## Returns the choice that was made, or "". The first of [param choices] is the default.
 func _ask(title: String, text: String, choices: Array[String]) -> String:
 	for button in _buttons:
 		_question.remove_button(button)
@@ -87,28 +88,28 @@ func _ask(title: String, text: String, choices: Array[String]) -> String:
 	return answer
 
 
-## A path, or "".
-func _choose(title: String, mode: FileDialog.FileMode, filter: String, file := "") -> String:
+## Returns the chosen path, or "".
+func _choose_file(title: String, mode: FileDialog.FileMode, filter: String, file := "") -> String:
 	DirAccess.make_dir_recursive_absolute(_editor.maps_dir)
-	_chooser.file_mode = mode
-	_chooser.title = title
-	_chooser.filters = [filter]
-	if not _chooser.has_meta(&"is_placed"):
-		_chooser.set_meta(&"is_placed", true)
-		_chooser.current_dir = ProjectSettings.globalize_path(_editor.maps_dir)
-	var own := _editor.get_map_path()
-	if mode == FileDialog.FILE_MODE_SAVE_FILE and own and not own.begins_with("res://"):
-		_chooser.current_dir = ProjectSettings.globalize_path(own.get_base_dir())
-	_chooser.popup_centered_ratio(0.7)
-	_chooser.current_file = file
+	_file_dialog.file_mode = mode
+	_file_dialog.title = title
+	_file_dialog.filters = [filter]
+	if not _file_dialog.has_meta(&"has_start_dir"):
+		_file_dialog.set_meta(&"has_start_dir", true)
+		_file_dialog.current_dir = ProjectSettings.globalize_path(_editor.maps_dir)
+	var map_path := _editor.get_map_path()
+	if mode == FileDialog.FILE_MODE_SAVE_FILE and map_path and not map_path.begins_with("res://"):
+		_file_dialog.current_dir = ProjectSettings.globalize_path(map_path.get_base_dir())
+	_file_dialog.popup_centered_ratio(0.7)
+	_file_dialog.current_file = file
 	var path: String = await answered
-	_chooser.hide()
-	# Under res:// a map is the game's own. An exported game has no such folder on disk.
+	_file_dialog.hide()
+	# A res:// path marks a map as the game's own. An exported game has no such folder on disk.
 	return ProjectSettings.localize_path(path) if path and OS.has_feature("editor") else path
 
 
-## Whether the map may be dropped.
-func _settle() -> bool:
+## Offers to save any unsaved work, and returns whether the map may now be replaced.
+func _confirm_discard() -> bool:
 	if not _editor.is_modified():
 		return true
 	var choices: Array[String] = ["Save", "Don't save", "Cancel"]
@@ -116,35 +117,35 @@ func _settle() -> bool:
 	return answer == choices[1] or (answer == choices[0] and await _save(false))
 
 
-## The old map's autosave goes only once [param replace] has worked.
+## Removes the old map's autosave only after [param replace] has succeeded.
 func _replace_map(replace: Callable) -> bool:
-	var former := _editor.write_autosave()
+	var old_autosave := _editor.write_autosave()
 	if not replace.call():
 		await _ask("The map cannot be opened", _editor.error, ["OK"])
 		return false
-	_editor.remove_autosave(former)
+	_editor.remove_autosave(old_autosave)
 	return true
 
 
 func _new() -> void:
-	if await _settle():
+	if await _confirm_discard():
 		_replace_map(_editor.new_map)
 
 
 func _open() -> void:
-	if not await _settle():
+	if not await _confirm_discard():
 		return
-	var path := await _choose(
+	var path := await _choose_file(
 		"Open a map", FileDialog.FILE_MODE_OPEN_FILE, "*.hmap, *.map, *.vmf ; Maps"
 	)
 	if path:
 		_replace_map(_editor.open_map.bind(path))
 
 
-func _save(asks: bool) -> bool:
+func _save(asks_for_path: bool) -> bool:
 	var path := _editor.get_map_path()
 	var unknown := (
-		HammeriteDataFile.unknown_classes(_desk.map) if _desk.map else PackedStringArray()
+		HammeriteDataFile.unknown_classes(_state.map) if _state.map else PackedStringArray()
 	)
 	if unknown:
 		var text := "The map holds classes that this game lacks: %s. "
@@ -157,25 +158,28 @@ func _save(asks: bool) -> bool:
 		):
 			return false
 	var is_packed := path.begins_with("res://") and not OS.has_feature("editor")
-	if asks or is_packed or not HammeriteDataFile.is_data_path(path):
-		path = await _choose(
+	if asks_for_path or is_packed or not HammeriteDataFile.is_data_path(path):
+		path = await _choose_file(
 			"Save the map",
 			FileDialog.FILE_MODE_SAVE_FILE,
 			"*.hmap ; Hammerite map",
-			_stem() + ".hmap"
+			_get_base_name() + ".hmap"
 		)
 	return not path.is_empty() and await _write(path)
 
 
 func _export() -> void:
-	var path := await _choose(
-		"Export the map", FileDialog.FILE_MODE_SAVE_FILE, "*.map ; Valve 220 map", _stem() + ".map"
+	var path := await _choose_file(
+		"Export the map",
+		FileDialog.FILE_MODE_SAVE_FILE,
+		"*.map ; Valve 220 map",
+		_get_base_name() + ".map"
 	)
 	if path:
 		_write(path)
 
 
-func _stem() -> String:
+func _get_base_name() -> String:
 	return (
 		_editor.get_map_path().get_file().get_basename() if _editor.get_map_path() else "untitled"
 	)
@@ -189,7 +193,7 @@ func _write(path: String) -> bool:
 		if await _ask("The file has changed", text % path.get_file(), choices) != "Overwrite":
 			return false
 	if _editor.save_map(path, overwrites):
-		_desk.tell("Saved " + path)
+		_state.post_message("Saved " + path)
 		if _editor.map_3d.warnings:
 			await _ask("Saved", "\n".join(_editor.map_3d.warnings.slice(0, 8)), ["OK"])
 		return true
@@ -198,9 +202,9 @@ func _write(path: String) -> bool:
 
 
 func _offer_autosave() -> void:
-	if _has_offered or not _editor.is_open():
+	if _has_offered_autosave or not _editor.is_open():
 		return
-	_has_offered = true
+	_has_offered_autosave = true
 	var autosave := _editor.find_autosave()
 	if autosave.is_empty():
 		return
@@ -211,29 +215,29 @@ func _offer_autosave() -> void:
 		% (original.get_file() if original else "a new map")
 	)
 	var answer := await _ask("Recover unsaved work", text, ["Recover", "Delete it", "Later"])
-	if answer == "Recover" and await _settle():
+	if answer == "Recover" and await _confirm_discard():
 		_replace_map(_editor.recover_autosave.bind(path))
 	elif answer == "Delete it":
 		_editor.remove_autosave(path)
 
 
-func _guard_quit() -> void:
-	if _desk.is_dragging or not is_inside_tree():
+func _update_quit_intercept() -> void:
+	if _state.is_dragging or not is_inside_tree():
 		return
-	var wanted := (_guards_quit or get_tree().auto_accept_quit) and _editor.is_modified()
-	if wanted != _guards_quit:
-		_guards_quit = wanted
+	var wanted := (_intercepts_quit or get_tree().auto_accept_quit) and _editor.is_modified()
+	if wanted != _intercepts_quit:
+		_intercepts_quit = wanted
 		get_tree().auto_accept_quit = not wanted
 
 
 func _ask_to_quit() -> void:
 	_cancel_bake()
 	_editor.open()
-	# With no screen to ask on, the autosave has to do.
+	# If the editor cannot open to ask, the autosave keeps the work.
 	if not _editor.is_open():
 		get_tree().quit()
-	elif not _question.visible and not _chooser.visible and await _settle():
-		# Work that the player has chosen to drop is not offered back.
+	elif not _question.visible and not _file_dialog.visible and await _confirm_discard():
+		# Work that the user has chosen to discard is not offered for recovery.
 		_editor.mark_saved()
 		get_tree().quit()
 
@@ -243,25 +247,25 @@ func _bake() -> void:
 	if map_3d == null:
 		return
 	var show_progress := func(_stage: String, fraction: float) -> void: _bar.value = fraction
-	var ends: Dictionary[Signal, Callable] = {
+	var handlers: Dictionary[Signal, Callable] = {
 		map_3d.build_progress: show_progress,
 		map_3d.baked: bake_ended.emit.bind(""),
 		map_3d.bake_failed: bake_ended.emit,
-		# No bake starts within a build, and none ends once the level is gone.
+		# A bake cannot start during a build, and never ends once the level is gone.
 		map_3d.built: bake_ended.emit.bind("The level was being built: bake again"),
 		map_3d.tree_exiting: bake_ended.emit.bind("The level is gone"),
 	}
-	for event in ends:
-		event.connect(ends[event], CONNECT_DEFERRED)
+	for event in handlers:
+		event.connect(handlers[event], CONNECT_DEFERRED)
 	_baking.show()
 	map_3d.bake_lighting_async()
 	var error: String = await bake_ended
 	_baking.hide()
-	for event: Signal in ends if is_instance_valid(map_3d) else {}:
-		event.disconnect(ends[event])
-	_desk.tell(error if error else "The light is baked", not error.is_empty())
-	_guard_quit()
-	_desk.changed.emit()
+	for event: Signal in handlers if is_instance_valid(map_3d) else {}:
+		event.disconnect(handlers[event])
+	_state.post_message(error if error else "The light is baked", not error.is_empty())
+	_update_quit_intercept()
+	_state.changed.emit()
 
 
 func _cancel_bake() -> void:
@@ -273,5 +277,5 @@ func _cancel_bake() -> void:
 
 func _on_closed() -> void:
 	_cancel_bake()
-	if _question.visible or _chooser.visible:
+	if _question.visible or _file_dialog.visible:
 		answered.emit("")

@@ -1,5 +1,5 @@
 extends ColorRect
-## Lists the keys as they are now bound, and what the mouse does.
+## Lists the keys as they are now bound, and the mouse controls.
 
 const Actions := preload("../actions.gd")
 
@@ -18,7 +18,7 @@ const MOUSE: Dictionary[String, String] = {
 	"Pan": "Middle drag",
 	"Zoom": "Wheel",
 }
-const KEYS := Color(1.0, 0.75, 0.4)
+const KEY_COLOR := Color(1.0, 0.75, 0.4)
 
 
 func _ready() -> void:
@@ -40,8 +40,8 @@ func _fill() -> void:
 	for topic in Actions.TABLE:
 		topics[topic] = {}
 		for action: StringName in Actions.TABLE[topic]:
-			topics[topic][Actions.TABLE[topic][action][0]] = Actions.spell(action)
-	var grids := [Actions.GRIDS[0], Actions.GRIDS[-1]].map(Actions.spell)
+			topics[topic][Actions.TABLE[topic][action][0]] = Actions.get_key_text(action)
+	var grids := [Actions.GRIDS[0], Actions.GRIDS[-1]].map(Actions.get_key_text)
 	topics["View"]["A grid of 1 to 256"] = "%s to %s" % grids
 	var columns := %Columns.get_children()
 	for column in columns:
@@ -67,7 +67,7 @@ func _add_row(column: Node, text: String, keys: String) -> Label:
 	labels[0].text = text
 	labels[0].size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	labels[1].text = keys
-	labels[1].modulate = KEYS
+	labels[1].modulate = KEY_COLOR
 	labels.map(row.add_child)
 	column.add_child(row)
 	return labels[0]

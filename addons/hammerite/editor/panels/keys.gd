@@ -1,5 +1,5 @@
 extends "panel.gd"
-## The keys of the selected entities, or of the world. Lengths are in map units.
+## Shows and edits the keys of the selected entities, or of the world. Lengths are in map units.
 
 const ValueField := preload("value_field.gd")
 const Wiring := preload("wiring.gd")
@@ -8,10 +8,10 @@ const FILE_HINTS: Array[PropertyHint] = [PROPERTY_HINT_FILE, PROPERTY_HINT_RESOU
 
 var _entities: Array[HammeriteEntity] = []
 var _infos: Dictionary[String, Dictionary] = {}
-## For each key, its label, its field and its button to erase it.
+## The label, the field and the erase button of each key.
 var _rows: Dictionary[String, Array] = {}
-var _browsed := ""
-## The world and its keys, while they are what it shows.
+var _browsed_key := ""
+## The world entity, its keys and their values, while the panel shows the world.
 var _world_shown := []
 
 @onready var _grid: GridContainer = %Rows
@@ -19,22 +19,24 @@ var _world_shown := []
 @onready var _browser: FileDialog = %Browser
 
 
-func _start() -> void:
+func _setup() -> void:
 	_new_key.text_submitted.connect(_add_key)
-	_browser.file_selected.connect(func(path: String) -> void: _commit(path, _browsed, _entities))
+	_browser.file_selected.connect(
+		func(path: String) -> void: _commit(path, _browsed_key, _entities)
+	)
 
 
 func _refresh() -> void:
 	var entities := editor.get_selected_entities()
 	if entities.is_empty():
-		entities.append(desk.map.entities[0])
-	if _shows_already(entities):
+		entities.append(state.map.entities[0])
+	if _is_up_to_date(entities):
 		return
-	var infos := _gather(entities)
+	var infos := _collect_keys(entities)
 	if entities != _entities or infos != _infos:
 		_entities = entities
 		_infos = infos
-		_empty(_grid)
+		_free_children(_grid)
 		_rows.clear()
 		for key in infos:
 			_add_row(key, infos[key])
@@ -43,15 +45,15 @@ func _refresh() -> void:
 	var is_one := entities.size() == 1
 	var type := entities[0].get_type() if is_one else null
 	(%Title as Label).text = (
-		Desk.title_of(entities[0]) if is_one else "%d entities" % entities.size()
+		EditorState.get_entity_title(entities[0]) if is_one else "%d entities" % entities.size()
 	)
 	(%Title as Label).tooltip_text = type.description if type else ""
 
 
-## Work on the world's brushes changes none of its keys.
-func _shows_already(entities: Array[HammeriteEntity]) -> bool:
+## Saves a refresh while the world's brushes are edited, which changes none of its keys.
+func _is_up_to_date(entities: Array[HammeriteEntity]) -> bool:
 	var before := _world_shown
-	var world := desk.map.entities[0]
+	var world := state.map.entities[0]
 	_world_shown = []
 	if entities == [world]:
 		var keys := Array(world.get_property_keys())
@@ -59,39 +61,44 @@ func _shows_already(entities: Array[HammeriteEntity]) -> bool:
 	return _world_shown and _world_shown == before
 
 
-## The keys that they all declare, and then any other that one of them has.
-func _gather(entities: Array[HammeriteEntity]) -> Dictionary[String, Dictionary]:
+## Returns the keys that all of the entities declare, followed by any other key that one of them
+## has.
+func _collect_keys(entities: Array[HammeriteEntity]) -> Dictionary[String, Dictionary]:
 	var infos: Dictionary[String, Dictionary] = {"classname": {}, "targetname": {}}
 	var types := {}
-	var held := {}
+	var present := {}
 	for entity in entities:
 		types[entity.get_type()] = true
 		for key in entity.get_property_keys():
-			held[key.to_lower()] = key
+			present[key.to_lower()] = key
 	var first: HammeriteEntityType = types.keys()[0]
 	for key in first.get_property_keys() if first else PackedStringArray(["origin"]):
 		var info := first.get_property_info(key) if first else {"type": TYPE_VECTOR3}
-		var agrees := func(type: HammeriteEntityType) -> bool:
+		var has_same_type := func(type: HammeriteEntityType) -> bool:
 			return type == first or (type and type.get_property_info(key).get("type") == info.type)
-		if types.keys().all(agrees) and _fits(info, entities[0].get_property_text(key)):
+		if (
+			types.keys().all(has_same_type)
+			and _fits_field(info, entities[0].get_property_text(key))
+		):
 			infos[key] = info
-	var is_turned := ["angle", "angles", "mangle"].any(held.keys().has)
-	if first and first.turns and not is_turned and "angles" not in infos:
+	var has_rotation := ["angle", "angles", "mangle"].any(present.keys().has)
+	if first and first.turns and not has_rotation and "angles" not in infos:
 		infos["angles"] = {"help": "Pitch, yaw and roll, in degrees."}
 	if entities.any(func(it: HammeriteEntity) -> bool: return it.get_brush_count() > 0):
 		infos.erase("origin")
-	if entities[0] == desk.map.entities[0]:
+	if entities[0] == state.map.entities[0]:
 		infos.clear()
-		held.erase("classname")
+		present.erase("classname")
 	for key in infos:
-		held.erase(key.to_lower())
-	for key: String in held.values():
+		present.erase(key.to_lower())
+	for key: String in present.values():
 		infos[key] = {}
 	return infos
 
 
-## A direction may be one angle, and any key may be misspelt. Such text is shown as it is.
-static func _fits(info: Dictionary, text: String) -> bool:
+## Returns whether [param text] fits the field for its type. A direction may be a single angle, and
+## any value may be mistyped. Such text is shown as it is.
+static func _fits_field(info: Dictionary, text: String) -> bool:
 	var count: int = ValueField.COUNTS.get(info.type, 0)
 	return count < 2 or text.is_empty() or text.split_floats(" ", false).size() == count
 
@@ -101,13 +108,13 @@ func _add_row(key: String, info: Dictionary) -> void:
 	label.tooltip_text = "%s\n%s" % [key, info.help] if info.get("help") else key
 	var field := ValueField.new(info)
 	field.committed.connect(_commit.bind(key, _entities))
-	field.amended.connect(_amend.bind(key, field.count, _entities))
-	field.stirred.connect(editor.begin_step.bind("Set " + key))
-	field.settled.connect(editor.end_step)
+	field.part_changed.connect(_change_part.bind(key, field.count, _entities))
+	field.drag_started.connect(editor.begin_step.bind("Set " + key))
+	field.drag_ended.connect(editor.end_step)
 	if key == "classname":
-		field.words.choices = _classnames
-	elif field.words and (info.get("mark") == "target" or key in ["target", "killtarget"]):
-		field.words.choices = Wiring.targets_in.bind(desk.map)
+		field.text_field.choices = _classnames
+	elif field.text_field and (info.get("mark") == "target" or key in ["target", "killtarget"]):
+		field.text_field.choices = Wiring.get_targets.bind(state.map)
 	elif info.get("hint", PROPERTY_HINT_NONE) in FILE_HINTS:
 		field.add_child(_button("...", _browse.bind(key)))
 	var erase := _button("", _commit.bind(null, key, _entities))
@@ -122,19 +129,19 @@ func _add_row(key: String, info: Dictionary) -> void:
 func _show(key: String) -> void:
 	var field: ValueField = _rows[key][1]
 	var text := _entities[0].get_property_text(key)
-	var value: Variant = text if field.words else _entities[0].get_property(key)
+	var value: Variant = text if field.text_field else _entities[0].get_property(key)
 	var numbers := _numbers(text, field.count)
 	var is_set := false
 	for entity in _entities:
 		is_set = is_set or entity.has_property(key)
-		var own := entity.get_property_text(key)
-		if own != text:
+		var entity_text := entity.get_property_text(key)
+		if entity_text != text:
 			value = null
-			var others := _numbers(own, field.count)
+			var others := _numbers(entity_text, field.count)
 			for index in field.count:
 				numbers[index] = numbers[index] if others[index] == numbers[index] else NAN
 	field.show_value(numbers if field.count > 1 or (field.count and value != null) else value)
-	(_rows[key][0] as Label).modulate = Color.WHITE if is_set else DIM
+	(_rows[key][0] as Label).modulate = Color.WHITE if is_set else DIM_COLOR
 	field.modulate.a = 1.0 if is_set else 0.6
 	(_rows[key][2] as Button).disabled = not is_set or key == "classname"
 
@@ -145,31 +152,38 @@ static func _numbers(text: String, count: int) -> PackedFloat64Array:
 	return numbers
 
 
-static func _spell(numbers: PackedFloat64Array) -> String:
-	var spell := func(number: float) -> String: return String.num(number, 6).trim_suffix(".0")
-	return " ".join(Array(numbers).map(spell))
+static func _format_numbers(numbers: PackedFloat64Array) -> String:
+	var format := func(number: float) -> String: return String.num(number, 6).trim_suffix(".0")
+	return " ".join(Array(numbers).map(format))
 
 
-## Each entity keeps its other numbers or flags. [param count] is 0 for flags.
-func _amend(change: Callable, key: String, count: int, entities: Array[HammeriteEntity]) -> void:
+## Changes one number or flag of a key, and leaves each entity's others. [param count] is 0 for
+## flags.
+func _change_part(
+	change: Callable, key: String, count: int, entities: Array[HammeriteEntity]
+) -> void:
 	var values := []
 	for entity in entities:
 		var numbers := _numbers(entity.get_property_text(key), count)
 		values.append(change.call(numbers if count else entity.get_property(key)))
 	editor.begin_step("Set " + key)
-	# One command checks the value. One for each would take quadratic time.
+	# Only the first entity goes through a command, which checks the value. A command for each would
+	# take quadratic time.
 	_commit(values[0], key, entities.slice(0, 1))
 	for index in range(1, 0 if editor.error else entities.size()):
-		entities[index].set_property(key, _spell(values[index]) if count else values[index])
+		entities[index].set_property(
+			key, _format_numbers(values[index]) if count else values[index]
+		)
 	editor.end_step()
 
 
-## The selection may have moved on while the field had the focus.
+## Takes the entities as an argument, because the selection may have changed while the field had the
+## focus.
 func _commit(value: Variant, key: String, entities: Array[HammeriteEntity]) -> void:
 	if value is PackedFloat64Array:
-		value = _spell(value as PackedFloat64Array)
+		value = _format_numbers(value as PackedFloat64Array)
 	var is_cleared: bool = value is String and value == "" and key == "targetname"
-	desk.on(entities, editor.set_selection_property.bind(key, null if is_cleared else value))
+	state.run_on(entities, editor.set_selection_property.bind(key, null if is_cleared else value))
 	# A field whose text was refused has to be filled again.
 	_world_shown = []
 	mark_stale()
@@ -182,8 +196,8 @@ func _add_key(key: String) -> void:
 	if key and not _entities[0].has_property(key):
 		_commit(_entities[0].get_property_text(key), key, _entities)
 	_refresh()
-	if key in _rows and (_rows[key][1] as ValueField).words:
-		(_rows[key][1] as ValueField).words.line.grab_focus()
+	if key in _rows and (_rows[key][1] as ValueField).text_field:
+		(_rows[key][1] as ValueField).text_field.line.grab_focus()
 
 
 func _classnames() -> Array:
@@ -196,5 +210,5 @@ func _classnames() -> Array:
 
 
 func _browse(key: String) -> void:
-	_browsed = key
+	_browsed_key = key
 	_browser.popup_centered_ratio(0.6)

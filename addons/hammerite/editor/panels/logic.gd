@@ -1,27 +1,27 @@
 extends "panel.gd"
-## The connections as a graph: all of them, or those around the selected entities.
+## Shows the connections as a graph: all of them, or those near the selected entities.
 
 const Card := preload("connection_card.gd")
 const LogicNode := preload("logic_node.gd")
 const Wiring := preload("wiring.gd")
 
-const MOST_NODES := 120
-const HOPS := 2
-## With no more selected than this, each shows all of its ports.
-const MOST_OPENED := 12
+const MAX_NODES := 120
+const MAX_HOPS := 2
+## If no more entities than this are selected, each shows all of its ports.
+const MAX_EXPANDED_NODES := 12
 const GAP := Vector2(70, 14)
 const MARGIN := Vector2(16, 36)
 const GLOW_SECONDS := 0.8
 
-## By entity, or by the text of a target that is none.
+## The graph's nodes, by entity. A target that is not an entity is stored under its text.
 var _nodes := {}
-## Each link of [method HammeriteEditor.get_links], by its two nodes and ports.
+## The links from [method HammeriteEditor.get_links], by their two nodes and ports.
 var _links := {}
-## Seconds of glow that are left, by the same.
+## The seconds for which each link still glows, with the same keys as [member _links].
 var _glows := {}
-## Where the author has put nodes.
-var _places := {}
-var _chosen := {}
+## The positions that the user has dragged nodes to.
+var _positions := {}
+var _selected_link := {}
 var _shown := []
 
 @onready var _graph: GraphEdit = %Graph
@@ -37,20 +37,20 @@ func _process(delta: float) -> void:
 			_glows.erase(wire)
 
 
-func _start() -> void:
+func _setup() -> void:
 	_graph.connection_request.connect(_connect_ports)
 	_graph.disconnection_request.connect(_disconnect_ports)
 	_graph.gui_input.connect(_on_graph_input)
-	desk.called.connect(_on_call)
+	state.input_called.connect(_on_input_called)
 
 
 func _refresh() -> void:
 	var selected := editor.get_selected_entities()
-	selected.erase(desk.map.entities[0])
+	selected.erase(state.map.entities[0])
 	var links := editor.get_links().filter(
 		func(link: Dictionary) -> bool: return link.connection != null
 	)
-	var members := _around(selected, links)
+	var members := _find_neighborhood(selected, links)
 	var shown := [members.keys(), selected]
 	for link: Dictionary in links:
 		link.to = link.to if link.to else link.connection.target
@@ -63,13 +63,14 @@ func _refresh() -> void:
 		if _shown.is_empty() or shown[0] != _shown[0]:
 			_graph.set_deferred(&"scroll_offset", -MARGIN)
 		_shown = shown
-	var is_kept := func(link: Dictionary) -> bool:
-		return link.connection == _chosen.get("connection")
-	_choose(_chosen if _links.values().any(is_kept) else {})
+	var is_selected := func(link: Dictionary) -> bool:
+		return link.connection == _selected_link.get("connection")
+	_select_link(_selected_link if _links.values().any(is_selected) else {})
 
 
-## Whatever is within a few wires of the selection; or with none, whatever is wired.
-func _around(selected: Array[HammeriteEntity], links: Array) -> Dictionary:
+## Returns everything within a few connections of the selection. With no selection, it returns
+## everything that has a connection.
+func _find_neighborhood(selected: Array[HammeriteEntity], links: Array) -> Dictionary:
 	var neighbours := {}
 	for link: Dictionary in links:
 		(neighbours.get_or_add(link.from, []) as Array).append(
@@ -77,22 +78,22 @@ func _around(selected: Array[HammeriteEntity], links: Array) -> Dictionary:
 		)
 		if link.to:
 			(neighbours.get_or_add(link.to, []) as Array).append(link.from)
-	var ring := [] + selected if selected else neighbours.keys()
+	var frontier := [] + selected if selected else neighbours.keys()
 	var members := {}
-	for _hop in HOPS + 1:
+	for _hop in MAX_HOPS + 1:
 		var following := []
-		for member: Variant in ring:
-			if member not in members and members.size() < MOST_NODES:
+		for member: Variant in frontier:
+			if member not in members and members.size() < MAX_NODES:
 				members[member] = true
 				following.append_array(neighbours.get(member, []) as Array)
-		ring = following
+		frontier = following
 	return members
 
 
 static func _title(member: Variant) -> String:
 	if member is String:
 		return member if member else "(no target)"
-	return Desk.title_of(member as HammeriteEntity)
+	return EditorState.get_entity_title(member as HammeriteEntity)
 
 
 func _draw_graph(members: Dictionary, selected: Array[HammeriteEntity], links: Array) -> void:
@@ -105,7 +106,8 @@ func _draw_graph(members: Dictionary, selected: Array[HammeriteEntity], links: A
 	_glows.clear()
 	for member: Variant in members:
 		_nodes[member] = _make_node(
-			member, member is not String and selected.has(member) and selected.size() <= MOST_OPENED
+			member,
+			member is not String and selected.has(member) and selected.size() <= MAX_EXPANDED_NODES
 		)
 	var drawn := links.filter(
 		func(link: Dictionary) -> bool: return link.from in _nodes and link.to in _nodes
@@ -113,8 +115,8 @@ func _draw_graph(members: Dictionary, selected: Array[HammeriteEntity], links: A
 	for link: Dictionary in drawn:
 		var from: LogicNode = _nodes[link.from]
 		var to: LogicNode = _nodes[link.to]
-		var output := LogicNode.port(from.outputs, link.connection.output as String)
-		var input := LogicNode.port(to.inputs, link.connection.input as String)
+		var output := LogicNode.get_or_add_port(from.outputs, link.connection.output as String)
+		var input := LogicNode.get_or_add_port(to.inputs, link.connection.input as String)
 		_links[[from.name, output, to.name, input]] = link
 	for node: LogicNode in _nodes.values():
 		node.add_rows()
@@ -130,15 +132,15 @@ func _make_node(member: Variant, shows_all: bool) -> LogicNode:
 	node.title = _title(member)
 	node.entity = null if member is String else member
 	if shows_all:
-		node.inputs = Wiring.inputs_of(editor.map_3d, node.entity)
-		node.outputs = Wiring.outputs_of(editor.map_3d, node.entity)
+		node.inputs = Wiring.get_inputs(editor.map_3d, node.entity)
+		node.outputs = Wiring.get_outputs(editor.map_3d, node.entity)
 		node.selected = true
-	node.dragged.connect(func(_from: Vector2, to: Vector2) -> void: _places[member] = to)
+	node.dragged.connect(func(_from: Vector2, to: Vector2) -> void: _positions[member] = to)
 	node.gui_input.connect(_on_node_input.bind(node.entity))
 	return node
 
 
-## In columns, each after those that call it.
+## Lays the nodes out in columns, each to the right of the nodes that call it.
 func _arrange(links: Array) -> void:
 	var called := {}
 	var next := {}
@@ -148,7 +150,7 @@ func _arrange(links: Array) -> void:
 	var placed := {}
 	var top := 0.0
 	var roots := _nodes.keys().filter(func(it: Variant) -> bool: return it not in called)
-	# A loop has no root.
+	# A loop has no root, so every node is tried as a start after the roots.
 	for column: Array in [roots] + _nodes.keys().map(func(it: Variant) -> Array: return [it]):
 		var left := 0.0
 		var bottom := top
@@ -160,7 +162,7 @@ func _arrange(links: Array) -> void:
 					continue
 				var node: LogicNode = _nodes[member]
 				placed[member] = true
-				node.position_offset = _places.get(member, corner)
+				node.position_offset = _positions.get(member, corner)
 				left = maxf(left, corner.x + node.get_combined_minimum_size().x + GAP.x)
 				corner.y += node.get_combined_minimum_size().y + GAP.y
 				following.append_array(next.get(member, []) as Array)
@@ -169,8 +171,8 @@ func _arrange(links: Array) -> void:
 		top = bottom
 
 
-func _choose(link: Dictionary) -> void:
-	_chosen = link
+func _select_link(link: Dictionary) -> void:
+	_selected_link = link
 	_card.visible = not link.is_empty()
 	(%Hint as Control).visible = link.is_empty()
 	if link:
@@ -185,13 +187,13 @@ func _connect_ports(from_name: StringName, output: int, to_name: StringName, inp
 	)
 	editor.begin_step("Connect")
 	if target.is_empty():
-		target = Wiring.free_name(desk.map, to.entity.classname)
-		desk.on([to.entity], editor.set_selection_property.bind("targetname", target))
+		target = Wiring.get_unused_targetname(state.map, to.entity.classname)
+		state.run_on([to.entity], editor.set_selection_property.bind("targetname", target))
 	var made := editor.create_connection(
 		from.entity, from.outputs[output] as String, target, to.inputs[input] as String
 	)
 	editor.end_step()
-	_chosen = {"from": from.entity, "connection": made}
+	_selected_link = {"from": from.entity, "connection": made}
 
 
 func _disconnect_ports(from: StringName, output: int, to: StringName, input: int) -> void:
@@ -204,16 +206,18 @@ func _on_graph_input(event: InputEvent) -> void:
 		var wire := _graph.get_closest_connection_at_point(button.position, 8.0)
 		var key := [wire.from_node, wire.from_port, wire.to_node, wire.to_port] if wire else []
 		if key in _links:
-			_choose(_links[key] as Dictionary)
+			_select_link(_links[key] as Dictionary)
 			_glows[key] = GLOW_SECONDS
 
 
 func _on_node_input(event: InputEvent, entity: HammeriteEntity) -> void:
 	if entity and event is InputEventMouseButton and (event as InputEventMouseButton).double_click:
-		desk.visit(entity)
+		state.select_and_focus(entity)
 
 
-func _on_call(from: HammeriteEntity, output: String, to: HammeriteEntity, _input: String) -> void:
+func _on_input_called(
+	from: HammeriteEntity, output: String, to: HammeriteEntity, _input: String
+) -> void:
 	for wire: Array in _links:
 		var link: Dictionary = _links[wire]
 		if (

@@ -1,16 +1,18 @@
 extends "panel.gd"
-## The map's layers, groups, entities and brushes. A row's children are made when it is opened.
+## Lists the map's layers, groups, entities and brushes. A row's children are made when it is
+## expanded.
 
-const SWITCHES: Dictionary[int, String] = {1: "visible", 2: "locked", 3: "omit"}
-## With more entities than this in one group, they are sorted into folders by class.
-const FEW := 24
-const MOST_ROWS := 500
+const CHECKBOX_PROPERTIES: Dictionary[int, String] = {1: "visible", 2: "locked", 3: "omit"}
+## If a group has more entities than this, they are sorted into folders by class.
+const MAX_ENTITIES_WITHOUT_FOLDERS := 24
+const MAX_ROWS := 500
 
-## The groups and the entities in each group, with null for the default layer.
+## The child groups of each group. The key for the default layer is null.
 var _groups := {}
+## The entities of each group. The key for the default layer is null.
 var _entities := {}
-## For each row that can open, its object, or else its group and its title.
-var _opened := {[null, ""]: true}
+## The rows that are expanded. The key is a row's object or, for a folder, its group and its title.
+var _expanded := {[null, ""]: true}
 var _rows: Dictionary[Object, TreeItem] = {}
 var _is_changed := true
 
@@ -18,7 +20,7 @@ var _is_changed := true
 @onready var _search: LineEdit = %Search
 
 
-func _start() -> void:
+func _setup() -> void:
 	for column in 4:
 		_tree.set_column_title(column, ["Name", "Show", "Lock", "Omit"][column] as String)
 		_tree.set_column_expand(column, column == 0)
@@ -28,8 +30,8 @@ func _start() -> void:
 	_tree.multi_selected.connect(_select_rows.unbind(3), CONNECT_DEFERRED)
 	_tree.item_activated.connect(_on_activated)
 	for change: Signal in [editor.edited, editor.opened]:
-		change.connect(_note_change)
-	_search.text_changed.connect(_note_change.unbind(1))
+		change.connect(_on_changed)
+	_search.text_changed.connect(_on_changed.unbind(1))
 	(%AddLayer as Button).pressed.connect(_add_layer)
 	(%Layer as OptionButton).item_selected.connect(_on_layer_chosen)
 	(%MoveHere as Button).pressed.connect(
@@ -37,7 +39,7 @@ func _start() -> void:
 	)
 
 
-func _note_change() -> void:
+func _on_changed() -> void:
 	_is_changed = true
 	mark_stale()
 
@@ -48,11 +50,11 @@ func _refresh() -> void:
 		_rebuild()
 	_tree.set_block_signals(true)
 	_tree.deselect_all()
-	for object: Object in desk.selection:
+	for object: Object in state.selection:
 		if object in _rows:
 			_rows[object].select(0)
 	_tree.set_block_signals(false)
-	(%MoveHere as Button).disabled = desk.selection.is_empty()
+	(%MoveHere as Button).disabled = state.selection.is_empty()
 
 
 func _rebuild() -> void:
@@ -62,17 +64,19 @@ func _rebuild() -> void:
 	_tree.clear()
 	var root := _tree.create_item()
 	var layers: Array[HammeriteGroup] = [null]
-	for group in desk.map.groups:
+	for group in state.map.groups:
 		if group.parent == null and group.type != HammeriteGroup.TYPE_GROUP:
 			layers.append(group)
 		else:
 			(_groups.get_or_add(group.parent, []) as Array).append(group)
-	for entity: HammeriteEntity in desk.map.entities.slice(1):
+	for entity: HammeriteEntity in state.map.entities.slice(1):
 		(_entities.get_or_add(entity.group, []) as Array).append(entity)
 	_list_layers(layers)
 	if _search.text.strip_edges():
-		var is_sought := func(it: Object) -> bool: return _matches(_title(it), _search.text)
-		_add_rows(root, ([] + desk.map.groups + desk.map.entities.slice(1)).filter(is_sought))
+		var matches_search := func(it: Object) -> bool: return _matches(_title(it), _search.text)
+		_add_rows(
+			root, ([] + state.map.groups + state.map.entities.slice(1)).filter(matches_search)
+		)
 		return
 	_add_folder(root, "Default layer", [null, ""], _fill_group.bind(null))
 	_add_rows(root, layers.slice(1))
@@ -89,7 +93,7 @@ func _list_layers(layers: Array[HammeriteGroup]) -> void:
 
 static func _title(object: Object) -> String:
 	if object is HammeriteEntity:
-		return Desk.title_of(object as HammeriteEntity)
+		return EditorState.get_entity_title(object as HammeriteEntity)
 	if object is HammeriteGroup:
 		return object.get(&"name") if object.get(&"name") else "Unnamed"
 	if object is HammeritePatch:
@@ -99,41 +103,41 @@ static func _title(object: Object) -> String:
 
 
 func _add_rows(parent: TreeItem, objects: Array) -> void:
-	for object: Object in objects.slice(0, MOST_ROWS):
+	for object: Object in objects.slice(0, MAX_ROWS):
 		var row := _tree.create_item(parent)
 		_rows[object] = row
 		row.set_text(0, _title(object))
 		row.set_metadata(0, object)
-		for column in SWITCHES:
+		for column in CHECKBOX_PROPERTIES:
 			row.set_selectable(column, false)
-			if SWITCHES[column] in object:
+			if CHECKBOX_PROPERTIES[column] in object:
 				row.set_cell_mode(column, TreeItem.CELL_MODE_CHECK)
 				row.set_editable(column, true)
-				row.set_checked(column, object.get(SWITCHES[column]) as bool)
+				row.set_checked(column, object.get(CHECKBOX_PROPERTIES[column]) as bool)
 		if object is HammeriteGroup:
 			_make_foldable(row, object, _fill_group.bind(object))
-	if objects.size() > MOST_ROWS:
-		_add_note(parent, "and %d more" % (objects.size() - MOST_ROWS))
+	if objects.size() > MAX_ROWS:
+		_add_text_row(parent, "and %d more" % (objects.size() - MAX_ROWS))
 
 
-func _add_note(parent: TreeItem, text: String) -> TreeItem:
+func _add_text_row(parent: TreeItem, text: String) -> TreeItem:
 	var row := _tree.create_item(parent)
 	row.set_text(0, text)
-	row.set_custom_color(0, DIM)
+	row.set_custom_color(0, DIM_COLOR)
 	for column in 4:
 		row.set_selectable(column, false)
 	return row
 
 
 func _add_folder(parent: TreeItem, title: String, key: Array, fill: Callable) -> void:
-	_make_foldable(_add_note(parent, title), key, fill)
+	_make_foldable(_add_text_row(parent, title), key, fill)
 
 
 func _make_foldable(row: TreeItem, key: Variant, fill: Callable) -> void:
-	if key in _opened:
+	if key in _expanded:
 		fill.call(row)
 	else:
-		_add_note(row, "")
+		_add_text_row(row, "")
 		row.collapsed = true
 	row.set_meta(&"key", key)
 
@@ -142,7 +146,9 @@ func _fill_group(row: TreeItem, group: HammeriteGroup) -> void:
 	_add_rows(row, _groups.get(group, []) as Array)
 	var entities: Array = _entities.get(group, [])
 	var classes := {}
-	for entity: HammeriteEntity in entities if entities.size() > FEW else []:
+	for entity: HammeriteEntity in (
+		entities if entities.size() > MAX_ENTITIES_WITHOUT_FOLDERS else []
+	):
 		(classes.get_or_add(entity.classname, []) as Array).append(entity)
 	classes.sort()
 	for classname: String in classes:
@@ -152,9 +158,9 @@ func _fill_group(row: TreeItem, group: HammeriteGroup) -> void:
 	_add_folder(row, "Brushes and patches", [group, " "], _fill_parts.bind(group))
 
 
-## Those that cannot be seen come first, as this is the way to them.
+## Hidden and omitted parts come first, because the outliner is the only way to reach them.
 func _fill_parts(row: TreeItem, group: HammeriteGroup) -> void:
-	var world := desk.map.entities[0]
+	var world := state.map.entities[0]
 	var parts: Array[Array] = [[], []]
 	for part: Object in [] + world.brushes + world.patches:
 		if part.get(&"group") == group:
@@ -166,11 +172,11 @@ func _on_folded(row: TreeItem) -> void:
 	if not row.has_meta(&"key"):
 		return
 	if row.collapsed:
-		_opened.erase(row.get_meta(&"key"))
+		_expanded.erase(row.get_meta(&"key"))
 	else:
-		_opened[row.get_meta(&"key")] = true
+		_expanded[row.get_meta(&"key")] = true
 	_is_changed = true
-	_wait = 0.0
+	_refresh_countdown = 0.0
 
 
 func _on_edited() -> void:
@@ -178,9 +184,9 @@ func _on_edited() -> void:
 	var column := _tree.get_edited_column()
 	var value: Variant = row.is_checked(column) if column else row.get_text(0)
 	editor.set_objects_property(
-		[row.get_metadata(0)], SWITCHES.get(column, "name") as String, value
+		[row.get_metadata(0)], CHECKBOX_PROPERTIES.get(column, "name") as String, value
 	)
-	_note_change()
+	_on_changed()
 
 
 func _select_rows() -> void:
@@ -192,13 +198,13 @@ func _select_rows() -> void:
 	editor.select(objects)
 
 
-## A group is renamed, and the views go to anything else.
+## Renames a group, or moves the views to any other object.
 func _on_activated() -> void:
 	var object: Object = _tree.get_selected().get_metadata(0) if _tree.get_selected() else null
 	if object is HammeriteGroup:
 		_tree.edit_selected(true)
 	elif object:
-		desk.visit(object)
+		state.select_and_focus(object)
 
 
 func _add_layer() -> void:

@@ -1,39 +1,41 @@
 extends "panel.gd"
-## The connections of the selected entity.
+## Lists and edits the connections of the selected entity.
 
 const Card := preload("connection_card.gd")
 const Wiring := preload("wiring.gd")
 
 const CARD := preload("connection_card.tscn")
-const MOST := 100
+const MAX_CARDS := 100
 
 var _entity: HammeriteEntity
 var _cards: Array[Card] = []
 
 
-func _start() -> void:
+func _setup() -> void:
 	(%Add as Button).pressed.connect(_add)
 
 
 func _refresh() -> void:
 	var entities := editor.get_selected_entities()
-	_entity = entities[0] if entities.size() == 1 and entities[0] != desk.map.entities[0] else null
-	var connections: Array = _entity.connections.slice(0, MOST) if _entity else []
+	_entity = entities[0] if entities.size() == 1 and entities[0] != state.map.entities[0] else null
+	var connections: Array = _entity.connections.slice(0, MAX_CARDS) if _entity else []
 	if _cards.map(func(card: Card) -> Object: return card.connection) != connections:
-		_empty(%Cards)
+		_free_children(%Cards)
 		_cards.clear()
 	for index in connections.size():
 		if index == _cards.size():
 			_cards.append(CARD.instantiate())
-			_cards[index].attach(desk)
+			_cards[index].attach(state)
 			%Cards.add_child(_cards[index])
 		_cards[index].show_connection(_entity, connections[index] as HammeriteConnection)
 	(%Add as Button).disabled = _entity == null
-	(%Title as Label).text = Desk.title_of(_entity) if _entity else "Select one entity."
+	(%Title as Label).text = (
+		EditorState.get_entity_title(_entity) if _entity else "Select one entity."
+	)
 
 
 func _add() -> void:
-	var outputs := Wiring.outputs_of(editor.map_3d, _entity)
+	var outputs := Wiring.get_outputs(editor.map_3d, _entity)
 	var usual := outputs.filter(func(it: String) -> bool: return it in ["pressed", "triggered"])
 	if editor.create_connection(
 		_entity, (usual + outputs + ["output"])[0] as String, "", "trigger"

@@ -1,6 +1,6 @@
 extends "panel.gd"
-## The entity types.
-## A point entity is placed with a click; a brush entity is made of the selection.
+## Lists the entity types. A point entity is placed with a click, and a brush entity is made from
+## the selected brushes.
 
 var _is_filled := false
 
@@ -8,7 +8,7 @@ var _is_filled := false
 @onready var _list: ItemList = %List
 
 
-func _start() -> void:
+func _setup() -> void:
 	_search.text_changed.connect(_fill.unbind(1))
 	_search.text_submitted.connect(_choose_first.unbind(1))
 	_list.item_selected.connect(_choose)
@@ -32,7 +32,7 @@ func _fill() -> void:
 		var header := _list.add_item(
 			"Made of the selected brushes" if is_brush else "Placed with a click", null, false
 		)
-		_list.set_item_custom_fg_color(header, DIM)
+		_list.set_item_custom_fg_color(header, DIM_COLOR)
 		for type in HammeriteEntityTypes.get_types():
 			if (
 				type.is_brush() == is_brush
@@ -47,7 +47,7 @@ func _fill() -> void:
 			_list.remove_item(header)
 
 
-## The one that is spelled just so, if there is one.
+## Chooses the type whose name is exactly the search text, or failing that the first in the list.
 func _choose_first() -> void:
 	var texts := range(_list.item_count).map(_list.get_item_text)
 	if texts:
@@ -61,5 +61,5 @@ func _choose(index: int) -> void:
 	if type.is_brush():
 		editor.create_brush_entity(type.classname)
 	else:
-		desk.placing = {"classname": type.classname, "box": type.aabb}
-		desk.choose(&"tool_name", &"place")
+		state.placing = {"classname": type.classname, "box": type.aabb}
+		state.set_option(&"tool_name", &"place")

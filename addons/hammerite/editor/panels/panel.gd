@@ -1,40 +1,47 @@
 extends Container
-## The base of the panels. One is brought up to date only while it shows, and not during a drag.
+## The base of the panels. A panel is refreshed only while it is visible, and never during a drag.
 
-const Desk := preload("../desk.gd")
+const EditorState := preload("../editor_state.gd")
 
-const DIM := Color(0.6, 0.63, 0.69)
+const DIM_COLOR := Color(0.6, 0.63, 0.69)
 
-## Seconds of quiet that it waits for, if bringing it up to date looks at the whole map.
-@export var patience := 0.0
+## How long after the last change the panel is refreshed, in seconds. Set it for a panel that reads
+## the whole map.
+@export var refresh_delay := 0.0
 
-var desk: Desk
+var state: EditorState
 var editor: HammeriteEditor
 
-## Seconds until it is due.
-var _wait := 0.0
+## The seconds until the next refresh.
+var _refresh_countdown := 0.0
 
 
 func _process(delta: float) -> void:
-	_wait -= delta
-	if desk and _wait <= 0.0 and not desk.is_dragging and is_visible_in_tree() and desk.map:
-		_wait = INF
+	_refresh_countdown -= delta
+	if (
+		state
+		and _refresh_countdown <= 0.0
+		and not state.is_dragging
+		and is_visible_in_tree()
+		and state.map
+	):
+		_refresh_countdown = INF
 		_refresh()
 
 
-func attach(to: Desk) -> void:
-	desk = to
-	editor = desk.editor
+func attach(to: EditorState) -> void:
+	state = to
+	editor = state.editor
 	for change: Signal in [editor.edited, editor.selection_changed, editor.opened]:
 		change.connect(mark_stale)
-	_start()
+	_setup()
 
 
 func mark_stale() -> void:
-	_wait = patience
+	_refresh_countdown = refresh_delay
 
 
-func _start() -> void:
+func _setup() -> void:
 	pass
 
 
@@ -42,7 +49,7 @@ func _refresh() -> void:
 	pass
 
 
-static func _empty(box: Node) -> void:
+static func _free_children(box: Node) -> void:
 	for child: Control in box.get_children():
 		child.hide()
 		child.queue_free()
@@ -66,6 +73,6 @@ static func _label(text: String) -> Label:
 	return label
 
 
-## Whether [param text] has each word of [param search].
+## Returns whether [param text] contains each word of [param search].
 static func _matches(text: String, search: String) -> bool:
 	return Array(search.split(" ", false)).all(text.containsn)

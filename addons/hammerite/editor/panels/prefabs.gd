@@ -1,5 +1,6 @@
 extends "panel.gd"
-## Prefab sets: the `.hprefabs` files in the editor's `maps_dir`.
+## Lists, saves and places prefabs. A set of prefabs is a `.hprefabs` file in the editor's
+## `maps_dir`.
 
 const DEFAULT_SET := "prefabs"
 
@@ -11,7 +12,7 @@ var _path := ""
 @onready var _name: LineEdit = %Name
 
 
-func _start() -> void:
+func _setup() -> void:
 	_sets.set(&"choices", _set_names)
 	_sets.call(&"show_text", DEFAULT_SET)
 	_sets.connect(&"committed", _open)
@@ -31,7 +32,7 @@ func _on_visibility_changed() -> void:
 func _refresh() -> void:
 	if _path.is_empty():
 		_open(DEFAULT_SET)
-	(%Save as Button).disabled = _set == null or desk.selection.is_empty()
+	(%Save as Button).disabled = _set == null or state.selection.is_empty()
 
 
 func _set_names() -> Array:
@@ -45,7 +46,7 @@ func _set_names() -> Array:
 	return files.filter(is_set).map(func(file: String) -> String: return file.get_basename())
 
 
-## A file that cannot be read is left as it is, and takes no prefabs.
+## A file that cannot be read is left unchanged, and no prefab can be saved to it.
 func _open(set_name: String) -> void:
 	var file := set_name.validate_filename() if set_name.strip_edges() else DEFAULT_SET
 	_path = editor.maps_dir.path_join("%s.%s" % [file, HammeriteDataFile.PREFAB_SET_EXTENSION])
@@ -59,7 +60,9 @@ func _read() -> void:
 		var report := HammeriteDataFile.read_report(_path)
 		_set = report.resource as HammeritePrefabSet
 		if _set == null:
-			desk.tell(report.error if report.error else "%s holds no prefabs" % _path, true)
+			state.post_message(
+				report.error if report.error else "%s holds no prefabs" % _path, true
+			)
 	_fill()
 
 
@@ -100,7 +103,7 @@ func _save(prefab: String) -> void:
 func _ask_to_remove() -> void:
 	var prefab := _list.get_item_text(_list.get_selected_items()[0])
 	var remove := func() -> void:
-		desk.choose(&"tool_name", &"select")
+		state.set_option(&"tool_name", &"select")
 		_read()
 		if _set:
 			_set.remove_prefab(prefab)
@@ -111,7 +114,9 @@ func _ask_to_remove() -> void:
 func _write() -> void:
 	DirAccess.make_dir_recursive_absolute(editor.maps_dir)
 	var is_written := HammeriteDataFile.write(_set, _path, false, true) == OK
-	desk.tell("Saved " + _path if is_written else HammeriteDataFile.last_error, not is_written)
+	state.post_message(
+		"Saved " + _path if is_written else HammeriteDataFile.last_error, not is_written
+	)
 	_fill()
 
 
@@ -120,8 +125,8 @@ func _choose(index: int) -> void:
 	var box := AABB()
 	for object: Object in _set.get_prefab(prefab):
 		if object.has_method(&"get_aabb"):
-			var own: AABB = object.call(&"get_aabb")
-			box = box.merge(own) if box.has_surface() else own
+			var object_box: AABB = object.call(&"get_aabb")
+			box = box.merge(object_box) if box.has_surface() else object_box
 	(%Remove as Button).disabled = false
-	desk.placing = {"prefabs": _set, "name": prefab, "box": AABB(Vector3.ZERO, box.size)}
-	desk.choose(&"tool_name", &"place")
+	state.placing = {"prefabs": _set, "name": prefab, "box": AABB(Vector3.ZERO, box.size)}
+	state.set_option(&"tool_name", &"place")

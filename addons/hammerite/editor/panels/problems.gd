@@ -1,5 +1,5 @@
 extends "panel.gd"
-## What is wrong with the map. A click goes to the place.
+## Lists the map's problems. A click on one moves the views to it.
 
 const COLORS: Dictionary[String, Color] = {
 	"wiring": Color(1.0, 0.8, 0.45),
@@ -13,7 +13,7 @@ var _is_changed := true
 @onready var _list: ItemList = %List
 
 
-func _start() -> void:
+func _setup() -> void:
 	_list.item_clicked.connect(_go_to.unbind(2))
 	(%FindLeak as Button).pressed.connect(_find_leak)
 	for change: Signal in [editor.edited, editor.opened]:
@@ -27,15 +27,17 @@ func _refresh() -> void:
 	var is_sealed := (
 		editor.map_3d.settings.hidden_faces == HammeriteMapSettings.HIDDEN_FACES_UNREACHABLE
 	)
-	if is_sealed or desk.leak:
-		desk.leak = editor.find_leak()
+	if is_sealed or state.leak:
+		state.leak = editor.find_leak()
 	_fill()
 
 
 func _fill() -> void:
 	var problems := editor.get_problems()
-	if desk.leak:
-		var text := "The map leaks: the pink trail leads out from %s" % desk.spell(desk.leak[0])
+	if state.leak:
+		var text := (
+			"The map leaks: the pink trail leads out from %s" % state.format_point(state.leak[0])
+		)
 		problems.push_front({"kind": "leak", "text": text, "object": null})
 	_list.clear()
 	for problem in problems:
@@ -47,22 +49,22 @@ func _fill() -> void:
 
 
 func _find_leak() -> void:
-	desk.leak = editor.find_leak()
-	if desk.leak.is_empty():
-		desk.tell("No entity can reach the outside")
+	state.leak = editor.find_leak()
+	if state.leak.is_empty():
+		state.post_message("No entity can reach the outside")
 	_fill()
 
 
 func _go_to(index: int) -> void:
 	var object: Object = _list.get_item_metadata(index)
 	if object:
-		desk.visit(object)
-	elif desk.leak:
-		desk.focus_requested.emit(AABB(desk.leak[0], Vector3.ZERO).grow(1.0))
-	# One that is not valid has no box, but its planes pass near where it was meant to be.
-	if object is HammeriteBrush and not desk.bounds.has_surface():
+		state.select_and_focus(object)
+	elif state.leak:
+		state.focus_requested.emit(AABB(state.leak[0], Vector3.ZERO).grow(1.0))
+	# An invalid brush has no bounding box, but its planes pass near where it was meant to be.
+	if object is HammeriteBrush and not state.bounds.has_surface():
 		var planes := (object as HammeriteBrush).planes
 		var point := Vector3.ZERO
-		for turn in planes.size() * 8:
-			point = planes[turn % planes.size()].project(point)
-		desk.focus_requested.emit(AABB(point, Vector3.ZERO).grow(1.0))
+		for step in planes.size() * 8:
+			point = planes[step % planes.size()].project(point)
+		state.focus_requested.emit(AABB(point, Vector3.ZERO).grow(1.0))

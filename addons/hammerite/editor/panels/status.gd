@@ -1,12 +1,13 @@
 extends "panel.gd"
-## The line at the foot: a hint or the last message, the selection's size, and the file.
+## The status bar. It shows a hint or the last message, the size of the selection, and the file's
+## name.
 
 signal requested(action: StringName)
 
 const Actions := preload("../actions.gd")
 
 const MESSAGE_SECONDS := 5.0
-const REFUSAL := Color(1.0, 0.55, 0.5)
+const ERROR_COLOR := Color(1.0, 0.55, 0.5)
 
 var hint := "":
 	set(text):
@@ -17,36 +18,36 @@ var hint := "":
 var _timer := Timer.new()
 
 
-func _start() -> void:
+func _setup() -> void:
 	_timer.one_shot = true
 	_timer.timeout.connect(_show_hint)
 	add_child(_timer)
-	desk.told.connect(_show_message)
-	desk.changed.connect(mark_stale)
+	state.message_posted.connect(_show_message)
+	state.changed.connect(mark_stale)
 	for action: StringName in [&"logic", &"problems", &"help"]:
 		(get_node("%" + action.capitalize()) as Button).pressed.connect(requested.emit.bind(action))
 
 
 func _refresh() -> void:
-	var measures := desk.spell(desk.bounds.size).replace(" ", " x ")
+	var dimensions := state.format_point(state.bounds.size).replace(" ", " x ")
 	(%Selection as Label).text = (
-		"%d selected, %s" % [desk.selection.size(), measures] if desk.selection else ""
+		"%d selected, %s" % [state.selection.size(), dimensions] if state.selection else ""
 	)
 	var path := editor.get_map_path()
 	(%File as Label).text = (
 		(path.get_file().left(32) if path else "Untitled") + (" *" if editor.is_modified() else "")
 	)
 	(%File as Label).tooltip_text = path
-	(%Help as Button).text = "Keys (%s)" % Actions.spell(&"help")
+	(%Help as Button).text = "Keys (%s)" % Actions.get_key_text(&"help")
 
 
-func _show_message(text: String, is_refusal: bool) -> void:
-	_show(text, REFUSAL if is_refusal else Color.WHITE)
+func _show_message(text: String, is_error: bool) -> void:
+	_show(text, ERROR_COLOR if is_error else Color.WHITE)
 	_timer.start(MESSAGE_SECONDS)
 
 
 func _show_hint() -> void:
-	_show(hint, DIM)
+	_show(hint, DIM_COLOR)
 
 
 func _show(text: String, color: Color) -> void:

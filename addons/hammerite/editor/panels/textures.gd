@@ -1,15 +1,14 @@
 extends "panel.gd"
-## The texture browser, and the buttons that lay a texture on the selection.
+## The texture browser, and the buttons that align a texture on the selection.
 
-## Pixels along a thumbnail's side.
-const SIDE := 64
-## Thumbnails that are read in one frame.
-const BATCH := 24
+## In pixels.
+const THUMBNAIL_SIZE := 64
+const THUMBNAILS_PER_FRAME := 24
 
 var _thumbnails: Dictionary[String, Texture2D] = {}
 var _names := PackedStringArray()
 var _map: HammeriteMap
-var _blank := _square(null)
+var _blank := _make_thumbnail(null)
 
 @onready var _search: LineEdit = %Search
 @onready var _only_used: CheckBox = %OnlyUsed
@@ -18,22 +17,23 @@ var _blank := _square(null)
 
 func _process(delta: float) -> void:
 	super(delta)
-	if desk and is_visible_in_tree() and _list.item_count:
+	if state and is_visible_in_tree() and _list.item_count:
 		_load_visible()
 
 
-func _start() -> void:
-	_list.fixed_icon_size = Vector2i(SIDE, SIDE)
+func _setup() -> void:
+	_list.fixed_icon_size = Vector2i(THUMBNAIL_SIZE, THUMBNAIL_SIZE)
 	_search.text_changed.connect(_fill.unbind(1))
 	_search.text_submitted.connect(_use_typed)
-	_only_used.toggled.connect(_gather.unbind(1))
+	_only_used.toggled.connect(_collect_names.unbind(1))
 	_list.item_clicked.connect(_choose.unbind(2))
-	desk.changed.connect(mark_stale)
+	state.changed.connect(mark_stale)
 	visibility_changed.connect(func() -> void: _names.clear())
 	visibility_changed.connect(mark_stale)
-	var shift := func(way: Vector2) -> void: editor.shift_texture(way * desk.grid_units)
-	var turn := func(sense: int) -> void:
-		editor.rotate_texture(deg_to_rad((%Angle as SpinBox).value) * sense)
+	var shift := func(direction: Vector2) -> void:
+		editor.shift_texture(direction * state.grid_units)
+	var turn := func(rotation_sign: int) -> void:
+		editor.rotate_texture(deg_to_rad((%Angle as SpinBox).value) * rotation_sign)
 	var buttons: Dictionary[String, Callable] = {
 		"Left": shift.bind(Vector2.RIGHT),
 		"Right": shift.bind(Vector2.LEFT),
@@ -53,18 +53,21 @@ func _start() -> void:
 
 
 func _refresh() -> void:
-	if _map != desk.map:
-		_map = desk.map
+	if _map != state.map:
+		_map = state.map
 		_thumbnails.clear()
 		_names.clear()
 	if _names.is_empty():
-		_gather()
+		_collect_names()
 	_mark_chosen()
-	var face: HammeriteFace = desk.selection[0] as HammeriteFace if desk.selection else null
-	var text := "Painting with " + desk.texture
+	var face: HammeriteFace = state.selection[0] as HammeriteFace if state.selection else null
+	var text := "Painting with " + state.texture
 	if face:
 		var numbers := [face.uv.origin.x, face.uv.origin.y, face.uv.x.length(), face.uv.y.length()]
-		text = "%s: offset %s %s, scale %s %s" % ([face.texture] + numbers.map(Desk.spell_number))
+		text = (
+			"%s: offset %s %s, scale %s %s"
+			% ([face.texture] + numbers.map(EditorState.format_number))
+		)
 	(%Title as Label).text = text
 
 
@@ -72,7 +75,7 @@ func _fit() -> void:
 	editor.fit_texture(Vector2((%Across as SpinBox).value, (%Along as SpinBox).value))
 
 
-func _gather() -> void:
+func _collect_names() -> void:
 	_names = editor.get_texture_names(_only_used.button_pressed)
 	_fill()
 
@@ -92,7 +95,7 @@ func _fill() -> void:
 func _mark_chosen() -> void:
 	_list.deselect_all()
 	for index in _list.item_count:
-		if desk.texture.nocasecmp_to(_list.get_item_metadata(index) as String) == 0:
+		if state.texture.nocasecmp_to(_list.get_item_metadata(index) as String) == 0:
 			_list.select(index)
 
 
@@ -100,7 +103,7 @@ func _load_visible() -> void:
 	var wanted: Dictionary[String, int] = {}
 	var bottom := _list.get_v_scroll_bar().value + _list.size.y
 	for index in range(maxi(_list.get_item_at_position(Vector2.ZERO), 0), _list.item_count):
-		if wanted.size() == BATCH or _list.get_item_rect(index).position.y > bottom:
+		if wanted.size() == THUMBNAILS_PER_FRAME or _list.get_item_rect(index).position.y > bottom:
 			break
 		var texture: String = _list.get_item_metadata(index)
 		if texture not in _thumbnails:
@@ -110,22 +113,24 @@ func _load_visible() -> void:
 	var images := editor.load_texture_images(wanted.keys())
 	for index in images.size():
 		var texture: String = wanted.keys()[index]
-		_thumbnails[texture] = _square(images[index]) if images[index] else _blank
+		_thumbnails[texture] = _make_thumbnail(images[index]) if images[index] else _blank
 		_list.set_item_icon(wanted[texture], _thumbnails[texture])
 
 
-## Small, so that a thousand large textures are not all kept.
-static func _square(texture: Texture2D) -> Texture2D:
+## Makes a small copy, so that a thousand large textures need not stay in memory.
+static func _make_thumbnail(texture: Texture2D) -> Texture2D:
 	if texture is AnimatedTexture:
 		texture = (texture as AnimatedTexture).get_frame_texture(0)
 	var image := texture.get_image() if texture else null
 	if image == null or image.is_empty():
-		image = Image.create_empty(SIDE, SIDE, false, Image.FORMAT_RGB8)
+		image = Image.create_empty(THUMBNAIL_SIZE, THUMBNAIL_SIZE, false, Image.FORMAT_RGB8)
 		image.fill(Color(0.24, 0.22, 0.28))
 	image = image.duplicate()
 	if image.is_compressed() and image.decompress() != OK:
 		return texture
-	var fitted := Vector2(image.get_size()) * SIDE / maxi(image.get_width(), image.get_height())
+	var fitted := (
+		Vector2(image.get_size()) * THUMBNAIL_SIZE / maxi(image.get_width(), image.get_height())
+	)
 	image.resize(ceili(fitted.x), ceili(fitted.y), Image.INTERPOLATE_TRILINEAR)
 	return ImageTexture.create_from_image(image)
 
@@ -134,7 +139,8 @@ func _choose(index: int) -> void:
 	_use(_list.get_item_metadata(index) as String)
 
 
-## The first that matches, or else a name that has no image yet.
+## Uses the first texture that matches. If none does, the text is used as the name of a texture that
+## has no image yet.
 func _use_typed(text: String) -> void:
 	_search.release_focus()
 	if text.strip_edges():
@@ -143,7 +149,7 @@ func _use_typed(text: String) -> void:
 
 
 func _use(texture: String) -> void:
-	desk.choose(&"texture", texture)
+	state.set_option(&"texture", texture)
 	var has_faces := func(it: Object) -> bool: return it is HammeriteFace or it is HammeritePatch
-	if desk.selection.any(has_faces) or not editor.get_selected_brushes().is_empty():
+	if state.selection.any(has_faces) or not editor.get_selected_brushes().is_empty():
 		editor.paint_selection(texture)

@@ -1,15 +1,16 @@
 extends HBoxContainer
-## The control that suits a value's type.
+## Edits one value, with the control that suits its type.
 
-## Text, a bool, a colour, a whole number, or one number in a PackedFloat64Array.
+## Emitted with text, a bool, a colour, an integer, or one number in a [PackedFloat64Array].
 signal committed(value: Variant)
-## One number or one flag has changed. [param change] makes a new value of any that is shown.
-signal amended(change: Callable)
-## A colour is being dragged about, until [signal settled].
-signal stirred
-signal settled
+## Emitted when one number or one flag has changed. [param change] takes an old value, and returns
+## it with that part changed.
+signal part_changed(change: Callable)
+## Emitted when the colour picker opens. Many values may be committed before [signal drag_ended].
+signal drag_started
+signal drag_ended
 
-const WordField := preload("word_field.gd")
+const CompletionField := preload("completion_field.gd")
 
 const COUNTS: Dictionary[Variant.Type, int] = {
 	TYPE_INT: 1,
@@ -21,15 +22,16 @@ const COUNTS: Dictionary[Variant.Type, int] = {
 	TYPE_VECTOR4: 4,
 }
 
-## For a field that shows text, that; else null.
-var words: WordField
-## How many numbers it has a box for.
+## The field for a value that is shown as text, or null.
+var text_field: CompletionField
+## How many numbers the field has a box for.
 var count := 0
 
 var _show: Callable
 
 
-## [param info] is as [method HammeriteEntityType.get_property_info] gives it, or empty for text.
+## [param info] comes from [method HammeriteEntityType.get_property_info]. It is empty for plain
+## text.
 func _init(info := {}) -> void:
 	size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	add_theme_constant_override(&"separation", 2)
@@ -37,9 +39,9 @@ func _init(info := {}) -> void:
 	var hint: PropertyHint = info.get("hint", PROPERTY_HINT_NONE)
 	var hints: PackedStringArray = (info.get("hint_string", "") as String).split(",", false)
 	if type == TYPE_BOOL:
-		_add_switch()
+		_add_check_box()
 	elif type == TYPE_COLOR:
-		_add_colour()
+		_add_color_picker()
 	elif hint == PROPERTY_HINT_ENUM and type != TYPE_FLOAT:
 		_add_choice(hints, type == TYPE_INT)
 	elif hint == PROPERTY_HINT_FLAGS and type == TYPE_INT:
@@ -48,10 +50,10 @@ func _init(info := {}) -> void:
 		var is_ranged: bool = hint == PROPERTY_HINT_RANGE and not info.get("mark")
 		_add_numbers(type, hints if is_ranged else PackedStringArray())
 	else:
-		_add_words()
+		_add_text_field()
 
 
-## Null stands for values that differ, and NAN for one of several numbers that does.
+## Pass null if the selected entities have different values, or NAN for one number that differs.
 func show_value(value: Variant) -> void:
 	_show.call(value)
 
@@ -61,16 +63,16 @@ func _add(control: Control) -> void:
 	add_child(control)
 
 
-func _add_words() -> void:
-	words = WordField.new()
-	words.committed.connect(committed.emit)
+func _add_text_field() -> void:
+	text_field = CompletionField.new()
+	text_field.committed.connect(committed.emit)
 	_show = func(value: Variant) -> void:
-		words.show_text("" if value == null else str(value))
-		words.line.placeholder_text = "mixed" if value == null else ""
-	_add(words)
+		text_field.show_text("" if value == null else str(value))
+		text_field.line.placeholder_text = "mixed" if value == null else ""
+	_add(text_field)
 
 
-func _add_switch() -> void:
+func _add_check_box() -> void:
 	var box := CheckBox.new()
 	box.focus_mode = Control.FOCUS_NONE
 	box.toggled.connect(committed.emit)
@@ -80,15 +82,16 @@ func _add_switch() -> void:
 	_add(box)
 
 
-func _add_colour() -> void:
+func _add_color_picker() -> void:
 	var button := ColorPickerButton.new()
 	button.custom_minimum_size.y = 24
 	button.edit_alpha = false
-	var follow_popup := func() -> void: (stirred if button.get_popup().visible else settled).emit()
+	var follow_popup := func() -> void:
+		(drag_started if button.get_popup().visible else drag_ended).emit()
 	button.picker_created.connect(
 		func() -> void: button.get_popup().visibility_changed.connect(follow_popup)
 	)
-	# As a map spells it.
+	# Round to eight bits a channel, as a map stores it.
 	button.color_changed.connect(
 		func(color: Color) -> void: committed.emit(Color.hex(color.to_rgba32()))
 	)
@@ -97,8 +100,8 @@ func _add_colour() -> void:
 	_add(button)
 
 
-## Of Godot's `A,B:4,C`, each name's number.
-static func _numbered(hints: PackedStringArray, is_flags: bool) -> Dictionary[String, int]:
+## Returns the number of each name in a hint string such as `A,B:4,C`.
+static func _parse_enum_hint(hints: PackedStringArray, is_flags: bool) -> Dictionary[String, int]:
 	var numbers: Dictionary[String, int] = {}
 	var next := 0
 	for index in hints.size():
@@ -111,7 +114,7 @@ static func _numbered(hints: PackedStringArray, is_flags: bool) -> Dictionary[St
 
 func _add_choice(hints: PackedStringArray, is_numbered: bool) -> void:
 	var button := OptionButton.new()
-	var numbers := _numbered(hints, false)
+	var numbers := _parse_enum_hint(hints, false)
 	var values: Array = [] + (numbers.values() if is_numbered else numbers.keys())
 	for title in numbers:
 		button.add_item(title)
@@ -128,13 +131,15 @@ func _add_choice(hints: PackedStringArray, is_numbered: bool) -> void:
 
 func _add_flags(hints: PackedStringArray) -> void:
 	var column := VBoxContainer.new()
-	var bits := _numbered(hints, true)
+	var bits := _parse_enum_hint(hints, true)
 	for title in bits:
 		var box := CheckBox.new()
 		box.text = title
 		box.clip_text = true
 		box.focus_mode = Control.FOCUS_NONE
-		box.toggled.connect(func(is_on: bool) -> void: amended.emit(_flag.bind(bits[title], is_on)))
+		box.toggled.connect(
+			func(is_on: bool) -> void: part_changed.emit(_flag.bind(bits[title], is_on))
+		)
 		column.add_child(box)
 	_show = func(value: Variant) -> void:
 		for box: CheckBox in column.get_children():
@@ -150,7 +155,7 @@ func _add_numbers(type: Variant.Type, hints: PackedStringArray) -> void:
 	count = COUNTS[type]
 	var lines: Array[LineEdit] = []
 	if count == 1:
-		_add_spinner(type == TYPE_INT, hints)
+		_add_spin_box(type == TYPE_INT, hints)
 		return
 	for index in count:
 		var line := LineEdit.new()
@@ -172,7 +177,7 @@ func _add_numbers(type: Variant.Type, hints: PackedStringArray) -> void:
 				lines[index].set_meta(&"shown", lines[index].text)
 
 
-## What is no number is put back.
+## Restores the old text if the new text is not a number.
 func _commit_number(line: LineEdit, index: int) -> void:
 	var text := line.text.strip_edges()
 	var change := func(numbers: PackedFloat64Array) -> PackedFloat64Array:
@@ -180,15 +185,15 @@ func _commit_number(line: LineEdit, index: int) -> void:
 		changed[index] = text.to_float()
 		return changed
 	if text.is_valid_float() and text != line.get_meta(&"shown", ""):
-		amended.emit(change)
+		part_changed.emit(change)
 	else:
 		line.text = line.get_meta(&"shown", "")
 
 
-func _add_spinner(is_whole: bool, hints: PackedStringArray) -> void:
+func _add_spin_box(is_integer: bool, hints: PackedStringArray) -> void:
 	var box := SpinBox.new()
 	var is_ranged := hints.size() >= 2
-	box.step = 1.0 if is_whole else 0.001
+	box.step = 1.0 if is_integer else 0.001
 	box.custom_arrow_step = 1.0
 	box.allow_lesser = not is_ranged or "or_less" in hints
 	box.allow_greater = not is_ranged or "or_greater" in hints
@@ -196,11 +201,11 @@ func _add_spinner(is_whole: bool, hints: PackedStringArray) -> void:
 	if is_ranged:
 		box.min_value = hints[0].to_float()
 		box.max_value = hints[1].to_float()
-		box.custom_arrow_step = 1.0 if is_whole or box.max_value - box.min_value > 10 else 0.1
+		box.custom_arrow_step = 1.0 if is_integer or box.max_value - box.min_value > 10 else 0.1
 	box.value_changed.connect(
 		func(number: float) -> void: committed.emit(PackedFloat64Array([number]))
 	)
-	# Values that differ show as 0, to which typing 0 is no change.
+	# Mixed values show as 0, so typing 0 does not emit value_changed.
 	var unify := func(_text: String) -> void:
 		if box.suffix and box.value == 0.0:
 			committed.emit(PackedFloat64Array([0.0]))

@@ -1,22 +1,22 @@
 extends "tool.gd"
-## Cuts the selected brushes with a plane through two points or three.
+## Cuts the selected brushes with a plane through two or three points.
 
-const KEPT := Color(0.4, 1.0, 0.55)
-const MOST_PREVIEWED := 64
+const KEPT_COLOR := Color(0.4, 1.0, 0.55)
+const MAX_PREVIEWED_BRUSHES := 64
 
 var _points := PackedVector3Array()
-## With two points, the plane also runs this way.
+## With only two points, the plane also contains this direction.
 var _depth := Vector3.UP
 var _keep: int = HammeriteEditor.KEEP_BACK
 
 
-func _init(desk: Desk) -> void:
-	super(desk)
+func _init(state: EditorState) -> void:
+	super(state)
 	hint = "Drag a line, or click two or three points. Enter cuts; Ctrl+Enter changes sides."
 
 
 func click(view: View, event: InputEventMouseButton) -> void:
-	if _desk.selection.is_empty():
+	if _state.selection.is_empty():
 		super(view, event)
 		return
 	if _points.size() == 3:
@@ -24,20 +24,20 @@ func click(view: View, event: InputEventMouseButton) -> void:
 	_points.append(_point_at(view, event.position, _points.is_empty()))
 
 
-func grab(view: View, press: InputEventMouseButton) -> Drag:
-	if _desk.selection.is_empty():
+func begin_drag(view: View, press: InputEventMouseButton) -> Drag:
+	if _state.selection.is_empty():
 		return super(view, press)
-	var held := _nearest(view, press.position, _points)
-	if held < 0:
+	var grabbed := _find_nearest(view, press.position, _points)
+	if grabbed < 0:
 		var start := _point_at(view, press.position, true)
 		_points = [start, start]
-		held = 1
+		grabbed = 1
 	var read := func(event: InputEventMouse) -> Vector3:
 		return _point_at(view, event.position, false)
-	var place := func(point: Vector3) -> bool:
-		_points[held] = point
+	var move_point := func(point: Vector3) -> bool:
+		_points[grabbed] = point
 		return true
-	var drag := Drag.new(_desk, "Clip", read, place)
+	var drag := Drag.new(_state, "Clip", read, move_point)
 	drag.rewinds = false
 	return drag
 
@@ -48,37 +48,39 @@ func perform(action: StringName) -> bool:
 	if action == &"clip_side":
 		_keep = (_keep + 1) % 3
 	elif action == &"confirm" and not _plane().normal:
-		_desk.tell("The points give no plane", true)
+		_state.post_message("The points give no plane", true)
 	elif action == &"cancel" or _editor.clip_selection(_plane(), _keep):
 		_points.clear()
 	return true
 
 
-func paint(view: View) -> void:
+func draw(view: View) -> void:
 	super(view)
 	var plane := _plane()
 	var sides: Array = [[plane], [-plane], [plane, -plane]][_keep] if plane.normal else []
 	for brush: HammeriteBrush in (
-		_editor.get_selected_brushes().slice(0, MOST_PREVIEWED) if sides else []
+		_editor.get_selected_brushes().slice(0, MAX_PREVIEWED_BRUSHES) if sides else []
 	):
 		for face in brush.faces:
 			for side: Plane in sides:
 				var kept := Geometry3D.clip_polygon(face.vertices, side)
 				for index in kept.size():
-					view.trace(kept[index - 1], kept[index], KEPT, 1.0)
+					view.draw_segment(kept[index - 1], kept[index], KEPT_COLOR, 1.0)
 	for index in _points.size():
-		view.trace(_points[index - 1], _points[index], HANDLE)
-		view.mark(_points[index], HANDLE)
+		view.draw_segment(_points[index - 1], _points[index], HANDLE_COLOR)
+		view.draw_handle(_points[index], HANDLE_COLOR)
 
 
 func _point_at(view: View, at: Vector2, is_first: bool) -> Vector3:
-	var target := view.aim(at)
+	var target := view.find_placement(at)
 	if is_first:
-		_depth = view.get_back() if view.is_flat else View.nearest_axis(target.normal as Vector3)
-	return _desk.snap(target.position as Vector3)
+		_depth = (
+			view.get_back() if view.is_orthogonal else View.nearest_axis(target.normal as Vector3)
+		)
+	return _state.snap(target.position as Vector3)
 
 
-## Its normal is zero if there is none yet.
+## Returns a plane with a zero normal if the points do not define one yet.
 func _plane() -> Plane:
 	if _points.size() < 2:
 		return Plane()

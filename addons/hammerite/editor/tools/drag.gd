@@ -1,50 +1,52 @@
 extends RefCounted
-## A drag, as one step of undo. Each new value is tried afresh, from how things stood at its start.
+## A mouse drag, which is one step of undo. Each new value is applied to the map as it was when the
+## drag started.
 
-const Desk := preload("../desk.gd")
+const EditorState := preload("../editor_state.gd")
 
-## Answers with the value that an event means, or with null to keep the last.
+## Returns the value that a mouse event stands for, or null to keep the last value.
 var read: Callable
-## Applies a value, and answers whether that could be done.
-var attempt: Callable
-## Called at the end with the last good value, or with null if there is none or it is cancelled.
+## Applies a value, and returns whether that worked.
+var apply: Callable
+## Called at the end with the last valid value, or with null if there is none or the drag was
+## cancelled.
 var finish: Callable
-## Describes a value, for beside the pointer.
+## Returns the text that is shown beside the pointer for a value.
 var describe: Callable
-## When false, what each value did is kept.
+## Whether the effect of each value is undone before the next is applied.
 var rewinds := true
-## The last that could be applied.
+## The last value that could be applied.
 var value: Variant
 
-var _desk: Desk
-var _tried: Variant
+var _state: EditorState
+var _last_tried: Variant
 
 
-func _init(desk: Desk, title: String, reader: Callable, attempter: Callable) -> void:
-	_desk = desk
-	read = reader
-	attempt = attempter
-	desk.is_dragging = true
-	desk.editor.begin_step(title)
+func _init(state: EditorState, title: String, read_value: Callable, apply_value: Callable) -> void:
+	_state = state
+	read = read_value
+	apply = apply_value
+	state.is_dragging = true
+	state.editor.begin_step(title)
 
 
 func move(event: InputEventMouse) -> void:
 	var next: Variant = read.call(event)
-	if next == null or (_tried != null and next == _tried):
+	if next == null or (_last_tried != null and next == _last_tried):
 		return
-	_tried = next
+	_last_tried = next
 	if rewinds:
-		_desk.editor.rewind_step()
-	if attempt.call(next):
+		_state.editor.rewind_step()
+	if apply.call(next):
 		value = next
 	elif value != null and rewinds:
-		attempt.call(value)
+		apply.call(value)
 
 
-func end(is_kept: bool) -> void:
-	if not is_kept or finish:
-		_desk.editor.rewind_step()
+func end(commits: bool) -> void:
+	if not commits or finish:
+		_state.editor.rewind_step()
 	if finish:
-		finish.call(value if is_kept else null)
-	_desk.is_dragging = false
-	_desk.editor.end_step()
+		finish.call(value if commits else null)
+	_state.is_dragging = false
+	_state.editor.end_step()

@@ -1,15 +1,15 @@
 extends "tool.gd"
-## Paints faces with the chosen texture, and picks textures up.
+## Paints faces with the chosen texture, and picks textures from faces.
 
 
-func _init(desk: Desk) -> void:
-	super(desk)
+func _init(state: EditorState) -> void:
+	super(state)
 	hint = "Click or drag to paint faces, with Shift whole brushes. Alt-click picks a texture up."
 
 
 func hover(view: View, event: InputEventMouse) -> void:
 	var surface := _surface_at(view, event)
-	_desk.hovered = [surface] if surface else []
+	_state.hovered = [surface] if surface else []
 
 
 func click(view: View, event: InputEventMouseButton) -> void:
@@ -17,19 +17,19 @@ func click(view: View, event: InputEventMouseButton) -> void:
 	if surface and not event.alt_pressed:
 		_paint(surface)
 	elif surface and surface is not HammeriteBrush:
-		_desk.choose(&"texture", surface.get(&"texture"))
+		_state.set_option(&"texture", surface.get(&"texture"))
 
 
-func grab(view: View, press: InputEventMouseButton) -> Drag:
+func begin_drag(view: View, press: InputEventMouseButton) -> Drag:
 	var read := func(event: InputEventMouse) -> Object: return _surface_at(view, event)
-	var drag := Drag.new(_desk, "Paint", read, _paint)
+	var drag := Drag.new(_state, "Paint", read, _paint)
 	drag.rewinds = false
 	drag.move(press)
 	return drag
 
 
 func _paint(surface: Object) -> bool:
-	_desk.on([surface], _editor.paint_selection.bind(_desk.texture))
+	_state.run_on([surface], _editor.paint_selection.bind(_state.texture))
 	return true
 
 

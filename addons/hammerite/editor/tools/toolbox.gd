@@ -1,34 +1,34 @@
 extends RefCounted
-## Tells clicks from drags, and hands them to the chosen tool.
+## Tells clicks from drags, and passes them to the active tool.
 
-const Desk := preload("../desk.gd")
+const EditorState := preload("../editor_state.gd")
 const Drag := preload("drag.gd")
 const Tool := preload("tool.gd")
 const VertexTool := preload("vertex_tool.gd")
 const View := preload("../views/view.gd")
 
-## Pixels that the pointer may stray within a click.
-const SLACK := 4.0
+## How far the pointer may move before a click becomes a drag, in pixels.
+const DRAG_THRESHOLD := 4.0
 
-var _desk: Desk
+var _state: EditorState
 var _tools: Dictionary[StringName, Tool]
 var _press: InputEventMouseButton
 var _drag: Drag
 var _view: View
 
 
-func _init(desk: Desk) -> void:
-	_desk = desk
+func _init(state: EditorState) -> void:
+	_state = state
 	_tools = {
-		&"select": preload("select_tool.gd").new(desk),
-		&"rotate": preload("rotate_tool.gd").new(desk),
-		&"scale": preload("scale_tool.gd").new(desk),
-		&"vertex": VertexTool.new(desk, VertexTool.Kind.VERTEX),
-		&"edge": VertexTool.new(desk, VertexTool.Kind.EDGE),
-		&"face": VertexTool.new(desk, VertexTool.Kind.FACE),
-		&"clip": preload("clip_tool.gd").new(desk),
-		&"paint": preload("paint_tool.gd").new(desk),
-		&"place": preload("place_tool.gd").new(desk),
+		&"select": preload("select_tool.gd").new(state),
+		&"rotate": preload("rotate_tool.gd").new(state),
+		&"scale": preload("scale_tool.gd").new(state),
+		&"vertex": VertexTool.new(state, VertexTool.Kind.VERTEX),
+		&"edge": VertexTool.new(state, VertexTool.Kind.EDGE),
+		&"face": VertexTool.new(state, VertexTool.Kind.FACE),
+		&"clip": preload("clip_tool.gd").new(state),
+		&"paint": preload("paint_tool.gd").new(state),
+		&"place": preload("place_tool.gd").new(state),
 	}
 
 
@@ -36,14 +36,14 @@ func get_hint() -> String:
 	return _tool().hint
 
 
-func point(view: View, event: InputEventMouse) -> void:
+func handle_mouse(view: View, event: InputEventMouse) -> void:
 	var button := event as InputEventMouseButton
 	if button and button.pressed:
-		drop()
+		cancel_drag()
 		_press = button
 		_view = view
 	elif button or (_press and not event.button_mask & MOUSE_BUTTON_MASK_LEFT):
-		# The button may have been let go while another window had the pointer.
+		# The button may have been released while another window had the pointer.
 		if _drag:
 			_drag.end(true)
 		elif _press and button:
@@ -51,43 +51,43 @@ func point(view: View, event: InputEventMouse) -> void:
 		_drag = null
 		_press = null
 	elif _press:
-		if _drag == null and event.position.distance_to(_press.position) > SLACK:
-			_desk.hovered = []
-			_drag = _tool().grab(view, _press)
+		if _drag == null and event.position.distance_to(_press.position) > DRAG_THRESHOLD:
+			_state.hovered = []
+			_drag = _tool().begin_drag(view, _press)
 		if _drag:
 			_drag.move(event)
 	elif not event.button_mask:
 		_tool().hover(view, event)
 
 
-func paint(view: View) -> void:
-	_tool().paint(view)
+func draw(view: View) -> void:
+	_tool().draw(view)
 	if _drag and view == _view and _drag.describe and _drag.value != null:
-		view.write(view.pointer + Vector2(0, -18), _drag.describe.call(_drag.value) as String)
+		view.draw_label(view.pointer + Vector2(0, -18), _drag.describe.call(_drag.value) as String)
 
 
-## Cancels the drag that is under way.
-func drop() -> void:
+## Cancels the drag that is in progress, if there is one.
+func cancel_drag() -> void:
 	if _drag:
 		_drag.end(false)
 	_drag = null
 	_press = null
 
 
-## Whether a tool had a use for the action. Escape undoes one thing at a time.
+## Returns whether a tool handled the action. Escape cancels one thing at a time.
 func perform(action: StringName) -> bool:
 	if action == &"cancel" and _drag:
-		drop()
+		cancel_drag()
 	elif _tool().perform(action):
 		pass
 	elif action != &"cancel":
 		return false
-	elif _desk.tool_name != &"select":
-		_desk.choose(&"tool_name", &"select")
+	elif _state.tool_name != &"select":
+		_state.set_option(&"tool_name", &"select")
 	else:
-		_desk.editor.select([])
+		_state.editor.select([])
 	return true
 
 
 func _tool() -> Tool:
-	return _tools[_desk.tool_name]
+	return _tools[_state.tool_name]

@@ -1,26 +1,27 @@
 extends Node
-## What the views draw over the level: edges, the selection, gizmos, wires and the leak's trail.
+## Draws what the views show over the level: edges, the selection, gizmos, wires and the path of a
+## leak.
 
-const Desk := preload("../desk.gd")
-const Stage := preload("stage.gd")
+const EditorState := preload("../editor_state.gd")
+const OverlayMeshes := preload("overlay_meshes.gd")
 const View := preload("view.gd")
 
-const WIRE := Color(0.35, 0.95, 0.55, 0.85)
-const TARGET := Color(0.4, 0.7, 1.0, 0.85)
-const LEAK := Color(1.0, 0.2, 0.8)
-const CALL := Color(1.0, 0.95, 0.4)
+const CONNECTION_COLOR := Color(0.35, 0.95, 0.55, 0.85)
+const TARGET_COLOR := Color(0.4, 0.7, 1.0, 0.85)
+const LEAK_COLOR := Color(1.0, 0.2, 0.8)
+const CALL_COLOR := Color(1.0, 0.95, 0.4)
 const CALL_SECONDS := 0.8
-const MOST_CALLS := 64
-const MOST_LABELS := 24
-## Metres. Labels further off are left out.
-const LABEL_REACH := 12.0
+const MAX_CALLS := 64
+const MAX_LABELS := 24
+## In metres. Labels that are further away are left out.
+const MAX_LABEL_DISTANCE := 12.0
 
-var solid: Stage
-var flat: Stage
-## The calls that are lit: two places, and the seconds that are left.
+var perspective: OverlayMeshes
+var orthogonal: OverlayMeshes
+## The calls that are highlighted. Each holds two positions, and the seconds that are left.
 var calls: Array[Array] = []
 
-var _desk: Desk
+var _state: EditorState
 var _meshes: Dictionary[StringName, ArrayMesh] = {}
 var _gizmos := HammeriteGizmoBuffer.new()
 var _selected: Array[HammeriteEntity] = []
@@ -30,39 +31,39 @@ var _are_wires_stale := true
 
 
 func _init() -> void:
-	for part: StringName in [&"wires", &"hovered", &"selected", &"skin", &"gizmos"]:
+	for part: StringName in [&"wires", &"hovered", &"selected", &"selected_faces", &"gizmos"]:
 		_meshes[part] = ArrayMesh.new()
-	solid = Stage.new(false, _meshes)
-	flat = Stage.new(true, _meshes)
+	perspective = OverlayMeshes.new(false, _meshes)
+	orthogonal = OverlayMeshes.new(true, _meshes)
 
 
 func _process(delta: float) -> void:
-	if _desk == null or not _desk.editor.is_open() or _desk.map == null:
+	if _state == null or not _state.editor.is_open() or _state.map == null:
 		return
-	var editor := _desk.editor
+	var editor := _state.editor
 	if _is_stale or editor.map_3d.is_simulating():
-		_follow_edits()
-	if _are_wires_stale and not _desk.is_dragging:
+		_update_meshes()
+	if _are_wires_stale and not _state.is_dragging:
 		_draw_wires()
-	if _hovered != _desk.hovered:
-		_hovered = _desk.hovered.duplicate()
+	if _hovered != _state.hovered:
+		_hovered = _state.hovered.duplicate()
 		_fill(&"hovered", Mesh.PRIMITIVE_LINES, editor.get_edges(_hovered))
 	var picked := _selected.duplicate()
 	picked.append_array(_hovered.filter(func(it: Object) -> bool: return it is HammeriteEntity))
 	_gizmos.clear()
-	editor.draw_gizmos(_gizmos, picked)
+	perspective.show_gizmos(editor.draw_gizmos(_gizmos, picked))
 	_gizmos.fill_mesh(_meshes[&"gizmos"])
-	for lit in calls:
-		lit[2] -= delta
-	calls.assign(calls.filter(func(lit: Array) -> bool: return lit[2] > 0.0))
+	for entry in calls:
+		entry[2] -= delta
+	calls.assign(calls.filter(func(entry: Array) -> bool: return entry[2] > 0.0))
 
 
-func attach(desk: Desk) -> void:
-	_desk = desk
-	var editor := desk.editor
-	for change: Signal in [editor.edited, editor.selection_changed, editor.opened, desk.changed]:
+func attach(state: EditorState) -> void:
+	_state = state
+	var editor := state.editor
+	for change: Signal in [editor.edited, editor.selection_changed, editor.opened, state.changed]:
 		change.connect(mark_stale)
-	desk.called.connect(_light_call)
+	state.input_called.connect(_on_input_called)
 
 
 func mark_stale() -> void:
@@ -70,62 +71,67 @@ func mark_stale() -> void:
 	_are_wires_stale = true
 
 
-func paint(view: View) -> void:
-	for lit in calls:
-		var left: float = lit[2] / CALL_SECONDS
-		view.trace(lit[0] as Vector3, lit[1] as Vector3, Color(CALL, left), 3.0)
-		view.mark((lit[1] as Vector3).lerp(lit[0] as Vector3, left * left), CALL)
-	for index in range(1, _desk.leak.size()):
-		view.trace(_desk.leak[index - 1], _desk.leak[index], LEAK, 3.0)
-	if view.is_flat:
+func draw(view: View) -> void:
+	for entry in calls:
+		var fraction_left: float = entry[2] / CALL_SECONDS
+		view.draw_segment(
+			entry[0] as Vector3, entry[1] as Vector3, Color(CALL_COLOR, fraction_left), 3.0
+		)
+		view.draw_handle(
+			(entry[1] as Vector3).lerp(entry[0] as Vector3, fraction_left * fraction_left),
+			CALL_COLOR
+		)
+	for index in range(1, _state.leak.size()):
+		view.draw_segment(_state.leak[index - 1], _state.leak[index], LEAK_COLOR, 3.0)
+	if view.is_orthogonal:
 		return
-	for label in _gizmos.get_labels(view.camera.position, MOST_LABELS):
-		if view.camera.position.distance_to(label.position as Vector3) < LABEL_REACH:
-			view.write(
+	for label in _gizmos.get_labels(view.camera.position, MAX_LABELS):
+		if view.camera.position.distance_to(label.position as Vector3) < MAX_LABEL_DISTANCE:
+			view.draw_label(
 				view.project(label.position as Vector3), label.text as String, label.color as Color
 			)
 
 
-func _follow_edits() -> void:
-	var editor := _desk.editor
+func _update_meshes() -> void:
+	var editor := _state.editor
 	_is_stale = false
-	solid.show_wireframes(editor.get_wireframes(false))
-	if flat.visible:
-		flat.show_wireframes(editor.get_wireframes(true))
+	perspective.show_wireframes(editor.get_wireframes(false))
+	if orthogonal.visible:
+		orthogonal.show_wireframes(editor.get_wireframes(true))
 	_selected = editor.get_selected_entities()
-	_fill(&"selected", Mesh.PRIMITIVE_LINES, editor.get_edges(_desk.selection))
-	_fill(&"skin", Mesh.PRIMITIVE_TRIANGLES, editor.get_triangles(_desk.selection))
+	_fill(&"selected", Mesh.PRIMITIVE_LINES, editor.get_edges(_state.selection))
+	_fill(&"selected_faces", Mesh.PRIMITIVE_TRIANGLES, editor.get_triangles(_state.selection))
 	_fill(&"hovered", Mesh.PRIMITIVE_LINES, editor.get_edges(_hovered))
 
 
 func _draw_wires() -> void:
 	_are_wires_stale = false
 	var lines := HammeriteGizmoBuffer.new()
-	var chosen := {}
-	for entity in _selected:
-		chosen[entity] = true
-	chosen.erase(_desk.map.entities[0])
-	if chosen or _desk.shows_all_wires:
-		for link in _desk.editor.get_links():
-			if link.to and (_desk.shows_all_wires or link.from in chosen or link.to in chosen):
-				var color := WIRE if link.connection else TARGET
-				lines.draw_arrow(
-					_centre(link.from as HammeriteEntity),
-					_centre(link.to as HammeriteEntity),
-					color
-				)
+	var selected := _selected.duplicate()
+	selected.erase(_state.map.entities[0])
+	var links: Array[Dictionary] = []
+	if _state.shows_all_wires:
+		links = _state.editor.get_links()
+	elif selected:
+		links = _state.editor.get_links_of(selected)
+	for link in links:
+		if link.to:
+			var color := CONNECTION_COLOR if link.connection else TARGET_COLOR
+			lines.draw_arrow(
+				_centre(link.from as HammeriteEntity), _centre(link.to as HammeriteEntity), color
+			)
 	lines.fill_mesh(_meshes[&"wires"])
 
 
-func _light_call(
+func _on_input_called(
 	from: HammeriteEntity, _output: String, to: HammeriteEntity, _input: String
 ) -> void:
-	if from and to and calls.size() < MOST_CALLS:
+	if from and to and calls.size() < MAX_CALLS:
 		calls.append([from.get_aabb().get_center(), to.get_aabb().get_center(), CALL_SECONDS])
 
 
 func _centre(entity: HammeriteEntity) -> Vector3:
-	return _desk.editor.get_bounds([entity]).get_center()
+	return _state.editor.get_bounds([entity]).get_center()
 
 
 func _fill(part: StringName, primitive: Mesh.PrimitiveType, points: PackedVector3Array) -> void:

@@ -1,113 +1,117 @@
 extends GridContainer
-## The solid view and the three flat ones.
+## Holds the perspective view and the three orthogonal views.
 
-signal pointed(view: View, event: InputEventMouse)
-signal painting(view: View)
+signal mouse_input(view: View, event: InputEventMouse)
+signal drawing(view: View)
 
-const Desk := preload("../desk.gd")
-const FlatView := preload("flat_view.gd")
+const EditorState := preload("../editor_state.gd")
+const OrthogonalView := preload("orthogonal_view.gd")
 const Overlay := preload("overlay.gd")
-const SolidView := preload("solid_view.gd")
+const PerspectiveView := preload("perspective_view.gd")
 const View := preload("view.gd")
 
-## Metres.
+## In metres.
 const EYE_HEIGHT := 1.5
-## Metres. From higher up than this, the player starts in the air.
-const LONGEST_DROP := 4.0
+## In metres. If the camera is higher than this above the floor, the player starts in the air.
+const MAX_DROP := 4.0
 
-## The one that the pointer was last over.
+## The view that the pointer was last over.
 var active: View
 
-var _desk: Desk
+var _state: EditorState
 
-@onready var solid: SolidView = $Solid
-@onready var flats: Array[FlatView] = [$Top, $Front, $Side]
+@onready var perspective: PerspectiveView = $Perspective
+@onready var orthogonal_views: Array[OrthogonalView] = [$Top, $Front, $Side]
 @onready var overlay: Overlay = $Overlay
 
 
 func _ready() -> void:
-	active = solid
+	active = perspective
 	var world := World3D.new()
-	for view in flats:
+	for view in orthogonal_views:
 		view.viewport.world_3d = world
-	for view: View in [solid] + flats:
-		view.pointed.connect(_on_pointed.bind(view))
-		view.painting.connect(_on_painting.bind(view))
-		view.mouse_exited.connect(_on_left)
+	for view: View in [perspective] + orthogonal_views:
+		view.mouse_input.connect(_on_mouse_input.bind(view))
+		view.drawing.connect(_on_drawing.bind(view))
+		view.mouse_exited.connect(_on_mouse_exited)
 		(view.get_node(^"Title") as Label).text = view.get_meta(&"title")
-	solid.rig.add_child(overlay.solid)
-	flats[0].rig.add_child(overlay.flat)
+	perspective.rig.add_child(overlay.perspective)
+	orthogonal_views[0].rig.add_child(overlay.orthogonal)
 
 
-func attach(desk: Desk) -> void:
-	_desk = desk
-	desk.focus_requested.connect(_focus_on)
+func attach(state: EditorState) -> void:
+	_state = state
+	state.focus_requested.connect(_focus_on)
 
 
 func enter(from: Camera3D) -> void:
-	solid.enter(from)
-	for view in flats:
-		view.centre_on(solid.camera.position if from else Vector3.ZERO)
+	perspective.enter(from)
+	for view in orthogonal_views:
+		view.centre_on(perspective.camera.position if from else Vector3.ZERO)
 
 
 func leave() -> void:
-	solid.leave()
+	perspective.leave()
 
 
-## The active view fills the space, or shares it again.
+## Switches between showing all four views and showing only the active one.
 func toggle_layout() -> void:
 	columns = 3 - columns
-	for view: View in [solid] + flats:
+	for view: View in [perspective] + orthogonal_views:
 		view.visible = columns == 2 or view == active
-	overlay.flat.visible = columns == 2 or active.is_flat
+	overlay.orthogonal.visible = columns == 2 or active.is_orthogonal
 	overlay.mark_stale()
 
 
-## For a map that has just been opened.
+## Moves the views to the player's start, for a map that has just been opened.
 func go_to_start() -> void:
 	var eye := Transform3D(Basis.looking_at(Vector3(6, -5, 6)), Vector3(-6, 5, -6))
 	var centre := Vector3.ZERO
-	for entity in _desk.map.entities:
+	for entity in _state.map.entities:
 		if entity.classname.matchn("info_player_*"):
 			centre = entity.get_aabb().get_center()
 			eye = Transform3D(entity.facing, centre + Vector3.UP * 0.6)
 			break
-	solid.camera.transform = eye
-	for view in flats:
+	perspective.camera.transform = eye
+	for view in orthogonal_views:
 		view.centre_on(centre)
 
 
-## In global space: upright, on the floor under the camera, and facing as that does.
-func get_standing_place() -> Transform3D:
-	var eye := solid.camera.position
-	var shows_tools := _desk.editor.shows_tool_brushes
-	_desk.editor.shows_tool_brushes = false
-	var under := _desk.editor.pick(eye, Vector3.DOWN)
-	_desk.editor.shows_tool_brushes = shows_tools
+## Returns the global transform for "Play from here": upright, on the floor under the camera, and
+## facing the same way as the camera.
+func get_player_transform() -> Transform3D:
+	var eye := perspective.camera.position
+	var shows_tools := _state.editor.shows_tool_brushes
+	_state.editor.shows_tool_brushes = false
+	var under := _state.editor.pick(eye, Vector3.DOWN)
+	_state.editor.shows_tool_brushes = shows_tools
 	var drop: float = eye.y - under.position.y - 0.05 if under else INF
-	var feet := eye + Vector3.DOWN * (drop if drop < LONGEST_DROP else EYE_HEIGHT)
-	var place := solid.rig.transform * Transform3D(Basis(Vector3.UP, solid.camera.rotation.y), feet)
-	return place.orthonormalized()
+	var feet := eye + Vector3.DOWN * (drop if drop < MAX_DROP else EYE_HEIGHT)
+	var standing := (
+		perspective.rig.transform
+		* Transform3D(Basis(Vector3.UP, perspective.camera.rotation.y), feet)
+	)
+	return standing.orthonormalized()
 
 
 func _focus_on(box: AABB) -> void:
-	solid.focus_on(box)
-	for view in flats:
+	perspective.focus_on(box)
+	for view in orthogonal_views:
 		view.focus_on(box)
 
 
-func _on_pointed(event: InputEventMouse, view: View) -> void:
+func _on_mouse_input(event: InputEventMouse, view: View) -> void:
 	active = view
 	var focus := get_viewport().gui_get_focus_owner()
 	if focus is not LineEdit and focus is not TextEdit:
 		view.grab_focus()
-	pointed.emit(view, event)
+	mouse_input.emit(view, event)
 
 
-func _on_painting(view: View) -> void:
-	overlay.paint(view)
-	painting.emit(view)
+func _on_drawing(view: View) -> void:
+	overlay.draw(view)
+	drawing.emit(view)
 
 
-func _on_left() -> void:
-	_desk.hovered = []
+func _on_mouse_exited() -> void:
+	_state.hovered = []

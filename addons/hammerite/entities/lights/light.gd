@@ -1,11 +1,12 @@
 @tool
 class_name HammeriteLight
 extends HammeriteLightSource
-## A light that shines every way.
+## A light that shines in all directions.
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 	type.applies_all_defaults = false
 	type.always_switchable = false
 

@@ -1,10 +1,11 @@
 @tool
 extends Node
-## Fades and flickers one light while the world runs. It processes only while there is a change.
+## Fades and flickers one light while the world runs. It processes only while the light is changing.
 
+## Emitted with the new factor for the light's energy.
 signal dimmed(dimming: float)
 
-## Quake's styles 1 to 11.
+## The patterns of Quake's light styles 1 to 11.
 const _STYLES: Array[String] = [
 	"mmnmmommommnonmmonqnmmo",
 	"abcdefghijklmnopqrstuvwxyzyxwvutsrqponmlkjihgfedcba",
@@ -19,41 +20,41 @@ const _STYLES: Array[String] = [
 	"abcdefghijklmnopqrrqponmlkjihgfedcba",
 ]
 const _LETTERS := "abcdefghijklmnopqrstuvwxyz"
-const _LETTERS_A_SECOND := 10.0
-const _LETTER_WORTH := 22.0 / 256.0
+const _LETTERS_PER_SECOND := 10.0
+const _BRIGHTNESS_PER_LETTER := 22.0 / 256.0
 
 var _map_3d: HammeriteMap3D
 var _levels := PackedFloat64Array()
-## Seconds into the pattern.
+## The position in the pattern, in seconds.
 var _time := 0.0
-## From 0 to 1.
+## The state of the fade, from 0 (off) to 1 (on).
 var _fade := 1.0
-var _goal := 1.0
-## Of a whole fade.
-var _seconds := 0.0
-var _shown := NAN
+var _fade_target := 1.0
+## How long a whole fade takes.
+var _fade_seconds := 0.0
+var _last_dimming := NAN
 
 
-func _init(map_3d: HammeriteMap3D = null, faded := 1.0) -> void:
+func _init(map_3d: HammeriteMap3D = null, initial_fade := 1.0) -> void:
 	_map_3d = map_3d
-	_fade = faded
-	_goal = faded
+	_fade = initial_fade
+	_fade_target = initial_fade
 
 
 func _ready() -> void:
-	_show()
+	_update()
 
 
 func _physics_process(delta: float) -> void:
 	if is_instance_valid(_map_3d) and not _map_3d.is_simulating():
 		return
 	_time += delta
-	if _fade != _goal:
-		_fade = move_toward(_fade, _goal, delta / _seconds)
-	_show()
+	if _fade != _fade_target:
+		_fade = move_toward(_fade, _fade_target, delta / _fade_seconds)
+	_update()
 
 
-## One for each tenth of a second; none for a steady light.
+## Returns a brightness for each tenth of a second, or an empty array for a steady light.
 static func levels_of(style: Variant, pattern: Variant) -> PackedFloat64Array:
 	var letters: String = pattern.to_lower() if pattern is String else ""
 	if letters.is_empty() and style is int and style >= 1 and style <= _STYLES.size():
@@ -61,34 +62,34 @@ static func levels_of(style: Variant, pattern: Variant) -> PackedFloat64Array:
 	var levels := PackedFloat64Array()
 	for letter in letters:
 		if letter in _LETTERS:
-			levels.append(_LETTERS.find(letter) * _LETTER_WORTH)
+			levels.append(_LETTERS.find(letter) * _BRIGHTNESS_PER_LETTER)
 	return levels
 
 
 func flicker(levels: PackedFloat64Array) -> void:
 	_levels = levels
-	_show()
+	_update()
 
 
-func fade(goal: float, seconds: float) -> void:
-	_goal = goal
-	_seconds = seconds
-	_fade = _fade if seconds > 0.0 else goal
-	_show()
+func fade(target: float, seconds: float) -> void:
+	_fade_target = target
+	_fade_seconds = seconds
+	_fade = _fade if seconds > 0.0 else target
+	_update()
 
 
-## Ends a fade, and starts the pattern again.
+## Ends any fade, and restarts the pattern.
 func rewind() -> void:
 	_time = 0.0
-	_shown = NAN
-	fade(_goal, 0.0)
+	_last_dimming = NAN
+	fade(_fade_target, 0.0)
 
 
-func _show() -> void:
+func _update() -> void:
 	var dimming := _fade
 	if _levels:
-		dimming *= _levels[int(_time * _LETTERS_A_SECOND) % _levels.size()]
-	set_physics_process(_fade != _goal or (_levels.size() > 1 and _fade > 0.0))
-	if dimming != _shown:
-		_shown = dimming
+		dimming *= _levels[int(_time * _LETTERS_PER_SECOND) % _levels.size()]
+	set_physics_process(_fade != _fade_target or (_levels.size() > 1 and _fade > 0.0))
+	if dimming != _last_dimming:
+		_last_dimming = dimming
 		dimmed.emit(dimming)

@@ -1,19 +1,20 @@
 @tool
 class_name HammeriteLightEnvironment
 extends HammeriteLightSource
-## The sun. It shines the way that it faces, wherever it stands.
+## The sun. It shines in the direction that the entity faces, and its position does not matter.
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.light = HammeriteEntityType.LIGHT_SUN
 	type.set_default(&"shadows", true)
 	var keys: Dictionary[StringName, Array] = {
-		&"sun_angle": [0.0, "Degrees from its middle to its edge, which soften baked shadows."],
-		&"sky_energy": [0.0, "How much light the whole sky gives in a bake."],
+		&"sun_angle": [0.0, "The sun's radius in degrees. A larger sun softens baked shadows."],
+		&"sky_energy": [0.0, "The energy of the light from the whole sky, in a bake."],
 		&"sky_color": [Color.WHITE, "The colour of the sky's light."],
 	}
-	HammeriteKeys.offer(type, keys)
+	HammeriteKeys.declare_keys(type, keys)
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 	type.applies_all_defaults = false
 	type.always_switchable = false
 

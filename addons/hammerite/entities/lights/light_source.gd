@@ -1,38 +1,46 @@
 @tool
 class_name HammeriteLightSource
 extends HammeritePointEntityNode3D
-## The base of the stock lights. It holds the state; the component `light.visual` shows it.
+## The base of the stock lights. The entity holds the light's state, and its component
+## `light.visual` shows it.
 
+## The light has been switched on or off.
 signal switched(on: bool)
 
 const _START_OFF := 1
-## Quake's brightness that is an energy of 1.
+## The value of Quake's `light` key that equals an energy of 1.
 const _QUAKE_BRIGHTNESS := 300.0
-## The same for the fourth number of Half-Life's and Source's `_light`.
+## The fourth number of Half-Life's and Source's `_light` key that equals an energy of 1.
 const _SOURCE_BRIGHTNESS := 200.0
-## These keys have no variables, so that a script that extends this one is free to use the names.
-const _OFFERED_LIGHT_KEYS: Dictionary[StringName, Array] = {
-	&"style": [0, "0 is steady; 1 to 11 are Quake's flickers, pulses and strobes."],
-	&"pattern": ["", "Replaces the style: ten letters a second, from a (dark) to z."],
-	&"fade_time": [0.0, "Seconds that it takes to go on or off."],
-	&"real_time": [false, "Once baked, it keeps a real-time light for things that move."],
-	&"light_size": [0.0, "Its radius in a bake. A larger light casts softer shadows.", true],
+## These keys have no variables, so that a subclass is free to use their names.
+const _KEYS_WITHOUT_VARIABLES: Dictionary[StringName, Array] = {
+	&"style": [0, "Style 0 is steady. Styles 1 to 11 are Quake's flickers, pulses and strobes."],
+	&"pattern":
+	["", "A flicker that replaces the style: ten letters a second, from a (dark) to z."],
+	&"fade_time": [0.0, "How long the light takes to go on or off, in seconds."],
+	&"real_time": [false, "Whether a baked light also keeps a real-time light, for moving things."],
+	&"light_size": [0.0, "The light's radius in a bake. A larger one casts softer shadows.", true],
 	&"light_group": ["", "Once baked, the lights of a group switch and dim as one."],
-	&"switchable": [false, "Bakes it ready for a script to switch, though it has no name."],
+	&"switchable": [false, "Whether a light with no name is baked so that a script can switch it."],
 }
 
-## Without this key, it follows from Quake's `light` or Source's `_light`.
+## The brightness of the light. Without this key, it comes from Quake's `light` or Source's
+## `_light`.
 @export var light_energy := 1.0
-## Without this key, it follows from Quake's `_color` or Source's `_light`.
+## The colour of the light. Without this key, it comes from Quake's `_color` or Source's `_light`.
 @export var light_color := Color.WHITE
-## How far it reaches. Without this key, it follows from the brightness.
+## How far the light reaches. Without this key, the range follows from the brightness.
 @export var light_range := 9.375
+## Whether the light is on at the start.
 @export var start_on := true
-## Whether it casts real-time shadows, which are costly.
+## Whether the light casts real-time shadows, which are costly.
 @export var shadows := false
 @export_flags("Start Off:1") var spawnflags := 0
 
+## Whether the light is switched on. It may still be fading.
 var is_on := true
+
+var _entity_state := HammeriteEntityState.new(self)
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -43,11 +51,12 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.map_key(&"range", &"light_range")
 	type.mark_length(&"range")
 	type.add_component(&"light.visual")
-	HammeriteKeys.offer(type, _OFFERED_LIGHT_KEYS)
+	HammeriteKeys.declare_keys(type, _KEYS_WITHOUT_VARIABLES)
 	type.mark_placeholder(&"light_energy", 1.0)
 	type.mark_placeholder(&"light_color", Color.WHITE)
 	type.mark_placeholder(&"range", 9.375)
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 	type.applies_all_defaults = false
 	type.always_switchable = false
 
@@ -64,54 +73,65 @@ func toggle() -> void:
 	_switch(not is_on)
 
 
-## Turns it on over [param seconds], whatever its `fade_time` is.
+## Fades the light on over [param seconds], whatever its `fade_time` is.
 func fade_on(seconds := 1.0) -> void:
-	apply_entity_property(&"next_fade", seconds)
-	_switch(true)
-	apply_entity_property(&"next_fade", -1.0)
+	_switch(true, seconds)
 
 
-## Turns it off over [param seconds], whatever its `fade_time` is.
+## Fades the light off over [param seconds], whatever its `fade_time` is.
 func fade_off(seconds := 1.0) -> void:
-	apply_entity_property(&"next_fade", seconds)
-	_switch(false)
-	apply_entity_property(&"next_fade", -1.0)
+	_switch(false, seconds)
 
 
-func _switch(on: bool) -> void:
-	if on != is_on:
-		_set_runtime_property(&"on", on)
-		switched.emit(on)
+## A negative [param fade_seconds] stands for the light's `fade_time`.
+func _switch(on: bool, fade_seconds := -1.0) -> void:
+	if on == is_on:
+		return
+	var visual := _get_visual() if fade_seconds >= 0.0 else null
+	if visual:
+		visual._fade_to(on, fade_seconds)
+	_set_runtime_property(&"on", on)
+	switched.emit(on)
 
 
-## The Light3D that suits it.
+## Applies `on` as a property, so that every component of the light sees the change.
+func _set_on(on: bool) -> void:
+	is_on = on
+	apply_entity_property(&"on", on)
+
+
+func _get_visual() -> HammeriteLightVisual:
+	return get_component(&"light.visual") as HammeriteLightVisual
+
+
+## Returns a new real-time light of the class that suits the entity.
 func _make_light() -> Light3D:
 	return OmniLight3D.new()
 
 
-func _read_foreign_keys() -> void:
+func _read_quake_and_source_keys() -> void:
 	# Each read of `entity` is a call into the library, and a map has hundreds of lights.
 	var keys := entity
 	var numbers := HammeriteKeys.numbers(keys, &"_light")
-	var full := _SOURCE_BRIGHTNESS if numbers.size() == 4 else _QUAKE_BRIGHTNESS
+	var full_brightness := _SOURCE_BRIGHTNESS if numbers.size() == 4 else _QUAKE_BRIGHTNESS
 	numbers = numbers if numbers else HammeriteKeys.numbers(keys, &"light")
 	var rgb := numbers if numbers.size() >= 3 else HammeriteKeys.numbers(keys, &"_color")
-	var strength := numbers[-1] / full if numbers.size() in [1, 4] else 1.0
+	var strength := numbers[-1] / full_brightness if numbers.size() in [1, 4] else 1.0
 	if rgb.size() >= 3 and not HammeriteKeys.has(keys, &"light_color"):
-		var top := 255.0 if maxf(rgb[0], maxf(rgb[1], rgb[2])) > 1.0 else 1.0
-		light_color = Color(rgb[0] / top, rgb[1] / top, rgb[2] / top)
+		var channel_max := 255.0 if maxf(rgb[0], maxf(rgb[1], rgb[2])) > 1.0 else 1.0
+		light_color = Color(rgb[0] / channel_max, rgb[1] / channel_max, rgb[2] / channel_max)
 	if numbers and not HammeriteKeys.has(keys, &"light_energy"):
 		light_energy = clampf(strength, -4.0, 4.0)
 	if numbers and not HammeriteKeys.has(keys, &"range"):
-		# Quake's light fades by one for each unit, times its `wait`.
-		var fade := maxf(HammeriteKeys.number(keys, &"wait", 1.0), 0.1)
+		# Quake's light falls off by one for each map unit, times its `wait` key.
+		var falloff := maxf(HammeriteKeys.number(keys, &"wait", 1.0), 0.1)
 		light_range = (
-			minf(absf(strength), 8.0) * _QUAKE_BRIGHTNESS * HammeriteKeys.unit(self) / fade
+			minf(absf(strength), 8.0) * _QUAKE_BRIGHTNESS * HammeriteKeys.unit(self) / falloff
 		)
 
 
 func _update_properties() -> void:
-	_read_foreign_keys()
+	_read_quake_and_source_keys()
 	is_on = start_on and not spawnflags & _START_OFF
 
 
@@ -119,7 +139,7 @@ func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 	if not is_inside_tree():
 		return
 	if prop_name in [&"light", &"_light", &"_color", &"_cone", &"wait"]:
-		_read_foreign_keys()
+		_read_quake_and_source_keys()
 		_set_runtime_property(&"on", is_on)
 	elif prop_name in [&"start_on", &"spawnflags"]:
 		_reset_runtime_properties()
@@ -133,26 +153,31 @@ func _trigger(impulse: Variant) -> void:
 	_switch(bool(impulse) if impulse is bool or impulse is int else not is_on)
 
 
+## Lists the runtime properties. See [HammeriteEntityState].
+func _define_state(state: HammeriteEntityState) -> void:
+	state.add_property(&"on", &"is_on", _set_on)
+
+
 func _get_runtime_properties() -> Dictionary:
-	return {&"on": is_on}
+	return _entity_state.get_properties()
 
 
+## The component asks for `on` as each light is built, so that key has a shortcut.
 func _get_runtime_property(key: StringName, default_value: Variant) -> Variant:
-	return is_on if key == &"on" else default_value
+	return is_on if key == &"on" else _get_runtime_properties().get(key, default_value)
 
 
 func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"on":
-		is_on = value
-		apply_entity_property(&"on", is_on)
+	_entity_state.set_property(key, value)
 
 
 func _reset_runtime_properties() -> void:
-	_read_foreign_keys()
+	_read_quake_and_source_keys()
 	_set_runtime_property(&"on", start_on and not spawnflags & _START_OFF)
-	apply_entity_property(&"at_rest", true)
+	var visual := _get_visual()
+	if visual:
+		visual._reset()
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	# A call that leaves out no argument is faster, and a map has hundreds of lights.
-	gizmos.draw_box(get_aabb(), light_color if is_on else Color.DIM_GRAY, Transform3D.IDENTITY)
+	gizmos.draw_box(get_aabb(), light_color if is_on else Color.DIM_GRAY)

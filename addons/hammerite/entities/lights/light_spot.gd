@@ -1,9 +1,9 @@
 @tool
 class_name HammeriteLightSpot
 extends HammeriteLightSource
-## A light that shines the way that it faces.
+## A light that shines a cone in the direction that the entity faces.
 
-## Degrees from the middle of the beam to its edge. Source's `_cone` is the same.
+## The angle from the middle of the beam to its edge, in degrees. Source's `_cone` key also sets it.
 @export_range(1.0, 89.0) var spot_angle := 45.0
 
 var _light: SpotLight3D
@@ -13,6 +13,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.light = HammeriteEntityType.LIGHT_SPOT
 	type.mark_placeholder(&"spot_angle", 45.0)
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 	type.applies_all_defaults = false
 	type.always_switchable = false
 
@@ -23,7 +24,7 @@ func _make_light() -> Light3D:
 	return _light
 
 
-func _read_foreign_keys() -> void:
+func _read_quake_and_source_keys() -> void:
 	if not HammeriteKeys.has(entity, &"spot_angle"):
 		spot_angle = clampf(HammeriteKeys.number(entity, &"_cone", spot_angle), 1.0, 89.0)
 	super()
@@ -46,8 +47,8 @@ func _get_editor_handles() -> Array:
 
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
-	var way := to - position
-	if entity and not way.is_zero_approx():
-		var is_upright := Vector2(way.x, way.z).is_zero_approx()
-		entity.facing = Basis.looking_at(way, Vector3.FORWARD if is_upright else Vector3.UP)
-		HammeriteKeys.store(entity, &"range", way.length())
+	var aim := to - position
+	if entity and not aim.is_zero_approx():
+		var is_vertical := Vector2(aim.x, aim.z).is_zero_approx()
+		entity.facing = Basis.looking_at(aim, Vector3.FORWARD if is_vertical else Vector3.UP)
+		HammeriteKeys.store(entity, &"range", aim.length())

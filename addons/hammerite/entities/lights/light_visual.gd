@@ -1,26 +1,26 @@
 @tool
 class_name HammeriteLightVisual
 extends HammeriteEntityComponent
-## Keeps its entity's light in step with the entity's properties: the baked light if there is one,
-## and else a real-time light.
+## The component `light.visual`, which shows its entity's light. It controls the baked light if
+## there is one, and otherwise makes a real-time light.
 ##
-## Any entity can have it. It reads `light_energy`, `light_color`, `range`, `shadows`, `real_time`
-## and `on`, of which the entity needs none. A stock light also fades and flickers through it.
+## Any entity can have this component. It reads the properties `light_energy`, `light_color`,
+## `range`, `shadows`, `real_time` and `on`, all of which are optional. It also does the fades and
+## flickers of a stock light.
 
 const LightDimmer := preload("light_dimmer.gd")
 
-## Null while the entity's light is baked, unless it has `real_time`.
+## The real-time light. It is null while the entity's light is baked, unless `real_time` is set.
 var light: Light3D
 
 var _is_baked := false
-var _is_lit := true
-## What scales the light now, and what the bake was last told.
+var _is_on := true
+## The factor for the light's energy, from its switch, fade and flicker.
 var _dimming := 1.0
+## The factor that the baked light was last given.
 var _baked_dimming := 1.0
 var _full_energy := 1.0
-## Seconds; negative leaves it to `fade_time`.
-var _next_fade := -1.0
-## Only a light that has faded or flickered has one.
+## Null until the light first fades or flickers.
 var _dimmer: LightDimmer
 
 
@@ -29,69 +29,63 @@ static func _get_tag() -> StringName:
 
 
 func _initialize() -> void:
-	_is_lit = host.get_runtime_property(&"on", true)
-	_dimming = float(_is_lit)
-	_fit_light()
+	_is_on = host.get_runtime_property(&"on", true)
+	_dimming = float(_is_on)
+	_update_light_node()
 	_read_pattern()
 
 
 func _baked_light_changed() -> void:
 	_baked_dimming = 1.0
-	_fit_light()
+	_update_light_node()
 
 
 func _property_changed(key: StringName, value: Variant) -> void:
-	if key == &"next_fade":
-		_next_fade = type_convert(value, TYPE_FLOAT)
-		return
-	_fit_light()
-	if key == &"on" and _is_lit != (value not in [false, "0"]):
-		_is_lit = not _is_lit
-		_fade()
-	elif key == &"at_rest":
-		_come_to_rest()
+	_update_light_node()
+	if key == &"on" and _is_on != (value not in [false, "0"]):
+		_fade_to(not _is_on, type_convert(_get_stock_light_key(&"fade_time"), TYPE_FLOAT))
 	elif key in [&"style", &"pattern"]:
 		_read_pattern()
 
 
-## Makes or frees the real-time light, as the bake asks.
-func _fit_light() -> void:
+## Makes or frees the real-time light, depending on whether the light is baked.
+func _update_light_node() -> void:
 	var node := host
 	var map_3d: HammeriteMap3D = node.get_map_3d()
 	_is_baked = map_3d != null and map_3d.get_baked_light(node.entity) != null
 	if _is_baked and not type_convert(get_property(&"real_time", 0), TYPE_INT):
 		if light:
-			# The next one may need its name within this frame.
+			# A new light may need the name within this frame.
 			light.name = "OldLight"
 			light.hide()
 			light.queue_free()
 			light = null
 	elif light:
-		_show()
+		_apply_properties()
 		light.light_bake_mode = Light3D.BAKE_STATIC if _is_baked else Light3D.BAKE_DYNAMIC
 	else:
 		light = node.call(&"_make_light") if node.has_method(&"_make_light") else OmniLight3D.new()
 		light.name = "Light"
 		if _is_baked:
-			# Lightmapped faces have its light already, and pass over a static light.
+			# Lightmapped faces already have this light, and they ignore a static one.
 			light.light_bake_mode = Light3D.BAKE_STATIC
-		_show()
+		_apply_properties()
 		node.add_child(light)
 	if _dimming != 1.0:
 		_dim(_dimming)
 
 
-func _show() -> void:
+func _apply_properties() -> void:
 	var energy := type_convert(get_property(&"light_energy", 1.0), TYPE_FLOAT) as float
 	var color: Variant = get_property(&"light_color")
-	var reach: Variant = get_property(&"range")
+	var light_range: Variant = get_property(&"range")
 	_full_energy = absf(energy)
 	light.light_energy = _full_energy
 	light.light_negative = energy < 0.0
 	light.light_color = color if color is Color else Color.WHITE
 	light.shadow_enabled = type_convert(get_property(&"shadows", 0), TYPE_INT)
-	if reach is float:
-		light.set_param(Light3D.PARAM_RANGE, clampf(reach, 0.0, HammeriteKeys.FARTHEST))
+	if light_range is float:
+		light.set_param(Light3D.PARAM_RANGE, clampf(light_range, 0.0, HammeriteKeys.MAX_DISTANCE))
 
 
 func _dim(dimming: float) -> void:
@@ -99,25 +93,25 @@ func _dim(dimming: float) -> void:
 	if light:
 		light.visible = dimming > 0.0
 		light.light_energy = _full_energy * dimming if dimming > 0.0 else _full_energy
-	# The first modulation of a steady light has it traced again.
+	# Skip needless calls, as the first modulation of a steady light traces it again.
 	if _is_baked and dimming != _baked_dimming:
 		_baked_dimming = dimming
 		host.set_light_modulation(dimming)
 
 
-func _fade() -> void:
-	var seconds := _next_fade
-	_next_fade = -1.0
-	if seconds < 0.0:
-		seconds = type_convert(_stock_key(&"fade_time"), TYPE_FLOAT)
+## A stock light calls this itself for a fade of a given length. The name has an underscore because
+## a component's public methods are inputs of its entity.
+func _fade_to(on: bool, seconds: float) -> void:
+	_is_on = on
 	if _dimmer or seconds > 0.0:
-		_need_dimmer().fade(float(_is_lit), seconds)
+		_get_dimmer().fade(float(on), seconds)
 	else:
-		_dim(float(_is_lit))
+		_dim(float(on))
 
 
-func _come_to_rest() -> void:
-	# A script, or another light of its group, may have modulated it.
+## Ends any fade, and restarts the flicker. A stock light calls this when it is reset.
+func _reset() -> void:
+	# A script, or another light of the same group, may have changed the modulation.
 	if _is_baked:
 		_baked_dimming = host.get_map_3d().get_baked_light(host.entity).modulation
 	if _dimmer:
@@ -126,22 +120,23 @@ func _come_to_rest() -> void:
 		_dim(_dimming)
 
 
-## Null on a game's other entities, and for a script's own variable: there it may mean anything.
-func _stock_key(key: StringName) -> Variant:
+## Returns null if the host is not a stock light, or has a variable of this name. In both cases the
+## key belongs to the game, and may mean something else.
+func _get_stock_light_key(key: StringName) -> Variant:
 	var node := host
 	return get_property(key) if node.has_method(&"fade_on") and key not in node else null
 
 
 func _read_pattern() -> void:
-	var style: Variant = _stock_key(&"style")
-	var pattern: Variant = _stock_key(&"pattern")
+	var style: Variant = _get_stock_light_key(&"style")
+	var pattern: Variant = _get_stock_light_key(&"pattern")
 	if _dimmer or style or pattern:
 		var levels := LightDimmer.levels_of(style, pattern)
 		if _dimmer or levels:
-			_need_dimmer().flicker(levels)
+			_get_dimmer().flicker(levels)
 
 
-func _need_dimmer() -> LightDimmer:
+func _get_dimmer() -> LightDimmer:
 	if _dimmer == null:
 		_dimmer = LightDimmer.new(host.get_map_3d(), _dimming)
 		_dimmer.dimmed.connect(_dim)

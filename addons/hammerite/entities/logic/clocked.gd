@@ -1,32 +1,29 @@
 class_name HammeriteClocked
 extends HammeriteLogic
-## The base of a logic entity that counts time down, while the world runs.
+## The base of a logic entity that counts down time while the world runs.
 
-## Seconds until [method _elapsed]; negative while it is stopped.
+## The seconds until [method _elapsed] is called. It is negative while the countdown is stopped.
 var time_left := -1.0:
 	set(seconds):
+		var starts_or_stops := (seconds >= 0.0) != (time_left >= 0.0)
 		time_left = seconds
-		set_physics_process(_is_running and seconds >= 0.0)
-
-var _is_running := false
+		if starts_or_stops:
+			_entity_state.update_processing()
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.is_abstract = true
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
-## It may fire in every frame.
+## The entity may fire in every frame, so it counts as several.
 static func _get_cost(_source: HammeriteEntity) -> Dictionary:
 	return {"entities": 20}
 
 
-func _ready() -> void:
-	time_left = time_left
-
-
 func _physics_process(delta: float) -> void:
-	# A frame's length is not exact, and sixty of them must make a second.
+	# The tolerance absorbs rounding, so that sixty frames make exactly one second.
 	if time_left - delta > 0.0001:
 		time_left -= delta
 	else:
@@ -34,6 +31,7 @@ func _physics_process(delta: float) -> void:
 		_elapsed()
 
 
+## Called when [member time_left] runs out.
 func _elapsed() -> void:
 	pass
 
@@ -42,18 +40,8 @@ func _state_variables() -> Array[StringName]:
 	return [&"time_left"]
 
 
-func _can_simulate() -> bool:
-	return true
-
-
-func _start_simulation() -> void:
-	_is_running = true
-	time_left = time_left
-
-
-func _stop_simulation() -> void:
-	_is_running = false
-	time_left = time_left
+func _needs_physics_frames() -> bool:
+	return time_left >= 0.0
 
 
 func _can_trigger() -> bool:

@@ -1,36 +1,26 @@
 class_name HammeriteLogic
-extends HammeritePointEntityNode3D
+extends HammeriteStockNode3D
 ## The base of an entity that has no body, and only takes inputs and fires outputs.
 ##
-## A subclass names its state in [method _state_variables], and sets it up in
-## [method _reset_runtime_properties].
+## A subclass lists its state in [method _state_variables], and gives it its starting values in
+## `_reset_runtime_properties()`.
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.is_abstract = true
 	type.color = Color.LIGHT_GREEN
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
-## The variables that are its runtime properties.
+## Returns the names of the variables that are the entity's runtime properties.
 func _state_variables() -> Array[StringName]:
 	return []
 
 
-func _update_properties() -> void:
-	reset_runtime_properties()
-
-
-func _get_runtime_properties() -> Dictionary:
-	var values := {}
+func _define_state(state: HammeriteEntityState) -> void:
 	for variable in _state_variables():
-		values[variable] = get(variable)
-	return values
-
-
-func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key in _state_variables():
-		set(key, value)
+		state.add_property(variable, variable)
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:

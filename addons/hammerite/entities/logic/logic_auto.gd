@@ -1,6 +1,6 @@
 class_name HammeriteLogicAuto
 extends HammeriteClocked
-## Fires in the first frame that the world runs, and again after a reset.
+## Fires in the first frame that the world runs, and again after each reset.
 
 signal map_spawn
 
@@ -9,6 +9,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_targets(type)
 	type.alias_output(&"OnNewGame", &"map_spawn")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func _elapsed() -> void:

@@ -1,19 +1,21 @@
 class_name HammeriteLogicBranch
 extends HammeriteLogic
-## Holds true or false, and fires one output or the other when it is tested.
+## Holds true or false, and fires the matching output when it is tested.
 
 signal on_true
 signal on_false
 
-## Source's `InitialValue` is the same.
+## The value at the start. Source's `InitialValue` key also sets it.
 @export var start_value := false
 
+## The present value.
 var value := false
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"SetValueTest", &"set_and_test")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func set_true() -> void:

@@ -1,6 +1,7 @@
 class_name HammeriteLogicCase
 extends HammeriteLogic
-## Fires the output of the first case that a value matches, as a number or as text in any case.
+## Compares a value with up to eight cases, and fires the output of the first that matches. Numbers
+## are compared by value, and text without regard to letter case.
 
 signal on_case_1
 signal on_case_2
@@ -10,7 +11,7 @@ signal on_case_5
 signal on_case_6
 signal on_case_7
 signal on_case_8
-## No case matched.
+## No case matched the value.
 signal on_default
 
 @export var case_1 := ""
@@ -27,12 +28,13 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	for number in range(1, 9):
 		type.alias_output("OnCase%02d" % number, "on_case_%d" % number)
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func in_value(value: String) -> void:
 	var given := value.strip_edges()
 	for number in range(1, 9):
-		var case := _case(number)
+		var case := _get_case(number)
 		var are_numbers := case.is_valid_float() and given.is_valid_float()
 		var is_same := case.nocasecmp_to(given) == 0
 		if case and (case.to_float() == given.to_float() if are_numbers else is_same):
@@ -41,7 +43,7 @@ func in_value(value: String) -> void:
 	on_default.emit()
 
 
-## Fires one of the cases that something is connected to.
+## Fires a random one of the cases that have a connection.
 func pick_random() -> void:
 	var outputs: Array[String] = []
 	for number in range(1, 9):
@@ -51,9 +53,9 @@ func pick_random() -> void:
 		emit_signal(outputs.pick_random())
 
 
-func _case(number: int) -> String:
-	var own: String = get("case_%d" % number)
-	return (own if own else HammeriteKeys.text(entity, "Case%02d" % number)).strip_edges()
+func _get_case(number: int) -> String:
+	var text: String = get("case_%d" % number)
+	return (text if text else HammeriteKeys.text(entity, "Case%02d" % number)).strip_edges()
 
 
 func _can_trigger() -> bool:

@@ -1,16 +1,20 @@
 class_name HammeriteLogicCounter
 extends HammeriteLogic
-## Holds a number between two bounds, and fires as it reaches either.
+## Holds a number between a minimum and a maximum, and fires when the number reaches either.
 
 signal hit_min
 signal hit_max
 signal changed(value: float)
 
+## The lowest value that the counter can have.
 @export var minimum := 0.0
-## It has no bounds unless this is above the minimum.
+## The highest value that the counter can have. If this is not above the minimum, the counter has no
+## limits.
 @export var maximum := 10.0
+## The value at the start. Source's `StartValue` key also sets it.
 @export var start_value := 0.0
 
+## The present value.
 var value := 0.0
 
 
@@ -18,9 +22,12 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.map_key(&"min", &"minimum")
 	type.map_key(&"max", &"maximum")
 	HammeriteKeys.declare_targets(type)
-	type.describe(&"target", "What it triggers on reaching its maximum.")
+	type.describe(
+		&"target", "The entities that are triggered when the counter reaches its maximum."
+	)
 	type.alias_output(&"OutValue", &"changed")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func add(amount := 1.0) -> void:
@@ -33,20 +40,20 @@ func subtract(amount := 1.0) -> void:
 
 func set_value(new_value: float) -> void:
 	var is_bounded := maximum > minimum
-	var held := clampf(new_value, minimum, maximum) if is_bounded else new_value
-	if held == value or not is_finite(held):
+	var clamped := clampf(new_value, minimum, maximum) if is_bounded else new_value
+	if clamped == value or not is_finite(clamped):
 		return
 	var activator := HammeriteKeys.activator(self)
-	value = held
-	changed.emit(held)
-	if is_bounded and held == minimum:
+	value = clamped
+	changed.emit(clamped)
+	if is_bounded and clamped == minimum:
 		hit_min.emit()
-	elif is_bounded and held == maximum:
+	elif is_bounded and clamped == maximum:
 		hit_max.emit()
 		HammeriteKeys.fire_targets(self, activator)
 
 
-## Goes back to the start value, and fires only `changed`.
+## Returns the counter to its start value. Only `changed` fires.
 func reset() -> void:
 	var before := value
 	_reset_runtime_properties()

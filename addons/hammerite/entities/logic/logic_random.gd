@@ -1,6 +1,6 @@
 class_name HammeriteLogicRandom
 extends HammeriteLogic
-## Fires one of several outputs at random, or succeeds by chance.
+## Fires one of several outputs at random, or makes a roll that succeeds by chance.
 
 signal out_1
 signal out_2
@@ -10,25 +10,26 @@ signal out_5
 signal out_6
 signal out_7
 signal out_8
-## With the output's number, from 1.
+## An output was picked. Its number counts from 1.
 signal picked(number: int)
 signal on_success
 signal on_fail
 
-## How many outputs it picks from.
+## How many of the outputs can be picked.
 @export_range(1, 8) var count := 2
-## It never picks the same one twice in a row.
+## Whether to avoid picking the same output twice in a row.
 @export var no_repeat := false
-## How likely a roll is to succeed.
+## The probability that a roll succeeds.
 @export_range(0.0, 1.0) var chance := 0.5
 
-## The number of the last one picked; 0 before any.
+## The number of the last output that was picked, or 0 before the first pick.
 var last := 0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"PickRandom", &"pick")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func pick() -> void:

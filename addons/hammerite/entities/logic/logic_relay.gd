@@ -1,13 +1,15 @@
 class_name HammeriteLogicRelay
 extends HammeriteLogic
-## Passes a trigger on, with its activator, unless it is disabled.
+## Forwards a trigger and its activator, unless the relay is disabled.
 
 signal triggered(activator: Node)
 
 const _SOURCE_ONLY_ONCE := 1
 
+## Whether the relay is disabled at the start.
 @export var start_disabled := false
 
+## Whether the relay forwards triggers.
 var is_enabled := true
 
 
@@ -15,6 +17,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_targets(type)
 	type.alias_output(&"OnTrigger", &"triggered")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func enable() -> void:

@@ -1,6 +1,6 @@
 class_name HammeriteLogicSequence
 extends HammeriteClocked
-## Fires its steps one after another.
+## Fires up to eight steps, one after another.
 
 signal step_1
 signal step_2
@@ -10,17 +10,19 @@ signal step_5
 signal step_6
 signal step_7
 signal step_8
-## With the step's number, from 1.
+## A step has fired. Its number counts from 1.
 signal step(number: int)
-## The last step has fired, and it does not loop.
+## The last step has fired, and the sequence does not loop.
 signal finished
 
+## How many steps the sequence has.
 @export_range(1, 8) var steps := 3
-## Seconds before each step.
+## The delay before each step, in seconds.
 @export var interval := 1.0
-## Seconds before each step in turn, set apart by spaces. The interval serves for the rest.
+## A delay in seconds for each step in turn, separated by spaces. Any further steps use the
+## interval.
 @export var times := ""
-## After the last step it begins again.
+## Whether the sequence starts again after its last step.
 @export var loop := false
 
 ## How many steps have fired.
@@ -29,13 +31,14 @@ var done := 0
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
-## Goes on from where it was stopped, or else from the first step.
+## Resumes the sequence where it was stopped, or starts it from the first step.
 func start() -> void:
 	if time_left < 0.0:
 		done = 0 if done >= steps else done
-		_wind()
+		_schedule_next_step()
 
 
 func stop() -> void:
@@ -47,9 +50,9 @@ func reset() -> void:
 	stop()
 
 
-func _wind() -> void:
-	var own := times.replace(",", " ").split_floats(" ", false)
-	time_left = maxf(own[done] if done < own.size() else interval, 0.0)
+func _schedule_next_step() -> void:
+	var delays := times.replace(",", " ").split_floats(" ", false)
+	time_left = maxf(delays[done] if done < delays.size() else interval, 0.0)
 
 
 func _elapsed() -> void:
@@ -58,7 +61,7 @@ func _elapsed() -> void:
 	done = 0 if loop and number >= steps else number
 	var is_last := done >= steps
 	if not is_last:
-		_wind()
+		_schedule_next_step()
 	outputs[number - 1].emit()
 	step.emit(number)
 	if is_last:

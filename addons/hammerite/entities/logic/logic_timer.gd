@@ -1,19 +1,20 @@
 class_name HammeriteLogicTimer
 extends HammeriteClocked
-## Fires again and again.
+## Fires repeatedly, at a fixed or a random interval.
 
 signal timer
 
 const _SOURCE_KEYS := ["refiretime", "userandomtime", "lowerrandombound", "upperrandombound"]
 
-## Seconds between firings. Source's `RefireTime` is the same.
+## The time between firings, in seconds. Source's `RefireTime` key also sets it.
 @export var interval := 1.0
-## With a random_max above 0, each interval is a random one between the two.
+## The shortest random interval, in seconds.
 @export var random_min := 0.0
+## The longest random interval, in seconds. If this is above 0, every interval is random.
 @export var random_max := 0.0
-## It stops after it has fired.
+## Whether the timer stops after it has fired once.
 @export var once := false
-## It waits to be started.
+## Whether the timer waits to be started.
 @export var start_disabled := false
 
 
@@ -25,6 +26,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"FireTimer", &"fire")
 	type.alias_input(&"RefireTime", &"interval")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func start() -> void:
@@ -42,7 +44,7 @@ func toggle() -> void:
 		start()
 
 
-## Fires now, and leaves the clock as it is.
+## Fires the timer now, without changing its countdown.
 func fire() -> void:
 	timer.emit()
 	HammeriteKeys.fire_targets(self, null)

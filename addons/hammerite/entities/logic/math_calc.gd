@@ -1,22 +1,25 @@
 class_name HammeriteMathCalc
 extends HammeriteLogic
-## Works on a number, and hands the result on. It fires nothing for a result that is not finite.
+## Applies an operation to a number, and fires the result. Nothing fires if the result is not
+## finite.
 
 signal result(number: float)
 
 enum Operation { ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, POWER, MIN, MAX }
 
+## The operation that is applied to the number.
 @export var operation := Operation.ADD
-## The right-hand side.
+## The right-hand side of the operation.
 @export var operand := 1.0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func calculate(number: float) -> void:
-	var answers: Array[float] = [
+	var results: Array[float] = [
 		number + operand,
 		number - operand,
 		number * operand,
@@ -26,5 +29,5 @@ func calculate(number: float) -> void:
 		minf(number, operand),
 		maxf(number, operand),
 	]
-	if is_finite(answers[operation]):
-		result.emit(answers[operation])
+	if is_finite(results[operation]):
+		result.emit(results[operation])

@@ -1,16 +1,18 @@
 class_name HammeriteMathCompare
 extends HammeriteLogic
-## Compares a number with another, and fires each output that is true of them.
+## Compares two numbers, and fires each output that is true of them.
 
 signal on_less
 signal on_equal
 signal on_not_equal
 signal on_greater
 
-## What the value is compared with.
+## The number that the value is compared with.
 @export var compare_value := 0.0
 
+## The left-hand side of the comparison.
 var value := 0.0
+## The right-hand side of the comparison, which starts as [member compare_value].
 var other := 0.0
 
 
@@ -21,6 +23,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnNotEqualTo", &"on_not_equal")
 	type.alias_output(&"OnGreaterThan", &"on_greater")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func set_value(number: float) -> void:
@@ -32,7 +35,7 @@ func set_compare_value(number: float) -> void:
 
 
 func compare() -> void:
-	# is_equal_approx() would take 100000 for 100001.
+	# is_equal_approx() is too loose here: it takes 100000 and 100001 as equal.
 	if absf(value - other) <= 1e-12 * maxf(absf(other), 1000.0):
 		on_equal.emit()
 		return

@@ -1,13 +1,15 @@
 class_name HammeriteMathValue
 extends HammeriteLogic
-## Holds a number, and hands it on when asked.
+## Holds a number, and fires it on request.
 
-## The answer to get_value.
+## The input `get_value` fires this output with the number.
 signal value(number: float)
 signal changed(number: float)
 
+## The number at the start.
 @export var start_value := 0.0
 
+## The present number.
 var current := 0.0
 
 
@@ -15,6 +17,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnGetValue", &"value")
 	type.alias_output(&"OutValue", &"changed")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func set_value(number: float) -> void:

@@ -1,21 +1,22 @@
 class_name HammeriteDoor
 extends HammeriteMover
-## The base of the sliding and the rotating door.
+## The base of the sliding door and the rotating door.
 ##
-## As in Quake, one with no name opens when a body comes near, and doors that touch move as one.
+## As in Quake, a door with no name opens when a body comes near, and doors that touch each other
+## move as one team.
 
-## It is fully open.
+## The door is fully open.
 signal opened
-## It is fully closed.
+## The door is fully closed.
 signal closed
 signal started_opening
 signal started_closing
-## Someone tried it while it was locked.
+## Something tried to open the door while it was locked.
 signal locked_use(activator: Node)
 
 const _GROUP := &"hammerite_doors"
-## Map units, around a door that opens by itself.
-const _REACH := Vector3(60, 8, 60)
+## How near a body must come to a door that opens by itself, in map units.
+const _SENSOR_MARGIN := Vector3(60, 8, 60)
 const _START_OPEN := 1
 const _DONT_LINK := 4
 const _QUAKE_KEYS := 8 | 16
@@ -23,24 +24,26 @@ const _TOGGLE := 32
 const _SOURCE_TOUCH_OPENS := 1024
 const _SOURCE_LOCKED := 2048
 
-## A locked door does not open.
+## Whether the door is locked. A locked door does not open.
 @export var locked := false
-## It begins open.
+## Whether the door is open at the start.
 @export var start_open := false
 @export_flags("Starts Open:1", "Don't Link:4", "Gold Key:8", "Silver Key:16", "Toggle:32")
 var spawnflags := 0
-## Above 0, damage opens it and coming near does not.
+## If this is above 0, the door opens when it is damaged, and not when a body comes near.
 @export var health := 0.0
 
+## Whether the door is locked now.
 var is_locked := false
 
-## Quake's "starts open" swaps the two ends.
+## Quake's "starts open" flag swaps the two ends of the move.
 var _is_reversed := false
-## Other doors. A script that names its own class is a cycle, which Godot may fail to free on exit.
+## The linked doors. They are typed as movers because a script that names its own class is a
+## reference cycle, which Godot may leak at exit.
 var _team: Array[HammeriteMover] = []
-var _drawn := AABB()
-## When another door of its team last took an input for it.
-var _led_frame := -1
+var _rest_aabb := AABB()
+## The frame in which another door of the team last handled an input for this one.
+var _team_input_frame := -1
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -55,7 +58,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 
 func _exit_tree() -> void:
-	_disband()
+	_unlink_team()
 
 
 func open(activator: Node = null) -> void:
@@ -63,7 +66,7 @@ func open(activator: Node = null) -> void:
 		locked_use.emit(activator)
 	elif _goal != 1.0:
 		_before_opening(activator)
-		_head_for(1.0)
+		_start_moving_to(1.0)
 		started_opening.emit()
 		HammeriteKeys.fire_targets(self, activator)
 		if progress == 1.0 and _goal == 1.0:
@@ -74,7 +77,7 @@ func open(activator: Node = null) -> void:
 
 func close() -> void:
 	if _goal != 0.0:
-		_head_for(0.0)
+		_start_moving_to(0.0)
 		started_closing.emit()
 		if progress == 0.0 and _goal == 0.0:
 			_arrived()
@@ -95,21 +98,22 @@ func unlock() -> void:
 	is_locked = false
 
 
-## Opens it with the doors that touch it, or closes them if it would not close by itself.
+## Opens the door and the doors that touch it. If they are open and do not close by themselves, it
+## closes them.
 func use(activator: Node = null) -> void:
 	if is_locked:
 		locked_use.emit(activator)
 	else:
-		_lead_team(activator, spawnflags & _TOGGLE or wait < 0.0)
+		_trigger_team(activator, spawnflags & _TOGGLE or wait < 0.0)
 
 
 func take_damage(_amount := 0.0, source: Node = null) -> void:
 	if health > 0.0:
-		_lead_team(source, spawnflags & _TOGGLE)
+		_trigger_team(source, spawnflags & _TOGGLE)
 
 
 func _trigger(_impulse: Variant) -> void:
-	_lead_team(HammeriteKeys.activator(self), spawnflags & _TOGGLE)
+	_trigger_team(HammeriteKeys.activator(self), spawnflags & _TOGGLE)
 
 
 func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
@@ -118,38 +122,35 @@ func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
 		is_locked = locked
 
 
-func _measure() -> void:
+func _update_geometry() -> void:
 	_is_reversed = spawnflags & _START_OPEN and not HammeriteKeys.is_source(self)
-	_drawn = HammeriteKeys.aabb(entity)
-	_disband()
+	_rest_aabb = HammeriteKeys.aabb(entity)
+	_unlink_team()
 
 
-func _sense() -> void:
+func _update_sensor() -> void:
 	if not HammeriteKeys.is_source(self):
-		if _sensor or not _waits_to_be_set_off():
-			_linked()
+		if _sensor or not _needs_trigger():
+			_get_team()
 	elif spawnflags & _SOURCE_TOUCH_OPENS:
-		_set_sensor(_drawn.grow(2 * HammeriteKeys.unit(self)), false)
+		_set_sensor(_rest_aabb.grow(2 * HammeriteKeys.unit(self)), false)
 	else:
-		_drop_sensor()
+		_remove_sensor()
 
 
-func _get_runtime_properties() -> Dictionary:
-	return super().merged({&"locked": is_locked})
-
-
-func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"locked":
-		is_locked = value
-	super(key, value)
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_property(&"locked", &"is_locked")
 
 
 func _reset_runtime_properties() -> void:
-	_led_frame = -1
+	_team_input_frame = -1
 	var is_source := HammeriteKeys.is_source(self)
 	is_locked = locked or spawnflags & (_SOURCE_LOCKED if is_source else _QUAKE_KEYS)
-	var by_source := spawnflags & _START_OPEN or HammeriteKeys.number(entity, &"spawnpos") > 0
-	_jump_to(1.0 if start_open or (is_source and by_source) else 0.0)
+	var starts_open_in_source := (
+		spawnflags & _START_OPEN or HammeriteKeys.number(entity, &"spawnpos") > 0
+	)
+	_jump_to(1.0 if start_open or (is_source and starts_open_in_source) else 0.0)
 
 
 func _arrived() -> void:
@@ -176,39 +177,39 @@ func _before_opening(_activator: Node) -> void:
 	pass
 
 
-func _waits_to_be_set_off() -> bool:
+func _needs_trigger() -> bool:
 	return health > 0.0 or HammeriteKeys.is_named(entity)
 
 
-## An input to a name that several leaves share moves their team once.
-func _lead_team(activator: Node, toggles: bool) -> void:
+## Moves the team only once for an input, even if several of its doors have the targeted name.
+func _trigger_team(activator: Node, toggles: bool) -> void:
 	var frame := Engine.get_physics_frames() + Engine.get_process_frames()
-	if _led_frame == frame:
-		_led_frame = -1
+	if _team_input_frame == frame:
+		_team_input_frame = -1
 		return
-	for door in _linked():
-		door._led_frame = -1 if door == self else frame
+	for door in _get_team():
+		door._team_input_frame = -1 if door == self else frame
 	_move_team(activator, toggles)
 
 
 func _move_team(activator: Node, toggles: bool) -> void:
 	var closes := toggles and _goal == 1.0
-	for door: Variant in _linked().duplicate():
+	for door: Variant in _get_team().duplicate():
 		if is_instance_valid(door) and closes:
 			door.close()
 		elif is_instance_valid(door):
 			door.open(activator if is_instance_valid(activator) else null)
 
 
-## The team shares one array, so this sends every member to look for its neighbours again.
-func _disband() -> void:
+## The doors of a team share one array, so clearing it makes each of them look for its team again.
+func _unlink_team() -> void:
 	for door: Variant in _team:
 		if is_instance_valid(door):
-			door._sense_soon()
+			door._queue_sensor_update()
 	_team.clear()
 
 
-func _linked() -> Array[HammeriteMover]:
+func _get_team() -> Array[HammeriteMover]:
 	if _team.is_empty() and is_inside_tree() and not HammeriteKeys.is_source(self):
 		_link_all()
 	if _team.is_empty():
@@ -216,7 +217,7 @@ func _linked() -> Array[HammeriteMover]:
 	return _team
 
 
-## All of a map's teams are found at once, as a search from each door would be quadratic.
+## Finds all of a map's teams at once, because a search from each door would take quadratic time.
 func _link_all() -> void:
 	var map_3d := get_map_3d()
 	var unit := HammeriteKeys.unit(self)
@@ -229,7 +230,7 @@ func _link_all() -> void:
 			_form_team([door], unit)
 		else:
 			doors.append(door)
-			boxes.append(door._drawn.grow(unit / 2))
+			boxes.append(door._rest_aabb.grow(unit / 2))
 	for cluster in HammeriteTouch.clusters(boxes):
 		var team: Array[HammeriteMover] = []
 		for index in cluster:
@@ -237,16 +238,20 @@ func _link_all() -> void:
 		_form_team(team, unit)
 
 
-## As in Quake, the first leaf has one sensor for all, unless any is named or shootable.
+## As in Quake, the first door has one sensor for the whole team. There is no sensor if any of the
+## doors is named or can be shot.
 static func _form_team(team: Array[HammeriteMover], unit: float) -> void:
-	var box: AABB = team[0]._drawn
-	var waits := false
+	var box: AABB = team[0]._rest_aabb
+	var needs_trigger := false
 	for door in team:
 		door._team = team
-		box = box.merge(door._drawn)
-		waits = waits or door._waits_to_be_set_off()
+		box = box.merge(door._rest_aabb)
+		needs_trigger = needs_trigger or door._needs_trigger()
 	for door in team:
-		if waits or door != team[0]:
-			door._drop_sensor()
+		if needs_trigger or door != team[0]:
+			door._remove_sensor()
 		else:
-			door._set_sensor(AABB(box.position - _REACH * unit, box.size + _REACH * unit * 2), true)
+			door._set_sensor(
+				AABB(box.position - _SENSOR_MARGIN * unit, box.size + _SENSOR_MARGIN * unit * 2),
+				true
+			)

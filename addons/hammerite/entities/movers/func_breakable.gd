@@ -1,20 +1,34 @@
 class_name HammeriteFuncBreakable
 extends HammeriteFuncWall
-## Solid brushes that vanish when they have taken enough damage, or are triggered.
+## Solid brushes that vanish when they have taken enough damage, or when they are triggered.
 
+## The entity has taken damage, and has this much health left.
+@warning_ignore("unused_signal")
 signal damaged(health: float)
+@warning_ignore("unused_signal")
 signal broken
 
 const _ONLY_ON_TRIGGER := 1
 
-## The damage that it takes to break it. In a Source map, at 0 damage does not.
+## How much damage breaks the entity. In a Source map, 0 means that damage never breaks it.
 @export var health := 1.0
 @export_flags("Only Break On Trigger:1") var spawnflags := 0
 
-var health_left := 1.0
-var is_broken := false
+## The damage that the entity can still take.
+var health_left: float:
+	get:
+		return _entity_health.remaining
+	set(value):
+		_entity_health.remaining = value
+## Whether the entity is broken. Setting this fires no output.
+var is_broken: bool:
+	get:
+		return _entity_health.is_broken
+	set(value):
+		_entity_health.set_broken(value)
 
-var _layer := 1
+var _entity_state := HammeriteEntityState.new(self)
+var _entity_health := HammeriteEntityHealth.new(self)
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -28,28 +42,12 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 func take_damage(amount := 1.0, source: Node = null) -> void:
 	var is_unbreakable := health <= 0.0 and HammeriteKeys.is_source(self)
-	if is_broken or is_unbreakable or spawnflags & _ONLY_ON_TRIGGER:
-		return
-	health_left -= amount
-	damaged.emit(maxf(health_left, 0.0))
-	if health_left <= 0.0:
-		smash(source)
+	if not is_unbreakable and not spawnflags & _ONLY_ON_TRIGGER:
+		_entity_health.take_damage(amount, source)
 
 
 func smash(activator: Node = null) -> void:
-	if not is_broken:
-		_set_broken(true)
-		broken.emit()
-		HammeriteKeys.fire_targets(self, activator)
-
-
-## The node stays, so that its delayed calls are still made.
-func _set_broken(value: bool) -> void:
-	if value != is_broken:
-		is_broken = value
-		_layer = collision_layer if value else _layer
-		collision_layer = 0 if value else _layer
-		visible = not value
+	_entity_health.smash(activator)
 
 
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
@@ -69,17 +67,18 @@ func _trigger(_impulse: Variant) -> void:
 	smash(HammeriteKeys.activator(self))
 
 
+## Lists the runtime properties. See [HammeriteEntityState].
+func _define_state(state: HammeriteEntityState) -> void:
+	_entity_health.define_state(state)
+
+
 func _get_runtime_properties() -> Dictionary:
-	return {&"health": health_left, &"broken": is_broken}
+	return _entity_state.get_properties()
 
 
 func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"health":
-		health_left = value
-	elif key == &"broken":
-		_set_broken(value)
+	_entity_state.set_property(key, value)
 
 
 func _reset_runtime_properties() -> void:
-	health_left = health
-	_set_broken(false)
+	_entity_health.reset(health)

@@ -3,11 +3,11 @@ extends HammeriteMover
 ## A button that slides in when it is touched, used or shot, and fires its targets.
 
 signal pressed(activator: Node)
-## It has gone all the way in.
+## The button has moved all the way in.
 signal went_in
-## It has come out again.
+## The button has moved all the way out.
 signal released
-## Someone tried it while it was locked.
+## Something tried to press the button while it was locked.
 signal locked_use(activator: Node)
 
 const _SOURCE_DONT_MOVE := 1
@@ -15,20 +15,21 @@ const _TOGGLE := 32
 const _SOURCE_TOUCH := 256
 const _SOURCE_LOCKED := 2048
 
-## Which way it moves in, in degrees; -1 is up and -2 is down.
+## The direction in which the button moves in, in degrees. -1 is up and -2 is down.
 @export var angle := 0.0
-## How much of it still shows when it is in.
+## How much of the button still shows when it is in.
 @export var lip := 0.125
-## From out to in. When zero, that follows from its angle, its size and its lip.
+## The offset from out to in. If it is zero, it follows from the button's angle, size and lip.
 @export var travel := Vector3.ZERO
-## A locked button cannot be pressed.
+## Whether the button is locked. A locked button cannot be pressed.
 @export var locked := false
-## A body that touches it presses it.
+## Whether a body presses the button by touching it.
 @export var touch := true
-## Above 0, damage presses it and touch does not.
+## If this is above 0, the button is pressed by damage, and not by touch.
 @export var health := 0.0
 @export_flags("Toggle:32") var spawnflags := 0
 
+## Whether the button is locked now.
 var is_locked := false
 
 var _offset := Vector3.ZERO
@@ -53,7 +54,7 @@ func press(activator: Node = null) -> void:
 	if is_locked:
 		locked_use.emit(activator)
 	elif _goal != 1.0:
-		_head_for(1.0)
+		_start_moving_to(1.0)
 		pressed.emit(activator)
 		HammeriteKeys.fire_targets(self, activator)
 		if progress == 1.0 and _goal == 1.0:
@@ -62,7 +63,7 @@ func press(activator: Node = null) -> void:
 
 func release() -> void:
 	if _goal != 0.0:
-		_head_for(0.0)
+		_start_moving_to(0.0)
 		if progress == 0.0:
 			_arrived()
 
@@ -99,28 +100,23 @@ func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
 		is_locked = locked
 
 
-func _measure() -> void:
-	_offset = travel if travel else HammeriteKeys.slide(entity, lip, angle)
+func _update_geometry() -> void:
+	_offset = travel if travel else HammeriteKeys.slide_offset(entity, lip, angle)
 	if spawnflags & _SOURCE_DONT_MOVE and HammeriteKeys.is_source(self):
 		_offset = Vector3.ZERO
 
 
-func _sense() -> void:
+func _update_sensor() -> void:
 	var by_touch: bool = spawnflags & _SOURCE_TOUCH if HammeriteKeys.is_source(self) else touch
 	if by_touch and health <= 0.0:
 		_set_sensor(HammeriteKeys.aabb(entity).grow(2 * HammeriteKeys.unit(self)), false)
 	else:
-		_drop_sensor()
+		_remove_sensor()
 
 
-func _get_runtime_properties() -> Dictionary:
-	return super().merged({&"locked": is_locked})
-
-
-func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"locked":
-		is_locked = value
-	super(key, value)
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_property(&"locked", &"is_locked")
 
 
 func _reset_runtime_properties() -> void:
@@ -128,8 +124,8 @@ func _reset_runtime_properties() -> void:
 	super()
 
 
-func _pose_at(place: float) -> Transform3D:
-	return _home.translated(_offset * place)
+func _pose_at(fraction: float) -> Transform3D:
+	return _rest_transform.translated(_offset * fraction)
 
 
 func _seconds_to_travel() -> float:
@@ -150,7 +146,7 @@ func _waited() -> void:
 
 
 func _touched(body: Node3D, is_new: bool) -> void:
-	# Leaning on it presses it again, but only once it is out.
+	# A body that keeps touching the button presses it again once it is out.
 	if is_new or (progress == 0.0 and not is_locked and not spawnflags & _TOGGLE):
 		use(body)
 

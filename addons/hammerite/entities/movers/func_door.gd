@@ -2,11 +2,11 @@ class_name HammeriteFuncDoor
 extends HammeriteDoor
 ## A door that slides.
 
-## Which way it opens, in degrees; -1 is up and -2 is down.
+## The direction in which the door opens, in degrees. -1 is up and -2 is down.
 @export var angle := 0.0
-## How much of it still shows when it is open.
+## How much of the door still shows when it is open.
 @export var lip := 0.25
-## From closed to open. When zero, that follows from its angle, its size and its lip.
+## The offset from closed to open. If it is zero, it follows from the door's angle, size and lip.
 @export var travel := Vector3.ZERO
 
 var _offset := Vector3.ZERO
@@ -19,13 +19,13 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
-func _measure() -> void:
+func _update_geometry() -> void:
 	super()
-	_offset = travel if travel else HammeriteKeys.slide(entity, lip, angle)
+	_offset = travel if travel else HammeriteKeys.slide_offset(entity, lip, angle)
 
 
-func _pose_at(place: float) -> Transform3D:
-	return _home.translated(_offset * (1.0 - place if _is_reversed else place))
+func _pose_at(fraction: float) -> Transform3D:
+	return _rest_transform.translated(_offset * (1.0 - fraction if _is_reversed else fraction))
 
 
 func _seconds_to_travel() -> float:
@@ -33,8 +33,8 @@ func _seconds_to_travel() -> float:
 
 
 func _get_editor_handles() -> Array:
-	return [HammeriteEditorHandle.create(&"travel", _drawn.get_center() + _offset)]
+	return [HammeriteEditorHandle.create(&"travel", _rest_aabb.get_center() + _offset)]
 
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:
-	HammeriteKeys.store(entity, &"travel", to - _drawn.get_center())
+	HammeriteKeys.store(entity, &"travel", to - _rest_aabb.get_center())

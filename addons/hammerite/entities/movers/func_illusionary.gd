@@ -1,6 +1,6 @@
 class_name HammeriteFuncIllusionary
 extends HammeriteFuncWall
-## Brushes that are drawn, and can be walked through.
+## Brushes that are drawn, but are not solid.
 
 
 static func _define_type(type: HammeriteEntityType) -> void:

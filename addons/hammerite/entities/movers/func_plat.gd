@@ -1,9 +1,9 @@
 class_name HammeriteFuncPlat
 extends HammeriteFuncPlatform
-## Quake's lift. It is drawn at the top, and waits at the bottom for a body to step on it. One with
-## a name stays at the top until it is first triggered.
+## Quake's lift. It is drawn at the top of its move, and waits at the bottom for a body to step on
+## it. A lift with a name stays at the top until it is first triggered.
 
-## How far it sinks. When zero, that is its own height less 8 units.
+## How far the lift sinks. If this is zero, the lift sinks by its own height less 8 units.
 @export var height := 0.0
 
 
@@ -16,9 +16,13 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
-func _measure() -> void:
-	var own := HammeriteKeys.aabb(entity).size.y - 8 * HammeriteKeys.unit(self)
-	var rise := clampf(height if height else own, -HammeriteKeys.FARTHEST, HammeriteKeys.FARTHEST)
+func _update_geometry() -> void:
+	var default_height := HammeriteKeys.aabb(entity).size.y - 8 * HammeriteKeys.unit(self)
+	var rise := clampf(
+		height if height else default_height,
+		-HammeriteKeys.MAX_DISTANCE,
+		HammeriteKeys.MAX_DISTANCE
+	)
 	_offset = travel if travel else Vector3.UP * rise
 
 
@@ -28,8 +32,8 @@ func _reset_runtime_properties() -> void:
 		_jump_to(1.0)
 
 
-func _pose_at(place: float) -> Transform3D:
-	return super(place - 1.0)
+func _pose_at(fraction: float) -> Transform3D:
+	return super(fraction - 1.0)
 
 
 func _get_editor_handles() -> Array:

@@ -7,24 +7,25 @@ signal reached_end
 signal reached_start
 
 enum Mode {
-	## It goes to the other end when it is told to.
+	## The platform moves to the other end each time that it is triggered.
 	TOGGLE,
-	## Once started, it goes to and fro, and waits at each end.
+	## Once started, the platform moves back and forth, and waits at each end.
 	PING_PONG,
-	## It goes to the end, and stays.
+	## The platform moves to the end, and stays there.
 	ONCE,
-	## It goes to the end when a body steps on it, and comes back when it is left.
+	## The platform moves to the end when a body steps on it, and returns when the body leaves.
 	LIFT,
 }
 
-## From the start to the end.
+## The offset from the start to the end.
 @export var travel := Vector3(0, 4, 0)
+## When the platform moves, and whether it returns.
 @export var mode := Mode.TOGGLE
-## It sets off as soon as the world runs.
+## Whether the platform starts moving as soon as the world runs.
 @export var start_on := false
 
 var _offset := Vector3.ZERO
-## Where it was going when it was stopped.
+## The goal that the platform had when it was stopped, or -1.
 var _stopped_goal := -1.0
 
 
@@ -37,22 +38,22 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
-## Goes on to where it was going, or else to the other end.
+## Resumes a move that was stopped, or moves the platform to the other end.
 func start() -> void:
 	if progress == _goal:
-		_go(_stopped_goal if _stopped_goal >= 0.0 else 1.0 - roundf(progress))
+		_travel_to(_stopped_goal if _stopped_goal >= 0.0 else 1.0 - roundf(progress))
 
 
 func stop() -> void:
 	if progress != _goal:
 		_stopped_goal = _goal
-	_head_for(progress)
+	_start_moving_to(progress)
 
 
-## Turns it round, or where it goes to and fro by itself, starts or stops it.
+## Reverses the platform. In the mode Ping Pong, it starts or stops the platform instead.
 func toggle() -> void:
 	if mode != Mode.PING_PONG:
-		_go(1.0 - (_stopped_goal if _stopped_goal >= 0.0 else roundf(_goal)))
+		_travel_to(1.0 - (_stopped_goal if _stopped_goal >= 0.0 else roundf(_goal)))
 	elif progress != _goal or _countdown >= 0.0:
 		stop()
 	else:
@@ -60,17 +61,17 @@ func toggle() -> void:
 
 
 func go_to_end() -> void:
-	_go(1.0)
+	_travel_to(1.0)
 
 
 func go_to_start() -> void:
-	_go(0.0)
+	_travel_to(0.0)
 
 
-func _go(goal: float) -> void:
+func _travel_to(goal: float) -> void:
 	if goal != _goal and (mode != Mode.ONCE or goal == 1.0):
 		_stopped_goal = -1.0
-		_head_for(goal)
+		_start_moving_to(goal)
 		started.emit()
 
 
@@ -78,21 +79,21 @@ func _trigger(_impulse: Variant) -> void:
 	toggle()
 
 
-func _measure() -> void:
+func _update_geometry() -> void:
 	_offset = travel
 
 
-func _sense() -> void:
+func _update_sensor() -> void:
 	if mode == Mode.LIFT:
-		# Clear of its edges, so that someone who stands beside it does not send it off.
+		# The sensor is inset, so that a body beside the lift does not start it.
 		var unit := HammeriteKeys.unit(self)
-		var drawn := HammeriteKeys.aabb(entity)
-		var inset := Vector3(24, 0, 24).min(drawn.size / unit / 2 - Vector3(1, 0, 1)) * unit
-		var top := Vector3(drawn.position.x, drawn.end.y, drawn.position.z)
-		var size := Vector3(drawn.size.x, 8 * unit, drawn.size.z)
+		var rest_aabb := HammeriteKeys.aabb(entity)
+		var inset := Vector3(24, 0, 24).min(rest_aabb.size / unit / 2 - Vector3(1, 0, 1)) * unit
+		var top := Vector3(rest_aabb.position.x, rest_aabb.end.y, rest_aabb.position.z)
+		var size := Vector3(rest_aabb.size.x, 8 * unit, rest_aabb.size.z)
 		_set_sensor(AABB(top + inset, size - inset * 2), false)
 	else:
-		_drop_sensor()
+		_remove_sensor()
 
 
 func _reset_runtime_properties() -> void:
@@ -102,8 +103,8 @@ func _reset_runtime_properties() -> void:
 		_begin_waiting(0.0)
 
 
-func _pose_at(place: float) -> Transform3D:
-	return _home.translated(_offset * place)
+func _pose_at(fraction: float) -> Transform3D:
+	return _rest_transform.translated(_offset * fraction)
 
 
 func _seconds_to_travel() -> float:
@@ -122,7 +123,7 @@ func _waited() -> void:
 
 func _touched(_body: Node3D, _is_new: bool) -> void:
 	if progress == 0.0:
-		_go(1.0)
+		_travel_to(1.0)
 	elif _countdown >= 0.0:
 		_countdown = maxf(_countdown, minf(wait, 1.0))
 

@@ -1,25 +1,25 @@
 class_name HammeriteFuncRotating
-extends HammeriteBrushEntityAnimatableBody3D
-## Brushes that spin about their origin brush, or else about their centre.
+extends HammeriteStockAnimatableBody3D
+## Brushes that spin around their origin brush, or around their centre if they have none.
 
 const _START_ON := 1
 const _REVERSE := 2
 const _X_AXIS := 4
 const _Y_AXIS := 8
 
-## Degrees a second. Source's `maxspeed` is the same.
+## The speed of the spin, in degrees per second. Source's `maxspeed` key also sets it.
 @export var speed := 100.0
-## What it spins about.
+## The axis that the brushes spin around.
 @export var axis := Vector3.UP
-## It spins from the start.
+## Whether the brushes spin from the start.
 @export var start_on := false
 @export_flags("Start On:1", "Reverse:2", "X Axis:4", "Y Axis:8") var spawnflags := 0
 
+## Whether the spin is switched on.
 var is_spinning := false
 
 var _radians := 0.0
-var _way := 1.0
-var _is_running := false
+var _spin_sign := 1.0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -29,44 +29,40 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
-func _ready() -> void:
-	_spin(is_spinning)
-
-
 func _physics_process(delta: float) -> void:
-	_turn(_radians + deg_to_rad(speed) * _way * delta)
+	_set_spin_angle(_radians + deg_to_rad(speed) * _spin_sign * delta)
 
 
 func start() -> void:
-	_spin(true)
+	_set_spinning(true)
 
 
 func stop() -> void:
-	_spin(false)
+	_set_spinning(false)
 
 
 func toggle() -> void:
-	_spin(not is_spinning)
+	_set_spinning(not is_spinning)
 
 
 func reverse() -> void:
-	_way = -_way
+	_spin_sign = -_spin_sign
 
 
-func _spin(on: bool) -> void:
+func _set_spinning(on: bool) -> void:
 	is_spinning = on
-	set_physics_process(_is_running and on)
+	_entity_state.update_processing()
 
 
-func _axis() -> Vector3:
+func _get_spin_axis() -> Vector3:
 	if spawnflags & (_X_AXIS | _Y_AXIS):
 		return Vector3.BACK if spawnflags & _X_AXIS else Vector3.RIGHT
 	return HammeriteKeys.axis(axis)
 
 
-func _turn(radians: float) -> void:
+func _set_spin_angle(radians: float) -> void:
 	_radians = fmod(radians, TAU)
-	basis = Basis(_axis(), _radians)
+	basis = Basis(_get_spin_axis(), _radians)
 
 
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
@@ -74,22 +70,8 @@ func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 		speed = HammeriteKeys.number(entity, &"maxspeed", speed)
 
 
-func _update_properties() -> void:
-	_reset_runtime_properties()
-
-
-func _can_simulate() -> bool:
-	return true
-
-
-func _start_simulation() -> void:
-	_is_running = true
-	_spin(is_spinning)
-
-
-func _stop_simulation() -> void:
-	_is_running = false
-	_spin(is_spinning)
+func _needs_physics_frames() -> bool:
+	return is_spinning
 
 
 func _can_trigger() -> bool:
@@ -100,20 +82,15 @@ func _trigger(_impulse: Variant) -> void:
 	toggle()
 
 
-func _get_runtime_properties() -> Dictionary:
-	return {&"spinning": is_spinning}
-
-
-func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"spinning":
-		_spin(value)
+func _define_state(state: HammeriteEntityState) -> void:
+	state.add_property(&"spinning", &"is_spinning", _set_spinning)
 
 
 func _reset_runtime_properties() -> void:
 	_apply_entity_property(&"maxspeed", null)
-	_way = -1.0 if spawnflags & _REVERSE else 1.0
-	_turn(0.0)
-	_spin(start_on or spawnflags & _START_ON)
+	_spin_sign = -1.0 if spawnflags & _REVERSE else 1.0
+	_set_spin_angle(0.0)
+	_set_spinning(start_on or spawnflags & _START_ON)
 
 
 func _draws_editor_gizmos_only_when_picked() -> bool:
@@ -123,5 +100,5 @@ func _draws_editor_gizmos_only_when_picked() -> bool:
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
 	var color := HammeriteKeys.color(entity)
 	var radius := HammeriteKeys.aabb(entity).get_longest_axis_size() / 2
-	gizmos.draw_circle(position, _axis(), radius, color)
-	gizmos.draw_arrow(position, position + _axis() * radius, color)
+	gizmos.draw_circle(position, _get_spin_axis(), radius, color)
+	gizmos.draw_arrow(position, position + _get_spin_axis() * radius, color)

@@ -1,35 +1,39 @@
 class_name HammeriteFuncTrain
-extends HammeriteBrushEntityAnimatableBody3D
+extends HammeriteStockAnimatableBody3D
 ## Brushes that follow a chain of path_corner entities.
 ##
-## As in Quake, its least corner rides the path, and one with no name sets off by itself. With an
-## origin brush or an origin key, that rides the path instead.
+## As in Quake, the minimum corner of the train's bounding box follows the path, and a train with no
+## name starts by itself. If the train has an origin brush or an origin key, that point follows the
+## path instead.
 
+## The train has reached a corner.
 signal arrived(corner: Node)
-## It has reached the last corner.
+## The train has reached the last corner.
 signal finished
 
-## The first corner.
+## The name of the first corner.
 @export var target := ""
+## How fast the train moves, until a corner changes it.
 @export var speed := 3.125
-## After the last corner it goes to the first.
+## Whether the train goes on from the last corner to the first.
 @export var loop := false
-## It turns to face the way that it goes, taking the way that it is drawn for the first stretch's.
+## Whether the train turns to face its direction of travel. Draw it facing along the first part of
+## the path.
 @export var orient := false
 
+## Whether the train has been started. It may still be waiting at a corner.
 var is_moving := false
 
 var _next: Node3D
-## The target that finds the next corner, which a reset or an edit may build anew.
+## The name of the next corner. It is kept because a reset or an edit may replace the corner's node.
 var _next_name := ""
 var _speed := 0.0
-## Seconds until it leaves a corner.
+## The seconds until the train leaves a corner.
 var _countdown := 0.0
-## From its pivot to the point that rides the path.
+## The offset from the train's pivot to the point that follows the path.
 var _anchor := Vector3.ZERO
-var _drawn_yaw := NAN
-var _is_placed := false
-var _is_running := false
+var _initial_yaw := NAN
+var _is_on_path := false
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -40,24 +44,20 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
-## Any number of trains may come to one corner.
+## Any number of trains may meet at one corner.
 static func _get_cost(_source: HammeriteEntity) -> Dictionary:
 	return {"roams": true}
-
-
-func _ready() -> void:
-	_wake()
 
 
 func _physics_process(delta: float) -> void:
 	if _countdown > 0.0:
 		_countdown -= delta
 		return
-	_find_start()
+	_move_to_first_corner()
 	if not is_instance_valid(_next):
 		_next = HammeriteKeys.find(self, _next_name)
 	if _next == null:
-		if (_next_name if _is_placed else target).is_empty():
+		if (_next_name if _is_on_path else target).is_empty():
 			stop()
 		return
 	var goal := _next.position - basis * _anchor
@@ -65,18 +65,18 @@ func _physics_process(delta: float) -> void:
 		_steer(goal - position, delta)
 	position = position.move_toward(goal, _speed * delta)
 	if position.is_equal_approx(goal):
-		_pass(_next)
+		_arrive_at(_next)
 
 
 func start() -> void:
-	_find_start()
+	_move_to_first_corner()
 	is_moving = true
-	_wake()
+	_entity_state.update_processing()
 
 
 func stop() -> void:
 	is_moving = false
-	_wake()
+	_entity_state.update_processing()
 
 
 func toggle() -> void:
@@ -86,62 +86,63 @@ func toggle() -> void:
 		start()
 
 
-func _pass(corner: Node3D) -> void:
-	var post := corner as HammeritePathCorner
-	_next_name = post.target if post else ""
+func _arrive_at(corner: Node3D) -> void:
+	var path_corner := corner as HammeritePathCorner
+	_next_name = path_corner.target if path_corner else ""
 	_next = HammeriteKeys.find(self, _next_name)
 	var is_last := _next == null and not loop
 	if _next == null:
 		_next_name = target if loop else ""
-	_countdown = post.wait if post else 0.0
-	if post and post.speed > 0.0:
-		_speed = post.speed
+	_countdown = path_corner.wait if path_corner else 0.0
+	if path_corner and path_corner.speed > 0.0:
+		_speed = path_corner.speed
 	if is_last or _countdown < 0.0:
 		stop()
 	arrived.emit(corner)
-	if is_instance_valid(post):
-		post.reached.emit(self)
+	if is_instance_valid(path_corner):
+		path_corner.reached.emit(self)
 	if is_last:
 		finished.emit()
 
 
-func _steer(way: Vector3, delta: float) -> void:
-	if Vector2(way.x, way.z).length() > 0.01:
-		var yaw := atan2(way.x, way.z)
-		_drawn_yaw = yaw if is_nan(_drawn_yaw) else _drawn_yaw
-		rotation.y = rotate_toward(rotation.y, yaw - _drawn_yaw, PI * delta)
+func _steer(heading: Vector3, delta: float) -> void:
+	if Vector2(heading.x, heading.z).length() > 0.01:
+		var yaw := atan2(heading.x, heading.z)
+		_initial_yaw = yaw if is_nan(_initial_yaw) else _initial_yaw
+		rotation.y = rotate_toward(rotation.y, yaw - _initial_yaw, PI * delta)
 
 
-## The corners are not there until the whole map is built.
-func _find_start() -> void:
-	var first: Node3D = null if _is_placed else HammeriteKeys.find(self, target)
+## Does nothing if the train is already on its path. This cannot be done as the train is built,
+## because the corners may not exist yet.
+func _move_to_first_corner() -> void:
+	var first: Node3D = null if _is_on_path else HammeriteKeys.find(self, target)
 	if first == null:
 		return
-	_is_placed = true
+	_is_on_path = true
 	position = first.position - _anchor
-	var post := first as HammeritePathCorner
+	var path_corner := first as HammeritePathCorner
 	_next = null
-	_next_name = post.target if post else ""
-	_speed = post.speed if post and post.speed > 0.0 else _speed
+	_next_name = path_corner.target if path_corner else ""
+	_speed = path_corner.speed if path_corner and path_corner.speed > 0.0 else _speed
 
 
-func _wake() -> void:
-	set_physics_process(_is_running and is_moving)
+func _needs_physics_frames() -> bool:
+	return is_moving
 
 
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 	if prop_name == &"speed":
 		_speed = speed if speed > 0.0 else 3.125
 	elif prop_name == &"origin" and is_inside_tree():
-		_measure()
+		_update_geometry()
 
 
 func _update_properties() -> void:
-	_measure()
-	_reset_runtime_properties()
+	_update_geometry()
+	super()
 
 
-func _measure() -> void:
+func _update_geometry() -> void:
 	var marks_origin := func(brush: HammeriteBrush) -> bool: return brush.is_origin
 	var has_pivot := (
 		orient
@@ -151,19 +152,9 @@ func _measure() -> void:
 	_anchor = Vector3.ZERO if has_pivot else HammeriteKeys.aabb(entity).position - position
 
 
-func _can_simulate() -> bool:
-	return true
-
-
-func _start_simulation() -> void:
-	_is_running = true
-	_find_start()
-	_wake()
-
-
-func _stop_simulation() -> void:
-	_is_running = false
-	_wake()
+func _running_changed(is_running: bool) -> void:
+	if is_running:
+		_move_to_first_corner()
 
 
 func _can_trigger() -> bool:
@@ -174,28 +165,28 @@ func _trigger(_impulse: Variant) -> void:
 	start()
 
 
-func _get_runtime_properties() -> Dictionary:
-	return {&"moving": is_moving}
+func _define_state(state: HammeriteEntityState) -> void:
+	state.add_property(&"moving", &"is_moving", _set_moving)
 
 
-func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"moving" and value != is_moving:
+func _set_moving(moving: bool) -> void:
+	if moving != is_moving:
 		toggle()
 
 
 func _reset_runtime_properties() -> void:
-	var was_placed := _is_placed
-	_is_placed = false
+	var was_on_path := _is_on_path
+	_is_on_path = false
 	_next = null
 	_next_name = ""
 	_countdown = 0.0
-	_drawn_yaw = NAN
+	_initial_yaw = NAN
 	rotation = Vector3.ZERO
 	_apply_entity_property(&"speed", speed)
 	is_moving = not HammeriteKeys.is_named(entity)
-	if was_placed:
-		_find_start()
-	_wake()
+	if was_on_path:
+		_move_to_first_corner()
+	_entity_state.update_processing()
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:

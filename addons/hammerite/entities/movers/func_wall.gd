@@ -1,6 +1,6 @@
 class_name HammeriteFuncWall
 extends HammeriteBrushEntityStaticBody3D
-## Solid brushes that are apart from the world, so that they can be hidden, shown or killed.
+## Solid brushes that are separate from the world, so that they can be hidden, shown or killed.
 
 
 static func _define_type(type: HammeriteEntityType) -> void:

@@ -1,30 +1,30 @@
 class_name HammeriteMover
-extends HammeriteBrushEntityAnimatableBody3D
-## The base of a brush entity that travels between a start and an end, such as a door.
+extends HammeriteStockAnimatableBody3D
+## The base of a brush entity that moves between a start and an end, such as a door.
 ##
-## A subclass gives [method _pose_at] and [method _seconds_to_travel], and hears of arrivals in
-## [method _arrived].
+## A subclass overrides [method _pose_at] and [method _seconds_to_travel] to describe the move, and
+## [method _arrived] to act when the move ends.
 
-## How fast it travels.
+## How fast the entity moves.
 @export var speed := 3.125
-## Seconds that it stays at the end. At -1 it stays for good.
+## How long the entity stays at the end of its move, in seconds. At -1 it never returns by itself.
 @export var wait := 3.0
 
-## From 0 at the start to 1 at the end.
+## How far the entity has moved, from 0 at the start to 1 at the end.
 var progress := 0.0
 
-## Where it is drawn in the map.
-var _home := Transform3D.IDENTITY
+## The transform at which the entity is drawn in the map.
+var _rest_transform := Transform3D.IDENTITY
+## The [member progress] that the entity is moving to.
 var _goal := 0.0
-## Seconds until [method _waited]; negative when it is not waiting.
+## The seconds until [method _waited] is called. It is negative while the entity is not waiting.
 var _countdown := -1.0
-var _is_running := false
 var _is_built := false
-var _will_sense := false
+var _is_sensor_update_queued := false
 var _sensor: Area3D
 ## The last physics frame in which a body was in the sensor.
 var _touch_frame := -2
-## Whether the sensor stays at home while the entity moves.
+## Whether the sensor stays where it is while the entity moves.
 var _sensor_stays := false
 
 
@@ -34,14 +34,10 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
-func _ready() -> void:
-	_wake()
-
-
 func _physics_process(delta: float) -> void:
 	if progress != _goal:
 		progress = move_toward(progress, _goal, delta / maxf(_seconds_to_travel(), 0.001))
-		_place()
+		_apply_progress()
 		if progress == _goal:
 			_arrived()
 	elif _countdown >= 0.0:
@@ -49,57 +45,42 @@ func _physics_process(delta: float) -> void:
 		if _countdown <= 0.0001:
 			_countdown = -1.0
 			_waited()
-	var toucher := HammeriteTouch.first_in(_sensor)
+	var toucher := HammeriteTouch.first_body_in(_sensor)
 	if toucher:
 		var frame := Engine.get_physics_frames()
 		var is_new := frame - _touch_frame > 1
 		_touch_frame = frame
 		_touched(toucher, is_new)
 	else:
-		_wake()
+		_entity_state.update_processing()
 
 
 func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
 	if prop_name == &"origin":
-		_home.origin = value
+		_rest_transform.origin = value
 	if _is_built:
-		_measure()
-		_place()
-		_sense_soon()
+		_update_geometry()
+		_apply_progress()
+		_queue_sensor_update()
 
 
 func _update_properties() -> void:
 	_is_built = true
-	_measure()
-	_reset_runtime_properties()
+	_update_geometry()
+	super()
 
 
-func _can_simulate() -> bool:
-	return true
-
-
-func _start_simulation() -> void:
-	_is_running = true
-	_sense()
-	_wake()
-
-
-func _stop_simulation() -> void:
-	_is_running = false
-	_wake()
+func _running_changed(is_running: bool) -> void:
+	if is_running:
+		_update_sensor()
 
 
 func _can_trigger() -> bool:
 	return true
 
 
-func _get_runtime_properties() -> Dictionary:
-	return {&"progress": progress}
-
-
-func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"progress":
-		_jump_to(clampf(value, 0.0, 1.0))
+func _define_state(state: HammeriteEntityState) -> void:
+	state.add_property(&"progress", &"progress", _jump_to)
 
 
 func _reset_runtime_properties() -> void:
@@ -111,106 +92,107 @@ func _draws_editor_gizmos_only_when_picked() -> bool:
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
-	var drawn := HammeriteKeys.aabb(entity)
+	var rest_aabb := HammeriteKeys.aabb(entity)
 	var color := HammeriteKeys.color(entity)
 	var ends: Array[Vector3] = []
 	for end: float in [0.0, 1.0]:
-		var shift := _pose_at(end) * _home.affine_inverse()
-		gizmos.draw_box(drawn, color, shift)
-		ends.append(shift * drawn.get_center())
+		var from_rest := _pose_at(end) * _rest_transform.affine_inverse()
+		gizmos.draw_box(rest_aabb, color, from_rest)
+		ends.append(from_rest * rest_aabb.get_center())
 	gizmos.draw_arrow(ends[0], ends[1], color)
 
 
-## Its transform at a [member progress].
+## Returns the entity's transform at a given [member progress].
 func _pose_at(_progress: float) -> Transform3D:
-	return _home
+	return _rest_transform
 
 
+## Returns how long the whole move takes.
 func _seconds_to_travel() -> float:
 	return 1.0
 
 
-## Works out whatever follows from the properties.
-func _measure() -> void:
+## Called when a property changes, to work out the values that depend on it.
+func _update_geometry() -> void:
 	pass
 
 
-## Calls [method _set_sensor] or [method _drop_sensor], as the properties now have it.
-func _sense() -> void:
+## Calls [method _set_sensor] or [method _remove_sensor], as the properties require.
+func _update_sensor() -> void:
 	pass
 
 
-## It has reached the start or the end.
+## Called when the entity reaches the start or the end.
 func _arrived() -> void:
 	pass
 
 
+## Called when a wait ends.
 func _waited() -> void:
 	pass
 
 
-## Called each physics frame while a body is in the sensor.
+## Called in each physics frame while a body is in the sensor.
 func _touched(_body: Node3D, _is_new: bool) -> void:
 	pass
 
 
-func _head_for(goal: float) -> void:
+func _start_moving_to(goal: float) -> void:
 	_goal = goal
 	_countdown = -1.0
-	_wake()
+	_entity_state.update_processing()
 
 
 func _begin_waiting(seconds: float) -> void:
 	_countdown = seconds
-	_wake()
+	_entity_state.update_processing()
 
 
-func _jump_to(place: float) -> void:
+func _jump_to(fraction: float) -> void:
 	_touch_frame = -2
-	progress = place
-	_head_for(place)
-	_place()
+	progress = clampf(fraction, 0.0, 1.0)
+	_start_moving_to(progress)
+	_apply_progress()
 
 
-func _place() -> void:
+func _apply_progress() -> void:
 	transform = _pose_at(progress)
 	if _sensor and _sensor_stays:
-		_sensor.transform = transform.affine_inverse() * _home
+		_sensor.transform = transform.affine_inverse() * _rest_transform
 
 
-## It has frames only while there is something to do in them.
-func _wake() -> void:
-	var is_busy := progress != _goal or _countdown >= 0.0
-	set_physics_process(_is_running and (is_busy or HammeriteTouch.first_in(_sensor) != null))
+func _needs_physics_frames() -> bool:
+	return progress != _goal or _countdown >= 0.0 or HammeriteTouch.first_body_in(_sensor) != null
 
 
-## [param box] is in the map's space, with the entity where it is drawn.
+## [param box] is in the map's space, with the entity at the position where it is drawn.
 func _set_sensor(box: AABB, stays: bool) -> void:
-	var own := AABB(box.position - _home.origin, box.size)
+	var local_box := AABB(box.position - _rest_transform.origin, box.size)
 	if _sensor:
-		HammeriteTouch.fit_sensor(_sensor, own)
+		HammeriteTouch.fit_sensor(_sensor, local_box)
 		return
-	_sensor = HammeriteTouch.new_sensor(own)
+	_sensor = HammeriteTouch.new_sensor(local_box)
 	_sensor_stays = stays
-	_sensor.body_entered.connect(_wake.unbind(1))
+	_sensor.body_entered.connect(_entity_state.update_processing.unbind(1))
 	add_child(_sensor)
-	_place()
+	_apply_progress()
 
 
-func _drop_sensor() -> void:
+func _remove_sensor() -> void:
 	if _sensor:
 		_sensor.queue_free()
 		_sensor = null
 
 
-## An input may come while physics reports contacts, when no shape may change.
-func _sense_soon() -> void:
-	if _is_running and not _will_sense:
-		_will_sense = true
-		_sense_now.call_deferred()
+## The update is deferred because an input may arrive while physics reports contacts, and no shape
+## may change then.
+func _queue_sensor_update() -> void:
+	if _entity_state.is_running and not _is_sensor_update_queued:
+		_is_sensor_update_queued = true
+		_flush_sensor_update.call_deferred()
 
 
-func _sense_now() -> void:
-	_will_sense = false
+func _flush_sensor_update() -> void:
+	_is_sensor_update_queued = false
 	if is_inside_tree():
-		_sense()
+		_update_sensor()

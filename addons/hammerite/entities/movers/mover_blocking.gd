@@ -1,36 +1,38 @@
 class_name HammeriteMoverBlocking
 extends HammeriteEntityComponent
-## Turns a mover round, or has it crush, when it pins a body against something else.
+## The component `mover.blocking`, which reverses a mover, or makes it crush, when the mover pins a
+## body against something else.
 ##
-## It works on any [HammeriteBrushEntityAnimatableBody3D], by expecting its last step again.
+## It works on any [HammeriteBrushEntityAnimatableBody3D], by assuming that the next step of the
+## move will be the same as the last.
 
-## It has begun to pin this body.
+## The mover has started to pin this body.
 signal blocked(activator: Node)
 
-## Seconds between hits, and between calls of the input, while a body stays pinned.
-const _INTERVAL := 0.5
-## Metres. A longer step is a jump, such as a reset makes.
-const _LONGEST_STEP := 2.0
-## Metres of room that a body needs to count as free.
+## The seconds between hits, and between calls of the input, while a body stays pinned.
+const _HIT_INTERVAL := 0.5
+## In metres. A longer step is a jump, such as a reset makes, and pins nothing.
+const _MAX_STEP := 2.0
+## How many metres of room a body needs to count as free.
 const _CLEARANCE := 0.02
-## The least cosine at which a face pushes a body, and does not slide past it.
-const _SQUARELY := 0.5
-## Metres around the mover in which bodies are looked at.
-const _NEAR := 0.5
-const _MOST_CONTACTS := 6
+## The smallest cosine at which a face pushes a body rather than slides past it.
+const _MIN_PUSH_COSINE := 0.5
+## How far around the mover bodies are checked, in metres.
+const _SENSOR_MARGIN := 0.5
+const _MAX_CONTACTS := 6
 
-## Called on the entity. `toggle` turns a door or a lift round, and stops a train. When empty, it
-## goes on.
+## The input that the mover gets when it is blocked. `toggle` reverses a door or a lift, and stops a
+## train. If this is empty, the mover keeps going.
 @export var block_input := "toggle"
-## Given to the pinned body's `take_damage`.
+## The amount that is passed to the pinned body's `take_damage`.
 @export var block_damage := 0.0
 
-## In its parent's space, so that moving the whole map is no step.
-var _before := Transform3D.IDENTITY
+## In the parent's space, so that moving the whole map does not count as a step.
+var _previous_transform := Transform3D.IDENTITY
 var _sensor: Area3D
-## What the sensor was fitted to. An edit of the brushes gives the host a new one.
+## The mesh metadata that the sensor was fitted to. An edit of the brushes replaces the host's.
 var _metadata := {}
-## Seconds until it acts again; negative while nothing is pinned.
+## The seconds until the next hit. It is negative while nothing is pinned.
 var _countdown := -1.0
 
 
@@ -39,31 +41,31 @@ static func _get_tag() -> StringName:
 
 
 func _initialize() -> void:
-	_before = host.transform
+	_previous_transform = host.transform
 	if host is HammeriteBrushEntityAnimatableBody3D:
 		_sensor = HammeriteTouch.new_sensor(AABB(Vector3.ZERO, Vector3.ONE))
 		_sensor.name = "BlockingSensor"
 		host.add_child(_sensor)
-		_follow_brushes()
+		_fit_sensor()
 
 
 func _tick(delta: float) -> void:
 	var body: PhysicsBody3D
-	if _sensor and host.transform != _before:
-		_follow_brushes()
-		body = _pinned_by(host.transform * _before.affine_inverse())
-	_before = host.transform
+	if _sensor and host.transform != _previous_transform:
+		_fit_sensor()
+		body = _find_pinned_body(host.transform * _previous_transform.affine_inverse())
+	_previous_transform = host.transform
 	if body == null:
 		_countdown = -1.0
 		return
 	var is_new := _countdown < 0.0
 	_countdown -= delta
 	if _countdown <= 0.0:
-		_countdown = _INTERVAL
+		_countdown = _HIT_INTERVAL
 		_act_on(body, is_new)
 
 
-func _follow_brushes() -> void:
+func _fit_sensor() -> void:
 	var metadata: Dictionary = host.get(&"mesh_metadata")
 	if is_same(metadata, _metadata):
 		return
@@ -72,7 +74,7 @@ func _follow_brushes() -> void:
 	var box := AABB(corners[0], Vector3.ZERO) if corners else AABB()
 	for corner in corners:
 		box = box.expand(corner)
-	HammeriteTouch.fit_sensor(_sensor, box.grow(_NEAR))
+	HammeriteTouch.fit_sensor(_sensor, box.grow(_SENSOR_MARGIN))
 
 
 func _act_on(body: Node, is_new: bool) -> void:
@@ -85,28 +87,33 @@ func _act_on(body: Node, is_new: bool) -> void:
 		blocked.emit(body)
 
 
-func _pinned_by(step: Transform3D) -> PhysicsBody3D:
-	var frame := host.global_transform * host.transform.affine_inverse()
+func _find_pinned_body(step: Transform3D) -> PhysicsBody3D:
+	var parent_transform := host.global_transform * host.transform.affine_inverse()
 	for body in _sensor.get_overlapping_bodies():
-		var place := body.global_position
-		var push := frame * step * frame.affine_inverse() * place - place
-		var counts := body is PhysicsBody3D and HammeriteTouch.counts(body)
-		if counts and push.length() < _LONGEST_STEP and _is_pinned(body as PhysicsBody3D, push):
+		var body_position := body.global_position
+		var push := (
+			parent_transform * step * parent_transform.affine_inverse() * body_position
+			- body_position
+		)
+		var can_block := body is PhysicsBody3D and HammeriteTouch.can_touch(body)
+		if can_block and push.length() < _MAX_STEP and _is_pinned(body as PhysicsBody3D, push):
 			return body
 	return null
 
 
-## Whether the mover is about to meet [param body], which has no room to give way.
+## Returns whether the mover is about to hit [param body], and the body has no room to move away.
 func _is_pinned(body: PhysicsBody3D, push: Vector3) -> bool:
-	var reach := push + push.normalized() * _CLEARANCE
-	var met := _contacts(body, -reach, [])
-	for index in met.get_collision_count():
-		var way := met.get_collision_normal(index)
-		if met.get_collider(index) != host or way.dot(push.normalized()) < _SQUARELY:
+	var motion := push + push.normalized() * _CLEARANCE
+	var ahead := _contacts(body, -motion, [])
+	for index in ahead.get_collision_count():
+		var normal := ahead.get_collision_normal(index)
+		if ahead.get_collider(index) != host or normal.dot(push.normalized()) < _MIN_PUSH_COSINE:
 			continue
-		var behind := _contacts(body, way * way.dot(reach), [(host as PhysicsBody3D).get_rid()])
+		var behind := _contacts(
+			body, normal * normal.dot(motion), [(host as PhysicsBody3D).get_rid()]
+		)
 		for other in behind.get_collision_count():
-			if behind.get_collision_normal(other).dot(way) < -_SQUARELY:
+			if behind.get_collision_normal(other).dot(normal) < -_MIN_PUSH_COSINE:
 				return true
 	return false
 
@@ -118,7 +125,7 @@ static func _contacts(
 	query.from = body.global_transform
 	query.motion = motion
 	query.exclude_bodies = excluded
-	query.max_collisions = _MOST_CONTACTS
+	query.max_collisions = _MAX_CONTACTS
 	query.recovery_as_collision = true
 	var result := PhysicsTestMotionResult3D.new()
 	PhysicsServer3D.body_test_motion(body.get_rid(), query, result)

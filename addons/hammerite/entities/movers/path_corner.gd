@@ -1,16 +1,16 @@
 class_name HammeritePathCorner
 extends HammeritePointEntityNode3D
-## A point on a train's way.
+## A point on the path of a train.
 
-## The train emits it.
+## A train has reached this corner.
 @warning_ignore("unused_signal")
 signal reached(train: Node)
 
-## The next corner.
+## The name of the next corner.
 @export var target := ""
-## Seconds that a train stays here. At -1 it stays until it is started again.
+## How long a train stays at this corner, in seconds. At -1 it stays until it is started again.
 @export var wait := 0.0
-## A train's speed from here on; 0 leaves it as it is.
+## The speed of a train from this corner on. At 0 the train keeps its speed.
 @export var speed := 0.0
 
 

@@ -1,23 +1,25 @@
 class_name HammeriteEnvSound
-extends HammeritePointEntityNode3D
-## Plays a sound where it stands.
+extends HammeriteStockNode3D
+## Plays a sound at its position.
 
 ## The sound has played to its end.
 signal finished
 
+## The sound to play.
 @export var sound: AudioStream
+## The volume, in decibels.
 @export_range(-80.0, 12.0) var volume_db := 0.0
-## How far it is heard; 0 is everywhere.
+## How far away the sound can be heard. At 0 there is no limit.
 @export var radius := 0.0
-## It plays as soon as the world runs.
+## Whether the sound plays as soon as the world runs.
 @export var start_on := false
-## It begins again when it ends.
+## Whether the sound starts again when it ends.
 @export var loop := false
 
+## Whether the sound is playing, or will play when the world runs.
 var is_playing := false
 
 var _player := AudioStreamPlayer3D.new()
-var _is_running := false
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -27,9 +29,10 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"StopSound", &"stop")
 	type.alias_input(&"ToggleSound", &"toggle")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
-## Every sound that plays has to be mixed.
+## Every sound that plays has to be mixed, so the entity counts as several.
 static func _get_cost(_source: HammeriteEntity) -> Dictionary:
 	return {"entities": 10}
 
@@ -42,7 +45,7 @@ func _init() -> void:
 
 func play() -> void:
 	is_playing = sound != null
-	if is_playing and _is_running and is_inside_tree():
+	if is_playing and _entity_state.is_running and is_inside_tree():
 		_player.play()
 
 
@@ -72,25 +75,13 @@ func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 		_player.stream = sound
 
 
-func _update_properties() -> void:
-	_reset_runtime_properties()
-
-
-func _can_simulate() -> bool:
-	return true
-
-
-func _start_simulation() -> void:
-	_is_running = true
-	if _player.stream_paused:
+func _running_changed(is_running: bool) -> void:
+	if not is_running:
+		_player.stream_paused = true
+	elif _player.stream_paused:
 		_player.stream_paused = false
 	elif is_playing:
 		play()
-
-
-func _stop_simulation() -> void:
-	_is_running = false
-	_player.stream_paused = true
 
 
 func _can_trigger() -> bool:
@@ -104,12 +95,12 @@ func _trigger(_impulse: Variant) -> void:
 		play()
 
 
-func _get_runtime_properties() -> Dictionary:
-	return {&"playing": is_playing}
+func _define_state(state: HammeriteEntityState) -> void:
+	state.add_property(&"playing", &"is_playing", _set_playing)
 
 
-func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"playing" and value != is_playing:
+func _set_playing(playing: bool) -> void:
+	if playing != is_playing:
 		toggle()
 
 

@@ -1,8 +1,8 @@
 class_name HammeriteGameText
-extends HammeritePointEntityNode3D
-## Shows plain text on the screen, or in the world where it stands.
+extends HammeriteStockNode3D
+## Shows plain text on the screen, or in the world at its position.
 ##
-## The built-in inputs show and hide work on it.
+## Use the built-in inputs `show` and `hide` to switch it.
 
 signal shown
 signal hidden
@@ -11,26 +11,29 @@ enum Place { CENTER, TOP, BOTTOM, WORLD }
 
 const _FONT_SIZE := 28
 const _OUTLINE_SIZE := 8
-## Pixels from the screen's edge.
+## The distance from the edge of the screen, in pixels.
 const _MARGIN := 64
-## Characters. More do not fit on a screen, and the time to lay them out grows with their square.
-const _LONGEST := 2000
+## In characters. More do not fit on a screen, and their layout takes quadratic time.
+const _MAX_LENGTH := 2000
 
-## Source's `message` is the same. \n begins a new line. The first 2,000 characters show.
+## The text to show, up to 2,000 characters. \n starts a new line. Source's `message` key also sets
+## it.
 @export_multiline var text := ""
+## Where the text is shown.
 @export var place := Place.CENTER
-## Seconds that it stays once shown; at 0 it stays until it is hidden.
+## How long the text stays once it is shown, in seconds. At 0 it stays until it is hidden.
 @export var duration := 3.0
-## It shows from the start, and stays.
+## Whether the text is shown from the start. It then stays until it is hidden.
 @export var start_on := false
 
-## What it says now.
+## The present text.
 var current := ""
 
 var _label: Node
 var _time_left := 0.0
-var _is_running := false
 var _was_visible := false
+var _updated_frame := -1
+var _updated_tick := -1
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -39,19 +42,16 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.sizes = true
 	type.alias_input(&"Display", &"trigger")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
-## Laying text out is slow, and a connection may give any label a long one.
+## Text layout is slow, and a connection may give any label a long text.
 static func _get_cost(_source: HammeriteEntity) -> Dictionary:
 	return {"entities": 250}
 
 
 func _init() -> void:
 	visibility_changed.connect(_on_visibility_changed)
-
-
-func _ready() -> void:
-	_wake()
 
 
 func _physics_process(delta: float) -> void:
@@ -62,44 +62,60 @@ func _physics_process(delta: float) -> void:
 
 func set_text(new_text: String) -> void:
 	current = new_text
-	_show_text()
+	_update_label()
 
 
-## Shows it for [param seconds], or else for its duration.
+## Shows the text for [param seconds], or for its duration if that is 0.
 func flash(seconds := 0.0) -> void:
-	# The input hide also stops its frames.
+	# The built-in input `hide` also disables processing.
 	process_mode = Node.PROCESS_MODE_INHERIT
 	show()
 	_time_left = seconds if seconds > 0.0 else duration
-	_wake()
+	_entity_state.update_processing()
 
 
 func _on_visibility_changed() -> void:
-	_show_text()
+	_update_label()
 	if visible != _was_visible:
 		_was_visible = visible
 		_time_left = duration if visible else 0.0
-		_wake()
+		_entity_state.update_processing()
 		(shown if visible else hidden).emit()
 
 
-func _wake() -> void:
-	set_physics_process(_is_running and visible and _time_left > 0.0)
+func _needs_physics_frames() -> bool:
+	return visible and _time_left > 0.0
 
 
-func _show_text() -> void:
-	if _label:
-		_label.set(&"text", current.left(_LONGEST).replace("\\n", "\n"))
-		_label.set(&"visible", is_visible_in_tree() if is_inside_tree() else visible)
+func _update_label() -> void:
+	if not _label:
+		return
+	# A slow frame has several physics ticks. Godot would draw the label anew after each of them.
+	var is_later_tick := (
+		Engine.get_process_frames() == _updated_frame
+		and Engine.get_physics_frames() != _updated_tick
+	)
+	if is_later_tick and is_inside_tree():
+		if not get_tree().process_frame.is_connected(_write_label):
+			get_tree().process_frame.connect(_write_label, CONNECT_ONE_SHOT)
+	else:
+		_write_label()
+
+
+func _write_label() -> void:
+	_updated_frame = Engine.get_process_frames()
+	_updated_tick = Engine.get_physics_frames()
+	_label.set(&"text", current.left(_MAX_LENGTH).replace("\\n", "\n"))
+	_label.set(&"visible", is_visible_in_tree() if is_inside_tree() else visible)
 
 
 func _make_label() -> Node:
 	if place == Place.WORLD:
-		var sign_3d := Label3D.new()
-		sign_3d.pixel_size = 0.008
+		var label_3d := Label3D.new()
+		label_3d.pixel_size = 0.008
 		# A label is read from its +Z, and an entity faces its -Z.
-		sign_3d.rotation.y = PI
-		return sign_3d
+		label_3d.rotation.y = PI
+		return label_3d
 	var label := Label.new()
 	label.set_anchors_and_offsets_preset(
 		Control.PRESET_FULL_RECT, Control.PRESET_MODE_MINSIZE, _MARGIN
@@ -124,25 +140,7 @@ func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 			_label.queue_free()
 		_label = _make_label()
 		add_child(_label, true)
-		_show_text()
-
-
-func _update_properties() -> void:
-	_reset_runtime_properties()
-
-
-func _can_simulate() -> bool:
-	return true
-
-
-func _start_simulation() -> void:
-	_is_running = true
-	_wake()
-
-
-func _stop_simulation() -> void:
-	_is_running = false
-	_wake()
+		_update_label()
 
 
 func _can_trigger() -> bool:
@@ -153,15 +151,9 @@ func _trigger(_impulse: Variant) -> void:
 	flash()
 
 
-func _get_runtime_properties() -> Dictionary:
-	return {&"text": current, &"visible": visible}
-
-
-func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"text":
-		set_text(value)
-	elif key == &"visible":
-		visible = value
+func _define_state(state: HammeriteEntityState) -> void:
+	state.add_property(&"text", &"current", set_text)
+	state.add_property(&"visible", &"visible")
 
 
 func _reset_runtime_properties() -> void:
@@ -170,7 +162,7 @@ func _reset_runtime_properties() -> void:
 	visible = start_on
 	_apply_entity_property(&"text", text)
 	_apply_entity_property(&"holdtime", null)
-	_wake()
+	_entity_state.update_processing()
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:

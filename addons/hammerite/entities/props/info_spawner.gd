@@ -1,26 +1,27 @@
 class_name HammeriteInfoSpawner
 extends HammeriteClocked
-## Puts copies of a scene where it stands, as its children.
+## Spawns instances of a scene at its position, as its children.
 
 signal spawned(node: Node)
-## The last of its copies has gone.
+## The last living instance has been removed.
 signal all_dead
-## It has made its total.
+## The spawner has made its total.
 signal exhausted
 
+## The scene to spawn.
 @export var scene: PackedScene
-## How many it makes at a time.
+## How many instances are spawned at a time.
 @export_range(1, 64) var count := 1
-## It makes no more while this many are there.
+## The spawner makes no more instances while this many exist.
 @export_range(1, 256) var max_alive := 16
-## How many it makes in all; 0 is without end.
+## How many instances the spawner makes in all. At 0 there is no limit.
 @export var total := 0
-## Seconds between spawns, once it is started.
+## The time between spawns once the spawner is started, in seconds.
 @export var interval := 1.0
-## It is started as soon as the world runs.
+## Whether the spawner starts as soon as the world runs.
 @export var start_on := false
 
-## How many it has made.
+## How many instances the spawner has made.
 var made := 0
 
 var _alive: Array[Node] = []
@@ -36,7 +37,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
-## As many of its scene may be there at once.
+## Up to `max_alive` instances of the scene may exist at once.
 static func _get_cost(source: HammeriteEntity) -> Dictionary:
 	return {"entities": 20, "copies": source.get_property(&"max_alive")}
 
@@ -50,8 +51,8 @@ func spawn() -> void:
 		made += 1
 		var is_last := made == total
 		_alive.append(node)
-		node.tree_exiting.connect(_forget.bind(node), CONNECT_ONE_SHOT)
-		if not _is_running:
+		node.tree_exiting.connect(_on_instance_exiting.bind(node), CONNECT_ONE_SHOT)
+		if not _entity_state.is_running:
 			node.process_mode = Node.PROCESS_MODE_DISABLED
 		add_child(node, true)
 		spawned.emit(node)
@@ -78,14 +79,14 @@ func kill_all() -> void:
 		node.queue_free()
 
 
-func _forget(node: Node) -> void:
+func _on_instance_exiting(node: Node) -> void:
 	if _alive == [node]:
-		# Outputs may add nodes, which cannot be done while one is leaving.
-		_report_deaths.call_deferred()
+		# An output may add nodes, which Godot forbids while a node is leaving the tree.
+		_emit_all_dead.call_deferred()
 	_alive.erase(node)
 
 
-func _report_deaths() -> void:
+func _emit_all_dead() -> void:
 	if _alive.is_empty() and is_inside_tree():
 		all_dead.emit()
 
@@ -99,16 +100,10 @@ func _trigger(_impulse: Variant) -> void:
 	spawn()
 
 
-func _start_simulation() -> void:
-	super()
+func _running_changed(is_running: bool) -> void:
+	var mode := Node.PROCESS_MODE_INHERIT if is_running else Node.PROCESS_MODE_DISABLED
 	for node in _alive:
-		node.set_deferred(&"process_mode", Node.PROCESS_MODE_INHERIT)
-
-
-func _stop_simulation() -> void:
-	super()
-	for node in _alive:
-		node.set_deferred(&"process_mode", Node.PROCESS_MODE_DISABLED)
+		node.set_deferred(&"process_mode", mode)
 
 
 func _state_variables() -> Array[StringName]:

@@ -1,12 +1,13 @@
 class_name HammeriteInfoTarget
 extends HammeritePointEntityNode3D
-## A named place that faces some way, for other entities to aim at.
+## A named position and direction, for other entities to aim at.
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.SKY_BLUE
 	type.turns = true
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:

@@ -1,6 +1,6 @@
 class_name HammeriteInfoTeleportDestination
 extends HammeriteInfoTarget
-## Where a trigger_teleport puts a body, and the way that the body then faces.
+## The position that a trigger_teleport moves a body to, and the direction that the body then faces.
 
 
 static func _define_type(type: HammeriteEntityType) -> void:

@@ -1,11 +1,12 @@
 @tool
 class_name HammeritePropModel
 extends HammeritePointEntityNode3D
-## Shows a scene or a model of the game's.
+## Shows one of the game's scenes or models.
 
+## The scene or the model to show.
 @export var model: PackedScene
 
-## The copy of the model, or null.
+## The instance of the model, or null.
 var instance: Node
 
 
@@ -16,7 +17,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
-## The box around the meshes under [param root], in the space of [param root]'s parent.
+## Returns the bounding box of the meshes under [param root], in the space of its parent.
 static func bounds_of(root: Node) -> AABB:
 	if root == null:
 		return AABB()

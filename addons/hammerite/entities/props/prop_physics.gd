@@ -1,44 +1,58 @@
 class_name HammeritePropPhysics
 extends HammeritePointEntityRigidBody3D
-## A thing that physics moves, and that may break. It collides as its model's own shapes, or else as
-## the box around the model.
+## A prop that physics moves, and that may break. It collides with its model's own shapes, or with
+## the model's bounding box if the model has none.
 
+## The prop has taken damage, and has this much health left.
+@warning_ignore("unused_signal")
 signal damaged(health: float)
+@warning_ignore("unused_signal")
 signal broken
 
-## Seconds from ignite to the break.
-const _FUSE := 1.5
-## Metres, for one that is explosive.
+## The time from [method ignite] until the prop breaks.
+const _FUSE_SECONDS := 1.5
+## In metres.
 const _BLAST_RADIUS := 4.0
 const _BLAST_DAMAGE := 100.0
-## Metres a second, at the middle.
+## The speed that a blast gives a body at its centre, in metres per second.
 const _BLAST_SPEED := 10.0
-## Metres along the plain box.
-const _LARGEST := 1000.0
+## The longest side that the plain box may have, in metres.
+const _MAX_SIZE := 1000.0
 
-## Without one, it is a plain box.
+## The scene or the model to show. Without one, the prop is a plain box.
 @export var model: PackedScene
 ## The size of the plain box.
 @export var size := Vector3.ONE
-## The plain box's material.
+## The material of the plain box.
 @export var material: Material
+## The mass of the prop, in kilograms.
 @export_range(0.01, 10000.0) var kilograms := 10.0
-## The damage that it takes to break it; at 0 damage does not.
+## How much damage breaks the prop. At 0, damage never breaks it.
 @export var health := 0.0
-## When it breaks, it hurts and throws the bodies around it.
+## Whether the prop hurts and throws the bodies around it when it breaks.
 @export var explosive := false
 
-var health_left := 0.0
-var is_broken := false
+## The damage that the entity can still take.
+var health_left: float:
+	get:
+		return _entity_health.remaining
+	set(value):
+		_entity_health.remaining = value
+## Whether the entity is broken. Setting this fires no output.
+var is_broken: bool:
+	get:
+		return _entity_health.is_broken
+	set(value):
+		_entity_health.set_broken(value)
 
+var _entity_state := HammeriteEntityState.new(self)
+var _entity_health := HammeriteEntityHealth.new(self, _on_broken_set)
 var _parts: Array[Node] = []
 var _bounds := AABB()
-## Seconds until it breaks; negative unless it burns.
+## The seconds until the prop breaks. It is negative unless the prop has been ignited.
 var _fuse := -1.0
 var _igniter: Node
-var _is_running := false
-var _layers := Vector2i.ONE
-## Linear and angular, while the world is stopped.
+## The linear and the angular velocity, kept while the world is stopped.
 var _velocities: Array[Vector3] = [Vector3.ZERO, Vector3.ZERO]
 
 
@@ -56,14 +70,14 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
-## The box that it may collide as.
+## The plain box may be of any size, so the budget needs to know it.
 static func _get_cost(source: HammeriteEntity) -> Dictionary:
 	var extent: Vector3 = source.get_property(&"size")
 	return {"aabb": AABB(-extent.abs() / 2, extent.abs())}
 
 
 func _ready() -> void:
-	_settle()
+	_update_physics()
 
 
 func _physics_process(delta: float) -> void:
@@ -73,96 +87,94 @@ func _physics_process(delta: float) -> void:
 
 
 func take_damage(amount := 1.0, source: Node = null) -> void:
-	if is_broken or health <= 0.0:
-		return
-	health_left -= amount
-	damaged.emit(maxf(health_left, 0.0))
-	if health_left <= 0.0:
-		smash(source)
+	if health > 0.0:
+		_entity_health.take_damage(amount, source)
 
 
 func smash(activator: Node = null) -> void:
-	if is_broken:
-		return
-	_set_broken(true)
-	broken.emit()
-	HammeriteKeys.fire_targets(self, activator)
-	if explosive and is_inside_tree():
+	if _entity_health.smash(activator) and explosive and is_inside_tree():
 		_blast()
 
 
-## It breaks after a moment.
+## Makes the prop break after 1.5 seconds.
 func ignite(activator: Node = null) -> void:
 	if not is_broken and _fuse < 0.0:
-		_fuse = _FUSE
+		_fuse = _FUSE_SECONDS
 		_igniter = activator
-		_settle()
+		_update_physics()
 
 
-## Adds a velocity, given in map units and axes.
+## Adds to the prop's velocity. The vector is in map units and axes.
 func push(velocity: Vector3) -> void:
-	var own := Vector3(velocity.y, velocity.z, velocity.x) * HammeriteKeys.unit(self)
-	own = HammeriteKeys.bearable(own)
+	var converted := Vector3(velocity.y, velocity.z, velocity.x) * HammeriteKeys.unit(self)
+	converted = HammeriteKeys.clamp_velocity(converted)
 	var parent := get_parent_node_3d()
-	apply_central_impulse((parent.global_basis * own if parent else own) * mass)
+	apply_central_impulse((parent.global_basis * converted if parent else converted) * mass)
 
 
 func _blast() -> void:
-	var ball := SphereShape3D.new()
-	ball.radius = _BLAST_RADIUS
+	var sphere := SphereShape3D.new()
+	sphere.radius = _BLAST_RADIUS
 	var query := PhysicsShapeQueryParameters3D.new()
-	query.shape = ball
+	query.shape = sphere
 	query.transform = Transform3D(Basis.IDENTITY, global_position)
 	var bodies: Dictionary[Node3D, bool] = {}
 	for hit in get_world_3d().direct_space_state.intersect_shape(query, 256):
 		if hit.collider is Node3D:
 			bodies[hit.collider] = true
 	for body in bodies:
-		var way := body.global_position - global_position
-		var share := clampf(1.0 - way.length() / _BLAST_RADIUS, 0.1, 1.0)
+		var offset := body.global_position - global_position
+		var falloff := clampf(1.0 - offset.length() / _BLAST_RADIUS, 0.1, 1.0)
 		var rigid := body as RigidBody3D
 		if rigid:
-			rigid.apply_central_impulse(way.normalized() * _BLAST_SPEED * share * rigid.mass)
+			rigid.apply_central_impulse(offset.normalized() * _BLAST_SPEED * falloff * rigid.mass)
 		if get_map_3d() and body.has_method(&"take_damage"):
 			get_map_3d().fire_input(
-				body, "take_damage", [_BLAST_DAMAGE * share, self], body, 0.0, self
+				body, "take_damage", [_BLAST_DAMAGE * falloff, self], body, 0.0, self
 			)
 
 
-## The node stays, so that its delayed calls are still made.
-func _set_broken(value: bool) -> void:
-	if value != is_broken:
-		is_broken = value
-		_layers = Vector2i(collision_layer, collision_mask) if value else _layers
-		collision_layer = 0 if value else _layers.x
-		collision_mask = 0 if value else _layers.y
-		visible = not value
+func _on_broken_set() -> void:
 	_fuse = -1.0
-	_settle()
+	_update_physics()
 
 
-func _settle() -> void:
-	freeze = is_broken or not _is_running
-	set_physics_process(_is_running and _fuse >= 0.0)
+func _update_physics() -> void:
+	freeze = is_broken or not _entity_state.is_running
+	_entity_state.update_processing()
 
 
-func _assemble() -> void:
+func _needs_physics_frames() -> bool:
+	return _fuse >= 0.0
+
+
+func _running_changed(is_running: bool) -> void:
+	if not is_running:
+		_velocities = [linear_velocity, angular_velocity]
+	_update_physics()
+	if is_running:
+		linear_velocity = _velocities[0]
+		angular_velocity = _velocities[1]
+		sleeping = false
+
+
+func _build_parts() -> void:
 	for part in _parts:
 		part.queue_free()
-	var look: Node = model.instantiate() if model else _plain_box()
-	HammeriteKeys.light_by_probes(look)
-	_parts = [look]
-	_bounds = HammeritePropModel.bounds_of(look)
-	# A shape counts only as a child of the body itself.
-	for shape: CollisionShape3D in look.get_children().filter(_is_shape):
-		look.remove_child(shape)
+	var visual: Node = model.instantiate() if model else _make_box()
+	HammeriteKeys.light_by_probes(visual)
+	_parts = [visual]
+	_bounds = HammeritePropModel.bounds_of(visual)
+	# A collision shape works only as a direct child of the body.
+	for shape: CollisionShape3D in visual.get_children().filter(_is_shape):
+		visual.remove_child(shape)
 		shape.owner = null
 		_parts.append(shape)
 	if _parts.size() == 1:
-		var cuboid := BoxShape3D.new()
-		cuboid.size = _bounds.size.maxf(0.05)
+		var box := BoxShape3D.new()
+		box.size = _bounds.size.maxf(0.05)
 		var shape := CollisionShape3D.new()
-		shape.shape = cuboid
+		shape.shape = box
 		shape.position = _bounds.get_center()
 		_parts.append(shape)
 	for part in _parts:
@@ -173,12 +185,12 @@ static func _is_shape(node: Node) -> bool:
 	return node is CollisionShape3D
 
 
-func _plain_box() -> MeshInstance3D:
-	var cuboid := BoxMesh.new()
-	cuboid.size = size.abs().clampf(0.05, _LARGEST)
-	cuboid.material = material
+func _make_box() -> MeshInstance3D:
+	var box := BoxMesh.new()
+	box.size = size.abs().clampf(0.05, _MAX_SIZE)
+	box.material = material
 	var instance := MeshInstance3D.new()
-	instance.mesh = cuboid
+	instance.mesh = box
 	return instance
 
 
@@ -187,11 +199,11 @@ func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 	if prop_name == &"health":
 		health_left = health
 	if _parts and prop_name in [&"model", &"size", &"material"]:
-		_assemble()
+		_build_parts()
 
 
 func _update_properties() -> void:
-	_assemble()
+	_build_parts()
 	_reset_runtime_properties()
 
 
@@ -200,17 +212,11 @@ func _can_simulate() -> bool:
 
 
 func _start_simulation() -> void:
-	_is_running = true
-	_settle()
-	linear_velocity = _velocities[0]
-	angular_velocity = _velocities[1]
-	sleeping = false
+	_entity_state.set_running(true)
 
 
 func _stop_simulation() -> void:
-	_velocities = [linear_velocity, angular_velocity]
-	_is_running = false
-	_settle()
+	_entity_state.set_running(false)
 
 
 func _can_trigger() -> bool:
@@ -221,21 +227,22 @@ func _trigger(_impulse: Variant) -> void:
 	smash(HammeriteKeys.activator(self))
 
 
+## Lists the runtime properties. See [HammeriteEntityState].
+func _define_state(state: HammeriteEntityState) -> void:
+	_entity_health.define_state(state)
+
+
 func _get_runtime_properties() -> Dictionary:
-	return {&"health": health_left, &"broken": is_broken}
+	return _entity_state.get_properties()
 
 
 func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"health":
-		health_left = value
-	elif key == &"broken":
-		_set_broken(value)
+	_entity_state.set_property(key, value)
 
 
 func _reset_runtime_properties() -> void:
-	health_left = health
 	_velocities = [Vector3.ZERO, Vector3.ZERO]
-	_set_broken(false)
+	_entity_health.reset(health)
 	sleeping = false
 
 

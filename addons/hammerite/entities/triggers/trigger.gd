@@ -1,29 +1,32 @@
 class_name HammeriteTrigger
 extends HammeriteBrushEntityArea3D
-## A volume that fires when a body enters it, and triggers its targets.
+## A volume that fires and triggers its targets when a body enters it.
 ##
-## A subclass acts on each body that is inside in [method _affect].
+## A subclass overrides [method _affect] to act on each body that is inside.
 
 signal triggered(activator: Node)
 signal entered(activator: Node)
-## The activator is null for a body that was freed inside.
+## A body has left the volume. The activator is null if the body was freed inside.
 signal exited(activator: Node)
 
-## What its targets are triggered with; empty for nothing.
+## The value that the targets are triggered with. It may be empty.
 @export var target_impulse := ""
-## Only bodies in this Godot group set it off. When empty, any character or rigid body does.
+## Only bodies in this Godot group activate the trigger. If it is empty, any character or rigid body
+## does.
 @export var filter_group := ""
+## Whether the trigger is disabled at the start.
 @export var start_disabled := false
-## It fires once, and is then disabled.
+## Whether the trigger is disabled after it has fired once.
 @export var once := false
-## Seconds before it can fire again.
+## How long the trigger waits before it can fire again, in seconds.
 @export var cooldown := 0.0
 
+## Whether the trigger reacts to bodies.
 var is_enabled := true
 
 var _inside: Array[Node3D] = []
-var _cooling := 0.0
-var _is_running := false
+var _cooldown_left := 0.0
+var _entity_state := HammeriteEntityState.new(self)
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -33,20 +36,22 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnStartTouch", &"entered")
 	type.alias_output(&"OnEndTouch", &"exited")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func _init() -> void:
-	# Its outputs fire in its own frame: within these signals, Godot lets no body be added or removed.
-	body_entered.connect(_wake.unbind(1))
-	body_exited.connect(_wake.unbind(1))
+	# Outputs fire in _physics_process(), as Godot lets no body be added or removed during these
+	# signals.
+	body_entered.connect(_entity_state.update_processing.unbind(1))
+	body_exited.connect(_entity_state.update_processing.unbind(1))
 
 
 func _ready() -> void:
-	_wake()
+	_entity_state.update_processing()
 
 
 func _physics_process(delta: float) -> void:
-	_cooling -= delta
+	_cooldown_left -= delta
 	var before := _inside
 	_inside = []
 	if is_enabled and _is_touchable():
@@ -62,13 +67,13 @@ func _physics_process(delta: float) -> void:
 			entered.emit(body)
 		if is_instance_valid(body) and is_enabled:
 			_affect(body, is_new, delta)
-	if _inside.is_empty() and _cooling <= 0.0:
+	if _inside.is_empty() and _cooldown_left <= 0.0:
 		set_physics_process(false)
 
 
 func enable() -> void:
 	is_enabled = true
-	_wake()
+	_entity_state.update_processing()
 
 
 func disable() -> void:
@@ -77,22 +82,22 @@ func disable() -> void:
 
 func toggle() -> void:
 	is_enabled = not is_enabled
-	_wake()
+	_entity_state.update_processing()
 
 
-## Called each physics frame for each body inside.
+## Called in each physics frame for each body that is inside.
 func _affect(body: Node3D, is_new: bool, _delta: float) -> void:
 	if is_new:
 		_fire(body)
 
 
-## Answers whether it was ready to.
+## Returns false, and fires nothing, if the trigger is disabled or is cooling down.
 func _fire(activator: Node) -> bool:
-	if not is_enabled or _cooling > 0.0001:
+	if not is_enabled or _cooldown_left > 0.0001:
 		return false
 	is_enabled = not once
-	_cooling = _rest_seconds()
-	_wake()
+	_cooldown_left = _get_cooldown()
+	_entity_state.update_processing()
 	triggered.emit(activator)
 	_fire_targets(activator)
 	return true
@@ -102,7 +107,7 @@ func _fire_targets(activator: Node) -> void:
 	HammeriteKeys.fire_targets(self, activator, target_impulse)
 
 
-func _rest_seconds() -> float:
+func _get_cooldown() -> float:
 	return cooldown
 
 
@@ -111,11 +116,13 @@ func _is_touchable() -> bool:
 
 
 func _accepts(body: Node3D) -> bool:
-	return body.is_in_group(filter_group) if filter_group else HammeriteTouch.counts(body)
+	return body.is_in_group(filter_group) if filter_group else HammeriteTouch.can_touch(body)
 
 
-func _wake() -> void:
-	set_physics_process(_is_running)
+## A trigger needs one frame to look for bodies. `_physics_process()` then stops itself if it is
+## idle.
+func _needs_physics_frames() -> bool:
+	return true
 
 
 func _update_properties() -> void:
@@ -127,13 +134,11 @@ func _can_simulate() -> bool:
 
 
 func _start_simulation() -> void:
-	_is_running = true
-	_wake()
+	_entity_state.set_running(true)
 
 
 func _stop_simulation() -> void:
-	_is_running = false
-	_wake()
+	_entity_state.set_running(false)
 
 
 func _can_trigger() -> bool:
@@ -144,20 +149,29 @@ func _trigger(_impulse: Variant) -> void:
 	_fire(HammeriteKeys.activator(self))
 
 
+## Lists the runtime properties. See [HammeriteEntityState].
+func _define_state(state: HammeriteEntityState) -> void:
+	state.add_property(&"enabled", &"is_enabled", _set_enabled)
+
+
+func _set_enabled(enabled: bool) -> void:
+	if enabled != is_enabled:
+		toggle()
+
+
 func _get_runtime_properties() -> Dictionary:
-	return {&"enabled": is_enabled}
+	return _entity_state.get_properties()
 
 
 func _set_runtime_property(key: StringName, value: Variant) -> void:
-	if key == &"enabled" and value != is_enabled:
-		toggle()
+	_entity_state.set_property(key, value)
 
 
 func _reset_runtime_properties() -> void:
 	is_enabled = not start_disabled and HammeriteKeys.number(entity, &"StartDisabled") <= 0
 	_inside = []
-	_cooling = 0.0
-	_wake()
+	_cooldown_left = 0.0
+	_entity_state.update_processing()
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:

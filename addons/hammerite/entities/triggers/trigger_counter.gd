@@ -1,23 +1,25 @@
 class_name HammeriteTriggerCounter
 extends HammeriteLogic
-## Fires once it has been triggered a number of times.
+## Fires once it has been triggered a given number of times.
 
 signal triggered(activator: Node)
 signal changed(remaining: int)
 
-## How many triggers it takes.
+## How many times the counter must be triggered.
 @export var count := 2
 
+## How many more times the counter must be triggered.
 var remaining := 2
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_targets(type)
-	# Quake's are often drawn as a brush, which is neither seen nor solid.
+	# Quake maps often give this entity a brush, which is neither drawn nor solid.
 	type.drawn = false
 	type.collision = HammeriteEntityType.COLLISION_NONE
 	type.alias_output(&"OnTrigger", &"triggered")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func reset() -> void:

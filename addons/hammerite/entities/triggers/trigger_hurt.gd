@@ -1,15 +1,15 @@
 class_name HammeriteTriggerHurt
 extends HammeriteTrigger
-## A volume that calls `take_damage(amount, source)` on each body inside, again and again.
+## A volume that repeatedly calls `take_damage(amount, source)` on each body inside it.
 
 signal hurt(activator: Node)
 
-## For each hit. Quake's `dmg` is the same.
+## The damage of each hit. Quake's `dmg` key also sets it.
 @export var damage := 5.0
-## Seconds between hits.
+## The time between hits, in seconds.
 @export var interval := 1.0
 
-## Seconds until each body's next hit, by its instance id.
+## The seconds until each body's next hit, by the body's instance id.
 var _countdowns: Dictionary[int, float] = {}
 
 
@@ -17,6 +17,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.RED
 	type.alias_output(&"OnHurtPlayer", &"hurt")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:

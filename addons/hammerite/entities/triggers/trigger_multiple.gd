@@ -4,8 +4,9 @@ extends HammeriteTrigger
 
 const _QUAKE_NO_TOUCH := 1
 
-## Seconds before it fires again for a body that stays inside; at -1 it fires once. Without this key
-## or a target, it fires only as a body enters.
+## How long the trigger waits before it fires again for a body that stays inside, in seconds. At -1
+## it fires only once. If the trigger has neither this key nor a target, it fires only when a body
+## enters.
 @export var wait := 0.2
 @export_flags("No Touch:1") var spawnflags := 0
 
@@ -14,6 +15,7 @@ var _repeats := false
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func _apply_entity_property(_prop_name: StringName, _value: Variant) -> void:
@@ -25,7 +27,7 @@ func _affect(body: Node3D, is_new: bool, _delta: float) -> void:
 		_fire(body)
 
 
-func _rest_seconds() -> float:
+func _get_cooldown() -> float:
 	if _repeats and wait < 0.0:
 		return INF
 	return maxf(cooldown, wait if _repeats else 0.0)

@@ -1,18 +1,19 @@
 class_name HammeriteTriggerPush
 extends HammeriteTrigger
-## A volume that sets the velocity of each body inside, such as a jump pad.
+## A volume that sets the velocity of each body inside it, as a jump pad does.
 
 signal pushed(activator: Node)
 
 const _QUAKE_PUSH_ONCE := 1
-## Quake pushes at this many times its `speed`.
+## Quake pushes at this many times the `speed` key.
 const _QUAKE_FACTOR := 10.0
 
-## The velocity. When zero, it follows from the angle and the speed, or from a target to land on.
+## The velocity that a body is given. If it is zero, it follows from the angle and the speed, or
+## from a target that marks the top of the jump.
 @export var push := Vector3.ZERO
-## Which way it pushes, in degrees; -1 is up and -2 is down.
+## The direction of the push, in degrees. -1 is up and -2 is down.
 @export var angle := 0.0
-## In a Quake map, a tenth of the speed that a body is given.
+## The speed of the push. In a Quake map, a body is given ten times this speed.
 @export var speed := 31.25
 @export_flags("Push Once:1") var spawnflags := 0
 
@@ -22,6 +23,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.mark_offset(&"push")
 	type.mark_length(&"speed")
 	type.needs_world_meshes = false
+	type.redraws_gizmos = false
 
 
 func _reset_runtime_properties() -> void:
@@ -31,8 +33,8 @@ func _reset_runtime_properties() -> void:
 
 func _affect(body: Node3D, is_new: bool, _delta: float) -> void:
 	var property := &"linear_velocity" if body is RigidBody3D else &"velocity"
-	if HammeriteTouch.counts(body) and body.get(property) is Vector3:
-		body.set(property, global_basis * HammeriteKeys.bearable(_velocity()))
+	if HammeriteTouch.can_touch(body) and body.get(property) is Vector3:
+		body.set(property, global_basis * HammeriteKeys.clamp_velocity(_velocity()))
 	if is_new:
 		pushed.emit(body)
 	if is_new and is_instance_valid(body):
@@ -42,18 +44,18 @@ func _affect(body: Node3D, is_new: bool, _delta: float) -> void:
 func _velocity() -> Vector3:
 	if push:
 		return push
-	# Quake 3 names the top of the jump.
+	# In Quake 3, the target marks the top of the jump.
 	var apex := HammeriteKeys.find(self, HammeriteKeys.text(entity, &"target"))
-	var fall: float = ProjectSettings.get_setting("physics/3d/default_gravity")
+	var gravity_strength: float = ProjectSettings.get_setting("physics/3d/default_gravity")
 	if apex and apex.position.y > position.y and not HammeriteKeys.has(entity, &"speed"):
-		var way := apex.position - position
-		var seconds := sqrt(2 * way.y / fall)
-		return Vector3(way.x / seconds, fall * seconds, way.z / seconds)
+		var offset := apex.position - position
+		var seconds := sqrt(2 * offset.y / gravity_strength)
+		return Vector3(offset.x / seconds, gravity_strength * seconds, offset.z / seconds)
 	var factor := 1.0 if HammeriteKeys.is_source(self) else _QUAKE_FACTOR
 	return HammeriteKeys.direction(entity, &"pushdir") * speed * factor
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:
 	super(gizmos)
-	var way := HammeriteKeys.bearable(_velocity()).limit_length(2)
-	gizmos.draw_arrow(position, position + way, HammeriteKeys.color(entity))
+	var offset := HammeriteKeys.clamp_velocity(_velocity()).limit_length(2)
+	gizmos.draw_arrow(position, position + offset, HammeriteKeys.color(entity))

@@ -4,6 +4,6 @@ extends HammeriteLogicRelay
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
-	# It is often drawn as a brush, which is neither seen nor solid.
+	# Quake maps often give this entity a brush, which is neither drawn nor solid.
 	type.drawn = false
 	type.collision = HammeriteEntityType.COLLISION_NONE

@@ -2,21 +2,21 @@ class_name HammeriteTriggerTeleport
 extends HammeriteTrigger
 ## A volume that moves each body that enters it to a destination.
 ##
-## A body with a `_teleported_to(place: Transform3D)` method is moved by that. Any other is put
-## there, and turned the way that the destination faces.
+## If the body has a method `_teleported_to(destination: Transform3D)`, that method does the move.
+## Any other body is placed at the destination, and turned to face the same direction.
 
 signal teleported(activator: Node)
 
-## Seconds for which Quake's named teleporter works after it is triggered.
-const _OPEN_SECONDS := 0.2
+## How long a named teleporter works after it is triggered, as in Quake.
+const _ACTIVE_SECONDS := 0.2
 const _QUAKE_PLAYER_ONLY := 1
 
-## Where bodies go. Quake's `target` is the same.
+## The name of the entity that bodies are moved to. Quake's `target` key also sets it.
 @export var destination := ""
-## A body keeps its speed, and comes out the way that the destination faces.
+## Whether a body keeps its speed, and leaves in the direction that the destination faces.
 @export var keep_velocity := false
 
-var _open_seconds := 0.0
+var _active_seconds := 0.0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -27,42 +27,43 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 func _physics_process(delta: float) -> void:
 	super(delta)
-	_open_seconds -= delta
-	if _open_seconds > 0.0:
-		_wake()
+	_active_seconds -= delta
+	if _active_seconds > 0.0:
+		_entity_state.update_processing()
 
 
 func _affect(body: Node3D, _is_new: bool, _delta: float) -> void:
 	var goal := _destination()
-	if goal == null or (_waits_for_trigger() and _open_seconds <= 0.0) or not _fire(body):
+	if goal == null or (_waits_for_trigger() and _active_seconds <= 0.0) or not _fire(body):
 		return
 	if not is_instance_valid(body) or not is_instance_valid(goal) or not goal.is_inside_tree():
 		return
-	var place := Transform3D(Basis(Vector3.UP, goal.global_rotation.y), goal.global_position)
+	var arrival := Transform3D(Basis(Vector3.UP, goal.global_rotation.y), goal.global_position)
 	var property := &"linear_velocity" if body is RigidBody3D else &"velocity"
 	var velocity: Variant = body.get(property)
 	if body.has_method(&"_teleported_to"):
-		body.call(&"_teleported_to", place)
+		body.call(&"_teleported_to", arrival)
 	else:
-		body.global_position = place.origin
+		body.global_position = arrival.origin
 		body.global_rotation.y = goal.global_rotation.y
 	if velocity is Vector3:
-		body.set(property, -place.basis.z * (velocity as Vector3).length() * int(keep_velocity))
+		body.set(property, -arrival.basis.z * (velocity as Vector3).length() * int(keep_velocity))
 	body.reset_physics_interpolation()
-	# Physics reports it as inside for one more frame.
-	_cooling = maxf(_cooling, 2.5 * get_physics_process_delta_time())
+	# Physics reports the body as inside for one more frame.
+	_cooldown_left = maxf(_cooldown_left, 2.5 * get_physics_process_delta_time())
 	teleported.emit(body)
 
 
-## A filter must not let a map carry off the game's walls.
+## Only characters, rigid bodies and the player pass, so that a map's filter cannot select the
+## game's walls.
 func _accepts(body: Node3D) -> bool:
 	var flags := int(HammeriteKeys.number(entity, &"spawnflags"))
 	if flags & _QUAKE_PLAYER_ONLY and not HammeriteKeys.is_source(self):
 		return body.is_in_group(&"player") and super(body)
-	return HammeriteTouch.counts(body) and super(body)
+	return HammeriteTouch.can_touch(body) and super(body)
 
 
-## In Quake a teleporter that something targets is off but for a moment.
+## In Quake, a teleporter with a name works only for a moment after it is triggered.
 func _waits_for_trigger() -> bool:
 	return (
 		destination.is_empty()
@@ -83,12 +84,12 @@ func _fire_targets(activator: Node) -> void:
 
 
 func _trigger(_impulse: Variant) -> void:
-	_open_seconds = _OPEN_SECONDS
-	_wake()
+	_active_seconds = _ACTIVE_SECONDS
+	_entity_state.update_processing()
 
 
 func _reset_runtime_properties() -> void:
-	_open_seconds = 0.0
+	_active_seconds = 0.0
 	super()
 
 

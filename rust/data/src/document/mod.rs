@@ -1,4 +1,4 @@
-//! The map document as fields of the tree. Line numbers are not kept.
+//! Converts the map document to and from fields of the tree. Line numbers are not stored.
 
 mod read;
 mod write;
@@ -6,7 +6,9 @@ mod write;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use hammerite_map::{Brush, Displacement, Document, Entity, Group, GroupId, GroupKind, Patch, State, limits as most};
+use hammerite_map::{
+    Brush, Displacement, Document, Entity, Group, GroupId, GroupKind, Patch, State, limits as map_limits,
+};
 
 pub use self::read::Reader;
 pub use self::write::{brush, connection, entity, map, patch, whole};
@@ -22,15 +24,15 @@ pub const COMMENTS: &str = "//";
 const GROUP_KINDS: [(&str, GroupKind); 3] =
     [("group", GroupKind::Group), ("layer", GroupKind::Layer), ("visgroup", GroupKind::Visgroup)];
 
-/// Places in a cache of textures. A file that makes them collide only loses the cache.
+/// The number of slots in a cache of texture names. A collision is only a cache miss.
 const RECENT: usize = 256;
 
-fn recent_place(key: u64) -> usize {
+fn cache_slot(key: u64) -> usize {
     (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT.ilog2())) as usize
 }
 
 pub fn check_brush(brush: &Brush) -> Result<(), String> {
-    check(brush.faces.len(), most::FACES_PER_BRUSH, "faces in a brush")?;
+    check(brush.faces.len(), map_limits::FACES_PER_BRUSH, "faces in a brush")?;
     let mut displacements = brush.faces.iter().filter_map(|face| face.displacement.as_deref());
     let is_whole = |it: &Displacement| {
         let fits = |count| [0, it.side().pow(2)].contains(&count);
@@ -40,45 +42,46 @@ pub fn check_brush(brush: &Brush) -> Result<(), String> {
         return Err("a displacement's power is not 2 to 4, or does not match its points".to_owned());
     }
     let longest = brush.faces.iter().map(|face| face.texture.len()).max();
-    check(longest.unwrap_or_default(), most::TEXTURE_NAME_BYTES, "bytes in a texture's name")
+    check(longest.unwrap_or_default(), map_limits::TEXTURE_NAME_BYTES, "bytes in a texture's name")
 }
 
 pub fn check_patch(patch: &Patch) -> Result<(), String> {
     Patch::check_size(patch.size)?;
-    check(patch.points.len(), most::PATCH_SIDE * most::PATCH_SIDE, "points in a patch")?;
-    check(patch.texture.len(), most::TEXTURE_NAME_BYTES, "bytes in a texture's name")
+    check(patch.points.len(), map_limits::PATCH_SIDE * map_limits::PATCH_SIDE, "points in a patch")?;
+    check(patch.texture.len(), map_limits::TEXTURE_NAME_BYTES, "bytes in a texture's name")
 }
 
 pub fn check_entity(entity: &Entity) -> Result<(), String> {
-    check(entity.properties.iter().len() + entity.connections.len(), most::KEYS_PER_ENTITY, "keys in an entity")?;
+    check(entity.properties.iter().len() + entity.connections.len(), map_limits::KEYS_PER_ENTITY, "keys in an entity")?;
     entity
         .properties
         .iter()
-        .try_for_each(|(key, text)| check(key.len().max(text.len()), most::TEXT_BYTES, "bytes in a key"))?;
+        .try_for_each(|(key, text)| check(key.len().max(text.len()), map_limits::TEXT_BYTES, "bytes in a key"))?;
     entity.brushes.iter().try_for_each(|brush| check_brush(brush))?;
     entity.patches.iter().try_for_each(|patch| check_patch(patch))
 }
 
-/// Holds a whole map to the limits of a `.map`. A writer checks too, so that what it writes can be read.
+/// Checks a whole map against the limits of a `.map`. The writer checks too, so that what it writes can be read.
 pub fn check_map(document: &Document) -> Result<(), String> {
     let sum = |count: &dyn Fn(&Entity) -> usize| document.entities.iter().map(|entity| count(entity)).sum();
     let displaced = |brush: &Arc<Brush>| brush.faces.iter().filter(|face| face.displacement.is_some()).count();
-    check(document.entities.len() + document.groups.len(), most::ENTITIES, "entities")?;
-    check(sum(&|entity| entity.brushes.len() + entity.patches.len()), most::PRIMITIVES, "brushes and patches")?;
-    check(sum(&|entity| entity.properties.iter().len() + entity.connections.len()), most::KEYS, "keys")?;
-    check(sum(&|entity| entity.brushes.iter().map(displaced).sum()), most::DISPLACEMENTS, "displacements")?;
+    check(document.entities.len() + document.groups.len(), map_limits::ENTITIES, "entities")?;
+    check(sum(&|entity| entity.brushes.len() + entity.patches.len()), map_limits::PRIMITIVES, "brushes and patches")?;
+    check(sum(&|entity| entity.properties.iter().len() + entity.connections.len()), map_limits::KEYS, "keys")?;
+    check(sum(&|entity| entity.brushes.iter().map(displaced).sum()), map_limits::DISPLACEMENTS, "displacements")?;
     let (mut textures, mut recent) = (HashSet::new(), [std::ptr::null(); RECENT]);
     for (name, _) in document.entities.iter().flat_map(|entity| entity.textures()) {
         let address = name.as_ptr();
-        if std::mem::replace(&mut recent[recent_place(address.addr() as u64)], address) != address {
+        if std::mem::replace(&mut recent[cache_slot(address.addr() as u64)], address) != address {
             textures.insert(name);
         }
     }
-    check(textures.len(), most::TEXTURES, "textures")?;
+    check(textures.len(), map_limits::TEXTURES, "textures")?;
     check_groups(document)
 }
 
-/// Takes the entity and its parts out of groups that are gone, as when one went while they were out of the map.
+/// Removes the entity and its parts from groups that no longer exist, such as a group that was deleted while they were
+/// outside the map.
 pub fn leave_lost_groups(entity: &mut Arc<Entity>, exists: impl Fn(GroupId) -> bool) {
     let is_lost = |state: State| state.group.is_some_and(|id| !exists(id));
     if !states(entity).any(is_lost) {
@@ -108,6 +111,6 @@ fn check_groups(document: &Document) -> Result<(), String> {
     }
     document.groups.iter().try_for_each(|group| {
         let chain = std::iter::successors(Some(group), |group| groups.get(&group.state.group?).copied());
-        check(chain.take(most::NESTING + 1).count(), most::NESTING, "groups within groups")
+        check(chain.take(map_limits::NESTING + 1).count(), map_limits::NESTING, "groups within groups")
     })
 }

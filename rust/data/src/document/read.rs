@@ -18,8 +18,8 @@ pub struct Reader {
     textures: TextureNames,
 }
 
-/// A misspelt field would otherwise be lost without a word.
-fn only(node: &Node, known: &[&str]) -> Result<(), String> {
+/// Rejects unknown fields, so that a misspelt one is not silently lost.
+fn check_fields(node: &Node, known: &[&str]) -> Result<(), String> {
     let is_known = |key: &str| [CLASS, VERSION_KEY].contains(&key) || known.contains(&key) || STATE.contains(&key);
     match node.as_table()?.iter().find(|(key, _)| !is_known(key)) {
         Some((key, _)) => Err(format!("{} is not one of its fields", Message::quote(key))),
@@ -42,7 +42,8 @@ fn list<T>(node: &Node, key: &str, read: impl FnMut(&Node) -> Result<T, String>)
     node.field(key, |items| items.each(read)).map(Option::unwrap_or_default)
 }
 
-/// The short way to read a list. Where it answers `None`, the long way will do, or will name the error.
+/// The fast path for a list that is still encoded. If it returns `None`, the general path reads the list or reports the
+/// error.
 fn rows<'a, T>(node: &'a Node, key: &str, quick: impl FnMut(&mut Cursor<'a>) -> Option<T>) -> Option<Vec<T>> {
     if let Node::Rows(rows) = node.get(key)? { rows.cursor().each(quick) } else { None }
 }
@@ -53,11 +54,11 @@ fn word<T: Copy>(node: &Node, words: &[(&str, T)]) -> Result<T, String> {
     meaning.ok_or_else(|| format!("{} is not known", Message::quote(text)))
 }
 
-fn wholes<T: TryFrom<i64>, const N: usize>(node: &Node) -> Result<[T; N], String> {
+fn integers<T: TryFrom<i64>, const N: usize>(node: &Node) -> Result<[T; N], String> {
     node.each(Node::as_int)?.try_into().map_err(|_| format!("expected {N} numbers"))
 }
 
-/// A third item of a row is the engine's to read.
+/// A row's optional third item is read by the Godot binding.
 fn keys(node: &Node) -> Result<Properties, String> {
     let pairs = list(node, "keys", |row| match &row.as_list()?[..] {
         [key, text] | [key, text, _] => Ok((key.as_text()?.to_owned(), text.as_text()?.to_owned())),
@@ -70,7 +71,7 @@ fn keys(node: &Node) -> Result<Properties, String> {
 }
 
 fn group(node: &Node) -> Result<Group, String> {
-    only(node, &["id", "type", "name", "keys", COMMENTS])?;
+    check_fields(node, &["id", "type", "name", "keys", COMMENTS])?;
     Ok(Group {
         id: node.required("id", Node::as_int)?,
         kind: node.field("type", |kind| word(kind, &GROUP_KINDS))?.unwrap_or_default(),
@@ -111,7 +112,7 @@ fn flags(numbers: &[f64]) -> Result<FaceFlags, String> {
 }
 
 fn displacement(node: &Node) -> Result<Box<Displacement>, String> {
-    only(node, &["power", "start", "elevation", "offsets", "alphas"])?;
+    check_fields(node, &["power", "start", "elevation", "offsets", "alphas"])?;
     let numbers = |key| node.field(key, Node::as_numbers).map(Option::unwrap_or_default);
     let (power, offsets, alphas) =
         (node.required("power", Node::as_int::<u8>)?, numbers("offsets")?, numbers("alphas")?);
@@ -135,7 +136,7 @@ impl Reader {
         Self { file: file.into(), textures: TextureNames::default() }
     }
 
-    /// With no entities yet.
+    /// Reads a map without its entities.
     pub fn map(node: &Node) -> Result<Document, String> {
         Ok(Document {
             entities: Vec::new(),
@@ -145,15 +146,15 @@ impl Reader {
         })
     }
 
-    /// A map whose entities are all written in place.
+    /// Reads a map whose entities are all stored inline.
     pub fn whole(&mut self, node: &Node) -> Result<Document, String> {
         let entities = list(node, "entities", |entity| self.entity(entity).map(Arc::new))?;
         let document = Document { entities, ..Self::map(node)? };
         check_map(&document).map(|()| document)
     }
 
-    /// On all cores, unless there are too few `batches` to pay for waking them.
-    fn share_out<B: Sync, T: Send>(&mut self, batches: &[B], read: impl Fn(&mut Self, &B) -> T + Sync) -> Vec<T> {
+    /// Reads `batches` on all cores, unless there are too few to be worth waking the workers.
+    fn map_batches<B: Sync, T: Send>(&mut self, batches: &[B], read: impl Fn(&mut Self, &B) -> T + Sync) -> Vec<T> {
         if batches.len() <= 5 {
             return batches.iter().map(|batch| read(self, batch)).collect();
         }
@@ -168,7 +169,7 @@ impl Reader {
         let read = |reader: &mut Self, nodes: &&[&Node]| -> Vec<_> {
             nodes.iter().map(|node| reader.entity(node).map(Arc::new)).collect()
         };
-        self.share_out(&Vec::from_iter(nodes.chunks(64)), read).into_iter().flatten()
+        self.map_batches(&Vec::from_iter(nodes.chunks(64)), read).into_iter().flatten()
     }
 
     pub fn entity(&mut self, node: &Node) -> Result<Entity, String> {
@@ -203,14 +204,14 @@ impl Reader {
     }
 
     pub fn brush(&mut self, node: &Node) -> Result<Brush, String> {
-        only(node, &["faces", COMMENTS])?;
+        check_fields(node, &["faces", COMMENTS])?;
         let faces = rows(node, "faces", |row| self.packed_face(row));
         let faces = faces.map_or_else(|| list(node, "faces", |face| self.face(face)), Ok)?;
         let brush = Brush { faces, state: state(node)?, comments: comments(node)?, line: 0 };
         check_brush(&brush).map(|()| brush)
     }
 
-    /// A file may hold several maps, so the limits are left to the checks of each.
+    /// A file may hold several maps, so the limit on textures is checked for each map instead of here.
     fn texture(&mut self, name: &str) -> TextureName {
         self.textures.get(name).unwrap_or_else(|_| name.into())
     }
@@ -220,7 +221,7 @@ impl Reader {
         let read = |reader: &mut Self, &(mut cursor, count): &(Cursor, usize)| -> Option<Vec<_>> {
             (0..count).map(|_| reader.packed_brush(&mut cursor).map(Arc::new)).collect()
         };
-        let lists: Option<Vec<_>> = self.share_out(&rows.batches()?, read).into_iter().collect();
+        let lists: Option<Vec<_>> = self.map_batches(&rows.batches()?, read).into_iter().collect();
         Some(lists?.into_iter().flatten().collect())
     }
 
@@ -229,7 +230,7 @@ impl Reader {
         for _ in 0..table.table()? {
             match table.bytes_of_text()? {
                 b"faces" => brush.faces = table.each(|row| self.packed_face(row))?,
-                b"group" => brush.state.group = Some(table.whole()?),
+                b"group" => brush.state.group = Some(table.integer()?),
                 b"omit" => brush.state.omit = table.flag()?,
                 b"hidden" => brush.state.hidden = table.flag()?,
                 _ => return None,
@@ -239,25 +240,25 @@ impl Reader {
     }
 
     fn packed_face(&mut self, row: &mut Cursor) -> Option<Face> {
-        let (length, mut room) = (row.list().filter(|length| (3..=4).contains(length))?, [0.0; 11]);
+        let (length, mut buffer) = (row.list().filter(|length| (3..=4).contains(length))?, [0.0; 11]);
         let texture = self.textures.of_bytes(row.bytes_of_text()?)?;
-        let mut face = Face::new(corners(row.numbers(&mut room)?.try_into().ok()?), texture);
-        face.projection = projection(row.numbers(&mut room)?).ok()?;
+        let mut face = Face::new(corners(row.numbers(&mut buffer)?.try_into().ok()?), texture);
+        face.projection = projection(row.numbers(&mut buffer)?).ok()?;
         if length == 4 {
-            face.flags = Some(flags(row.numbers(&mut room)?).ok()?);
+            face.flags = Some(flags(row.numbers(&mut buffer)?).ok()?);
         }
         Some(face)
     }
 
     fn face(&mut self, node: &Node) -> Result<Face, String> {
-        let [texture, points, laid, rest @ ..] = &node.as_list()?[..] else {
+        let [texture, points, alignment, rest @ ..] = &node.as_list()?[..] else {
             return Err("expected a texture, three points and a projection".to_owned());
         };
         let mut face = Face::new(corners(points.as_array()?), self.texture(texture.as_text()?));
-        face.projection = projection(&laid.as_numbers()?)?;
+        face.projection = projection(&alignment.as_numbers()?)?;
         for more in rest {
             if let Node::Table(_) = more {
-                only(more, &["smoothing_groups", "displacement", "hexen2_number"])?;
+                check_fields(more, &["smoothing_groups", "displacement", "hexen2_number"])?;
                 face.hexen2_number = more.field("hexen2_number", Node::as_number)?.map(|number| number as f32);
                 face.smoothing_groups = more.field("smoothing_groups", Node::as_int)?.unwrap_or_default();
                 face.displacement = more.field("displacement", displacement)?;
@@ -269,14 +270,14 @@ impl Reader {
     }
 
     pub fn patch(&mut self, node: &Node) -> Result<Patch, String> {
-        only(node, &["texture", "size", "subdivisions", "points", COMMENTS])?;
+        check_fields(node, &["texture", "size", "subdivisions", "points", COMMENTS])?;
         let point = |[x, y, z, u, v]: [f64; 5]| PatchPoint { position: DVec3::new(x, y, z), uv: DVec2::new(u, v) };
         let points = rows(node, "points", |row| row.numbers(&mut [0.0; 5])?.try_into().ok().map(point));
         let patch = Patch {
             texture: self.texture(node.required("texture", Node::as_text)?),
-            size: node.required("size", wholes)?,
+            size: node.required("size", integers)?,
             points: points.map_or_else(|| list(node, "points", |numbers| numbers.as_array().map(point)), Ok)?,
-            subdivisions: node.field("subdivisions", wholes)?,
+            subdivisions: node.field("subdivisions", integers)?,
             state: state(node)?,
             comments: comments(node)?,
             line: 0,

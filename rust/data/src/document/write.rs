@@ -44,7 +44,7 @@ fn group(group: &Group) -> Node {
     )
 }
 
-/// All but its entities, each of which is a record of its own.
+/// Writes a map without its entities, each of which is a separate record.
 pub fn map(document: &Document) -> Fields {
     fields([
         ("dialect", word(&Dialect::NAMES, document.dialect)),
@@ -53,7 +53,7 @@ pub fn map(document: &Document) -> Fields {
     ])
 }
 
-/// With its entities in place, for when nothing else refers to them.
+/// Writes a map with its entities inline. Use it when nothing else refers to them.
 pub fn whole(document: &Document) -> Fields {
     let mut all = map(document);
     all.extend(fields([("entities", list(&document.entities, |it| Node::Table(entity(it))))]));
@@ -72,9 +72,9 @@ pub fn entity(entity: &Entity) -> Fields {
     all
 }
 
-pub fn connection(wire: &Connection) -> Node {
-    let names = [&wire.output, &wire.target, &wire.input, &wire.parameter].map(Node::from);
-    Node::List(names.into_iter().chain([Node::number(wire.delay), Node::Int(wire.times)]).collect())
+pub fn connection(connection: &Connection) -> Node {
+    let names = [&connection.output, &connection.target, &connection.input, &connection.parameter].map(Node::from);
+    Node::List(names.into_iter().chain([Node::number(connection.delay), Node::Int(connection.times)]).collect())
 }
 
 pub fn brush(brush: &Brush) -> Fields {

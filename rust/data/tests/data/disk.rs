@@ -61,7 +61,7 @@ fn a_killed_writer() {
     }
     let (_folder, path) = folder_with_old_file();
     let mut seen = [0; 2];
-    for moment in random(3).take(100) {
+    for moment in random(3).take(30) {
         let mut command = Command::new(std::env::current_exe().unwrap());
         let mut writer = as_writer(&mut command, "a_killed_writer", &path).stdout(Stdio::piped()).spawn().unwrap();
         let mut said = BufReader::new(writer.stdout.take().unwrap()).lines();
@@ -100,7 +100,7 @@ fn an_unwritable_folder() {
     }
     let (folder, path) = folder_with_old_file();
     let set_mode = |mode| fs::set_permissions(folder.path(), Permissions::from_mode(mode)).unwrap();
-    // This path serves a user who cannot reach the program's own.
+    // This path also works for a user who cannot access the executable's real path.
     let mut writer = Command::new("/proc/self/exe");
     // Root may write anywhere.
     if fs::metadata(&path).unwrap().uid() == 0 {

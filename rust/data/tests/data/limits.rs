@@ -1,4 +1,4 @@
-//! Each limit is refused before much time or memory is spent.
+//! Input that exceeds a limit is rejected before it has cost much work or memory.
 
 use std::io::Read;
 
@@ -7,8 +7,8 @@ use hammerite_data::limits::*;
 use hammerite_data::{Encoding, File, Node};
 use hammerite_map::limits as map;
 
-use crate::capped::capped;
 use crate::samples::*;
+use crate::work::{MaxWork, assert_work_within};
 
 fn over(limit: usize) -> String {
     format!("limit of {limit}")
@@ -27,7 +27,7 @@ fn the_size_of_a_file() {
 
 #[test]
 fn a_decompression_bomb() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 15 }, || {
         let frame = zstd::encode_all(std::io::repeat(0).take(BYTES as u64 + 1), 1).unwrap();
         assert_refused(seal(1, BYTES + 1, &frame, 0), "a file of its size may unpack to");
         assert_refused(seal(1, BYTES + 1, &frame, BYTES / EXPANSION), &over(BYTES));
@@ -37,7 +37,7 @@ fn a_decompression_bomb() {
 
 #[test]
 fn a_small_file_holds_few_values() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 100 }, || {
         for (key, item) in [("value", &b"\xc0"[..]), ("value", b"\x90"), ("faces", b"\x90"), ("brushes", b"\x80")] {
             let bytes = packed(key, &list(FREE_BYTES / 2, item), 0);
             assert!(bytes.len() < 1000);
@@ -48,8 +48,8 @@ fn a_small_file_holds_few_values() {
 }
 
 #[test]
-fn a_length_is_not_believed() {
-    capped(|| {
+fn a_stated_length_is_not_trusted() {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 150 }, || {
         for first in [0xdd, 0xdf] {
             assert_refused(packed("value", &[first, 0xff, 0xff, 0xff, 0xff], 8 << 20), &over(VALUES));
         }
@@ -60,7 +60,9 @@ fn a_length_is_not_believed() {
 
 #[test]
 fn values() {
-    capped(|| assert_refused(packed("faces", &list(VALUES + 1, b"\x90"), 8 << 20), &over(VALUES)));
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 300 }, || {
+        assert_refused(packed("faces", &list(VALUES + 1, b"\x90"), 8 << 20), &over(VALUES))
+    });
 }
 
 #[test]
@@ -73,7 +75,7 @@ fn what_packs_too_well_is_padded_so_that_it_can_be_read() {
 
 #[test]
 fn nesting() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 15 }, || {
         assert_refused(text(&format!("\"a\": {}", "[".repeat(1_000_000)), ""), &over(NESTING));
         assert_refused(packed("value", &[0x91].repeat(1_000_000), 0), &over(NESTING));
         let nested = |levels| file_of((0..levels).fold(Node::Null, |inner, _| Node::List(vec![inner])));
@@ -92,9 +94,17 @@ fn chain(length: usize, width: usize) -> String {
 
 #[test]
 fn a_chain_of_references() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 200 }, || {
         assert_refused(chain(100_000, 1), &over(DEPTH));
-        assert_eq!(parse(&chain(DEPTH - 2, 2)).shared.len(), DEPTH - 1);
+        assert_eq!(parse(&chain(DEPTH - 2, 1)).shared.len(), DEPTH - 1);
+    });
+}
+
+#[test]
+fn a_shared_entry_is_checked_only_once() {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 4 }, || {
+        // There are 2²² paths to the last entry.
+        assert_eq!(parse(&chain(22, 2)).shared.len(), 23);
     });
 }
 
@@ -110,12 +120,14 @@ fn a_cycle_that_is_written_can_be_read() {
 
 #[test]
 fn records() {
-    capped(|| assert_refused(packed("value", &list(RECORDS + 1, b"\x81\xa6$class\xa0"), 1 << 20), &over(RECORDS)));
+    assert_work_within(MaxWork { million_steps: 3, allocated_mb: 400 }, || {
+        assert_refused(packed("value", &list(RECORDS + 1, b"\x81\xa6$class\xa0"), 1 << 20), &over(RECORDS))
+    });
 }
 
 #[test]
 fn a_map_is_held_to_the_limits_of_a_map_file() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 600 }, || {
         let many = |count: usize, item: &dyn Fn(usize) -> String| (0..count).map(item).collect::<Vec<_>>().join(",");
         let face = |texture: &str| format!(r#"["{texture}", [0,0,0, 1,0,0, 0,1,0], [0,0,0,1,1]]"#);
         let brush = |faces: String| format!(r#"{{"faces": [{faces}]}}"#);

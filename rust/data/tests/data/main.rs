@@ -1,5 +1,3 @@
-#[path = "../../../map/tests/map/capped.rs"]
-mod capped;
 mod damage;
 #[cfg(target_os = "linux")]
 mod disk;
@@ -7,3 +5,5 @@ mod limits;
 mod maps;
 mod samples;
 mod trees;
+#[path = "../../../map/tests/map/work.rs"]
+mod work;

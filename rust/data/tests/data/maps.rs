@@ -31,7 +31,7 @@ fn without_lines(mut document: Document) -> Document {
     document
 }
 
-/// Answers with how many of them could be read at all.
+/// Checks each map under `folder`, and returns how many of them could be read.
 fn round_trips(folder: &Path) -> usize {
     let check = |path: &PathBuf| {
         let map = without_lines(hammerite_map::read(&Disk, path.to_str()?).ok()?.document);
@@ -53,9 +53,10 @@ fn each_case_is_the_same_document() {
 }
 
 #[test]
+#[ignore = "needs HAMMERITE_CORPUS"]
 fn each_corpus_map_is_the_same_document() {
-    let Some(corpus) = std::env::var_os("HAMMERITE_CORPUS").filter(|corpus| !corpus.is_empty()) else { return };
-    let folder = Path::new(&corpus).join("maps");
+    let corpus = std::env::var_os("HAMMERITE_CORPUS").expect("HAMMERITE_CORPUS should be set");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(corpus).join("maps");
     assert_eq!(round_trips(&folder), maps_under(&folder).len());
 }
 
@@ -72,7 +73,7 @@ fn brushes_keep_their_order_however_they_are_shared_among_workers() {
 }
 
 #[test]
-fn a_mistake_is_named_with_its_place_in_both_encodings() {
+fn a_mistake_is_named_with_its_location_in_both_encodings() {
     let face = |rest: &str| format!(r#""brushes": [{{"faces": [["a", [0,0,0, 1,0,0, 0,1,0], {rest}]]}}]"#);
     for (entity, cause) in [
         (face("[1, 2]"), "entities: 0: brushes: 0: faces: 0: a projection has 5, 8 or 11 numbers"),

@@ -19,7 +19,7 @@ pub fn parse(text: &str) -> File {
     File::read(text.as_bytes(), "a.hmap").unwrap()
 }
 
-/// A binary file made as docs/data-files.md says, of at least `size` bytes.
+/// Makes a binary file of at least `size` bytes, as docs/data-format.md describes it.
 pub fn seal(version: u32, unpacked: usize, frame: &[u8], size: usize) -> Vec<u8> {
     let words = [version, unpacked as u32, frame.len() as u32].map(u32::to_le_bytes);
     let mut bytes = [b"\x89HMR\r\n\x1a\n", words.as_flattened(), frame].concat();

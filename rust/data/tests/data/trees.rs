@@ -39,7 +39,7 @@ fn tree() -> impl Strategy<Value = Node> {
     })
 }
 
-/// To the bit, however each is held.
+/// Whether both trees hold the same values, bit for bit, whatever their representation.
 fn is_same(written: &Node, read: &Node) -> bool {
     match (written, read) {
         (Node::Float(a), Node::Float(b)) => a.to_bits() == b.to_bits(),

@@ -2,25 +2,26 @@ use godot::prelude::*;
 use hammerite_map::Displacement;
 use hammerite_world::Space;
 
-use crate::convert;
+use crate::engine::convert;
 
-/// A read-only copy of a face's terrain: a square grid of points, each pushed off the face.
+/// A read-only copy of a face's terrain, as in Source. The terrain is a square grid of points, each offset from the
+/// face.
 #[derive(GodotClass)]
 #[class(tool, no_init)]
 pub struct HammeriteDisplacement {
-    /// 2 to 4. A side of the grid has one more point than 2 to this power.
+    /// The grid's resolution, from 2 to 4. The number of points along a side is 2 to this power, plus one.
     #[var(no_set)]
     power: i64,
-    /// Near the face's corner where the first row begins.
+    /// A position near the corner of the face at which the first row begins.
     #[var(no_set)]
     start_position: Vector3,
-    /// Metres that the whole grid is raised along the face's normal.
+    /// How far the whole grid is raised along the face's normal, in metres.
     #[var(no_set)]
     elevation: f64,
-    /// How far each point is pushed, row by row.
+    /// The offset of each point from the face, row by row.
     #[var(no_set)]
     offsets: PackedVector3Array,
-    /// Each point's blend to a second texture, from 0 to 1. The mesh has it as vertex alpha.
+    /// How far each point blends to a second texture, from 0 to 1. The mesh stores this as vertex alpha.
     #[var(no_set)]
     alphas: PackedFloat32Array,
 }

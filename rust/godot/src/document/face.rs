@@ -2,55 +2,57 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3};
 use godot::prelude::*;
+use hammerite_edit::Object;
 use hammerite_map::texture::MISSING_SIZE;
-use hammerite_map::{Face, Projection};
+use hammerite_map::{Brush, Face, Projection};
 use hammerite_world::{Space, Winding};
 
-use super::HammeriteBrush;
+use super::Store;
 use super::brush::{ShapeCache, plane_of};
 use super::displacement::HammeriteDisplacement;
-use super::parts::Link;
-use crate::convert;
+use super::parts::{self, PartLink};
+use crate::engine::convert;
 
-/// One side of a `HammeriteBrush`: a plane, its texture, and the polygon that the other sides leave of it.
+/// One side of a `HammeriteBrush`. It has a plane, a texture, and the polygon that the other sides cut from that plane.
 #[derive(GodotClass)]
 #[class(tool, no_init)]
 pub struct HammeriteFace {
-    /// Points out of the brush.
+    /// The face's plane. Its normal points out of the brush.
     #[var(get, no_set)]
     plane: PhantomVar<Plane>,
-    /// The texture's name, as the map spells it.
+    /// The texture's name, as it is written in the map.
     #[var(get, set = via_set_texture)]
     texture: PhantomVar<GString>,
-    /// The texture's offset in texels, its scale in map units a texel and, unless the face has
-    /// `uv_axes`, its rotation.
+    /// The texture's alignment: its offset in texels, and its scale in map units per texel. The transform also holds
+    /// the texture's rotation, unless the face has `uv_axes`.
     #[var(get, no_set)]
     uv: PhantomVar<Transform2D>,
-    /// The directions in which u and v grow; empty for a face in the Standard format, which has none.
+    /// The directions in which u and v increase. The array is empty for a face in the Standard format, which has no
+    /// axes.
     #[var(get, no_set)]
     uv_axes: PhantomVar<PackedVector3Array>,
-    /// Its corners, clockwise seen from outside; empty where the face bounds nothing.
+    /// The polygon's corners, clockwise as seen from outside. The array is empty if the face does not bound the brush.
     #[var(get, no_set)]
     vertices: PhantomVar<PackedVector3Array>,
-    /// Triangles over `vertices`.
+    /// The polygon's triangles, as indices into `vertices`.
     #[var(get, no_set)]
     indices: PhantomVar<PackedInt32Array>,
-    /// One for each vertex, before any smoothing.
+    /// The normal of each vertex, before any smoothing.
     #[var(get, no_set)]
     normals: PhantomVar<PackedVector3Array>,
-    /// Four numbers for each vertex, as a mesh takes them.
+    /// The tangent of each vertex, as the four numbers that a mesh takes.
     #[var(get, no_set)]
     tangents: PhantomVar<PackedFloat32Array>,
-    /// The terrain that stands in its place, or null.
+    /// The terrain that replaces this face, or null.
     #[var(get, no_set)]
     displacement: PhantomVar<Option<Gd<HammeriteDisplacement>>>,
 
-    link: Link<HammeriteBrush>,
+    link: Arc<PartLink>,
     shape: Arc<ShapeCache>,
-    place: usize,
+    index: usize,
 }
 
-crate::unbound::accessors_via! {
+crate::engine::unbound::accessors_via! {
     HammeriteFace, __godot_HammeriteFace_Funcs,
     get: [],
     set: [via_set_texture]
@@ -60,7 +62,7 @@ crate::unbound::accessors_via! {
 const NOMINAL_SIZE: DVec2 = DVec2::splat(MISSING_SIZE as f64);
 
 impl HammeriteFace {
-    pub(super) fn new(link: Link<HammeriteBrush>, shape: Arc<ShapeCache>, place: usize) -> Gd<Self> {
+    pub(super) fn new(link: Arc<PartLink>, shape: Arc<ShapeCache>, index: usize) -> Gd<Self> {
         Gd::from_object(Self {
             plane: PhantomVar::default(),
             texture: PhantomVar::default(),
@@ -73,41 +75,44 @@ impl HammeriteFace {
             displacement: PhantomVar::default(),
             link,
             shape,
-            place,
+            index,
         })
     }
 
-    /// Its brush, if an entity holds that, and its place there.
-    pub fn seat(&self) -> Option<(Gd<HammeriteBrush>, usize)> {
-        let (mut entity, place) = self.link.owner()?;
-        let brush = entity.bind_mut().part(place)?;
-        Some((brush, self.place))
+    /// The face as an object of `store`, if its brush is in that.
+    pub(super) fn object_in(&self, store: &Arc<Store>) -> Option<Object> {
+        let (own, brush) = self.link.target();
+        Arc::ptr_eq(&own, store).then_some(Object::Face(brush, self.index))
+    }
+
+    fn brush(&self) -> Arc<Brush> {
+        parts::data(&self.link)
     }
 
     fn read<R: Default>(&self, read: impl FnOnce(&Face) -> R) -> R {
-        self.link.data().faces.get(self.place).map(read).unwrap_or_default()
+        self.brush().faces.get(self.index).map(read).unwrap_or_default()
     }
 
     fn winding(&self) -> Winding {
-        let solid = self.shape.solid(&self.link.data());
-        let polygon = solid.as_ref().and_then(|solid| solid.polygons.iter().find(|polygon| polygon.face == self.place));
+        let solid = self.shape.solid(&self.brush());
+        let polygon = solid.as_ref().and_then(|solid| solid.polygons.iter().find(|polygon| polygon.face == self.index));
         polygon.map(|polygon| polygon.winding.clone()).unwrap_or_default()
     }
 
     fn space(&self) -> Space {
-        self.link.home().space()
+        self.link.store().space()
     }
 }
 
 #[godot_api]
 impl HammeriteFace {
-    /// The mean of its vertices; zero if it has none.
+    /// Returns the average of the vertices, or zero if the face has none.
     #[func]
     fn get_centroid(&self) -> Vector3 {
         convert::vector(self.space().position(self.winding().centre()))
     }
 
-    /// A unit direction that lies in the face, along its first edge; zero if it has none.
+    /// Returns the unit vector along the face's first edge, or zero if the face has no edge.
     #[func]
     fn get_basis(&self) -> Vector3 {
         convert::vector(match self.winding().0[..] {
@@ -131,8 +136,8 @@ impl HammeriteFace {
     /// See `texture`.
     #[func]
     fn set_texture(&self, texture: GString) {
-        self.link.edit(|brush| {
-            if let Some(face) = Arc::make_mut(brush).faces.get_mut(self.place) {
+        parts::edit(&self.link, |brush: &mut Arc<Brush>| {
+            if let Some(face) = Arc::make_mut(brush).faces.get_mut(self.index) {
                 face.texture = texture.to_string().into();
             }
         });

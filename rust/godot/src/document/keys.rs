@@ -1,187 +1,182 @@
-//! An entity's keys as typed values. The text is the truth, but for what a script gave that text cannot hold.
+//! An entity's keys as typed values. The document holds their text. Where that cannot stand for the value that a script
+//! gave, the entity's handle keeps the value too.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use godot::prelude::*;
-use hammerite_map::{Entity, Message, instance, orientation};
+use hammerite_edit::{Draft, EntityId, Object};
+use hammerite_map::{Entity, Message, orientation};
 use hammerite_world::Space;
 
-use super::home::emit;
-use super::{Change, HammeriteEntity};
-use crate::convert::{self, text_of};
-use crate::script::name;
-use crate::types::{self, Property, Schema};
+use super::commit::edit_object;
+use super::handles::Link;
+use super::{GivenValue, HammeriteEntity, commit, handles};
+use crate::engine::convert::{self, text_of};
+use crate::types::{self, Defaults, Property, SCALE_KEYS, Schema};
 
-pub const COMPONENTS_KEY: &str = "components";
-pub const SCALE_KEYS: [&str; 2] = ["scale", "modelscale"];
-
-/// Edits of any entity so far.
-static EDITS: AtomicU64 = AtomicU64::new(0);
-
-pub(super) fn note_edit() {
-    EDITS.fetch_add(1, Ordering::Relaxed);
+/// A key's new text, or `None` to erase the key. It has a value too if the text would not give that back.
+pub struct NewKey {
+    pub key: String,
+    pub text: Option<String>,
+    pub value: Option<Variant>,
 }
 
-/// Tells which keys an entity lacks without binding it, which costs a system call each time.
-pub struct KeyList {
-    /// `None` if it has values beside its text.
-    data: Option<Arc<Entity>>,
-    edits: u64,
+impl NewKey {
+    /// Sets the text in `draft`, and returns what [`commit`] needs besides.
+    pub fn write(self, draft: &mut Draft, entity: EntityId) -> GivenValue {
+        draft.edit_entity(entity, |record| match self.text {
+            Some(text) => record.properties.set(&self.key, text),
+            None => _ = record.properties.remove(&self.key),
+        });
+        GivenValue { entity, key: self.key, value: self.value }
+    }
 }
 
-impl KeyList {
-    pub fn of(entity: &Gd<HammeriteEntity>) -> Self {
+/// The properties that the entity's type declares.
+pub fn schema(entity: &Entity) -> Arc<Schema> {
+    types::schema_of(types::find(entity.classname()).as_ref())
+}
+
+pub fn has(link: &Link<EntityId>, key: &str) -> bool {
+    let (store, id) = link.target();
+    store.find(|document| Some(document.entity(id)?.properties.get(key).is_some())) == Some(true)
+}
+
+/// Returns the entity's value of `property`, or `None` if the default applies, and what was wrong with its text.
+pub fn read(entity: &Gd<HammeriteEntity>, property: &Property) -> (Option<Variant>, Option<Message>) {
+    let (store, data, given) = {
         let entity = entity.bind();
-        Self { data: entity.values.is_empty().then(|| entity.data.clone()), edits: EDITS.load(Ordering::Relaxed) }
+        (entity.store(), entity.data(), entity.given_value(&property.key))
+    };
+    // Only these can be more than their text, and a file must not get round the checks on the rest.
+    let given = given.filter(|_| property.is_resource() || property.variant_type == VariantType::COLOR);
+    if let Some(value) = given.and_then(|given| property.coerce(&given)) {
+        return (Some(value), None);
     }
+    let Some(text) = data.properties.get(&property.key) else { return (None, None) };
+    let (value, complaint) = property.read(text, store.space(), &store.trust());
+    (value, complaint.map(|text| data.message(data.line, format!("key {}: {text}", Message::quote(&property.key)))))
+}
 
-    /// False when in doubt, as after any edit.
-    pub fn lacks(&self, key: &str) -> bool {
-        let data = self.data.as_ref().filter(|_| self.edits == EDITS.load(Ordering::Relaxed));
-        data.is_some_and(|data| data.properties.get(key).is_none())
+/// The value of a key that the entity's type does not declare.
+pub fn read_undeclared(entity: &HammeriteEntity, key: &str) -> Option<Variant> {
+    entity.given_value(key).or_else(|| entity.data().properties.get(key).map(|text| text.to_variant()))
+}
+
+pub(super) fn get(entity: &Gd<HammeriteEntity>, key: &str) -> Option<Variant> {
+    let data = entity.bind().data();
+    match schema(&data).get(key) {
+        Some(property) => Some(read(entity, property).0.unwrap_or_else(|| property.default.clone())),
+        None => read_undeclared(&entity.bind(), key),
     }
 }
 
-fn schema(entity: &Gd<HammeriteEntity>) -> Arc<Schema> {
-    types::schema_of(HammeriteEntity::get_type(entity.clone()).as_ref())
+/// The arguments of `property_changed`: the key as the entity's type spells it, and its value.
+pub(super) fn as_announced(entity: &Gd<HammeriteEntity>, key: &str) -> (StringName, Variant) {
+    let data = entity.bind().data();
+    if key.eq_ignore_ascii_case("classname") {
+        return (key.into(), data.classname().to_variant());
+    }
+    let name = schema(&data).get(key).map_or_else(|| key.into(), |property| StringName::from(&property.key));
+    (name, get(entity, key).unwrap_or_default())
 }
 
-impl HammeriteEntity {
-    fn given(&self, key: &str) -> Option<Variant> {
-        self.values.iter().find(|(held, _)| held.eq_ignore_ascii_case(key)).map(|(_, value)| value.clone())
-    }
-
-    /// The entity's value of `property`, or `None` if the default stands; and what was wrong with its text.
-    pub fn read(this: &Gd<Self>, property: &Property) -> (Option<Variant>, Option<Message>) {
-        let (data, home, given) = {
-            let entity = this.bind();
-            (entity.data.clone(), entity.home.clone(), entity.given(&property.key))
-        };
-        // Only these can be more than their text, and a file must not get round the checks on the rest.
-        let given = given.filter(|_| property.is_resource() || property.variant_type == VariantType::COLOR);
-        if let Some(value) = given.and_then(|given| property.coerce(&given)) {
-            return (Some(value), None);
-        }
-        let Some(text) = data.properties.get(&property.key) else { return (None, None) };
-        let (value, complaint) = property.read(text, &home);
-        (value, complaint.map(|text| data.message(data.line, format!("key {}: {text}", Message::quote(&property.key)))))
-    }
-
-    pub fn undeclared(&self, key: &str) -> Option<Variant> {
-        self.given(key).or_else(|| self.data.properties.get(key).map(|text| text.to_variant()))
-    }
-
-    pub(super) fn store(&mut self, key: &str, text: Option<String>, given: Option<Variant>) {
-        self.values.retain(|(held, _)| !held.eq_ignore_ascii_case(key));
-        self.values.extend(given.map(|value| (key.to_ascii_lowercase(), value)));
-        match text {
-            Some(text) => self.data_mut().properties.set(key, text),
-            None => drop(self.data_mut().properties.remove(key)),
-        }
-    }
-}
-
-pub fn get(entity: &Gd<HammeriteEntity>, key: &str) -> Option<Variant> {
-    match schema(entity).get(key) {
-        Some(property) => Some(HammeriteEntity::read(entity, property).0.unwrap_or_else(|| property.default.clone())),
-        None => entity.bind().undeclared(key),
-    }
-}
-
-pub fn text(entity: &Gd<HammeriteEntity>, key: &str) -> String {
-    let own = entity.bind().data.properties.get(key).map(str::to_owned);
-    let space = || entity.bind().home.space();
-    own.or_else(|| schema(entity).get(key).map(|property| property.to_text(&property.default, space())))
-        .unwrap_or_default()
+pub(super) fn text(entity: &Gd<HammeriteEntity>, key: &str) -> String {
+    let (data, space) = (entity.bind().data(), entity.bind().store().space());
+    let default = || schema(&data).get(key).map(|property| property.to_text(&property.default, space));
+    data.properties.get(key).map(str::to_owned).or_else(default).unwrap_or_default()
 }
 
 /// The keys whose text depends on the map's scale, with their values.
-pub fn measured(entity: &Gd<HammeriteEntity>) -> Vec<(Property, Variant)> {
-    let schema = schema(entity);
-    let scaled = schema.properties.iter().filter(|property| property.measure.scales());
-    scaled.filter_map(|property| Some((property.clone(), HammeriteEntity::read(entity, property).0?))).collect()
+pub(super) fn measured(entity: &Gd<HammeriteEntity>) -> Vec<(Property, Variant)> {
+    let data = entity.bind().data();
+    let schema = schema(&data);
+    let scaled = schema.properties.iter().filter(|property| property.mark.scales());
+    scaled.filter_map(|property| Some((property.clone(), read(entity, property).0?))).collect()
 }
 
-/// The text for `value`, and the value too if the text would not give it back.
-fn encode(property: Option<&Property>, value: &Variant, space: Space) -> Option<(String, Option<Variant>)> {
-    match (property, text_of(value)) {
-        (None, Some(text)) => Some((text, (value.get_type() != VariantType::STRING).then(|| value.clone()))),
-        (None, None) => Some((types::spell(value), Some(value.clone()))),
-        (Some(_), Some(text)) => Some((text, None)),
+/// `None` if the property cannot have such a value.
+fn encode(key: &str, property: Option<&Property>, value: &Variant, space: Space) -> Option<NewKey> {
+    let (text, given) = match (property, text_of(value)) {
+        _ if value.is_nil() => (None, None),
+        (None, Some(text)) => (Some(text), (value.get_type() != VariantType::STRING).then(|| value.clone())),
+        (None, None) => (Some(types::to_map_text(value)), Some(value.clone())),
+        (Some(_), Some(text)) => (Some(text), None),
         (Some(property), None) => {
             let value = property.coerce(value)?;
-            Some((property.to_text(&value, space), (!property.text_holds(&value)).then_some(value)))
-        }
-    }
-}
-
-pub fn set(mut entity: Gd<HammeriteEntity>, key: &str, value: &Variant) {
-    let is_classname = key.eq_ignore_ascii_case("classname");
-    // A classname is always text, and looking for its type could load scripts for nothing.
-    let schema = if is_classname { types::schema_of(None) } else { schema(&entity) };
-    let (property, space) = (schema.get(key), entity.bind().home.space());
-    let (text, given) = match (!value.is_nil()).then(|| encode(property, value, space)) {
-        None => (None, None),
-        Some(Some((text, given))) => (Some(text), given.filter(|_| !is_classname)),
-        Some(None) => {
-            let data = entity.bind().data.clone();
-            let text = format!("key {} cannot be given {}", Message::quote(key), Message::quote(&types::spell(value)));
-            return godot_error!("{}", data.message(data.line, text));
+            (Some(property.to_text(&value, space)), (!property.text_holds(&value)).then_some(value))
         }
     };
-    {
-        let mut held = entity.bind_mut();
-        if held.data.properties.get(key) == text.as_deref() && given.is_none() && held.given(key).is_none() {
-            return;
-        }
-        held.store(key, text, given);
-    }
-    if is_classname {
-        declare_given(&mut entity);
-    } else if let Some(complaint) = property.and_then(|property| HammeriteEntity::read(&entity, property).1) {
-        godot_warn!("{complaint}");
-    }
-    announce(&entity, property.map_or(key, |property| &property.key));
+    Some(NewKey { key: key.to_owned(), text, value: given })
 }
 
-/// Values that were given before the entity had its type are spelled again, in map units.
-fn declare_given(entity: &mut Gd<HammeriteEntity>) {
-    let (values, space) = (entity.bind().values.clone(), entity.bind().home.space());
+/// What setting `key` to `value` comes to, with that key first. `None` if the key cannot have such a value.
+pub fn plan_setting(entity: &Gd<HammeriteEntity>, key: &str, value: &Variant) -> Option<Vec<NewKey>> {
+    let (data, space) = (entity.bind().data(), entity.bind().store().space());
+    if !key.eq_ignore_ascii_case("classname") {
+        return Some(vec![encode(key, schema(&data).get(key), value, space)?]);
+    }
+    let classname = NewKey { value: None, ..encode(key, None, value, space)? };
+    let values = entity.bind().values.clone();
+    // Looking for the type could load scripts for nothing.
     if values.is_empty() {
-        return;
+        return Some(vec![classname]);
     }
-    let schema = schema(entity);
-    for (key, value) in values {
-        if let Some((text, given)) = schema.get(&key).and_then(|property| encode(Some(property), &value, space)) {
-            entity.bind_mut().store(&key, Some(text), given);
+    // Values that were given before the entity had its type are spelled again, in map units.
+    let schema = schema(&Entity::new(classname.text.as_deref().unwrap_or_default()));
+    let respelled = values.iter().filter_map(|(key, value)| encode(key, Some(schema.get(key)?), value, space));
+    Some([classname].into_iter().chain(respelled).collect())
+}
+
+impl NewKey {
+    /// Whether the entity already has just this.
+    pub fn is_no_change(&self, entity: &HammeriteEntity) -> bool {
+        entity.data().properties.get(&self.key) == self.text.as_deref()
+            && self.value.is_none()
+            && entity.given_value(&self.key).is_none()
+    }
+}
+
+pub(super) fn set(entity: &Gd<HammeriteEntity>, key: &str, value: &Variant) {
+    let Some(new_keys) = plan_setting(entity, key, value) else {
+        let data = entity.bind().data();
+        let text =
+            format!("key {} cannot be given {}", Message::quote(key), Message::quote(&types::to_map_text(value)));
+        return godot_error!("{}", data.message(data.line, text));
+    };
+    let (store, id) = handles::locate(entity);
+    let is_no_change = new_keys.first().is_some_and(|new| new.is_no_change(&entity.bind()));
+    let Some(area) = store.area_of(Object::Entity(id)).filter(|_| !is_no_change) else { return };
+    let (given, changes) = store.draft(area, |draft| new_keys.into_iter().map(|new| new.write(draft, id)).collect());
+    commit(&store, area, changes, given);
+    if !key.eq_ignore_ascii_case("classname") {
+        let data = entity.bind().data();
+        if let Some(complaint) = schema(&data).get(key).and_then(|property| read(entity, property).1) {
+            godot_warn!("{complaint}");
         }
     }
 }
 
-pub fn turn(mut entity: Gd<HammeriteEntity>, facing: Basis) {
+pub(super) fn set_facing(entity: &Gd<HammeriteEntity>, facing: Basis) {
     let Some(rotation) = convert::rotation(facing) else {
         return godot_error!("Hammerite: {facing} is not a rotation");
     };
-    let before = entity.bind().data.clone();
-    entity.bind_mut().data_mut().set_orientation(Space::map_rotation(rotation));
-    let after = entity.bind().data.clone();
-    for key in orientation::KEYS.into_iter().filter(|key| before.properties.get(key) != after.properties.get(key)) {
-        entity.bind_mut().values.retain(|(held, _)| held != key);
-        announce(&entity, key);
-    }
+    let mut turned = Entity::clone(&entity.bind().data());
+    turned.set_orientation(Space::map_rotation(rotation));
+    let (store, id) = handles::locate(entity);
+    edit_object(&store, Object::Entity(id), |draft| draft.edit_entity(id, |it| it.properties = turned.properties));
 }
 
-pub(super) fn announce(entity: &Gd<HammeriteEntity>, key: &str) {
-    let (data, home) = (entity.bind().data.clone(), entity.bind().home.clone());
-    let is = |name: &str| key.eq_ignore_ascii_case(name);
-    if is("targetname") || is(super::UNTRUSTED_KEY) {
-        home.note(Change::Name);
-    }
-    let shapes = data.has_geometry() || instance::is_instance(&data) || data.is("worldspawn");
-    let change = if shapes || is("classname") { Change::Layout } else { Change::Value };
-    let value = if is("classname") { Some(data.classname().to_variant()) } else { get(entity, key) };
-    drop(data);
-    emit(entity, name!(c"property_changed"), &[StringName::from(key).to_variant(), value.unwrap_or_default()]);
-    home.announce(change);
+/// The entity with its type's default for the key that turns it.
+pub fn with_default_facing(entity: &Arc<Entity>) -> Arc<Entity> {
+    Defaults::of_placement(&schema(entity)).fill(entity, |key| orientation::KEYS.contains(&key))
+}
+
+/// The factors of the entity's `scale` key, along its own axes.
+pub fn scale_of(entity: &Entity) -> Vector3 {
+    let keys = &entity.properties;
+    let factors = |key: &&str| keys.vector(key).or(keys.number(key).map(glam::DVec3::splat));
+    // Editors write 0 for "not set".
+    let factors = SCALE_KEYS.iter().find_map(factors).map(Space::direction);
+    factors.filter(|f| f.is_finite() && f.abs().min_element() > 0.0).map_or(Vector3::ONE, convert::vector)
 }

@@ -1,31 +1,39 @@
-//! The document as scripts see it: in Godot's axes and metres, through handles made on demand.
+//! The document as scripts see it: in Godot's axes and metres, through handles that are made on demand.
+//!
+//! A [`Store`] holds the data. A handle is only a store and an id. Every edit is one change set, which the store applies
+//! and hands to each [`Subscription`].
 
 mod brush;
+mod commit;
 mod connection;
+mod detached;
 mod displacement;
 mod entity;
-mod entry;
-mod extras;
+pub mod extras;
 mod face;
 mod group;
-mod home;
-mod keys;
+pub mod handles;
+pub mod keys;
 mod map;
-mod parts;
+pub mod parts;
 mod patch;
-mod record;
-mod splicing;
+mod references;
+mod saved_state;
 mod storage;
+mod store;
+mod subscription;
+pub mod transfer;
 
 pub use brush::HammeriteBrush;
+pub use commit::{Edit, GivenValue, commit};
 pub use connection::HammeriteConnection;
 pub use entity::HammeriteEntity;
-pub use entry::UNTRUSTED_KEY;
 pub use face::HammeriteFace;
 pub use group::HammeriteGroup;
-pub use home::{Change, Home};
-pub use keys::{COMPONENTS_KEY, KeyList, SCALE_KEYS};
 pub use map::HammeriteMap;
-pub use parts::{Link, Part};
 pub use patch::HammeritePatch;
-pub use record::{Delta, Side, Snapshot};
+pub use references::HammeriteReferences;
+pub use saved_state::{FileStamps, SavedState, SourceFile};
+pub use store::{Area, Store};
+pub use subscription::Subscription;
+pub use transfer::UNTRUSTED_KEY;

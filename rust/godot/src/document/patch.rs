@@ -1,48 +1,52 @@
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec2};
+use glam::DVec2;
 use godot::prelude::*;
+use hammerite_edit::{Part, PartId};
 use hammerite_map::{Patch, PatchPoint};
+use parking_lot::Mutex;
 
-use super::parts::{Link, part_lists, state_accessors};
-use super::{Change, HammeriteGroup, Home, Part};
-use crate::convert;
+use super::handles::Handle;
+use super::parts::{self, PartHandle, PartLink, state_accessors};
+use super::{HammeriteGroup, Store, detached};
+use crate::engine::convert;
 
-/// A curved surface: a quadratic Bézier patch over each 3x3 block of a grid of control points.
+/// A curved surface, as in Quake 3. Each 3x3 block of its grid of control points is a quadratic Bézier patch.
 ///
-/// It is a handle to a part of a `HammeriteEntity`. One whose `size` and `points` disagree is left out of the build.
+/// A patch belongs to a `HammeriteEntity`. If `size` does not match the number of `points`, the patch is left out of
+/// the build.
 #[derive(GodotClass)]
 #[class(tool, init)]
 pub struct HammeritePatch {
-    /// The texture's name, as the map spells it.
+    /// The texture's name, as it is written in the map.
     #[var(get, set = via_set_texture)]
     texture: PhantomVar<GString>,
-    /// Points along each side of the grid. Both are odd, and at least 3.
+    /// The number of control points along each side of the grid. Both numbers are odd, and at least 3.
     #[var(get, set = via_set_size)]
     size: PhantomVar<Vector2i>,
     /// The control points. Point (i, j) is at `i * size.y + j`.
     #[var(get, set = via_set_points)]
     points: PhantomVar<PackedVector3Array>,
-    /// One for each point, in repeats of the texture.
+    /// The texture coordinates of each control point, where 1 is one repeat of the texture.
     #[var(get, set = via_set_uvs)]
     uvs: PhantomVar<PackedVector2Array>,
-    /// When false it is not drawn while `HammeriteMap3D.editor_active` is on. Players still see it.
+    /// If false, the patch is not drawn while `HammeriteMap3D.editor_active` is on. Players still see it.
     #[var(get = via_is_visible, set = via_set_visible)]
     visible: PhantomVar<bool>,
-    /// When true it is left out of the build.
+    /// If true, the patch is left out of the build.
     #[var(get = via_get_omit, set = via_set_omit)]
     omit: PhantomVar<bool>,
-    /// The group or layer that it is in, or null.
+    /// The group or layer that the patch is in, or null.
     #[var(get = via_get_group, set = via_set_group)]
     group: PhantomVar<Option<Gd<HammeriteGroup>>>,
 
-    #[init(val = Link::new(Arc::new(blank()), Home::new()))]
-    link: Link<HammeritePatch>,
+    #[init(val = detached::add_part(&Store::empty(), Part::Patch(blank().into())))]
+    link: Arc<PartLink>,
     /// So that reading `points[i]` in a loop does not convert them all each time.
-    arrays: std::sync::Mutex<Option<Arrays>>,
+    arrays: Mutex<Option<Arrays>>,
 }
 
-crate::unbound::accessors_via! {
+crate::engine::unbound::accessors_via! {
     HammeritePatch, __godot_HammeritePatch_Funcs,
     get: [via_is_visible, via_get_omit, via_get_group],
     set: [via_set_texture, via_set_size, via_set_points, via_set_uvs, via_set_visible, via_set_omit, via_set_group]
@@ -59,33 +63,36 @@ fn blank() -> Patch {
     Patch { texture: "".into(), size: [3, 3], points, ..Patch::default() }
 }
 
-impl Part for HammeritePatch {
+impl PartHandle for HammeritePatch {
     type Data = Arc<Patch>;
-    const CHANGE: Change = Change::Layout;
+}
 
-    part_lists!(patches);
+impl Handle for HammeritePatch {
+    type Id = PartId;
 
-    fn is_same(a: &Self::Data, b: &Self::Data) -> bool {
-        Arc::ptr_eq(a, b) || a == b
+    fn link(&self) -> &Arc<PartLink> {
+        &self.link
     }
 
-    fn with_link(link: Link<Self>) -> Gd<Self> {
-        let mut patch = Self::new_gd();
-        patch.bind_mut().link = link;
-        patch
-    }
-
-    fn emigrate(patch: &mut Arc<Patch>, resize: Option<&DAffine3>) {
-        let patch = Arc::make_mut(patch);
-        patch.state.group = None;
-        resize.into_iter().for_each(|resize| patch.transform(resize));
+    fn from_link(link: Arc<PartLink>) -> Gd<Self> {
+        Gd::from_object(Self {
+            texture: PhantomVar::default(),
+            size: PhantomVar::default(),
+            points: PhantomVar::default(),
+            uvs: PhantomVar::default(),
+            visible: PhantomVar::default(),
+            omit: PhantomVar::default(),
+            group: PhantomVar::default(),
+            link,
+            arrays: Mutex::default(),
+        })
     }
 }
 
 impl HammeritePatch {
     fn arrays<R>(&self, read: impl FnOnce(&Arrays) -> R) -> R {
-        let (patch, space) = (self.link.data(), self.link.home().space());
-        let mut cached = super::home::lock(&self.arrays);
+        let (patch, space) = (self.data(), self.link.store().space());
+        let mut cached = self.arrays.lock();
         cached.take_if(|arrays| arrays.of.0.as_ptr() != Arc::as_ptr(&patch) || arrays.of.1 != space);
         read(cached.get_or_insert_with(|| Arrays {
             of: (Arc::downgrade(&patch), space),
@@ -97,28 +104,28 @@ impl HammeritePatch {
 
 #[godot_api]
 impl HammeritePatch {
-    /// Moves it by `offset`, with its textures locked.
+    /// Moves the patch by `offset`, in metres. Its texture moves with it.
     #[func]
     fn translate(&self, offset: Vector3) {
-        self.link.translate(offset, |data, shift| Arc::make_mut(data).transform(shift));
+        parts::translate(self, offset);
     }
 
     /// See `texture`.
     #[func]
     fn get_texture(&self) -> GString {
-        GString::from(&*self.link.data().texture)
+        GString::from(&*self.data().texture)
     }
 
     /// See `texture`.
     #[func]
     fn set_texture(&self, texture: GString) {
-        self.link.edit(|patch| Arc::make_mut(patch).texture = texture.to_string().into());
+        self.edit(|patch| Arc::make_mut(patch).texture = texture.to_string().into());
     }
 
     /// See `size`.
     #[func]
     fn get_size(&self) -> Vector2i {
-        Vector2i::from_array(self.link.data().size.map(|side| side as i32))
+        Vector2i::from_array(self.data().size.map(|side| side as i32))
     }
 
     /// See `size`.
@@ -126,7 +133,7 @@ impl HammeritePatch {
     fn set_size(&self, size: Vector2i) {
         let size = size.to_array().map(|side| side.max(0) as usize);
         match Patch::check_size(size) {
-            Ok(()) => self.link.edit(|patch| Arc::make_mut(patch).size = size),
+            Ok(()) => self.edit(|patch| Arc::make_mut(patch).size = size),
             Err(error) => godot_error!("Hammerite: {error}"),
         }
     }
@@ -140,11 +147,11 @@ impl HammeritePatch {
     /// See `points`.
     #[func]
     fn set_points(&self, points: PackedVector3Array) {
-        let space = self.link.home().space();
-        self.link.edit(|patch| {
-            let held = &mut Arc::make_mut(patch).points;
-            held.resize(points.len(), PatchPoint::default());
-            for (point, &position) in held.iter_mut().zip(points.as_slice()) {
+        let space = self.link.store().space();
+        self.edit(|patch| {
+            let own_points = &mut Arc::make_mut(patch).points;
+            own_points.resize(points.len(), PatchPoint::default());
+            for (point, &position) in own_points.iter_mut().zip(points.as_slice()) {
                 point.position = space.map_position(convert::vec3(position));
             }
         });
@@ -159,10 +166,10 @@ impl HammeritePatch {
     /// See `uvs`.
     #[func]
     fn set_uvs(&self, uvs: PackedVector2Array) {
-        self.link.edit(|patch| {
-            let held = &mut Arc::make_mut(patch).points;
-            held.resize(held.len().max(uvs.len()), PatchPoint::default());
-            for (point, uv) in held.iter_mut().zip(uvs.as_slice()) {
+        self.edit(|patch| {
+            let own_points = &mut Arc::make_mut(patch).points;
+            own_points.resize(own_points.len().max(uvs.len()), PatchPoint::default());
+            for (point, uv) in own_points.iter_mut().zip(uvs.as_slice()) {
                 point.uv = DVec2::new(uv.x.into(), uv.y.into());
             }
         });

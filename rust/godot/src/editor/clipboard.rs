@@ -1,263 +1,225 @@
 //! Copies of objects: duplicates, text for the clipboard, and prefabs.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::DVec3;
 use godot::prelude::*;
-use hammerite_map::{Entity, Group, GroupId, GroupKind, linked_groups};
-use hammerite_world::edit::names::{self, Renames};
+use hammerite_edit::commands::clipboard::{self, Clipboard};
+use hammerite_edit::geometry::tidy;
+use hammerite_edit::names::Renames;
+use hammerite_edit::selection::Members;
+use hammerite_edit::{Draft, EntityId, Part, Refusal};
+use hammerite_map::{Group, GroupId};
+use hammerite_world::{Bounds, PickShape};
 
-use super::HammeriteEditor;
-use super::objects::{Members, Object, parts_of};
-use super::session::{Outcome, Refused, Session};
-use crate::data::{self, HammeritePrefabSet};
-use crate::document::{HammeriteEntity, HammeriteGroup, HammeriteMap, Part};
-use crate::types::{self, Measure};
+use super::session::Session;
+use super::units::Units;
+use crate::document::handles;
+use crate::document::parts::{self, PartHandle};
+use crate::document::{Area, HammeriteBrush, HammeriteEntity, HammeriteMap, HammeritePatch, Store, commit, transfer};
+use crate::engine::convert::object_of;
+use crate::files::data::{self, HammeritePrefabSet};
 
-/// Entities, brushes and patches that are in no map, each with the id of its group.
+/// Copies that are in no map, with the scripts and metadata of their entities.
 #[derive(Default)]
-struct Clip {
-    objects: Vec<(Object, Option<GroupId>)>,
+struct Copies {
+    /// Brushes and patches, each with a store that has its scale.
+    parts: Vec<(Part, Arc<Store>)>,
+    /// Each with the group that its original was in.
+    entities: Vec<(Gd<HammeriteEntity>, Option<GroupId>)>,
     groups: Vec<Group>,
 }
 
-/// The editor's own last copy, which needs none of the checks that a stranger's text gets.
-pub struct Copied {
-    text: String,
-    clip: Clip,
-}
+/// The text that the editor last copied, and what that holds. Pasting it needs none of the checks that other text gets.
+#[derive(Default)]
+pub struct LastCopy(RefCell<Option<Rc<(String, Copies)>>>);
 
-fn copy(object: &Object) -> Option<Object> {
-    Some(match object {
-        Object::Entity(entity) => Object::Entity(HammeriteEntity::loose_copy(entity)),
-        Object::Brush(brush) => Object::Brush(brush.bind().link().loose_copy()),
-        Object::Patch(patch) => Object::Patch(patch.bind().link().loose_copy()),
-        Object::Face(..) | Object::Group(_) => return None,
-    })
-}
-
-impl Clip {
-    fn of(members: &Members) -> Self {
-        let objects = (members.brushes.iter().cloned().map(Object::Brush))
-            .chain(members.patches.iter().cloned().map(Object::Patch))
-            .chain(members.entities.iter().cloned().map(Object::Entity));
-        let group = |object: &Object| object.state().group.or_else(|| object.entity()?.bind().data.state.group);
-        // A layer is not copied, unless what it holds would then no longer be omitted.
-        let groups = members.groups.iter().map(|group| group.bind().data.clone());
-        let groups = groups.filter(|group| group.kind == GroupKind::Group || group.state.omit);
+impl Copies {
+    fn of(store: &Arc<Store>, members: &Members) -> Self {
+        let (copied, scale) = (Clipboard::copy(&Draft::new(&store.document()), members), store.empty_copy());
+        let copy = |(&id, data): (&EntityId, &hammerite_map::Entity)| {
+            (transfer::loose_copy(&handles::get(store, id)), data.state.group)
+        };
         Self {
-            objects: objects.filter_map(|object| Some((copy(&object)?, group(&object)))).collect(),
-            groups: groups.map(|group| Group { kind: GroupKind::Group, ..group }).collect(),
+            parts: copied.parts.into_iter().map(|(part, _)| (part, scale.clone())).collect(),
+            entities: members.entities.iter().zip(&copied.entities).map(copy).collect(),
+            groups: copied.groups,
         }
+    }
+
+    fn of_selection(session: &Session) -> Result<Self, Refusal> {
+        Ok(Self::of(&session.store, &session.draft(|command| command.selected())?.value))
     }
 
     fn of_map(map: &Gd<HammeriteMap>) -> Self {
-        let mut members = Members { groups: map.bind().group_list.clone(), ..Members::default() };
-        if let Some((world, others)) = map.bind().list().split_first() {
-            members.entities.extend(others.iter().cloned());
-            members.brushes.extend(parts_of(world));
-            members.patches.extend(parts_of(world));
+        let store = map.bind().store();
+        let everything = Members::all(&Draft::new(&store.document()));
+        Self::of(&store, &everything)
+    }
+
+    /// Takes the objects as they are, so they must be copies already.
+    fn of_objects(objects: impl IntoIterator<Item = Variant>) -> Self {
+        fn part_of<H: PartHandle>(object: &Variant) -> Option<(Part, Arc<Store>)> {
+            let handle = Gd::<H>::try_from_instance_id(object_of::<RefCounted>(object)?.instance_id()).ok()?;
+            Some((handle.bind().loose_part(), handle.bind().link().store()))
         }
-        Self::of(&members)
+        let mut copies = Self::default();
+        for object in objects {
+            copies.parts.extend(part_of::<HammeriteBrush>(&object).or_else(|| part_of::<HammeritePatch>(&object)));
+            copies.entities.extend(object_of(&object).map(|entity| (entity, None)));
+        }
+        copies
     }
 
-    fn again(&self) -> Self {
-        let objects = self.objects.iter().filter_map(|(object, group)| Some((copy(object)?, *group)));
-        Self { objects: objects.collect(), groups: self.groups.clone() }
-    }
-
-    /// Its own groups get new ids, and `outer` says what stands for any other. Answers with the outermost objects.
-    fn enter(self, map: &Gd<HammeriteMap>, outer: impl Fn(Option<GroupId>) -> Option<GroupId>) -> Vec<Object> {
-        let home = map.bind().home.clone();
-        let add = |data: &Group| {
-            let mut group = HammeriteGroup::new_gd();
-            group.bind_mut().data = Group { id: 0, ..data.clone() };
-            HammeriteMap::add_group(map.clone(), Some(group.clone()));
-            (data.id, group)
+    fn to_objects(&self) -> VarArray {
+        let part = |(part, store): &(Part, Arc<Store>)| match part.clone().without_group() {
+            brush @ Part::Brush(_) => parts::new_loose::<HammeriteBrush>(store, brush).to_variant(),
+            patch => parts::new_loose::<HammeritePatch>(store, patch).to_variant(),
         };
-        let groups: HashMap<_, _> = self.groups.iter().map(add).collect();
-        let inner = |id: Option<GroupId>| groups.get(&id?).cloned();
-        let (mut brushes, mut patches, mut outermost) = (Vec::new(), Vec::new(), Vec::new());
-        let own = self.groups.iter().map(|group| (Object::Group(groups[&group.id].clone()), group.state.group));
-        for (object, id) in own.chain(self.objects) {
-            let group = inner(id).or_else(|| home.group(outer(id)));
-            match &object {
-                Object::Group(own) => HammeriteGroup::set_parent(own.clone(), group),
-                Object::Entity(entity) => {
-                    HammeriteMap::add_entity(map.clone(), Some(entity.clone()));
-                    HammeriteEntity::set_group(entity.clone(), group);
-                }
-                Object::Brush(brush) => {
-                    brush.bind().link().set_group(group, |data| &mut Arc::make_mut(data).state);
-                    brushes.push(brush.clone());
-                }
-                Object::Patch(patch) => {
-                    patch.bind().link().set_group(group, |data| &mut Arc::make_mut(data).state);
-                    patches.push(patch.clone());
-                }
-                Object::Face(..) => {}
-            }
-            outermost.extend(inner(id).is_none().then_some(object));
-        }
-        if let Some(world) = { map.bind().list().first().cloned() } {
-            HammeriteEntity::append_parts(&world, brushes);
-            HammeriteEntity::append_parts(&world, patches);
-        }
-        outermost
+        self.parts.iter().map(part).chain(self.entities.iter().map(|(entity, _)| entity.to_variant())).collect()
     }
 
-    /// Nobody listens to its entities yet, so they are changed without a word.
-    fn rename(&self, held: &HashSet<String>, renames: Renames) {
-        let entities =
-            self.objects.iter().filter_map(|(it, _)| if let Object::Entity(it) = it { Some(it) } else { None });
-        let mut copies: Vec<Entity> = entities.clone().map(|entity| Entity::clone(&entity.bind().data)).collect();
-        names::make_unique(&mut copies, held, renames, |classname, key| {
-            types::schema_of(types::find(classname).as_ref()).get(key).is_some_and(|it| it.measure == Measure::Target)
-        });
-        for (mut entity, data) in entities.cloned().zip(copies) {
-            HammeriteEntity::replace_keys(&entity, data.properties.clone(), None);
-            let home = entity.bind().home.clone();
-            entity.bind_mut().replace(Arc::new(data), &home);
-        }
+    fn copy_again(&self) -> Self {
+        let entities = self.entities.iter().map(|(entity, group)| (transfer::loose_copy(entity), *group)).collect();
+        Self { parts: self.parts.clone(), entities, groups: self.groups.clone() }
+    }
+
+    /// Returns the objects as `store` has to hold them, and the handle of each entity.
+    fn for_store(mut self, store: &Store) -> (Clipboard, Vec<Gd<HammeriteEntity>>) {
+        self.entities.retain(|(entity, _)| !entity.bind().data().is("worldspawn"));
+        let entity = |(entity, group): &(Gd<HammeriteEntity>, Option<GroupId>)| {
+            let mut data = transfer::converted_entity(entity, store);
+            data.state.group = *group;
+            data
+        };
+        let parts = self.parts.into_iter().map(|(part, from)| (transfer::converted_part(part, &from, store), None));
+        let clipboard = Clipboard {
+            parts: parts.collect(),
+            entities: self.entities.iter().map(entity).collect(),
+            groups: self.groups,
+        };
+        (clipboard, self.entities.into_iter().map(|(entity, _)| entity).collect())
     }
 }
 
-impl Session {
-    /// Adds the clip's objects, and selects them.
-    fn insert(&self, mut clip: Clip, renames: Renames, outer: impl Fn(Option<GroupId>) -> Option<GroupId>) -> Outcome {
-        clip.objects.retain(|(it, _)| !matches!(it, Object::Entity(entity) if entity.bind().data.is("worldspawn")));
-        if clip.objects.is_empty() {
-            return Err("There is nothing to place".into());
-        }
-        clip.rename(
-            &self.entities().iter().filter_map(|entity| names::name_of(&entity.bind().data)).collect(),
-            renames,
-        );
-        let link_id = |group: &Gd<HammeriteGroup>| group.bind().data.link_id().map(str::to_owned);
-        let taken = self.map.bind().group_list.iter().filter_map(link_id).collect();
-        linked_groups::separate(&mut clip.groups, &taken);
-        self.select(clip.enter(&self.map, outer));
-        Ok(())
-    }
-
-    fn shift(&self, offset: DVec3) -> Outcome {
-        self.transform(&self.selected()?, &DAffine3::from_translation(offset))
-    }
-
-    fn read_text(&self, text: &str) -> Outcome<Clip> {
-        // Clipboards change line ends.
-        let own = self.option(|editor| editor.copied.clone()).filter(|own| own.text.lines().eq(text.lines()));
-        if let Some(own) = own {
-            return Ok(own.clip.again());
-        }
-        if !data::is_data_text(text) {
-            let read = hammerite_map::parse_fragment(text, data::TEXT).map_err(|error| Refused(error.to_string()))?;
-            let map = HammeriteMap::from_document(read.document, data::TEXT);
-            map.bind().home.lock().space = self.space();
-            return Ok(Clip::of_map(&map));
-        }
-        let (resource, _) = data::from_bytes(text.as_bytes(), data::TEXT, data::Access::default())
-            .map_err(|failure| Refused(failure.text))?;
-        match resource.try_cast::<HammeriteMap>().map_err(Gd::try_cast::<HammeriteEntity>) {
-            Ok(map) => Ok(Clip::of_map(&map)),
-            Err(Ok(entity)) => Ok(Clip { objects: vec![(Object::Entity(entity), None)], groups: Vec::new() }),
-            Err(Err(_)) => Err("The text holds no map or entity".into()),
-        }
+/// Makes each copy the handle of the entity that `changes` add for it.
+fn adopt(
+    store: &Arc<Store>,
+    changes: &hammerite_edit::ChangeSet,
+    copies: impl IntoIterator<Item = (Gd<HammeriteEntity>, EntityId)>,
+) {
+    for (mut copy, id) in copies {
+        let (former, added) = (copy.bind().data(), changes.entities.get(&id).and_then(|change| change.after.as_ref()));
+        // A key that has got a new text, such as a name, loses the value that a script gave it.
+        let is_kept = |key: &str| added.is_some_and(|added| added.properties.get(key) == former.properties.get(key));
+        copy.bind_mut().values.retain(|(key, _)| is_kept(key));
+        transfer::adopt(&copy, store, id);
     }
 }
 
-#[godot_api(secondary)]
-impl HammeriteEditor {
-    /// Adds copies of the selection, moved by `offset`, and selects them. Copies that are wired to each other get
-    /// new names, and stay so.
-    #[func(gd_self)]
-    fn duplicate_selection(this: Gd<Self>, #[opt(default = Vector3::ZERO)] offset: Vector3) -> bool {
-        let duplicate = |session: &Session| {
-            let members = session.selected()?;
-            let mut clip = Clip::of(&members);
-            // A part of a brush entity stays in it.
-            let sources = members
-                .brushes
-                .iter()
-                .cloned()
-                .map(Object::Brush)
-                .chain(members.patches.iter().cloned().map(Object::Patch));
-            let owners: Vec<_> =
-                sources.zip(&clip.objects).map(|(source, (copy, _))| (copy.clone(), source.entity())).collect();
-            clip.groups.iter_mut().for_each(|group| group.set_locked(false));
-            session.insert(clip, Renames::Wired, |group| group)?;
-            for (copy, owner) in owners.into_iter().filter(|(_, owner)| *owner != session.entity(0)) {
-                match (copy, owner) {
-                    (Object::Brush(brush), Some(owner)) => HammeriteEntity::add_part(owner, Some(brush)),
-                    (Object::Patch(patch), Some(owner)) => HammeriteEntity::add_part(owner, Some(patch)),
-                    _ => {}
-                }
-            }
-            session.shift(session.point(offset)?)
-        };
-        Self::command(&this, "Duplicate", duplicate).is_some()
-    }
+pub fn duplicate(session: &Session, offset: DVec3) -> Result<(), Refusal> {
+    let (store, done) = (&session.store, session.draft(|command| clipboard::duplicate(command, offset))?);
+    // Only an entity that has a handle can have a script or metadata.
+    let copy = |&(original, id): &(EntityId, _)| Some((transfer::loose_copy(&handles::find(store, original)?), id));
+    let copies: Vec<_> = done.value.iter().filter_map(copy).collect();
+    adopt(store, &done.changes, copies.iter().cloned());
+    session.commit(done, Vec::new());
+    Ok(())
+}
 
-    /// The selection as `HammeriteDataFile` text, which holds a map; "" if it is refused. It is no step of undo.
-    #[func(gd_self)]
-    fn copy_selection(this: Gd<Self>) -> GString {
-        let copy = |session: &Session| {
-            let (clip, map) = (Clip::of(&session.selected()?), HammeriteMap::new_gd());
-            map.bind().home.lock().space = session.space();
-            clip.again().enter(&map, |_| None);
-            let text = data::to_text(Some(&map.upcast())).map_err(|failure| Refused(failure.text))?;
-            Ok(Copied { text, clip })
-        };
-        let Some((copied, mut this)) = Self::act(&this, copy).zip(crate::convert::alive(&this)) else {
-            return GString::new();
-        };
-        let text = GString::from(&copied.text);
-        this.bind_mut().copied = Some(Rc::new(copied));
-        text
-    }
+/// Returns the selection as the text of a data file that holds a map.
+pub fn copy(session: &Session, last_copy: &LastCopy) -> Result<GString, Refusal> {
+    let (copies, map) = (Copies::of_selection(session)?, HammeriteMap::new_gd());
+    let store = map.bind().store();
+    store.set_space(session.store.space());
+    let (clipboard, entities) = copies.copy_again().for_store(&store);
+    let (inserted, changes) = store.draft(Area::Map, |draft| clipboard.insert(draft, |_| None));
+    adopt(&store, &changes, entities.iter().cloned().zip(inserted.entities));
+    commit(&store, Area::Map, changes, Vec::new());
+    let text = data::to_text(Some(&map.upcast())).map_err(|failure| failure.text)?;
+    let result = GString::from(&text);
+    drop(last_copy.0.replace(Some(Rc::new((text, copies)))));
+    Ok(result)
+}
 
-    /// Adds what `text` holds, moved by `offset`, and selects it. The text is a `HammeriteDataFile`'s, or a whole
-    /// `.map` or a part of one. Unless this editor has just copied it, it is checked as a stranger's.
-    #[func(gd_self)]
-    fn paste(this: Gd<Self>, text: GString, #[opt(default = Vector3::ZERO)] offset: Vector3) -> bool {
-        let paste = |session: &Session| {
-            let layer = session.layer()?;
-            session.insert(session.read_text(&text.to_string())?, Renames::Wired, |_| layer)?;
-            session.shift(session.point(offset)?)
-        };
-        Self::command(&this, "Paste", paste).is_some()
-    }
+pub fn paste(session: &Session, last_copy: &LastCopy, text: &str, offset: DVec3) -> Result<(), Refusal> {
+    // A clipboard may change the line ends.
+    let own = last_copy.0.borrow().clone().filter(|own| own.0.lines().eq(text.lines()));
+    let copies = match own {
+        Some(own) => own.1.copy_again(),
+        None => read_text(text, &session.store)?,
+    };
+    let (clipboard, entities) = copies.for_store(&session.store);
+    add(session, clipboard, entities, Renames::Wired, offset)
+}
 
-    /// Stores the selection in `prefabs` under `name`. It is no step of undo, and writes no file.
-    #[func(gd_self)]
-    fn save_prefab(this: Gd<Self>, prefabs: Option<Gd<HammeritePrefabSet>>, name: GString) -> bool {
-        let save = |session: &Session| {
-            let name = Some(name.strip_edges()).filter(|name| !name.is_empty()).ok_or("A prefab needs a name")?;
-            let objects: VarArray = Clip::of(&session.selected()?).objects.iter().map(|(it, _)| it.variant()).collect();
-            HammeritePrefabSet::set_prefab(prefabs.ok_or("There is no prefab set")?, name, objects.upcast_any_array());
-            Ok(())
-        };
-        Self::act(&this, save).is_some()
+fn read_text(text: &str, store: &Store) -> Result<Copies, Refusal> {
+    if !data::is_data_text(text) {
+        let read = hammerite_map::parse_fragment(text, data::TEXT).map_err(|error| error.to_string())?;
+        let map = HammeriteMap::from_document(read.document, data::TEXT);
+        map.bind().store().set_space(store.space());
+        return Ok(Copies::of_map(&map));
     }
+    let (resource, _) =
+        data::from_bytes(text.as_bytes(), data::TEXT, data::Access::default()).map_err(|failure| failure.text)?;
+    match resource.try_cast::<HammeriteMap>().map_err(Gd::try_cast::<HammeriteEntity>) {
+        Ok(map) => Ok(Copies::of_map(&map)),
+        Err(Ok(entity)) => Ok(Copies::of_objects([entity.to_variant()])),
+        Err(Err(_)) => Err("The text holds no map or entity".into()),
+    }
+}
 
-    /// Adds a prefab as a new group, with the least corner of its box at `position`, and selects it. Names that the
-    /// map has already are changed, and so are the wires inside it that lead to them.
-    #[func(gd_self)]
-    fn place_prefab(this: Gd<Self>, prefabs: Option<Gd<HammeritePrefabSet>>, name: GString, position: Vector3) -> bool {
-        let place = |session: &Session| {
-            let prefabs = prefabs.filter(|set| set.bind().has_prefab(name.clone())).ok_or("There is no such prefab")?;
-            let objects = prefabs.bind().get_prefab(name.clone());
-            let clip = Clip {
-                objects: objects.iter_shared().filter_map(|it| Some((Object::of(&it)?, Some(1)))).collect(),
-                groups: vec![Group { id: 1, name: name.to_string(), ..Group::default() }],
-            };
-            let layer = session.layer()?;
-            session.insert(clip, Renames::All, |_| layer)?;
-            let corner = Some(session.bounds_of(&session.selected()?)).filter(|it| !it.is_empty()).map(|it| it.min);
-            session.shift((session.point(position)? - corner.unwrap_or_default()).map(hammerite_world::edit::tidy))
-        };
-        Self::command(&this, "Place prefab", place).is_some()
+fn add(
+    session: &Session,
+    clipboard: Clipboard,
+    entities: Vec<Gd<HammeriteEntity>>,
+    renames: Renames,
+    offset: DVec3,
+) -> Result<(), Refusal> {
+    let done = session.draft(|command| clipboard::paste(command, clipboard, renames, offset))?;
+    adopt(&session.store, &done.changes, entities.iter().cloned().zip(done.value.iter().copied()));
+    session.commit(done, Vec::new());
+    Ok(())
+}
+
+pub fn save_prefab(session: &Session, prefabs: Option<Gd<HammeritePrefabSet>>, name: &GString) -> Result<(), Refusal> {
+    let name = Some(name.strip_edges()).filter(|name| !name.is_empty()).ok_or("A prefab needs a name")?;
+    let objects = Copies::of_selection(session)?.to_objects();
+    HammeritePrefabSet::set_prefab(prefabs.ok_or("There is no prefab set")?, name, objects.upcast_any_array());
+    Ok(())
+}
+
+/// The least corner of the prefab's box goes to `position`.
+pub fn place_prefab(
+    session: &Session,
+    prefabs: Option<Gd<HammeritePrefabSet>>,
+    name: &GString,
+    position: DVec3,
+) -> Result<(), Refusal> {
+    let prefabs = prefabs.filter(|set| set.bind().has_prefab(name.clone())).ok_or("There is no such prefab")?;
+    let objects = prefabs.bind().get_prefab(name.clone());
+    let (clipboard, entities) = Copies::of_objects(objects.iter_shared()).for_store(&session.store);
+    let bounds = bounds_of(&clipboard, session.units());
+    let offset = (position - if bounds.is_empty() { DVec3::ZERO } else { bounds.min }).map(tidy);
+    add(session, clipboard.grouped(&name.to_string()), entities, Renames::All, offset)
+}
+
+fn bounds_of(clipboard: &Clipboard, units: Units) -> Bounds {
+    let (mut bounds, mut parts): (_, Vec<Part>) =
+        (Bounds::default(), clipboard.parts.iter().map(|(part, _)| part.clone()).collect());
+    for entity in &clipboard.entities {
+        parts.extend(entity.brushes.iter().cloned().map(Part::Brush));
+        parts.extend(entity.patches.iter().cloned().map(Part::Patch));
+        if !entity.has_geometry() {
+            let aabb = HammeriteEntity::aabb_of(&entity.clone().into(), units.0);
+            bounds = bounds.union(PickShape::of_box(units.exact_bounds(aabb)).bounds);
+        }
     }
+    parts.iter().fold(bounds, |bounds, part| match part {
+        Part::Brush(brush) => bounds.union(PickShape::of_brush(brush).bounds),
+        Part::Patch(patch) => bounds.union(PickShape::of_patch(patch).bounds),
+        Part::Connection(_) => bounds,
+    })
 }

@@ -1,4 +1,4 @@
-//! The map in hand as a file: where it is saved, whether it has unsaved edits, and its autosave.
+//! The file of the map that is being edited: where it is saved, whether it has unsaved edits, and its autosave.
 
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
@@ -6,9 +6,10 @@ use std::time::Instant;
 use godot::prelude::*;
 
 use super::autosave::Autosave;
-use super::session::generation;
-use crate::document::HammeriteMap;
-use crate::saving::{Contents, versions};
+use crate::disk::versions;
+use crate::document::{HammeriteMap, SavedState, Store};
+use crate::files::source;
+use std::sync::{Arc, Weak};
 
 /// What the map is compared with, to find unsaved edits.
 #[derive(Clone)]
@@ -16,14 +17,14 @@ pub enum Saved {
     /// What this file holds.
     File(String),
     /// The map as it was at some moment.
-    Contents(Contents),
+    State(SavedState),
     /// All of it is unsaved.
     Nothing,
 }
 
 pub struct OpenFile {
     pub map: Gd<HammeriteMap>,
-    generation: u64,
+    store: Weak<Store>,
     /// Where it is to be saved; empty for a new map.
     pub path: RefCell<String>,
     pub saved: RefCell<Saved>,
@@ -38,12 +39,12 @@ pub struct OpenFile {
 
 impl OpenFile {
     pub fn new(map: Gd<HammeriteMap>) -> Self {
-        let source = map.bind().source.as_ref().map(|source| source.path.clone());
-        let path = map.bind().home.trust().path;
+        let source_path = map.bind().source.as_ref().map(|source| source.path.clone());
+        let (path, store) = (map.bind().store().trust().path.clone(), Arc::downgrade(&map.bind().store()));
         Self {
-            generation: generation(&map),
+            store,
             path: path.into(),
-            saved: source.map_or_else(|| Saved::Contents(Contents::of(&map)), Saved::File).into(),
+            saved: source_path.map_or_else(|| Saved::State(source::saved_state(&map)), Saved::File).into(),
             map,
             saves: Cell::default(),
             is_in_editor: Cell::default(),
@@ -54,19 +55,19 @@ impl OpenFile {
 
     /// False once the map has been read again.
     pub fn is_of(&self, map: &Gd<HammeriteMap>) -> bool {
-        self.map == *map && self.generation == generation(map)
+        self.map == *map && self.store.as_ptr() == Arc::as_ptr(&map.bind().store())
     }
 
     fn is_as_in(&self, path: &str) -> bool {
         let contents = self.map.bind().saved.get(path);
-        contents.is_some_and(|contents| contents.are_those_of(&self.map))
+        contents.is_some_and(|contents| source::is_unchanged_since(&self.map, &contents))
     }
 
     pub fn is_modified(&self) -> bool {
         let saved = self.saved.borrow().clone();
         match saved {
             Saved::File(path) => !self.is_as_in(&path),
-            Saved::Contents(contents) => !contents.are_those_of(&self.map),
+            Saved::State(contents) => !source::is_unchanged_since(&self.map, &contents),
             Saved::Nothing => true,
         }
     }

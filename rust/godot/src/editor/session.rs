@@ -1,227 +1,328 @@
-//! The editing of one map: its selection and history, and the frame that every command runs in.
+//! The editing of one map: its selection and its history.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::DVec3;
 use godot::prelude::*;
-use hammerite_map::GroupId;
-use hammerite_world::Space;
-use hammerite_world::edit::{self, History, Refusal};
+use hammerite_edit::commands::{self, Command, Done, Options};
+use hammerite_edit::selection::{self, Members};
+use hammerite_edit::{Change, ChangeSet, Changes, Draft, EntityId, Filter, History, Object, Refusal, Step, replay};
+use indexmap::IndexSet;
 
-use super::HammeriteEditor;
-use super::objects::Object;
-use super::steps::{Action, Step};
+use super::api::HammeriteEditor;
+use super::entity_types::GameTypes;
+use super::gizmos::Gizmos;
+use super::links::Links;
+use super::units::Units;
 use super::view::View;
-use crate::convert::{self, alive};
-use crate::document::{Change, HammeriteEntity, HammeriteMap, Home, Side, Snapshot};
+use crate::document::handles::{self, Handle};
+use crate::document::{Area, Edit, GivenValue, HammeriteEntity, Store, Subscription, commit};
+use crate::engine::convert::alive;
+use crate::entity::Host;
 use crate::level::Level;
 use crate::map_3d::HammeriteMap3D;
-use crate::script::name;
-
-/// Why a command changes nothing.
-pub struct Refused(pub String);
-
-impl From<Refusal> for Refused {
-    fn from(refusal: Refusal) -> Self {
-        Self(refusal.to_string())
-    }
-}
-
-impl From<&str> for Refused {
-    fn from(reason: &str) -> Self {
-        Self(reason.to_owned())
-    }
-}
-
-pub type Outcome<T = ()> = Result<T, Refused>;
 
 pub struct Session {
     editor: Gd<HammeriteEditor>,
     map_3d: Gd<HammeriteMap3D>,
-    pub map: Gd<HammeriteMap>,
-    generation: u64,
-    pub home: Arc<Home>,
-    snapshot: RefCell<Snapshot>,
-    pub history: RefCell<History<Rc<Step>>>,
-    /// The step that is being gathered, and how many times it has been begun.
-    pub open_step: RefCell<Option<(Step, u32)>>,
-    pub selection: RefCell<Vec<Object>>,
-    /// Set while scripts may hear of an edit that is not complete.
-    pub is_busy: Cell<bool>,
-    pub view: RefCell<View>,
+    pub store: Arc<Store>,
+    selection: RefCell<Vec<Object>>,
+    history: RefCell<History<Rc<StepExtras>>>,
+    open_step: RefCell<Option<OpenStep>>,
+    /// Set during a command, when scripts may hear of its edit and must not start another.
+    is_busy: Cell<bool>,
+    is_edited: Subscription<bool>,
+    pub view: View,
+    pub gizmos: Gizmos,
+    pub links: Links,
 }
 
-/// A reload fills the same map with other objects, of which the history knows nothing.
-pub(super) fn generation(map: &Gd<HammeriteMap>) -> u64 {
-    map.bind().source.as_ref().map_or(0, |source| source.generation)
+/// The step that is being gathered.
+struct OpenStep {
+    title: String,
+    selection: Vec<Object>,
+    /// How many times it has been begun and not yet ended.
+    depth: u32,
+    /// Every edit of the map since it began, whether by a command or by a script.
+    edit: Subscription<Edit>,
+    runtime: Vec<RuntimeChange>,
+}
+
+/// What a step has changed that is not in the document.
+struct StepExtras {
+    values: Changes<(EntityId, String), Variant>,
+    runtime: Vec<RuntimeChange>,
+    /// These keep the scripts and metadata of the entities that the step adds or removes.
+    _entities: Vec<Gd<HammeriteEntity>>,
+}
+
+/// A change to a runtime property of an entity's node.
+struct RuntimeChange {
+    entity: EntityId,
+    key: StringName,
+    before: Variant,
+    after: Variant,
 }
 
 impl Session {
-    fn new(editor: Gd<HammeriteEditor>, map_3d: Gd<HammeriteMap3D>, map: Gd<HammeriteMap>) -> Self {
-        let (home, mut snapshot) = (map.bind().home.clone(), Snapshot::default());
-        snapshot.advance(&map);
+    pub fn new(editor: Gd<HammeriteEditor>, map_3d: Gd<HammeriteMap3D>, store: Arc<Store>) -> Self {
         Self {
             editor,
             map_3d,
-            generation: generation(&map),
-            map,
-            home,
-            snapshot: snapshot.into(),
+            selection: RefCell::default(),
             history: RefCell::default(),
             open_step: RefCell::default(),
-            selection: RefCell::default(),
             is_busy: Cell::default(),
-            view: RefCell::default(),
+            is_edited: store.subscribe(|is_edited, _, _| *is_edited = true),
+            view: View::new(&store),
+            gizmos: Gizmos::new(&store),
+            links: Links::new(&store),
+            store,
         }
+    }
+
+    /// A map that is read again gets a new store, of which this history knows nothing.
+    pub fn is_of(&self, map_3d: &Gd<HammeriteMap3D>, store: &Arc<Store>) -> bool {
+        self.map_3d().as_ref() == Some(map_3d) && Arc::ptr_eq(&self.store, store)
     }
 
     pub fn map_3d(&self) -> Option<Gd<HammeriteMap3D>> {
         alive(&self.map_3d)
     }
 
-    /// With every edit so far built.
+    /// The level, once it has caught up with every edit so far.
     pub fn level(&self) -> Option<Rc<Level>> {
-        HammeriteMap3D::follow_now(&self.map_3d()?);
-        HammeriteMap3D::level(&self.map_3d).filter(|level| level.map == self.map)
+        HammeriteMap3D::updated_level(&self.map_3d()?).filter(|level| Arc::ptr_eq(&level.context.store, &self.store))
     }
 
-    pub fn option<T: Default>(&self, read: impl FnOnce(&HammeriteEditor) -> T) -> T {
-        alive(&self.editor).map(|editor| read(&editor.bind())).unwrap_or_default()
+    pub fn units(&self) -> Units {
+        Units(self.store.space())
     }
 
-    /// The group that new objects go to. Refused if they could not be seen or picked there.
-    pub fn layer(&self) -> Outcome<Option<GroupId>> {
-        let layer = self.option(|editor| editor.layer.clone()).filter(|it| self.holds(&Object::Group(it.clone())));
-        let id = layer.map(|layer| layer.bind().data.id);
-        let is_shut = self.lineage(id).any(|group| group.bind().data.state.hidden || group.bind().data.is_locked());
-        if is_shut { Err("The layer for new objects is hidden or locked".into()) } else { Ok(id) }
+    /// What the author can pick.
+    pub fn filter(&self) -> Filter {
+        let tools = alive(&self.editor).is_some_and(|editor| editor.bind().shows_tool_brushes);
+        Filter { tools, points: true, locked: false }
     }
 
-    pub fn entities(&self) -> Vec<Gd<HammeriteEntity>> {
-        self.map.bind().list().to_vec()
+    /// Whether the map has been edited since this was last called.
+    pub fn take_is_edited(&self) -> bool {
+        self.is_edited.take()
     }
 
-    pub fn entity(&self, place: usize) -> Option<Gd<HammeriteEntity>> {
-        self.map.bind().list().get(place).cloned()
+    /// The id of a script's handle, if that is of this map's store. Its object may have been removed from the map.
+    pub fn id_of<H: Handle>(&self, handle: Option<Gd<H>>) -> Option<H::Id> {
+        handles::id_in(&self.store, &handle?)
     }
 
-    pub fn world(&self) -> Outcome<Gd<HammeriteEntity>> {
-        self.entity(0).ok_or("The map has no worldspawn".into())
+    /// Those of a script's `values` that are objects of this map, each once.
+    pub fn objects(&self, values: &AnyArray) -> Vec<Object> {
+        let objects = values.iter_shared().filter_map(|value| handles::from_variant(&self.store, &value));
+        objects.collect::<IndexSet<_>>().into_iter().collect()
     }
 
-    pub fn space(&self) -> Space {
-        self.home.space()
+    pub fn to_array(&self, objects: impl IntoIterator<Item = Object>) -> VarArray {
+        objects.into_iter().map(|object| handles::to_variant(&self.store, object)).collect()
     }
 
-    /// In map units and axes.
-    pub fn point(&self, point: Vector3) -> Outcome<DVec3> {
-        let point = Some(point).filter(|point| point.is_finite()).ok_or(Refusal::Numbers)?;
-        Ok(self.space().map_position(convert::vec3(point)).map(edit::tidy))
+    /// Reads the document. `read` must not edit it.
+    pub fn read<T>(&self, read: impl FnOnce(&Draft) -> T) -> T {
+        read(&Draft::new(&self.store.document()))
     }
 
-    pub fn length(&self, meters: f64) -> f64 {
-        edit::tidy(meters * self.space().units_per_meter)
+    pub fn members(&self, objects: &[Object]) -> Members {
+        self.read(|draft| Members::of(draft, objects))
     }
 
-    /// Takes note of what has changed since the last look: as part of the open step, or else as the game's own edit.
-    pub fn record(&self) {
-        let delta = self.snapshot.borrow_mut().advance(&self.map);
-        if let Some((step, _)) = self.open_step.borrow_mut().as_mut().filter(|_| !delta.is_empty()) {
-            step.actions.push(Action::Document(delta));
+    /// The node of one of the map's entities, with that entity's id.
+    pub fn host(&self, entity: Option<Gd<HammeriteEntity>>) -> Result<(EntityId, Rc<Host>), Refusal> {
+        let id = self.id_of(entity).filter(|&id| self.store.is_in_map(Object::Entity(id)));
+        let id = id.ok_or("The entity is not in the map")?;
+        let host = self.level().and_then(|level| level.nodes.host(id)).filter(|host| host.active_node().is_some());
+        Ok((id, host.ok_or("The entity has no node")?))
+    }
+
+    // The selection
+
+    /// It may hold objects that the game has removed from the map since the last command.
+    pub fn selection(&self) -> Vec<Object> {
+        self.selection.borrow().clone()
+    }
+
+    /// Returns whether that has changed it.
+    pub fn select(&self, objects: Vec<Object>) -> bool {
+        self.selection.replace(objects) != *self.selection.borrow()
+    }
+
+    /// Drops what has left the map. Returns whether there was any such object.
+    pub fn prune_selection(&self) -> bool {
+        let mut kept = self.selection();
+        self.read(|draft| kept.retain(|&object| selection::exists(draft, object)));
+        self.select(kept)
+    }
+
+    // Commands
+
+    /// Runs `work`, unless a script is calling from within another command.
+    pub fn exclusively<T>(&self, work: impl FnOnce(&Self) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        if self.is_busy.replace(true) {
+            return Err("Another edit is under way".into());
+        }
+        let outcome = work(self);
+        self.prune_selection();
+        self.is_busy.set(false);
+        outcome
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_busy.get()
+    }
+
+    /// Runs a command on copies of the document and the selection. Nothing changes until [`Self::commit`].
+    pub fn draft<T>(&self, work: impl FnOnce(&mut Command) -> Result<T, Refusal>) -> Result<Done<T>, Refusal> {
+        let editor = alive(&self.editor).map(|editor| (editor.bind().texture_lock, editor.bind().layer.clone()));
+        let (texture_lock, layer) = editor.unwrap_or_default();
+        let options = Options { texture_lock, layer: self.id_of(layer) };
+        commands::run(&self.store.document(), &self.selection(), options, &GameTypes::default(), work)
+    }
+
+    pub fn commit<T>(&self, done: Done<T>, given: Vec<GivenValue>) -> T {
+        self.select(done.selection);
+        commit(&self.store, Area::Map, done.changes, given);
+        done.value
+    }
+
+    pub fn run<T>(&self, work: impl FnOnce(&mut Command) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        Ok(self.commit(self.draft(work)?, Vec::new()))
+    }
+
+    /// A step must be open.
+    pub fn set_runtime_property(
+        &self,
+        entity: Option<Gd<HammeriteEntity>>,
+        key: StringName,
+        after: Variant,
+    ) -> Result<(), Refusal> {
+        let (entity, host) = self.host(entity)?;
+        let before = host.get_runtime_properties().get(&key).ok_or("The entity has no such runtime property")?;
+        host.set_runtime_property(&key, after.clone());
+        if let Some(step) = &mut *self.open_step.borrow_mut() {
+            step.runtime.push(RuntimeChange { entity, key, before, after });
+        }
+        Ok(())
+    }
+
+    // Steps
+
+    pub fn has_open_step(&self) -> bool {
+        self.open_step.borrow().is_some()
+    }
+
+    pub fn begin_step(&self, title: &str) {
+        let new = || OpenStep {
+            title: title.to_owned(),
+            selection: self.selection(),
+            depth: 0,
+            edit: self.store.subscribe(|step: &mut Edit, edit, _| step.append(edit)),
+            runtime: Vec::new(),
+        };
+        self.open_step.borrow_mut().get_or_insert_with(new).depth += 1;
+    }
+
+    /// A step that has changed nothing is dropped.
+    pub fn end_step(&self) {
+        let is_outermost = |step: &mut OpenStep| {
+            step.depth -= 1;
+            step.depth == 0
+        };
+        let ended = self.open_step.borrow_mut().take_if(is_outermost);
+        let Some(OpenStep { title, selection, edit, runtime, .. }) = ended else { return };
+        let edit = edit.take();
+        if edit.is_empty() && runtime.is_empty() {
+            return;
+        }
+        let extra = Rc::new(StepExtras { values: edit.values, runtime, _entities: edit.entities });
+        let (changes, selection_after) = (edit.changes, self.selection());
+        // Forgetting a step can free an entity, whose script may ask the editor something.
+        let mut history = self.history.take();
+        history.push(Step { title, changes, selection_before: selection, selection_after, extra });
+        self.history.replace(history);
+    }
+
+    /// Takes back what the open step has done so far, and leaves it open.
+    pub fn rewind_step(&self) -> Result<(), Refusal> {
+        let taken =
+            |step: &mut OpenStep| (step.edit.clone(), std::mem::take(&mut step.runtime), step.selection.clone());
+        let (gathered, runtime, selection) =
+            self.open_step.borrow_mut().as_mut().map(taken).ok_or("No step has been begun")?;
+        let edit = gathered.take();
+        let ((), changes) = self.store.draft(Area::Map, |draft| replay(draft, &edit.changes.inverted()));
+        self.take_back(changes, &StepExtras { values: edit.values, runtime, _entities: edit.entities }, selection);
+        gathered.take();
+        Ok(())
+    }
+
+    pub fn undo(&self) -> Result<(), Refusal> {
+        self.check_no_step_is_open()?;
+        let (changes, extras, selection) = {
+            let mut history = self.history.borrow_mut();
+            let (changes, step) = history.undo(&self.store.document()).ok_or("There is nothing to undo")?;
+            (changes, step.extra.clone(), step.selection_before.clone())
+        };
+        self.take_back(changes, &extras, selection);
+        Ok(())
+    }
+
+    pub fn redo(&self) -> Result<(), Refusal> {
+        self.check_no_step_is_open()?;
+        let (changes, extras, selection) = {
+            let mut history = self.history.borrow_mut();
+            let (changes, step) = history.redo(&self.store.document()).ok_or("There is nothing to redo")?;
+            (changes, step.extra.clone(), step.selection_after.clone())
+        };
+        self.select(selection);
+        commit(&self.store, Area::Map, changes, extras.given_values(|change| &change.after));
+        for change in &extras.runtime {
+            self.apply_runtime_value(change, &change.after);
+        }
+        Ok(())
+    }
+
+    fn take_back(&self, changes: ChangeSet, extras: &StepExtras, selection: Vec<Object>) {
+        self.select(selection);
+        commit(&self.store, Area::Map, changes, extras.given_values(|change| &change.before));
+        for change in extras.runtime.iter().rev() {
+            self.apply_runtime_value(change, &change.before);
         }
     }
 
-    /// As `record`, for a script that may be hearing of an edit that is half done or half undone.
-    pub fn look_for_edits(&self) {
-        if !self.is_busy.get() {
-            self.record();
+    fn apply_runtime_value(&self, change: &RuntimeChange, value: &Variant) {
+        if let Some(host) = self.level().and_then(|level| level.nodes.host(change.entity)) {
+            host.set_runtime_property(&change.key, value.clone());
         }
     }
 
-    pub fn replay<'a>(&self, actions: impl Iterator<Item = &'a Action>, side: Side) {
-        actions.for_each(|action| action.apply(self, side));
-        drop(self.snapshot.borrow_mut().advance(&self.map));
+    pub fn check_no_step_is_open(&self) -> Result<(), Refusal> {
+        if self.has_open_step() { Err("Another edit is under way".into()) } else { Ok(()) }
+    }
+
+    pub fn undo_title(&self) -> Option<GString> {
+        Some(GString::from(&self.history.borrow().next_undo()?.title))
+    }
+
+    pub fn redo_title(&self) -> Option<GString> {
+        Some(GString::from(&self.history.borrow().next_redo()?.title))
     }
 }
 
-impl HammeriteEditor {
-    /// For the level's present map.
-    pub(super) fn session(this: &Gd<Self>) -> Option<Rc<Session>> {
-        let mut this = alive(this).filter(|_| godot::init::is_main_thread())?;
-        let level = this.bind().get_map_3d()?;
-        let (map, known) = (level.bind().map.clone()?, this.bind().session.clone());
-        let is_same = |it: &&Rc<Session>| it.map == map && it.generation == generation(&map);
-        if let Some(known) = known.as_ref().filter(is_same).filter(|it| it.map_3d() == Some(level.clone())) {
-            return Some(known.clone());
-        }
-        let session = Rc::new(Session::new(this.clone(), level, map));
-        this.bind_mut().session = Some(session.clone());
-        if let Some(file) = Self::open_file(&this) {
-            file.is_in_editor.set(true);
-        }
-        Some(session)
-    }
-
-    /// A level that has no map gets an empty one.
-    pub(super) fn session_to_edit(this: &Gd<Self>) -> Outcome<Rc<Session>> {
-        let level = alive(this).filter(|_| godot::init::is_main_thread()).and_then(|this| this.bind().get_map_3d());
-        if let Some(level) = level.filter(|level| level.bind().map.is_none()) {
-            let (_, is_loading) = HammeriteMap3D::builds(&level);
-            if is_loading {
-                return Err("The level is still loading".into());
-            }
-            Self::give_empty_map(&level);
-        }
-        Self::session(this).ok_or("There is no level to edit".into())
-    }
-
-    /// Runs what may change the map, the selection or the history, and tells of the outcome.
-    pub(super) fn act<T>(this: &Gd<Self>, work: impl FnOnce(&Session) -> Outcome<T>) -> Option<T> {
-        let session = Self::session_to_edit(this);
-        let before = session.as_ref().ok().map(|session| session.selection.borrow().clone());
-        let outcome = match session {
-            Err(refused) => Err(refused),
-            Ok(session) if session.is_busy.replace(true) => Err("Another edit is under way".into()),
-            Ok(session) => {
-                session.record();
-                let names = session.home.revision(Change::Name);
-                let outcome = work(&session);
-                if names != session.home.revision(Change::Name) {
-                    // So that the nodes are named again.
-                    session.map_3d().as_ref().and_then(HammeriteMap3D::level).iter().for_each(|it| it.mark_stale());
-                }
-                session.prune_selection();
-                session.is_busy.set(false);
-                outcome
-            }
+impl StepExtras {
+    fn given_values(&self, side: impl Fn(&Change<Variant>) -> &Option<Variant>) -> Vec<GivenValue> {
+        let given = |((entity, key), change): (&(EntityId, String), _)| GivenValue {
+            entity: *entity,
+            key: key.clone(),
+            value: side(change).clone(),
         };
-        alive(this)?.bind_mut().error = GString::new();
-        if before != Self::session(this).map(|session| session.selection.borrow().clone()) {
-            Self::emit(this, name!(c"selection_changed"), &[]);
-        }
-        let done = outcome.inspect_err(|refused| Self::refuse(this, refused)).ok()?;
-        if let Some(file) = Self::open_file(this) {
-            file.drop_needless_autosave();
-        }
-        Self::tell_of_command(this);
-        // A handler's own command may have been refused.
-        alive(this).into_iter().for_each(|mut this| this.bind_mut().error = GString::new());
-        Some(done)
-    }
-
-    /// One step called `title`, or a part of the step that is open. If `work` fails, what it did is taken back.
-    pub(super) fn command<T>(this: &Gd<Self>, title: &str, work: impl FnOnce(&Session) -> Outcome<T>) -> Option<T> {
-        Self::act(this, |session| {
-            let (kept, selection) = (session.begin(title), session.selection.borrow().clone());
-            let outcome = work(session);
-            if outcome.is_err() {
-                session.rewind(kept);
-                session.selection.replace(selection);
-            }
-            session.end();
-            outcome
-        })
+        self.values.iter().map(given).collect()
     }
 }

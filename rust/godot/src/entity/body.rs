@@ -1,61 +1,62 @@
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use godot::classes::{MeshInstance3D, OccluderInstance3D, Shape3D};
 use godot::prelude::*;
+use hammerite_edit::EntityId;
 use hammerite_light::Bake;
 use hammerite_map::GroupId;
 use hammerite_world::{Collider, Context, Drawing, Model, Space};
 
 use super::Host;
-use crate::convert::{self, alive};
-use crate::document::HammeriteEntity;
+use crate::engine::convert::{self, alive};
 use crate::settings::BodyOptions;
 
-/// What was built of an entity's brushes and patches.
+/// The meshes and shapes that were built from an entity's brushes and patches.
 pub struct Body {
     pub model: Arc<Model>,
     /// The entity of each of the model's members.
-    pub members: Vec<Gd<HammeriteEntity>>,
+    pub members: Vec<EntityId>,
     pub space: Space,
     pub options: BodyOptions,
     pub is_world: bool,
-    /// What its meshes show.
+    /// The geometry that the meshes show.
     pub drawing: Option<(Arc<Drawing>, Arc<Context>)>,
-    /// What they are unwrapped for.
+    /// The bake that the meshes are unwrapped for.
     pub bake: Option<Arc<Bake>>,
     pub meshes: Vec<Meshes>,
     /// All of the world's chunks in one mesh, once a script has asked for that.
     pub joined: Option<JoinedMesh>,
-    pub occluder: Option<Part>,
+    pub occluder: Option<BodyNode>,
     /// Casts the shadow of the faces that nothing can reach.
-    pub shell: Option<Part>,
-    /// For each of the model's chunks.
+    pub shell: Option<BodyNode>,
+    /// The physics nodes of each of the model's chunks.
     pub solids: Vec<Solids>,
-    /// Undoes the turn that the entity's keys give its node, since brushes are drawn already turned.
-    pub counter_turn: Basis,
+    /// Cancels the rotation that the entity's keys give its node, because a map stores brushes already rotated.
+    pub counter_rotation: Basis,
     shape_array: OnceCell<Array<Gd<Shape3D>>>,
     metadata: OnceCell<VarDictionary>,
 }
 
 /// A node made for a body. A script may free the node, and from then on it cannot be cloned.
 #[derive(Clone)]
-pub struct Part {
+pub struct BodyNode {
     pub node: Gd<Node3D>,
     pub name: String,
     /// The group whose node should hold it.
     pub group: Option<GroupId>,
-    /// Its place while the entity's node is unturned.
-    place: Vector3,
+    /// The node's position while the entity's node is not rotated.
+    position: Vector3,
 }
 
 /// The mesh nodes of one chunk, or of all together.
 pub struct Meshes {
-    /// Of the chunks, which the body's drawing holds.
+    /// The identities of the chunks that these meshes show. The body's drawing holds those chunks.
     pub identity: Vec<usize>,
-    /// Whether they hold a polygon that is new since the bake.
+    /// Whether the meshes hold a polygon that is new since the bake.
     pub lacks_light: bool,
-    pub parts: Vec<Part>,
+    pub parts: Vec<BodyNode>,
 }
 
 /// A node outside the tree, which is freed with this unless a script has given it a parent.
@@ -72,15 +73,15 @@ impl Drop for JoinedMesh {
 /// The physics nodes of one chunk.
 pub struct Solids {
     pub colliders: Arc<[Collider]>,
-    /// Each with its collider's place.
-    pub parts: Vec<(usize, Part)>,
-    /// For each collider, a shape for each hull; none for a collider that was not built.
+    /// Each node, with the index of its collider.
+    pub parts: Vec<(usize, BodyNode)>,
+    /// One shape for each hull of each collider. A collider that was not built has none.
     pub shapes: Vec<Vec<Gd<Shape3D>>>,
 }
 
-impl Part {
+impl BodyNode {
     pub fn new(node: Gd<Node3D>, name: &str, group: Option<GroupId>) -> Self {
-        Self { place: node.get_position(), node, name: name.to_owned(), group }
+        Self { position: node.get_position(), node, name: name.to_owned(), group }
     }
 }
 
@@ -90,7 +91,7 @@ impl Host {
         self.body.borrow_mut().as_mut().map(change)
     }
 
-    /// The node that has the walls. For a world of several chunks, that is a copy which is not drawn.
+    /// Returns the node that draws the walls. For a world of several chunks, that is a copy which is not drawn.
     pub fn mesh_instance(&self) -> Option<Gd<MeshInstance3D>> {
         let drawing = self.body.borrow().as_ref().filter(|body| body.is_world).and_then(|body| body.drawing.clone());
         let Some((drawing, context)) = drawing.filter(|(drawing, _)| drawing.faces.len() > 1) else {
@@ -100,7 +101,7 @@ impl Host {
         if let Some(known) = self.with_body(|body| alive(&body.joined.as_ref()?.0))? {
             return Some(known);
         }
-        let joined = self.level()?.joined_mesh(&drawing, &context, &self.with_body(|body| body.options)?)?;
+        let joined = self.level()?.0.joined_mesh(&drawing, &context, &self.with_body(|body| body.options)?)?;
         self.with_body(|body| body.joined = Some(JoinedMesh(joined.clone())));
         Some(joined)
     }
@@ -111,14 +112,8 @@ impl Host {
 }
 
 impl Body {
-    /// With no nodes yet.
-    pub fn new(
-        model: Arc<Model>,
-        members: Vec<Gd<HammeriteEntity>>,
-        space: Space,
-        options: BodyOptions,
-        is_world: bool,
-    ) -> Self {
+    /// Makes a body that has no nodes yet.
+    pub fn new(model: Arc<Model>, members: Vec<EntityId>, space: Space, options: BodyOptions, is_world: bool) -> Self {
         Self {
             model,
             members,
@@ -132,29 +127,29 @@ impl Body {
             occluder: None,
             shell: None,
             solids: Vec::new(),
-            counter_turn: Basis::IDENTITY,
+            counter_rotation: Basis::IDENTITY,
             shape_array: OnceCell::new(),
             metadata: OnceCell::new(),
         }
     }
 
-    /// Forgets what it has told scripts of its shapes.
-    pub fn note_change(&mut self) {
+    /// Clears the cached `shapes` and `mesh_metadata` that scripts see.
+    pub fn clear_caches(&mut self) {
         (self.shape_array, self.metadata) = Default::default();
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+    pub fn parts(&self) -> impl Iterator<Item = &BodyNode> {
         let solids = self.solids.iter().flat_map(|solids| &solids.parts).map(|(_, part)| part);
         self.meshes.iter().flat_map(|meshes| &meshes.parts).chain(&self.occluder).chain(&self.shell).chain(solids)
     }
 
-    /// Each with the brushes and curves that it stands for.
+    /// Returns each shape, with the indices of the brushes and curves that it was made from.
     fn shapes(&self) -> impl Iterator<Item = (&Gd<Shape3D>, impl Iterator<Item = usize>)> {
         self.solids.iter().zip(&self.model.chunks).flat_map(|(solids, chunk)| {
             let hulls =
                 solids.shapes.iter().zip(&*solids.colliders).flat_map(|(shapes, it)| shapes.iter().zip(&it.hulls));
             hulls.map(|(shape, hull)| {
-                (shape, hull.sources.iter().filter_map(|&place| chunk.sources.get(place).copied()))
+                (shape, hull.primitives.iter().filter_map(|&index| chunk.primitives.get(index).copied()))
             })
         })
     }
@@ -163,11 +158,11 @@ impl Body {
         convert::vector(self.space.position(self.model.geometry.pivot))
     }
 
-    /// Each part, and the transform that undoes its node's `turn`.
-    pub fn stay_as_drawn(&mut self, turn: Basis) -> Vec<(Gd<Node3D>, Transform3D)> {
-        self.counter_turn = turn.transposed();
-        let undone = |place: Vector3| Transform3D::new(self.counter_turn, self.counter_turn * place);
-        self.parts().filter_map(|part| Some((alive(&part.node)?, undone(part.place)))).collect()
+    /// Returns each node of the body, with the transform that cancels the entity's `rotation`.
+    pub fn counter_rotate(&mut self, rotation: Basis) -> Vec<(Gd<Node3D>, Transform3D)> {
+        self.counter_rotation = rotation.transposed();
+        let undone = |position: Vector3| Transform3D::new(self.counter_rotation, self.counter_rotation * position);
+        self.parts().filter_map(|part| Some((alive(&part.node)?, undone(part.position)))).collect()
     }
 
     pub fn shape_array(&self) -> Array<Gd<Shape3D>> {
@@ -181,25 +176,29 @@ impl Body {
 
     fn gather_metadata(&self) -> VarDictionary {
         let local = |point| self.space.position(point - self.model.geometry.pivot);
-        let (mut names, mut ids) = (Vec::new(), std::collections::HashMap::new());
+        let (mut names, mut ids) = (Vec::new(), HashMap::new());
         let (mut textures, mut vertices, mut positions, mut normals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut of_sources: Vec<Vec<i32>> = Vec::new();
+        let mut of_primitives: Vec<Vec<i32>> = Vec::new();
         for face in self.model.geometry.faces() {
             let texture = *ids.entry(face.texture).or_insert_with(|| {
                 names.push(face.texture);
                 names.len() as i32 - 1
             });
-            of_sources.resize(of_sources.len().max(face.source + 1), Vec::new());
+            of_primitives.resize(of_primitives.len().max(face.primitive + 1), Vec::new());
             for [a, b, c] in face.triangles {
-                of_sources[face.source].push(textures.len() as i32);
+                of_primitives[face.primitive].push(textures.len() as i32);
                 textures.push(texture);
                 vertices.extend([a, b, c].map(local));
                 positions.push(local((a + b + c) / 3.0));
                 normals.push(Space::direction((c - a).cross(b - a).normalize_or(face.normal)));
             }
         }
-        let of_shapes = self.shapes().map(|(_, sources)| {
-            sources.filter_map(|source| of_sources.get(source)).flatten().copied().collect::<PackedInt32Array>()
+        let of_shapes = self.shapes().map(|(_, primitives)| {
+            primitives
+                .filter_map(|primitive| of_primitives.get(primitive))
+                .flatten()
+                .copied()
+                .collect::<PackedInt32Array>()
         });
         vdict! {
             "texture_names" => &convert::packed(names),

@@ -1,48 +1,46 @@
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use godot::classes::Script;
 use godot::prelude::*;
 use hammerite_map::files::fold;
 
 use super::Host;
-use super::properties::Source;
-use crate::convert::alive;
+use super::properties::ValueOrigin;
 use crate::document::HammeriteEntity;
-use crate::optional::OptionalValue;
-use crate::script::{self, name};
-use crate::types::{Component, Property};
+use crate::engine::convert::alive;
+use crate::engine::optional::OptionalValue;
+use crate::engine::script::{self, name};
+use crate::types::{Component, Property, make_component};
 
-/// A piece of behaviour that any entity can be given, as a child of its node.
+/// Behaviour that you can add to any entity, which is called its host. The component becomes a child of the host's
+/// node.
 ///
-/// A component's script names it in `static func _get_tag() -> StringName`. A type asks for it with
-/// `HammeriteEntityType.add_component`, and a single entity with its `components` key. Its exported
+/// A component's script returns its name, or tag, from `static func _get_tag() -> StringName`. Add the component to a
+/// type with `HammeriteEntityType.add_component`, or to one entity with its `components` key. The component's exported
 /// variables are set from the entity's keys.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct HammeriteEntityComponent {
-    /// The entity's node.
+    /// The node of the entity that this component belongs to.
     #[var(rename = host, get = get_host, no_set)]
     host_node: PhantomVar<Option<Gd<Node3D>>>,
 
     host: Weak<Host>,
     definition: Option<Arc<Component>>,
-    /// Each key whose flag is clear, and its value at that time, so that a plain assignment shows too.
+    /// Each key that `clear_changed` was called for, and its value then. The value lets a plain assignment count as a
+    /// change.
     cleared: Vec<(String, Variant)>,
     is_initialized: bool,
     base: Base<Node>,
 }
 
 impl HammeriteEntityComponent {
-    /// The script must be attachable.
-    pub fn make(script: &Gd<Script>) -> Option<Gd<Self>> {
-        let mut component = Self::new_alloc();
-        component.set(name!(c"script"), &script.to_variant());
-        alive(&component)
-    }
-
     pub(super) fn attach(definition: &Arc<Component>, host: &Rc<Host>, entity: &Gd<HammeriteEntity>) {
-        let Some(mut this) = definition.is_attachable.then(|| Self::make(&definition.script)).flatten() else { return };
+        if !definition.is_attachable {
+            return;
+        }
+        let made = make_component(&definition.script);
+        let Some(mut this) = made.and_then(|node| node.try_cast::<Self>().ok()) else { return };
         let Some(mut node) = host.node() else { return this.free() };
         {
             let mut component = this.bind_mut();
@@ -50,14 +48,17 @@ impl HammeriteEntityComponent {
         }
         this.set_name(&definition.tag);
         host.components.borrow_mut().push(this.clone());
-        host.has_listener.set(host.has_listener.get() || !definition.schema.properties.is_empty());
-        // The type's own properties are about to be applied.
+        host.components_need_properties
+            .set(host.components_need_properties.get() || !definition.schema.properties.is_empty());
+        // Properties that the type also declares are skipped, because they are about to be applied.
         let is_own =
-            |property: &&Property| host.blueprint().is_none_or(|type_| type_.schema.get(&property.key).is_none());
+            |property: &&Property| host.entity_type().is_none_or(|type_| type_.schema.get(&property.key).is_none());
         node.add_child(&this);
         for property in definition.schema.properties.iter().filter(is_own) {
-            let value = host.authored(entity, property);
-            alive(&this).into_iter().for_each(|this| script::set(this, &property.name, &value));
+            let value = host.map_value(entity, property);
+            if let Some(this) = alive(&this) {
+                script::set(this, &property.name, &value);
+            }
         }
     }
 
@@ -75,8 +76,14 @@ impl HammeriteEntityComponent {
         }
     }
 
-    /// A property has been applied to its host.
-    pub(super) fn hear(this: Gd<Self>, host: &Host, name: &StringName, value: &Variant, source: Source) {
+    /// Called when a property has been applied to the host.
+    pub(super) fn on_property_applied(
+        this: Gd<Self>,
+        host: &Host,
+        name: &StringName,
+        value: &Variant,
+        origin: ValueOrigin,
+    ) {
         let Some(mut this) = alive(&this) else { return };
         let (own, is_initialized) = {
             let mut component = this.bind_mut();
@@ -86,19 +93,21 @@ impl HammeriteEntityComponent {
                 return;
             }
             let key = name.to_string();
-            component.cleared.retain(|(held, _)| !held.eq_ignore_ascii_case(&key));
+            component.cleared.retain(|(other, _)| !other.eq_ignore_ascii_case(&key));
             (component.property(&key), component.is_initialized)
         };
         let mut value = value.clone();
         if let Some(own) = own {
-            value = match (source, host.entity()) {
-                // Text that was read as something else has not had this property's checks.
-                (Source::Entity(read_as), Some(entity)) if read_as.is_none_or(|other| !other.reads_like(&own)) => {
-                    host.authored(&entity, &own)
+            value = match (origin, host.entity()) {
+                // The text was read as a different property, so it has not passed this property's checks.
+                (ValueOrigin::Entity(read_as), Some(entity)) if read_as.is_none_or(|other| !other.reads_like(&own)) => {
+                    host.map_value(&entity, &own)
                 }
                 _ => own.coerce(&value).unwrap_or(value),
             };
-            alive(&this).into_iter().for_each(|this| script::set(this, &own.name, &value));
+            if let Some(this) = alive(&this) {
+                script::set(this, &own.name, &value);
+            }
         }
         if is_initialized {
             script::hook(&this, name!(c"_property_changed"), &[name.to_variant(), value]);
@@ -111,19 +120,19 @@ impl HammeriteEntityComponent {
 
     pub fn tick(this: &Gd<Self>, delta: f64) {
         let host = this.bind().host.upgrade();
-        let stands = !this.is_queued_for_deletion() && host.is_some_and(|host| host.standing().is_some());
-        if stands && this.is_inside_tree() && this.can_process() {
+        let is_alive = !this.is_queued_for_deletion() && host.is_some_and(|host| host.active_node().is_some());
+        if is_alive && this.is_inside_tree() && this.can_process() {
             script::call(this, name!(c"_tick"), &[delta.to_variant()]);
         }
     }
 
     fn value(this: &Gd<Self>, key: &StringName) -> Option<Variant> {
         let host = this.bind().host.upgrade();
-        host?.running_value(key)
+        host?.current_value(key)
     }
 }
 
-// The hooks are only declared here; see `bases`.
+// The virtual methods are only declared here, for the reason given in `entity_bases`.
 #[allow(dead_code, unused_variables)]
 #[godot_api]
 impl HammeriteEntityComponent {
@@ -135,11 +144,11 @@ impl HammeriteEntityComponent {
     #[func(virtual)]
     fn property_changed(&self, key: StringName, value: Variant) {}
 
-    /// Called once per physics step, unless the world is stopped or the component is paused.
+    /// Called in each physics frame, while the simulation is running and the component is not paused.
     #[func(virtual, rename = _tick)]
     fn tick_hook(&self, delta: f64) {}
 
-    /// A property as the running entity has it now, or `default` if it has none.
+    /// Returns the running entity's current value of `key`, or `default` if it has none.
     #[func(gd_self)]
     fn get_property(
         this: Gd<Self>,
@@ -149,29 +158,37 @@ impl HammeriteEntityComponent {
         Self::value(&this, &key).unwrap_or(default.0)
     }
 
-    /// Applies a value to the host and all its components. The map is not changed, and a reset undoes it.
+    /// Applies a value to the host and all its components. The map does not change, and a reset undoes the value.
     #[func(gd_self)]
     fn set_property(this: Gd<Self>, key: StringName, value: Variant) {
         let host = this.bind().host.upgrade();
-        host.into_iter().for_each(|host| host.set_running_value(&key, &value));
+        if let Some(host) = host {
+            host.override_value(&key, &value);
+        }
     }
 
-    /// Whether the property has changed since this component last called `clear_changed`; true before it has.
+    /// Returns whether `key` has changed since this component last called `clear_changed` for it. Before the first such
+    /// call, it returns true.
     #[func(gd_self)]
     fn has_changed(this: Gd<Self>, key: StringName) -> bool {
         let name = key.to_string();
-        let seen =
-            this.bind().cleared.iter().find(|(held, _)| held.eq_ignore_ascii_case(&name)).map(|(_, seen)| seen.clone());
+        let seen = this
+            .bind()
+            .cleared
+            .iter()
+            .find(|(other, _)| other.eq_ignore_ascii_case(&name))
+            .map(|(_, seen)| seen.clone());
         seen.is_none_or(|seen| seen != Self::value(&this, &key).unwrap_or_default())
     }
 
-    /// Notes that this component has dealt with the property's present value. Other components' flags stay.
+    /// Marks the current value of `key` as seen, so that `has_changed` returns false. Other components are not
+    /// affected.
     #[func(gd_self)]
     fn clear_changed(this: Gd<Self>, key: StringName) {
         let (name, value) = (key.to_string(), Self::value(&this, &key).unwrap_or_default());
         if let Some(mut this) = alive(&this) {
             let cleared = &mut this.bind_mut().cleared;
-            cleared.retain(|(held, _)| !held.eq_ignore_ascii_case(&name));
+            cleared.retain(|(other, _)| !other.eq_ignore_ascii_case(&name));
             cleared.push((name, value));
         }
     }

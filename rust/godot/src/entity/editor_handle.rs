@@ -1,24 +1,24 @@
 use godot::prelude::*;
 
-/// A point of an entity that an author can drag, such as the end of a door's travel.
+/// A point of an entity that the mapper can drag, such as the end of a door's travel.
 ///
-/// An entity offers them in `_get_editor_handles`, and hears of a drag in `_move_editor_handle`.
+/// Return handles from your entity's `_get_editor_handles`. `_move_editor_handle` is called when one is dragged.
 #[derive(GodotClass)]
 #[class(tool, init)]
 pub struct HammeriteEditorHandle {
-    /// Tells it from the entity's other handles.
+    /// The name that identifies this handle among the entity's handles.
     #[var]
     id: StringName,
-    /// Where it is, in the map's space.
+    /// The handle's position, in the map's space.
     #[var]
     position: Vector3,
-    /// The line that it slides along; zero lets it go anywhere.
+    /// The direction that the handle slides along. Zero lets it move freely.
     #[var]
     axis: Vector3,
-    /// Shown while the pointer is over it.
+    /// The text that is shown while the pointer is over the handle.
     #[var]
     label: GString,
-    /// The colour that it is drawn in.
+    /// The handle's colour.
     #[var]
     #[init(val = Color::YELLOW)]
     color: Color,
@@ -26,7 +26,7 @@ pub struct HammeriteEditorHandle {
 
 #[godot_api]
 impl HammeriteEditorHandle {
-    /// A new handle.
+    /// Returns a new handle. Its `label` starts as `id`, capitalised.
     #[func]
     fn create(id: StringName, position: Vector3, #[opt(default = Vector3::ZERO)] axis: Vector3) -> Gd<Self> {
         Gd::from_object(Self { label: GString::from(&id).capitalize(), id, position, axis, color: Color::YELLOW })

@@ -9,14 +9,15 @@ use godot::obj::IndexEnum;
 use godot::prelude::*;
 
 use super::Host;
-use crate::convert::{self, vec3};
-use crate::script::name;
+use crate::engine::convert::{self, vec3};
+use crate::engine::script::name;
 
 const CIRCLE_SEGMENTS: usize = 32;
 
-/// One frame's lines and labels for an author, in the map's space.
+/// Collects the lines and labels that entities draw for the mapper in one frame, in the map's space.
 ///
-/// Every shape goes into one list of lines, which is drawn in one call. `HammeriteGizmoView3D` shows one.
+/// Your entity gets a buffer in `_draw_editor_gizmos`. All the lines are drawn in one draw call. To show gizmos in your
+/// own tool, use `HammeriteGizmoView3D`.
 #[derive(GodotClass)]
 #[class(tool, init)]
 pub struct HammeriteGizmoBuffer {
@@ -25,44 +26,83 @@ pub struct HammeriteGizmoBuffer {
     picked: PhantomVar<bool>,
 
     is_picked: Arc<AtomicBool>,
+    pub shapes: GizmoShapes,
+    /// The labels of the entities that the editor has not called in this frame.
+    pub kept_labels: Vec<Arc<[GizmoLabel]>>,
+}
+
+pub type GizmoLabel = (Vector3, GString, Color);
+
+#[derive(Default)]
+pub struct GizmoShapes {
     /// Two for each line.
     points: Vec<Vector3>,
     colors: Vec<Color>,
-    labels: Vec<(Vector3, GString, Color)>,
+    pub labels: Vec<GizmoLabel>,
 }
 
-/// Hands a buffer to one entity after another without binding it, which takes system calls.
-pub struct Pen {
-    gizmos: [Variant; 1],
-    is_picked: Arc<AtomicBool>,
-}
-
-impl Pen {
-    pub fn new(gizmos: &Gd<HammeriteGizmoBuffer>) -> Self {
-        Self { gizmos: [gizmos.to_variant()], is_picked: gizmos.bind().is_picked.clone() }
-    }
-
-    pub fn lend(&self, host: &Host, is_picked: bool) {
-        self.is_picked.store(is_picked, Ordering::Relaxed);
-        host.hook(name!(c"_draw_editor_gizmos"), &self.gizmos);
-    }
-}
-
-impl HammeriteGizmoBuffer {
-    pub fn line(&mut self, from: Vec3, to: Vec3, color: Color) {
+impl GizmoShapes {
+    pub fn add_line(&mut self, from: Vec3, to: Vec3, color: Color) {
         if from.is_finite() && to.is_finite() {
             self.points.extend([from, to].map(convert::vector));
             self.colors.extend([color; 2]);
         }
     }
 
-    /// `radii` are at right angles to each other.
+    pub fn append(&mut self, other: &Self) {
+        self.points.extend_from_slice(&other.points);
+        self.colors.extend_from_slice(&other.colors);
+        self.labels.extend_from_slice(&other.labels);
+    }
+
+    /// `None` if there are no lines.
+    fn mesh_arrays(&self) -> Option<VarArray> {
+        let mut arrays = VarArray::new();
+        arrays.resize(ArrayType::MAX.to_index(), &Variant::nil());
+        arrays.set(ArrayType::VERTEX.to_index(), &PackedVector3Array::from(self.points.as_slice()));
+        arrays.set(ArrayType::COLOR.to_index(), &PackedColorArray::from(self.colors.as_slice()));
+        (!self.points.is_empty()).then_some(arrays)
+    }
+
+    pub fn fill_mesh(&self, mesh: &mut Gd<ArrayMesh>) {
+        set_lines(mesh, self.mesh_arrays());
+    }
+}
+
+fn set_lines(mesh: &mut Gd<ArrayMesh>, arrays: Option<VarArray>) {
+    mesh.clear_surfaces();
+    if let Some(arrays) = arrays {
+        mesh.add_surface_from_arrays(PrimitiveType::LINES, &arrays);
+    }
+}
+
+/// Passes a buffer to one entity after another without binding it, because binding makes system calls.
+pub struct GizmoPass {
+    gizmos: [Variant; 1],
+    is_picked: Arc<AtomicBool>,
+}
+
+impl GizmoPass {
+    pub fn new(gizmos: &Gd<HammeriteGizmoBuffer>) -> Self {
+        Self { gizmos: [gizmos.to_variant()], is_picked: gizmos.bind().is_picked.clone() }
+    }
+
+    pub fn draw(&self, host: &Host, is_picked: bool) {
+        self.is_picked.store(is_picked, Ordering::Relaxed);
+        host.hook(name!(c"_draw_editor_gizmos"), &self.gizmos);
+    }
+}
+
+impl HammeriteGizmoBuffer {
+    /// Draws a circle. The two `radii` are at right angles to each other.
     fn ring(&mut self, centre: Vec3, radii: (Vec3, Vec3), color: Color) {
         let point = |step: usize| {
             let (sin, cos) = (TAU * step as f32 / CIRCLE_SEGMENTS as f32).sin_cos();
             centre + radii.0 * cos + radii.1 * sin
         };
-        (0..CIRCLE_SEGMENTS).for_each(|step| self.line(point(step), point(step + 1), color));
+        for step in 0..CIRCLE_SEGMENTS {
+            self.shapes.add_line(point(step), point(step + 1), color);
+        }
     }
 }
 
@@ -83,13 +123,13 @@ impl HammeriteGizmoBuffer {
         self.is_picked.store(picked, Ordering::Relaxed);
     }
 
-    /// A straight line.
+    /// Draws a straight line.
     #[func]
     fn draw_line(&mut self, from: Vector3, to: Vector3, #[opt(default = Color::WHITE)] color: Color) {
-        self.line(vec3(from), vec3(to), color);
+        self.shapes.add_line(vec3(from), vec3(to), color);
     }
 
-    /// The twelve edges of `aabb`, moved by `transform`.
+    /// Draws the twelve edges of `aabb`, transformed by `transform`.
     #[func]
     fn draw_box(
         &mut self,
@@ -104,11 +144,11 @@ impl HammeriteGizmoBuffer {
         for (bits, bit) in
             (0..8).flat_map(|bits| [1, 2, 4].map(|bit| (bits, bit))).filter(|(bits, bit)| bits & bit == 0)
         {
-            self.line(corners[bits], corners[bits | bit], color);
+            self.shapes.add_line(corners[bits], corners[bits | bit], color);
         }
     }
 
-    /// A circle around `axis`.
+    /// Draws a circle around `axis`.
     #[func]
     fn draw_circle(
         &mut self,
@@ -120,24 +160,29 @@ impl HammeriteGizmoBuffer {
         self.ring(vec3(center), radii(vec3(axis), radius), color);
     }
 
-    /// A circle around each of the three axes.
+    /// Draws a sphere as three circles, one around each axis.
     #[func]
     fn draw_sphere(&mut self, center: Vector3, radius: f32, #[opt(default = Color::WHITE)] color: Color) {
-        Vec3::AXES.into_iter().for_each(|axis| self.ring(vec3(center), radii(axis, radius), color));
+        for axis in Vec3::AXES {
+            self.ring(vec3(center), radii(axis, radius), color);
+        }
     }
 
-    /// A line with a head at `to`.
+    /// Draws a line with an arrowhead at `to`.
     #[func]
     fn draw_arrow(&mut self, from: Vector3, to: Vector3, #[opt(default = Color::WHITE)] color: Color) {
-        const LONGEST_HEAD: f32 = 0.25;
+        const MAX_HEAD_LENGTH: f32 = 0.25;
         let (from, to) = (vec3(from), vec3(to));
-        let head = (from - to).normalize_or_zero() * (from.distance(to) * 0.3).min(LONGEST_HEAD);
+        let head = (from - to).normalize_or_zero() * (from.distance(to) * 0.3).min(MAX_HEAD_LENGTH);
         let (a, b) = radii(head, head.length() * 0.4);
-        self.line(from, to, color);
-        [a, b, -a, -b].into_iter().for_each(|side| self.line(to, to + head + side, color));
+        self.shapes.add_line(from, to, color);
+        for side in [a, b, -a, -b] {
+            self.shapes.add_line(to, to + head + side, color);
+        }
     }
 
-    /// What a spotlight at `apex` reaches. `angle` is from its axis to its edge, in radians, and `length` is along that edge.
+    /// Draws the cone that a spotlight at `apex` reaches. `angle` is measured from the cone's axis to its edge, in
+    /// radians. `length` is measured along that edge.
     #[func]
     fn draw_cone(
         &mut self,
@@ -151,69 +196,65 @@ impl HammeriteGizmoBuffer {
         let (sin, cos) = angle.abs().min(PI).sin_cos();
         let (centre, (a, b)) = (apex + axis * length * cos, radii(axis, length * sin));
         self.ring(centre, (a, b), color);
-        [a, b, -a, -b].into_iter().for_each(|side| self.line(apex, centre + side, color));
-    }
-
-    /// Plain text that faces the viewer, centred on `position`.
-    #[func]
-    fn draw_label(&mut self, position: Vector3, text: GString, #[opt(default = Color::WHITE)] color: Color) {
-        if position.is_finite() {
-            self.labels.push((position, text, color));
+        for side in [a, b, -a, -b] {
+            self.shapes.add_line(apex, centre + side, color);
         }
     }
 
-    /// Empties it for the next frame.
+    /// Draws plain text that faces the viewer, centred on `position`.
+    #[func]
+    fn draw_label(&mut self, position: Vector3, text: GString, #[opt(default = Color::WHITE)] color: Color) {
+        if position.is_finite() {
+            self.shapes.labels.push((position, text, color));
+        }
+    }
+
+    /// Removes all lines and labels, ready for the next frame.
     #[func]
     fn clear(&mut self) {
-        self.points.clear();
-        self.colors.clear();
-        self.labels.clear();
+        self.shapes.points.clear();
+        self.shapes.colors.clear();
+        self.shapes.labels.clear();
+        self.kept_labels.clear();
     }
 
-    /// How many lines it holds.
+    /// Returns the number of lines.
     #[func]
     fn get_line_count(&self) -> i64 {
-        self.points.len() as i64 / 2
+        self.shapes.points.len() as i64 / 2
     }
 
-    /// The two ends of each line.
+    /// Returns the two ends of each line.
     #[func]
     fn get_line_points(&self) -> PackedVector3Array {
-        self.points.as_slice().into()
+        self.shapes.points.as_slice().into()
     }
 
-    /// Its labels, each with a `position`, a `text` and a `color`. With a `limit`, only that many of
-    /// those nearest to `near`.
+    /// Returns the labels, as dictionaries with a `position`, a `text` and a `color`. With a `limit`, it returns only
+    /// that many labels, and chooses those nearest to `near`.
     #[func]
     fn get_labels(
         &self,
         #[opt(default = Vector3::ZERO)] near: Vector3,
         #[opt(default = -1)] limit: i64,
     ) -> Array<VarDictionary> {
-        let mut labels: Vec<_> = self.labels.iter().collect();
+        let all = self.shapes.labels.iter().chain(self.kept_labels.iter().flat_map(|labels| &**labels));
+        let mut labels: Vec<_> = all.map(|label| (vec3(near).distance_squared(vec3(label.0)), label)).collect();
         if let Some(limit) = usize::try_from(limit).ok().filter(|&limit| limit < labels.len()) {
-            labels.select_nth_unstable_by(limit, |a, b| {
-                near.distance_squared_to(a.0).total_cmp(&near.distance_squared_to(b.0))
-            });
+            labels.select_nth_unstable_by(limit, |a, b| a.0.total_cmp(&b.0));
             labels.truncate(limit);
         }
-        labels
-            .iter()
-            .map(|(position, text, color)| vdict! { "position" => *position, "text" => text, "color" => *color })
-            .collect()
+        let entry = |(position, text, color): &GizmoLabel| vdict! { "position" => *position, "text" => text, "color" => *color };
+        labels.into_iter().map(|(_, label)| entry(label)).collect()
     }
 
-    /// Replaces the surfaces of `mesh` with one that has all the lines, with vertex colours.
+    /// Replaces the surfaces of `mesh` with one surface that holds all the lines, with vertex colours.
     #[func(gd_self)]
-    pub fn fill_mesh(this: Gd<Self>, mesh: Option<Gd<ArrayMesh>>) {
-        let Some(mut mesh) = mesh else { return };
-        let mut arrays = VarArray::new();
-        arrays.resize(ArrayType::MAX.to_index(), &Variant::nil());
-        arrays.set(ArrayType::VERTEX.to_index(), &this.bind().get_line_points());
-        arrays.set(ArrayType::COLOR.to_index(), &PackedColorArray::from(this.bind().colors.as_slice()));
-        mesh.clear_surfaces();
-        if !this.bind().points.is_empty() {
-            mesh.add_surface_from_arrays(PrimitiveType::LINES, &arrays);
+    fn fill_mesh(this: Gd<Self>, mesh: Option<Gd<ArrayMesh>>) {
+        // The mesh emits `changed`, so the buffer is no longer bound by then.
+        let arrays = this.bind().shapes.mesh_arrays();
+        if let Some(mut mesh) = mesh {
+            set_lines(&mut mesh, arrays);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The entity interface: each method asks the script, and knows the class's own answer.
+//! The methods of the entity base classes. Each calls the script's hook, and has a default for a script without one.
 
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
@@ -7,42 +7,43 @@ use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
 use super::{HammeriteEditorHandle, HammeriteGizmoBuffer, Host};
-use crate::convert::{object_of, text_of};
 use crate::document::HammeriteEntity;
-use crate::script::{is_yes, name};
+use crate::engine::convert::{self, object_of, text_of};
+use crate::engine::script::{is_true, name};
 
-/// An edit gives the entity's data another address while this points to it.
-pub(super) type KnownBox = (Weak<hammerite_map::Entity>, hammerite_world::Space, Aabb);
+/// A bounding box, and the entity and scale that it is for. The weak pointer makes an edit move the entity's data.
+pub(super) type CachedAabb = (Weak<hammerite_map::Entity>, hammerite_world::Space, Aabb);
 
-/// The entries of an answer that should be a dictionary with names for keys.
-fn entries(answer: Option<Variant>) -> Vec<(StringName, Variant)> {
-    let dictionary = answer.and_then(|answer| answer.try_to::<AnyDictionary>().ok());
+/// Returns the entries of a hook's result, which should be a dictionary with names as keys.
+fn entries(result: Option<Variant>) -> Vec<(StringName, Variant)> {
+    let dictionary = result.and_then(|result| result.try_to::<AnyDictionary>().ok());
     let entry = |(key, value)| Some((StringName::from(&text_of(&key)?), value));
     dictionary.map(|dictionary| dictionary.iter_shared().filter_map(entry).collect()).unwrap_or_default()
 }
 
 impl Host {
-    fn asks(&self, method: &StringName) -> bool {
-        self.hook(method, &[]).is_some_and(|answer| is_yes(&answer))
+    fn hook_returns_true(&self, method: &StringName) -> bool {
+        self.hook(method, &[]).is_some_and(|result| is_true(&result))
     }
 
     pub fn can_simulate(&self) -> bool {
-        self.asks(name!(c"_can_simulate"))
+        self.hook_returns_true(name!(c"_can_simulate"))
     }
 
     pub fn can_trigger(&self) -> bool {
-        self.asks(name!(c"_can_trigger"))
+        self.hook_returns_true(name!(c"_can_trigger"))
     }
 
     pub fn draws_editor_gizmos_only_when_picked(&self) -> bool {
-        self.asks(name!(c"_draws_editor_gizmos_only_when_picked"))
+        self.hook_returns_true(name!(c"_draws_editor_gizmos_only_when_picked"))
     }
 
-    /// The same, asked once until a key changes or the editor opens again.
-    pub fn is_shy(&self) -> bool {
-        let is_shy = self.shyness.get().unwrap_or_else(|| self.draws_editor_gizmos_only_when_picked());
-        self.shyness.set(Some(is_shy));
-        is_shy
+    /// Caches that result until a key changes or the editor opens again.
+    pub fn cached_only_when_picked(&self) -> bool {
+        let cached_only_when_picked =
+            self.only_when_picked.get().unwrap_or_else(|| self.draws_editor_gizmos_only_when_picked());
+        self.only_when_picked.set(Some(cached_only_when_picked));
+        cached_only_when_picked
     }
 
     pub fn draw_editor_gizmos(&self, gizmos: &Option<Gd<HammeriteGizmoBuffer>>) {
@@ -50,20 +51,20 @@ impl Host {
     }
 
     pub fn get_aabb(&self) -> Aabb {
-        let answer = self.hook(name!(c"_get_aabb"), &[]).and_then(|answer| answer.try_to().ok());
-        answer.or_else(|| self.box_of_entity()).unwrap_or_default()
+        let result = self.hook(name!(c"_get_aabb"), &[]).and_then(|result| result.try_to().ok());
+        result.or_else(|| self.entity_aabb()).unwrap_or_default()
     }
 
-    /// Gizmos ask in each frame, so while an editor is up it is kept until the entity changes.
-    fn box_of_entity(&self) -> Option<Aabb> {
+    /// Gizmos need the box in each frame, so while an editor is open it is cached until the entity changes.
+    fn entity_aabb(&self) -> Option<Aabb> {
         if !self.editor_active.get() {
             return self.entity().map(HammeriteEntity::get_aabb);
         }
-        let (data, space) = self.entity.borrow().as_ref().map(Gd::bind).map(|it| (it.data.clone(), it.home.space()))?;
-        let is_true = |(of, at, _): &KnownBox| of.as_ptr() == Arc::as_ptr(&data) && *at == space;
-        let known = self.known_box.take().filter(is_true).map(|(.., aabb)| aabb);
+        let (data, space) = self.entity.borrow().as_ref().map(Gd::bind).map(|it| (it.data(), it.store().space()))?;
+        let is_current = |(entity, scale, _): &CachedAabb| entity.as_ptr() == Arc::as_ptr(&data) && *scale == space;
+        let known = self.cached_aabb.take().filter(is_current).map(|(.., aabb)| aabb);
         let aabb = known.or_else(|| self.entity().map(HammeriteEntity::get_aabb))?;
-        self.known_box.set(Some((Arc::downgrade(&data), space, aabb)));
+        self.cached_aabb.set(Some((Arc::downgrade(&data), space, aabb)));
         Some(aabb)
     }
 
@@ -90,8 +91,8 @@ impl Host {
     }
 
     pub fn get_editor_handles(&self) -> Array<Gd<HammeriteEditorHandle>> {
-        let answer = self.hook(name!(c"_get_editor_handles"), &[]).and_then(|answer| answer.try_to::<AnyArray>().ok());
-        answer
+        let result = self.hook(name!(c"_get_editor_handles"), &[]).and_then(|result| result.try_to::<AnyArray>().ok());
+        result
             .map(|handles| handles.iter_shared().filter_map(|handle| object_of(&handle)).collect())
             .unwrap_or_default()
     }
@@ -109,8 +110,8 @@ impl Host {
     }
 
     pub fn get_runtime_property(&self, key: &StringName, default: Variant) -> Variant {
-        let answer = self.hook(name!(c"_get_runtime_property"), &[key.to_variant(), default.clone()]);
-        answer.or_else(|| self.get_runtime_properties().get(key)).unwrap_or(default)
+        let result = self.hook(name!(c"_get_runtime_property"), &[key.to_variant(), default.clone()]);
+        result.or_else(|| self.get_runtime_properties().get(key)).unwrap_or(default)
     }
 
     pub fn set_runtime_property(&self, key: &StringName, value: Variant) {
@@ -122,8 +123,8 @@ impl Host {
     }
 
     pub fn set_editor_active(self: &Rc<Self>, active: bool) {
-        self.shyness.set(None);
-        self.known_box.set(None);
+        self.only_when_picked.set(None);
+        self.cached_aabb.set(None);
         if self.editor_active.replace(active) || active {
             self.follow_visibility();
             self.update_visibility();
@@ -133,9 +134,9 @@ impl Host {
 
     pub fn set_light_modulation(&self, modulation: f64) {
         if self.hook(name!(c"_set_light_modulation"), &[modulation.to_variant()]).is_none()
-            && let Some((level, entity)) = self.level().zip(self.entity())
+            && let Some((level, entity)) = self.level()
         {
-            level.modulate(entity.instance_id(), modulation);
+            level.modulate_light(entity, modulation);
         }
     }
 
@@ -150,8 +151,8 @@ impl Host {
     }
 
     pub fn reset_simulation(&self) {
-        // No script could undo these itself.
-        self.forget_running_values();
+        // A script could not undo these values itself, so they are reset even if it overrides the hook.
+        self.clear_overrides();
         if self.hook(name!(c"_reset_simulation"), &[]).is_some() {
             return;
         }
@@ -167,12 +168,11 @@ impl Host {
     }
 
     pub fn turn_to(&self, facing: Basis) {
-        let is_overridden = self.hook(name!(c"_turn_to"), &[facing.to_variant()]).is_some();
-        let (Some(mut node), Some(turn)) = (self.node().filter(|_| !is_overridden), crate::convert::rotation(facing))
-        else {
+        if self.hook(name!(c"_turn_to"), &[facing.to_variant()]).is_some() {
             return;
-        };
+        }
+        let (Some(mut node), Some(rotation)) = (self.node(), convert::rotation(facing)) else { return };
         let scale = node.get_scale();
-        node.set_basis(crate::convert::basis(turn) * Basis::from_scale(scale));
+        node.set_basis(convert::basis(rotation) * Basis::from_scale(scale));
     }
 }

@@ -1,73 +1,107 @@
 //! Ties a node to its entity.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
+use godot::classes::MeshInstance3D;
 use godot::prelude::*;
+use hammerite_edit::EntityId;
 use hammerite_map::Message;
+use hammerite_world::{Context, Drawing};
 
-use super::{Blueprint, Body, HammeriteEntityComponent};
-use crate::connect::Connect;
-use crate::convert::{self, alive, text_of};
-use crate::document::{COMPONENTS_KEY, HammeriteEntity};
-use crate::map_3d::HammeriteMap3D;
-use crate::script::{self, name};
-use crate::types::{self, Component, HammeriteEntityType};
+use super::hooks::CachedAabb;
+use super::{Body, HammeriteEntityComponent, ResolvedType};
+use crate::document::HammeriteEntity;
+use crate::engine::check_main_thread;
+use crate::engine::connect::Connect;
+use crate::engine::convert::{self, alive, text_of};
+use crate::engine::script::{self, name};
+use crate::settings::BodyOptions;
+use crate::types::{self, COMPONENTS_KEY, Component, HammeriteEntityType, NodeClass, NodeFactory};
 
-/// The state of any of the entity bases. It outlives a node that a script frees in mid-call.
+/// Every entity base class implements this.
+pub trait HasHost {
+    fn get_host(&self) -> Rc<Host>;
+}
+
+/// What a node needs of the level that built it.
+pub trait HostLevel {
+    /// Returns a node outside the tree, with the walls of every chunk in one mesh.
+    fn joined_mesh(&self, drawing: &Drawing, context: &Context, options: &BodyOptions) -> Option<Gd<MeshInstance3D>>;
+
+    /// Scales the baked light that an entity gave.
+    fn modulate_light(&self, entity: EntityId, modulation: f64);
+}
+
+/// The state behind every entity base class. It outlives a node that a script frees during a call.
 pub struct Host {
     node: Gd<Node3D>,
-    /// The root of a scene that is no entity base, which has the exported variables.
-    pub(super) holder: RefCell<Option<Gd<Node>>>,
+    /// The root of the type's scene, if that does not extend an entity base class. It has the exported variables.
+    pub(super) scene_root: RefCell<Option<Gd<Node>>>,
     pub(super) entity: RefCell<Option<Gd<HammeriteEntity>>>,
-    /// Set by the build before `set_entity`, and otherwise by it.
-    pub blueprint: RefCell<Option<Rc<Blueprint>>>,
-    pub map_3d: RefCell<Option<Gd<HammeriteMap3D>>>,
+    /// The build sets this before `set_entity`. Otherwise `set_entity` sets it.
+    pub entity_type: RefCell<Option<Rc<ResolvedType>>>,
+    pub map_3d: RefCell<Option<Gd<Node3D>>>,
+    pub built_by: RefCell<Option<(Weak<dyn HostLevel>, EntityId)>>,
     pub body: RefCell<Option<Body>>,
     pub components: RefCell<Vec<Gd<HammeriteEntityComponent>>>,
-    /// Whether a component has variables or is initialised. Until then, none need hear of a property.
-    pub(super) has_listener: Cell<bool>,
-    /// What components have set, until a reset.
-    pub(super) running_values: RefCell<Vec<(String, Variant)>>,
-    /// The entity's signals that it follows, from the latest `set_entity`.
+    /// Whether any component has variables or is initialised. Until then, no component needs to be told of a property.
+    pub(super) components_need_properties: Cell<bool>,
+    /// The values that components and inputs have set. They last until a reset.
+    pub(super) overrides: RefCell<Vec<(String, Variant)>>,
+    /// The connections to the entity's signals, from the latest `set_entity`.
     links: RefCell<Vec<(&'static StringName, Callable)>>,
-    /// While `Some`, the build is gathering what was wrong with the entity's keys.
-    pub complaints: RefCell<Option<Vec<Message>>>,
+    /// While this is `Some`, it collects the warnings about the entity's keys for the build. Otherwise they are logged.
+    pub key_warnings: RefCell<Option<Vec<Message>>>,
     pub(super) editor_active: Cell<bool>,
     pub is_running: Cell<bool>,
-    /// What it last said of drawing gizmos only when picked.
-    pub(super) shyness: Cell<Option<bool>>,
-    pub(super) known_box: Cell<Option<super::hooks::KnownBox>>,
-    /// Whether it was visible before the author hid it.
-    concealed: Cell<Option<bool>>,
+    /// The cached result of `_draws_editor_gizmos_only_when_picked`.
+    pub(super) only_when_picked: Cell<Option<bool>>,
+    pub(super) cached_aabb: Cell<Option<CachedAabb>>,
+    /// While the mapper has hidden the entity, whether its node was visible before.
+    was_visible: Cell<Option<bool>>,
     before_drag: Cell<Option<Transform3D>>,
-    /// Where the map has it.
+    /// The transform that the map gives the node, which a reset restores.
     pub(super) rest: Cell<Transform3D>,
 }
 
 impl Host {
-    pub(super) fn new(node: Gd<Node3D>) -> Rc<Self> {
+    pub fn new(node: Gd<Node3D>) -> Rc<Self> {
         Rc::new(Self {
             node,
-            holder: RefCell::default(),
+            scene_root: RefCell::default(),
             entity: RefCell::default(),
-            blueprint: RefCell::default(),
+            entity_type: RefCell::default(),
             map_3d: RefCell::default(),
+            built_by: RefCell::default(),
             body: RefCell::default(),
             components: RefCell::default(),
-            has_listener: Cell::default(),
-            running_values: RefCell::default(),
+            components_need_properties: Cell::default(),
+            overrides: RefCell::default(),
             links: RefCell::default(),
-            complaints: RefCell::default(),
+            key_warnings: RefCell::default(),
             editor_active: Cell::default(),
             is_running: Cell::default(),
-            shyness: Cell::default(),
-            known_box: Cell::default(),
-            concealed: Cell::default(),
+            only_when_picked: Cell::default(),
+            cached_aabb: Cell::default(),
+            was_visible: Cell::default(),
             before_drag: Cell::default(),
             rest: Cell::default(),
         })
+    }
+
+    /// Returns `None` unless `node` is of an entity base class.
+    pub fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
+        Some(node.clone().try_dynify::<dyn HasHost>().ok()?.dyn_bind().get_host())
+    }
+
+    /// Makes a node. Returns `None` if its script freed it at once.
+    pub fn make(factory: &NodeFactory) -> Option<Rc<Self>> {
+        let (node, scene_root) = factory.make()?;
+        let host = Self::of(&node)?;
+        host.scene_root.replace(scene_root);
+        Some(host)
     }
 
     pub fn node(&self) -> Option<Gd<Node3D>> {
@@ -75,25 +109,35 @@ impl Host {
     }
 
     /// The node, unless it is freed or about to be.
-    pub fn standing(&self) -> Option<Gd<Node3D>> {
-        convert::standing(&self.node)
+    pub fn active_node(&self) -> Option<Gd<Node3D>> {
+        convert::active(&self.node)
     }
 
-    /// Where the map has it.
-    pub fn rest(&self) -> Transform3D {
+    /// The transform that the map gives the node.
+    pub fn rest_transform(&self) -> Transform3D {
         self.rest.get()
     }
 
-    pub fn level(&self) -> Option<Rc<crate::level::Level>> {
-        HammeriteMap3D::level(&self.map_3d.borrow().as_ref().and_then(alive)?)
+    /// The level that built the node, and the id of its entity there. It is `None` on any thread but the main one.
+    pub(super) fn level(&self) -> Option<(Rc<dyn HostLevel>, EntityId)> {
+        if !check_main_thread() {
+            return None;
+        }
+        let (level, id) = self.built_by.borrow().clone()?;
+        Some((level.upgrade()?, id))
+    }
+
+    /// The id of the node's entity in the level that built it.
+    pub fn built_id(&self) -> Option<EntityId> {
+        Some(self.built_by.borrow().as_ref()?.1)
     }
 
     pub fn entity(&self) -> Option<Gd<HammeriteEntity>> {
         self.entity.borrow().clone()
     }
 
-    pub fn blueprint(&self) -> Option<Rc<Blueprint>> {
-        self.blueprint.borrow().clone()
+    pub fn entity_type(&self) -> Option<Rc<ResolvedType>> {
+        self.entity_type.borrow().clone()
     }
 
     pub fn hook(&self, method: &StringName, arguments: &[Variant]) -> Option<Variant> {
@@ -101,7 +145,7 @@ impl Host {
     }
 
     pub fn variable_holder(&self) -> Option<Gd<Node>> {
-        self.holder.borrow().as_ref().map_or_else(|| self.node().map(Gd::upcast), alive)
+        self.scene_root.borrow().as_ref().map_or_else(|| self.node().map(Gd::upcast), alive)
     }
 
     pub(super) fn set_variable(&self, variable: &StringName, value: &Variant) {
@@ -110,55 +154,58 @@ impl Host {
         }
     }
 
-    pub(super) fn complain(&self, message: Message) {
-        match &mut *self.complaints.borrow_mut() {
-            Some(complaints) => complaints.push(message),
+    pub(super) fn warn(&self, message: Message) {
+        match &mut *self.key_warnings.borrow_mut() {
+            Some(key_warnings) => key_warnings.push(message),
             None => godot_warn!("{message}"),
         }
     }
 
     pub fn set_entity(self: &Rc<Self>, entity: Option<Gd<HammeriteEntity>>) {
-        let former = self.entity.replace(entity.clone());
+        let previous = self.entity.replace(entity.clone());
         for (signal, callable) in self.links.take() {
-            if let Some(mut former) = former.clone().filter(|former| former.is_connected(signal, &callable)) {
-                former.disconnect(signal, &callable);
+            if let Some(mut previous) = previous.clone().filter(|previous| previous.is_connected(signal, &callable)) {
+                previous.disconnect(signal, &callable);
             }
         }
         if let Some(entity) = &entity {
             self.follow();
-            if self.blueprint().is_none() || former.is_some_and(|former| former != *entity) {
-                let blueprint = self.own_blueprint(entity);
-                self.blueprint.replace(Some(Rc::new(blueprint)));
+            if self.entity_type().is_none() || previous.is_some_and(|previous| previous != *entity) {
+                let entity_type = self.own_type(entity);
+                self.entity_type.replace(Some(Rc::new(entity_type)));
             }
             self.add_components(entity);
             self.update_properties();
-            self.has_listener.set(true);
-            self.components().into_iter().for_each(HammeriteEntityComponent::initialize);
+            self.components_need_properties.set(true);
+            for component in self.components() {
+                HammeriteEntityComponent::initialize(component);
+            }
             self.update_visibility();
         }
         self.hook(name!(c"_set_entity"), &[entity.to_variant()]);
         self.rest.set(self.node().map(|node| node.get_transform()).unwrap_or_default());
     }
 
-    /// For a node that no map built: its entity's type, unless that is another script's.
-    fn own_blueprint(&self, entity: &Gd<HammeriteEntity>) -> Blueprint {
+    /// Finds the type of a node that no level built. That is its entity's type, unless that type has another script.
+    fn own_type(&self, entity: &Gd<HammeriteEntity>) -> ResolvedType {
         let script = self.node().and_then(|node| script::script_of(&node));
         let named = HammeriteEntity::get_type(entity.clone());
-        let fits = |kind: &Gd<HammeriteEntityType>| script.is_none() || kind.bind().entity_script == script;
-        let scripted = || script.clone().filter(|s| super::NodeClass::of_script(s).is_some());
+        let fits =
+            |entity_type: &Gd<HammeriteEntityType>| script.is_none() || entity_type.bind().entity_script == script;
+        let scripted = || script.clone().filter(|s| NodeClass::of_script(s).is_some());
         match named.filter(fits).or_else(|| HammeriteEntityType::from_script(Some(scripted()?))) {
-            Some(kind) => Blueprint::new(&kind, entity.bind().home.space()),
-            None => Blueprint::fallback(&entity.bind().data),
+            Some(entity_type) => ResolvedType::new(&entity_type, entity.bind().store().space()),
+            None => ResolvedType::fallback(&entity.bind().data()),
         }
     }
 
-    fn link(self: &Rc<Self>, signal: &'static StringName, answer: fn(&Host, &[&Variant])) {
+    fn link(self: &Rc<Self>, signal: &'static StringName, handler: fn(&Host, &[&Variant])) {
         let is_linked = self.links.borrow().iter().any(|(linked, _)| std::ptr::eq(*linked, signal));
         let (false, Some(node), Some(mut entity)) = (is_linked, self.node(), self.entity()) else { return };
         let host = Rc::downgrade(self);
         let callable = Callable::from_linked_fn("follow_entity", &node, move |arguments| {
             if let Some(host) = host.upgrade() {
-                answer(&host, arguments);
+                handler(&host, arguments);
             }
         });
         entity.connect_to(signal, &callable);
@@ -167,13 +214,15 @@ impl Host {
 
     fn follow(self: &Rc<Self>) {
         self.link(name!(c"property_changed"), |host, arguments| {
-            arguments.first().and_then(|key| text_of(key)).into_iter().for_each(|key| host.follow_key(&key));
+            if let Some(key) = arguments.first().and_then(|key| text_of(key)) {
+                host.on_key_changed(&key);
+            }
         });
         self.link(name!(c"drag_previewed"), |host, _| host.preview_drag());
         self.follow_visibility();
     }
 
-    /// Only an author is shown what is hidden, so a game does not pay for this connection.
+    /// Visibility matters only while an editor is open, so a game does not pay for this connection.
     pub(super) fn follow_visibility(self: &Rc<Self>) {
         if self.editor_active.get() {
             self.link(name!(c"visibility_changed"), |host, _| host.update_visibility());
@@ -195,37 +244,35 @@ impl Host {
     }
 
     fn add_components(self: &Rc<Self>, entity: &Gd<HammeriteEntity>) {
-        let (Some(blueprint), data) = (self.blueprint(), entity.bind().data.clone()) else { return };
-        let tags = blueprint.defaults.text(&data, COMPONENTS_KEY).unwrap_or_default();
+        let (Some(entity_type), data) = (self.entity_type(), entity.bind().data()) else { return };
+        let tags = entity_type.defaults.text(&data, COMPONENTS_KEY).unwrap_or_default();
         let tags = tags.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|tag| !tag.is_empty());
         let extra: Vec<(String, Option<Arc<Component>>)> =
             tags.map(|tag| (tag.to_owned(), types::component(tag))).collect();
         for (tag, definition) in
-            blueprint.components.iter().chain(&extra).filter(|(tag, _)| self.component(tag).is_none())
+            entity_type.components.iter().chain(&extra).filter(|(tag, _)| self.component(tag).is_none())
         {
             match definition {
-                None => {
-                    self.complain(data.message(data.line, format!("no component has the tag {}", Message::quote(tag))))
-                }
+                None => self.warn(data.message(data.line, format!("no component has the tag {}", Message::quote(tag)))),
                 Some(definition) => HammeriteEntityComponent::attach(definition, self, entity),
             }
         }
     }
 
-    /// Hides the node from the author who hid its entity, and otherwise leaves `visible` to the script.
+    /// Hides the node in an editor if the mapper has hidden its entity. Otherwise `visible` is left to the script.
     pub fn update_visibility(&self) {
         let is_hidden = |entity: Gd<HammeriteEntity>| {
             let entity = entity.bind();
-            entity.home.is_hidden(entity.data.state)
+            entity.store().is_hidden(entity.data().state)
         };
-        let conceal = self.editor_active.get() && self.entity().is_some_and(is_hidden);
-        match (conceal, self.concealed.get(), self.node()) {
+        let should_hide = self.editor_active.get() && self.entity().is_some_and(is_hidden);
+        match (should_hide, self.was_visible.get(), self.node()) {
             (true, None, Some(mut node)) => {
-                self.concealed.set(Some(node.is_visible()));
+                self.was_visible.set(Some(node.is_visible()));
                 node.hide();
             }
             (false, Some(was_visible), Some(mut node)) => {
-                self.concealed.set(None);
+                self.was_visible.set(None);
                 node.set_visible(was_visible);
             }
             _ => {}

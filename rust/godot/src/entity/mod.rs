@@ -1,21 +1,17 @@
-//! The nodes that stand for entities: seven bases with one implementation, and their components.
+//! What an entity's node does: the one implementation behind the seven bases, and their components.
 
-mod bases;
-mod blueprint;
 mod body;
 mod component;
 mod editor_handle;
 mod gizmo_buffer;
 mod hooks;
 mod host;
-mod maker;
 mod properties;
+mod resolved_type;
 
-pub use bases::NodeClass;
-pub use blueprint::Blueprint;
-pub use body::{Body, Meshes, Part, Solids};
+pub use body::{Body, BodyNode, Meshes, Solids};
 pub use component::HammeriteEntityComponent;
 pub use editor_handle::HammeriteEditorHandle;
-pub use gizmo_buffer::{HammeriteGizmoBuffer, Pen};
-pub use host::Host;
-pub use maker::Maker;
+pub use gizmo_buffer::{GizmoLabel, GizmoPass, GizmoShapes, HammeriteGizmoBuffer};
+pub use host::{HasHost, Host, HostLevel};
+pub use resolved_type::ResolvedType;

@@ -1,4 +1,4 @@
-//! Brings an entity's properties to its node, its components and its script.
+//! Applies an entity's properties to its node, its components and its script.
 
 use std::sync::Arc;
 
@@ -6,15 +6,15 @@ use godot::prelude::*;
 use hammerite_map::orientation;
 use hammerite_world::Space;
 
-use super::{Blueprint, HammeriteEntityComponent, Host, NodeClass};
-use crate::convert;
-use crate::document::{COMPONENTS_KEY, HammeriteEntity, KeyList, SCALE_KEYS};
-use crate::script::{self, name};
-use crate::types::{self, HammeriteEntityType, Property};
+use super::{HammeriteEntityComponent, Host, ResolvedType};
+use crate::document::{HammeriteEntity, handles, keys};
+use crate::engine::convert;
+use crate::engine::script::{self, name};
+use crate::types::{self, COMPONENTS_KEY, HammeriteEntityType, NodeClass, Property, SCALE_KEYS};
 
 /// Where a value comes from.
 #[derive(Clone, Copy)]
-pub(super) enum Source<'a> {
+pub(super) enum ValueOrigin<'a> {
     /// The entity's text, read as this property of its type, if it has one.
     Entity(Option<&'a Property>),
     Script,
@@ -25,86 +25,91 @@ fn is_any(key: &str, names: &[&str]) -> bool {
 }
 
 impl Host {
-    /// The entity's value, or the type's default.
-    pub(super) fn authored(&self, entity: &Gd<HammeriteEntity>, property: &Property) -> Variant {
-        let (value, complaint) = HammeriteEntity::read(entity, property);
-        complaint.filter(|_| self.complaints.borrow().is_some()).into_iter().for_each(|message| self.complain(message));
+    /// Returns the value that the map gives the property, or else the type's default.
+    pub(super) fn map_value(&self, entity: &Gd<HammeriteEntity>, property: &Property) -> Variant {
+        let (value, warning) = keys::read(entity, property);
+        if let Some(warning) = warning
+            && self.key_warnings.borrow().is_some()
+        {
+            self.warn(warning);
+        }
         match &*self.body.borrow() {
             Some(body) if property.key == "origin" => body.pivot().to_variant(),
             _ => value.unwrap_or_else(|| property.default.clone()),
         }
     }
 
-    fn authored_value(&self, key: &str) -> Option<Variant> {
-        let (entity, blueprint) = (self.entity()?, self.blueprint()?);
+    fn map_value_of_key(&self, key: &str) -> Option<Variant> {
+        let (entity, entity_type) = (self.entity()?, self.entity_type()?);
         let of_component = || self.components().iter().find_map(|component| component.bind().property(key));
-        match blueprint.schema.get(key).cloned().or_else(of_component) {
-            Some(property) => Some(self.authored(&entity, &property)),
-            None => entity.bind().undeclared(key),
+        match entity_type.schema.get(key).cloned().or_else(of_component) {
+            Some(property) => Some(self.map_value(&entity, &property)),
+            None => keys::read_undeclared(&entity.bind(), key),
         }
     }
 
     pub fn update_properties(&self) {
-        if let (Some(entity), Some(blueprint)) = (self.entity(), self.blueprint()) {
-            self.place(&blueprint, &entity, None, None);
-            let keys = KeyList::of(&entity);
-            let skips_defaults = !blueprint.kind.applies_all_defaults && !self.has_listener.get();
-            for property in &blueprint.schema.properties {
-                // Read one by one, as a hook may have changed a later one.
-                let is_default = property.key != "origin" && keys.lacks(&property.key);
+        if let (Some(entity), Some(entity_type)) = (self.entity(), self.entity_type()) {
+            self.rotate_and_scale(&entity_type, &entity, None, None);
+            // Binding the entity for each key would be slow.
+            let link = handles::link_of(&entity);
+            let skips_defaults = !entity_type.definition.applies_all_defaults && !self.components_need_properties.get();
+            for property in &entity_type.schema.properties {
+                // Each key is read just before it is applied, because a hook may have changed it.
+                let is_default = property.key != "origin" && !keys::has(&link, &property.key);
                 if is_default && skips_defaults && property.variable.is_none() {
                     continue;
                 }
-                let value = if is_default { property.default.clone() } else { self.authored(&entity, property) };
-                self.apply(&property.name, Some(property), &value, Source::Entity(Some(property)));
+                let value = if is_default { property.default.clone() } else { self.map_value(&entity, property) };
+                self.apply(&property.name, Some(property), &value, ValueOrigin::Entity(Some(property)));
             }
         }
         self.hook(name!(c"_update_properties"), &[]);
     }
 
-    /// The author has changed `key`.
-    pub(super) fn follow_key(&self, key: &str) {
-        if self.standing().is_none() {
+    /// Called when `key` has changed in the map.
+    pub(super) fn on_key_changed(&self, key: &str) {
+        if self.active_node().is_none() {
             return;
         }
         if is_any(key, &["classname", COMPONENTS_KEY]) {
             return self.request_rebuild();
         }
-        self.shyness.set(None);
+        self.only_when_picked.set(None);
         let (moves, turns) = (is_any(key, &["origin"]), is_any(key, &orientation::KEYS) || is_any(key, &SCALE_KEYS));
         if moves || turns {
             self.end_drag();
         }
-        self.running_values.borrow_mut().retain(|(held, _)| !held.eq_ignore_ascii_case(key));
-        self.apply_authored(key);
+        self.overrides.borrow_mut().retain(|(other, _)| !other.eq_ignore_ascii_case(key));
+        self.apply_map_value(key);
         let (Some(node), mut rest) = (self.node(), self.rest.get()) else { return };
         rest.origin = if moves { node.get_position() } else { rest.origin };
         rest.basis = if turns { node.get_basis() } else { rest.basis };
         self.rest.set(rest);
     }
 
-    /// Reads the key afresh: the node's type may not be the entity's, and brushes have their own origin.
-    fn apply_authored(&self, key: &str) {
-        let (Some(entity), Some(blueprint)) = (self.entity(), self.blueprint()) else { return };
-        self.place(&blueprint, &entity, Some(key), None);
-        let (property, value) = (blueprint.schema.get(key), self.authored_value(key).unwrap_or_default());
+    /// Reads the key again, because the node's type may differ from the entity's, and brushes have their own origin.
+    fn apply_map_value(&self, key: &str) {
+        let (Some(entity), Some(entity_type)) = (self.entity(), self.entity_type()) else { return };
+        self.rotate_and_scale(&entity_type, &entity, Some(key), None);
+        let (property, value) = (entity_type.schema.get(key), self.map_value_of_key(key).unwrap_or_default());
         let name = property.map_or_else(|| key.into(), |property| property.name.clone());
-        self.apply(&name, property, &value, Source::Entity(property));
+        self.apply(&name, property, &value, ValueOrigin::Entity(property));
     }
 
     pub fn apply_entity_property(&self, name: &StringName, value: &Variant) {
-        let (key, blueprint) = (convert::string(name), self.blueprint());
+        let (key, entity_type) = (convert::string(name), self.entity_type());
         if is_any(&key, &["classname"]) {
             return;
         }
-        if let (Some(blueprint), Some(entity)) = (&blueprint, self.entity()) {
-            self.place(blueprint, &entity, Some(&key), Some(value));
+        if let (Some(entity_type), Some(entity)) = (&entity_type, self.entity()) {
+            self.rotate_and_scale(entity_type, &entity, Some(&key), Some(value));
         }
-        // Before `set_entity` there is no type, but a script's variables are plain to see.
-        let schema = blueprint.map_or_else(|| types::schema_of(self.script_type().as_ref()), |b| b.schema.clone());
+        // Before `set_entity` there is no type, so the schema comes from the script's exported variables.
+        let schema = entity_type.map_or_else(|| types::schema_of(self.script_type().as_ref()), |b| b.schema.clone());
         let property = schema.get(&key);
         let value = property.and_then(|property| property.coerce(value)).unwrap_or_else(|| value.clone());
-        self.apply(property.map_or(name, |property| &property.name), property, &value, Source::Script);
+        self.apply(property.map_or(name, |property| &property.name), property, &value, ValueOrigin::Script);
     }
 
     fn script_type(&self) -> Option<Gd<HammeriteEntityType>> {
@@ -112,7 +117,7 @@ impl Host {
         HammeriteEntityType::from_script(Some(script?))
     }
 
-    fn apply(&self, name: &StringName, property: Option<&Property>, value: &Variant, source: Source) {
+    fn apply(&self, name: &StringName, property: Option<&Property>, value: &Variant, origin: ValueOrigin) {
         if property.is_some_and(|property| property.key == "origin")
             && let (Some(mut node), Ok(position)) = (self.node(), value.try_to::<Vector3>())
             && position.is_finite()
@@ -122,86 +127,99 @@ impl Host {
         if let Some(variable) = property.and_then(|property| property.variable.as_ref()) {
             self.set_variable(variable, value);
         }
-        if self.has_listener.get() {
+        if self.components_need_properties.get() {
             for component in self.components() {
-                HammeriteEntityComponent::hear(component, self, name, value, source);
+                HammeriteEntityComponent::on_property_applied(component, self, name, value, origin);
             }
         }
         self.hook(name!(c"_apply_entity_property"), &[name.to_variant(), value.clone()]);
     }
 
-    /// Scales and turns the node as its entity's keys say. With a `key`, only as far as that one
-    /// matters; with a `value` too, as if the key held it.
-    fn place(&self, blueprint: &Blueprint, entity: &Gd<HammeriteEntity>, key: Option<&str>, value: Option<&Variant>) {
+    /// Scales and rotates the node by its entity's keys. With a `key`, it does only what that key affects. With a
+    /// `value` too, it acts as if the key had that value.
+    fn rotate_and_scale(
+        &self,
+        entity_type: &ResolvedType,
+        entity: &Gd<HammeriteEntity>,
+        key: Option<&str>,
+        value: Option<&Variant>,
+    ) {
         let concerns = |keys: &[&str]| key.is_none_or(|key| is_any(key, keys));
-        let (sizes, turns) =
-            (blueprint.kind.sizes && concerns(&SCALE_KEYS), blueprint.kind.turns && concerns(&orientation::KEYS));
+        let (sizes, turns) = (
+            entity_type.definition.sizes && concerns(&SCALE_KEYS),
+            entity_type.definition.turns && concerns(&orientation::KEYS),
+        );
         if !sizes && !turns {
             return;
         }
-        let mut data = entity.bind().data.clone();
+        let mut data = entity.bind().data();
         if let Some((key, value)) = key.zip(value) {
-            let mut keys = data.properties.clone();
-            keys.set(key, types::spell(value));
-            data = Arc::new(hammerite_map::Entity { properties: keys, ..Default::default() });
+            let mut properties = data.properties.clone();
+            properties.set(key, types::to_map_text(value));
+            data = Arc::new(hammerite_map::Entity { properties, ..Default::default() });
         }
-        let data = blueprint.defaults.fill_placement(&data);
+        let data = entity_type.defaults.fill_placement(&data);
         if let Some(mut node) = self.node().filter(|_| sizes) {
-            node.set_scale(HammeriteEntity::scale_of(&data));
+            node.set_scale(keys::scale_of(&data));
         }
         if turns {
             self.turn_to(convert::basis(Space::basis(data.orientation())));
-            self.keep_body_as_drawn();
+            self.counter_rotate_body();
         }
     }
 
-    pub fn keep_body_as_drawn(&self) {
-        let turns = self.body.borrow().is_some() && self.blueprint().is_some_and(|blueprint| blueprint.kind.turns);
+    pub fn counter_rotate_body(&self) {
+        let turns =
+            self.body.borrow().is_some() && self.entity_type().is_some_and(|entity_type| entity_type.definition.turns);
         let Some(node) = self.node().filter(|_| turns) else { return };
-        let turn = Basis::from_euler(node.get_rotation_order(), node.get_rotation());
-        let places = self.body.borrow_mut().as_mut().map(|body| body.stay_as_drawn(turn));
-        for (part, transform) in places.into_iter().flatten() {
-            convert::alive(&part).into_iter().for_each(|mut part| part.set_transform(transform));
+        let rotation = Basis::from_euler(node.get_rotation_order(), node.get_rotation());
+        let transforms = self.body.borrow_mut().as_mut().map(|body| body.counter_rotate(rotation));
+        for (part, transform) in transforms.into_iter().flatten() {
+            if let Some(mut part) = convert::alive(&part) {
+                part.set_transform(transform);
+            }
         }
     }
 
-    /// The brushes have changed, and their pivot with them.
+    /// Called when the brushes have changed, which may have moved their pivot.
     pub fn follow_pivot(&self) {
-        self.keep_body_as_drawn();
-        self.follow_key("origin");
+        self.counter_rotate_body();
+        self.on_key_changed("origin");
     }
 
-    /// A property as the running entity has it.
-    pub fn running_value(&self, name: &StringName) -> Option<Variant> {
-        let (key, blueprint) = (convert::string(name), self.blueprint()?);
-        let property = blueprint.schema.get(&key);
+    /// Returns the running entity's current value of a property.
+    pub fn current_value(&self, name: &StringName) -> Option<Variant> {
+        let (key, entity_type) = (convert::string(name), self.entity_type()?);
+        let property = entity_type.schema.get(&key);
         if property.is_some_and(|property| property.key == "origin") {
             return Some(self.node()?.get_position().to_variant());
         }
         // In the Godot editor, a script without `@tool` leaves its node with no variables.
         let variable = property.and_then(|property| property.variable.as_ref());
-        if let Some(variable) = variable.filter(|_| !blueprint.maker.is_bare()) {
+        if let Some(variable) = variable.filter(|_| !entity_type.factory.lacks_script()) {
             let holder = self.variable_holder()?;
             return script::nested(|| holder.get(variable));
         }
-        let is_it = |(held, _): &&(String, Variant)| held.eq_ignore_ascii_case(&key);
-        let set = self.running_values.borrow().iter().find(is_it).map(|(_, value)| value.clone());
-        set.or_else(|| self.authored_value(&key))
+        let has_key = |(other, _): &&(String, Variant)| other.eq_ignore_ascii_case(&key);
+        let set = self.overrides.borrow().iter().find(has_key).map(|(_, value)| value.clone());
+        set.or_else(|| self.map_value_of_key(&key))
     }
 
-    pub fn set_running_value(&self, name: &StringName, value: &Variant) {
+    pub fn override_value(&self, name: &StringName, value: &Variant) {
         let key = name.to_string();
         if is_any(&key, &["classname"]) {
             return;
         }
-        let mut values = self.running_values.take();
-        values.retain(|(held, _)| !held.eq_ignore_ascii_case(&key));
+        let mut values = self.overrides.take();
+        values.retain(|(other, _)| !other.eq_ignore_ascii_case(&key));
         values.push((key, value.clone()));
-        self.running_values.replace(values);
+        self.overrides.replace(values);
         self.apply_entity_property(name, value);
     }
 
-    pub(super) fn forget_running_values(&self) {
-        self.running_values.take().into_iter().for_each(|(key, _)| self.apply_authored(&key));
+    pub(super) fn clear_overrides(&self) {
+        for (key, _) in self.overrides.take() {
+            self.apply_map_value(&key);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod export;
 mod project_files;
+mod trenchbroom;
 
 use godot::classes::{EditorPlugin, IEditorPlugin, ResourceLoader, Script};
 use godot::prelude::*;
@@ -9,9 +10,10 @@ use hammerite_map::files;
 
 use self::export::HammeriteExportPlugin;
 use self::project_files::MAP_CLASS;
-use crate::connect::Connect;
-use crate::convert;
-use crate::script::{self, name};
+use crate::disk;
+use crate::engine::connect::Connect;
+use crate::engine::convert;
+use crate::engine::script::{self, name};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
@@ -20,12 +22,15 @@ struct HammeriteGodotEditorPlugin {
     base: Base<EditorPlugin>,
 }
 
-/// The addon may have been installed without its scripts.
+/// Returns `None` if the addon was installed without its scripts.
 fn panels() -> Option<Gd<Node>> {
     let addon = files::parent(&project_files::extension_file()?);
-    let path = Some(files::join(&addon, "godot_editor/plugin.gd")).filter(|it| crate::files::exists(it))?;
+    let path = Some(files::join(&addon, "godot_editor/plugin.gd")).filter(|it| disk::exists(it))?;
     let script: Gd<Script> = ResourceLoader::singleton().load(&path)?.try_cast().ok()?;
-    convert::object_of(&script.can_instantiate().then(|| script::call(&script, name!(c"new"), &[]))?)
+    if !script.can_instantiate() {
+        return None;
+    }
+    convert::object_of(&script::call(&script, name!(c"new"), &[]))
 }
 
 #[godot_api]
@@ -48,8 +53,11 @@ impl IEditorPlugin for HammeriteGodotEditorPlugin {
         let export = HammeriteExportPlugin::new_gd();
         self.base_mut().add_export_plugin(&export);
         self.export = Some(export);
-        let add_panels = |mut this: Gd<Self>| panels().into_iter().for_each(|panels| this.add_child(&panels));
-        self.run_deferred_gd(add_panels);
+        self.run_deferred_gd(|mut this: Gd<Self>| {
+            if let Some(panels) = panels() {
+                this.add_child(&panels);
+            }
+        });
     }
 
     fn ready(&mut self) {

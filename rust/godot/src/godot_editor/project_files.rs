@@ -5,7 +5,10 @@ use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::files;
 
-use crate::{convert, data, map_loader};
+use crate::disk;
+use crate::engine::convert;
+use crate::files::data;
+use crate::trust::data_files;
 
 pub const MAP_CLASS: &str = "HammeriteMap";
 
@@ -26,7 +29,7 @@ pub fn all() -> Vec<(String, StringName)> {
     found
 }
 
-/// The class of the resource at `path`; `None` for a file that Godot does not take for one.
+/// Returns the class of the resource at `path`, or `None` if Godot does not treat the file as a resource.
 pub fn resource_class(path: &str) -> Option<String> {
     let class = file_system()?.get_file_type(path).to_string();
     (!["", "TextFile", "OtherFile"].contains(&class.as_str())).then_some(class)
@@ -35,13 +38,13 @@ pub fn resource_class(path: &str) -> Option<String> {
 /// A value in the `remap` section of the file's `.import`, if it has one.
 pub fn import_setting(path: &str, key: &str) -> Option<String> {
     let (import, mut config) = (format!("{path}.import"), ConfigFile::new_gd());
-    if !crate::files::exists(&import) || config.load(&import) != Error::OK || !config.has_section_key("remap", key) {
+    if !disk::exists(&import) || config.load(&import) != Error::OK || !config.has_section_key("remap", key) {
         return None;
     }
     convert::text_of(&config.get_value("remap", key))
 }
 
-/// Has the editor ask the loaders again for the file's class and dependencies.
+/// Makes the editor ask the loaders again for the file's class and dependencies.
 pub fn update(path: &str) {
     if let Some(mut file_system) = file_system() {
         file_system.update_file(path);
@@ -50,7 +53,7 @@ pub fn update(path: &str) {
 
 pub fn is_map(path: &str) -> bool {
     let extension = files::extension(path);
-    map_loader::EXTENSIONS.contains(&extension.as_str()) || extension == data::MAP_EXTENSION
+    data_files::SOURCE_EXTENSIONS.contains(&extension.as_str()) || extension == data::MAP_EXTENSION
 }
 
 /// The addon's `.gdextension` file. The addon may have been moved.

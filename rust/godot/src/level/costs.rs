@@ -7,16 +7,16 @@ use godot::classes::{ClassDb, ProjectSettings, SceneState};
 use godot::prelude::*;
 use hammerite_map::{Budget, Cost, Entity, Message};
 use hammerite_world::physics_cost::{self, Kind, Shape};
-use hammerite_world::{Bounds, Model, Role};
+use hammerite_world::{Bounds, Model, Role, Space};
 
-use super::Level;
-use super::plan::Step;
-use crate::convert::{self, object_of};
-use crate::document::HammeriteEntity;
-use crate::entity::NodeClass;
-use crate::pace::Pace;
-use crate::script::{self, field, name};
-use crate::types::{self, DEFAULT_AABB};
+use super::build_plan::PlannedEntity;
+use crate::document::keys;
+use crate::engine::convert::{self, object_of};
+use crate::engine::scheduler::Scheduler;
+use crate::engine::script::{self, field, name};
+use crate::types::{self, DEFAULT_AABB, NodeClass};
+use hammerite_edit::EntityId;
+use hammerite_world::plan::Plan;
 
 /// What a scene holds, with the scenes within it.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +27,7 @@ struct SceneCost {
     lights: usize,
 }
 
-/// By scene. Each is held, so that it is loaded once and its id stays its own.
+/// The cost of each scene. The scenes are held, so that each is loaded once and no other can get its id.
 #[derive(Default)]
 struct Scenes(HashMap<InstanceId, (Gd<PackedScene>, SceneCost)>);
 
@@ -64,7 +64,7 @@ impl Scenes {
 
 /// An entity that physics will know of, in a form that a worker can take.
 pub(super) struct PlannedBody {
-    /// Of its step.
+    /// The index of its step in the plan.
     index: usize,
     entity: Arc<Entity>,
     kind: Kind,
@@ -83,88 +83,96 @@ fn kind_of(class: NodeClass) -> Kind {
     }
 }
 
-impl Level {
-    /// Counts what follows from the entities' types, and answers with the bodies that there will be.
-    pub(super) async fn count_types(
-        &self,
-        steps: &[Step],
-        budget: &mut Budget,
-        pace: &Pace,
-    ) -> Result<Vec<PlannedBody>, Message> {
-        let (mut bodies, mut scenes) = (Vec::new(), Scenes::default());
-        if !budget.is_limited() {
-            return Ok(bodies);
-        }
-        for (index, step) in steps.iter().enumerate() {
-            pace.breathe().await;
-            let counted = self.count_type(index, step, budget, &mut scenes, &mut bodies);
-            counted.map_err(|text| step.data.message(step.data.line, text))?;
-        }
-        Ok(bodies)
+/// Counts what follows from the entities' types, and returns the bodies that there will be.
+pub(super) async fn count_entities(
+    plan: &Plan<EntityId>,
+    entities: &[PlannedEntity],
+    space: Space,
+    budget: &mut Budget,
+    scheduler: &Scheduler,
+) -> Result<Vec<PlannedBody>, Message> {
+    if !budget.is_limited() {
+        return Ok(Vec::new());
     }
+    let mut counter = Counter { space, budget, scenes: Scenes::default(), bodies: Vec::new() };
+    for (index, (step, entity)) in plan.steps.iter().zip(entities).enumerate() {
+        scheduler.yield_if_due().await;
+        counter
+            .count(index, entity, step.candidate.role)
+            .map_err(|text| entity.data.message(entity.data.line, text))?;
+    }
+    Ok(counter.bodies)
+}
 
-    fn count_type(
-        &self,
-        index: usize,
-        step: &Step,
-        budget: &mut Budget,
-        scenes: &mut Scenes,
-        bodies: &mut Vec<PlannedBody>,
-    ) -> Result<(), String> {
-        let (entity, blueprint, data) = (&step.item.entity, &step.item.blueprint, &step.data);
+struct Counter<'a> {
+    space: Space,
+    budget: &'a mut Budget,
+    scenes: Scenes,
+    bodies: Vec<PlannedBody>,
+}
+
+impl Counter<'_> {
+    /// `index` is that of the entity's step.
+    fn count(&mut self, index: usize, planned: &PlannedEntity, role: Role) -> Result<(), String> {
+        let PlannedEntity { handle: entity, entity_type, data, .. } = planned;
+        let Self { space, budget, scenes, bodies } = self;
         let values = entity.bind().values.clone();
         for (_, value) in &values {
-            budget.add_text(types::spelled_bytes(value))?;
+            budget.add_text(types::map_text_bytes(value))?;
         }
-        let answer = blueprint
-            .kind
+        let result = entity_type
+            .definition
             .cost_script
             .as_ref()
             .map(|script| script::call(script, name!(c"_get_cost"), &[entity.to_variant()]));
-        let told = answer.and_then(|answer| answer.try_to::<VarDictionary>().ok());
-        let number =
-            |key: &str| told.as_ref().map_or(1, |told| field::<i64>(told, key).clamp(1, u32::MAX.into()) as usize);
+        let declared = result.and_then(|result| result.try_to::<VarDictionary>().ok());
+        let number = |key: &str| {
+            declared.as_ref().map_or(1, |declared| field::<i64>(declared, key).clamp(1, u32::MAX.into()) as usize)
+        };
         budget.add(Cost::Entities, number("entities") - 1)?;
-        budget.add(Cost::Lights, usize::from(blueprint.kind.light != 0))?;
+        budget.add(Cost::Lights, usize::from(entity_type.definition.light != 0))?;
 
-        let roams = told.as_ref().is_some_and(|told| field(told, "roams"));
+        let roams = declared.as_ref().is_some_and(|declared| field(declared, "roams"));
         let mut add_body = |kind: Kind, has_brushes: bool, copies: usize| {
             let bounds = (!has_brushes).then(|| {
-                let own = told
+                let own = declared
                     .as_ref()
-                    .and_then(|told| told.get("aabb")?.try_to::<Aabb>().ok())
+                    .and_then(|declared| declared.get("aabb")?.try_to::<Aabb>().ok())
                     .filter(|aabb| aabb.is_finite());
-                self.bounds_at(
+                bounds_at(
+                    *space,
                     data,
-                    own.unwrap_or(if blueprint.is_fallback { DEFAULT_AABB } else { blueprint.kind.aabb }),
+                    own.unwrap_or(if entity_type.is_fallback { DEFAULT_AABB } else { entity_type.definition.aabb }),
                 )
             });
             bodies.push(PlannedBody { index, entity: data.clone(), kind, bounds, copies, roams });
         };
-        match step.item.role {
+        match role {
             Role::World { .. } if index == 0 => add_body(Kind::Static, true, 1),
             Role::World { .. } => {}
             Role::Model(_) => {
                 budget.reach(Cost::EntityBrushes, (data.brushes.len() + data.patches.len()) as u64)?;
-                add_body(kind_of(blueprint.maker.class), true, 1);
+                add_body(kind_of(entity_type.factory.class), true, 1);
             }
-            Role::Point if blueprint.maker.class != NodeClass::Point => {
-                add_body(kind_of(blueprint.maker.class), false, 1)
+            Role::Point if entity_type.factory.class != NodeClass::Point => {
+                add_body(kind_of(entity_type.factory.class), false, 1)
             }
             Role::Point => {}
         }
-        let keys = blueprint.schema.properties.iter().filter(|property| property.is_resource());
+        let resource_keys = entity_type.schema.properties.iter().filter(|property| property.is_resource());
         let values =
-            keys.map(|property| HammeriteEntity::read(entity, property).0.unwrap_or_else(|| property.default.clone()));
+            resource_keys.map(|property| keys::read(entity, property).0.unwrap_or_else(|| property.default.clone()));
         let placed = values.filter_map(|value| object_of(&value)).map(|scene| (scene, number("copies")));
-        for (scene, copies) in placed.chain(blueprint.kind.scene.clone().map(|scene| (scene, 1))) {
+        for (scene, copies) in placed.chain(entity_type.definition.scene.clone().map(|scene| (scene, 1))) {
             let cost = scenes.cost(&scene);
             budget.add(Cost::SceneNodes, cost.nodes * copies)?;
             budget.add(Cost::Lights, cost.lights * copies)?;
             // The root of a type's own scene has been counted as its class.
-            let is_own = blueprint.kind.scene.as_ref() == Some(&scene) && blueprint.maker.class != NodeClass::Point;
-            let rigid =
-                cost.rigid_bodies.saturating_sub(usize::from(is_own && kind_of(blueprint.maker.class) == Kind::Rigid));
+            let is_own =
+                entity_type.definition.scene.as_ref() == Some(&scene) && entity_type.factory.class != NodeClass::Point;
+            let rigid = cost
+                .rigid_bodies
+                .saturating_sub(usize::from(is_own && kind_of(entity_type.factory.class) == Kind::Rigid));
             let others = cost.bodies.saturating_sub(usize::from(is_own) + rigid);
             for (kind, count) in
                 [(Kind::Rigid, rigid), (Kind::Area, others)].into_iter().filter(|(_, count)| *count > 0)
@@ -174,29 +182,26 @@ impl Level {
         }
         Ok(())
     }
+}
 
-    /// A box of an entity's own, in the map's units.
-    fn bounds_at(&self, entity: &Entity, aabb: Aabb) -> Bounds {
-        let origin = entity.origin().unwrap_or_default();
-        [aabb.position, aabb.end()]
-            .into_iter()
-            .map(|corner| origin + self.space.map_position(convert::vec3(corner)))
-            .collect()
-    }
+/// An entity's own box, at its origin and in map units.
+fn bounds_at(space: Space, entity: &Entity, aabb: Aabb) -> Bounds {
+    let origin = entity.origin().unwrap_or_default();
+    [aabb.position, aabb.end()].into_iter().map(|corner| origin + space.map_position(convert::vec3(corner))).collect()
+}
 
-    /// A warning, if the level has more bodies than the physics engine can hold.
-    pub fn check_body_count(&self) -> Option<String> {
-        const SETTING: &str = "physics/jolt_physics_3d/limits/max_bodies";
-        let project = ProjectSettings::singleton();
-        let is_jolt = project.get_setting_with_override("physics/3d/physics_engine").to_string() == "Jolt Physics";
-        let most = is_jolt.then(|| project.get_setting_with_override(SETTING).try_to_relaxed::<i64>().ok())??;
-        let count = self.owner()?.find_children_ex("*").type_("CollisionObject3D").owned(false).done().len();
-        (count as i64 > most).then(|| {
-            format!(
-                "the level has {count} physics bodies, and Jolt holds only {most}; raise the project setting {SETTING}"
-            )
-        })
-    }
+/// A warning, if the level has more bodies than the physics engine can hold.
+pub fn check_body_count(root: &Gd<Node3D>) -> Option<String> {
+    const SETTING: &str = "physics/jolt_physics_3d/limits/max_bodies";
+    let project = ProjectSettings::singleton();
+    let is_jolt = project.get_setting_with_override("physics/3d/physics_engine").to_string() == "Jolt Physics";
+    let limit = is_jolt.then(|| project.get_setting_with_override(SETTING).try_to_relaxed::<i64>().ok())??;
+    let count = root.find_children_ex("*").type_("CollisionObject3D").owned(false).done().len();
+    (count as i64 > limit).then(|| {
+        format!(
+            "the level has {count} physics bodies, and Jolt holds only {limit}; raise the project setting {SETTING}"
+        )
+    })
 }
 
 /// `models` has the model of each step, if it has one.

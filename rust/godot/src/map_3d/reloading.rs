@@ -1,167 +1,174 @@
 //! Builds a level again when another program saves one of its files.
 
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use godot::classes::{EditorInterface, Engine, Os};
+use godot::classes::object::ConnectFlags;
+use godot::classes::{Engine, Os};
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::HammeriteMap3D;
+use super::builds::Builds;
+use super::reporter::Reporter;
 use super::watched_files::{WatchedFiles, WatchedStamps};
-use crate::connect::Connect;
-use crate::convert::{self, alive};
-use crate::document::HammeriteMap;
-use crate::files::PROJECT;
-use crate::script::name;
-use crate::settings::Recipe;
-use crate::source::{self, Stamps};
+use super::{HammeriteMap3D, in_godot_editor};
+use crate::document::{FileStamps, HammeriteMap, Store};
+use crate::engine::connect::Connect;
+use crate::engine::convert::active;
+use crate::engine::script::name;
+use crate::engine::{Failure, document_lock};
+use crate::files::{needs, source};
+use crate::settings::BuildSettings;
 
-/// Between looks at the disk. A file is read once it has looked the same twice, as it may be half written till then.
+/// How long it waits between two checks of the disk.
 const INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
-pub(super) struct Watch {
-    is_connected: bool,
-    is_reloading: bool,
-    next_look: Option<Instant>,
-    last_seen: Option<(Stamps, WatchedStamps)>,
-    /// What could not be read, and has been reported.
-    refused: Option<Stamps>,
-    /// The map and its source's generation at the last build, whether that failed or not; `None` after `clear`.
-    pub built: Option<(InstanceId, u64)>,
-    files: WatchedFiles,
+pub struct Reloader {
+    is_connected: Cell<bool>,
+    is_reloading: Cell<bool>,
+    next_check: Cell<Option<Instant>>,
+    /// A file is read only once it has looked the same twice, as it may be half written until then.
+    last_stamps: RefCell<Option<(FileStamps, WatchedStamps)>>,
+    /// The version of the map that could not be read, and has been reported.
+    refused: Cell<Option<FileStamps>>,
+    /// The map and its store at the last build, whether or not that failed. `None` after `clear()`.
+    built: RefCell<Option<(InstanceId, Weak<Store>)>>,
+    files: RefCell<WatchedFiles>,
 }
 
-impl HammeriteMap3D {
+/// A game watches only the instances, as finding the rest would slow down each of its loads.
+fn files_to_watch(
+    builds: &Builds,
+    node: &Gd<HammeriteMap3D>,
+    map: &Gd<HammeriteMap>,
+    has_failed: bool,
+) -> WatchedFiles {
+    let is_editor = godot::init::is_editor_hint();
+    if let Some(level) = builds.level.get().filter(|_| !has_failed && !is_editor) {
+        return WatchedFiles::new(level.builder.instance_files(), BTreeSet::new());
+    }
+    let (document, trust) = (map.bind().document(), map.bind().store().trust());
+    let settings = BuildSettings::new(&HammeriteMap3D::current_settings(node));
+    if is_editor {
+        return WatchedFiles::all(&document, &trust, &settings);
+    }
+    WatchedFiles::new(needs::instances(&document, &trust, &settings), BTreeSet::new())
+}
+
+fn check_in_each_frame(reporter: Reporter) {
+    let Some(mut node) = reporter.node() else { return };
+    let Some(mut tree) = node.is_inside_tree().then(|| node.get_tree_or_null()).flatten() else {
+        let retry = reporter.callable(|builds| check_in_each_frame(builds.reporter));
+        return node.connect_with(name!(c"tree_entered"), &retry, ConnectFlags::ONE_SHOT);
+    };
+    let check = Callable::from_linked_fn("check_files", &node, move |_| {
+        let _lock = document_lock::hold_on_main_thread();
+        if let Some(node) = reporter.node().as_ref().and_then(active).filter(|node| node.is_inside_tree()) {
+            let builds = node.bind().builds.clone();
+            builds.reloader.check(&builds, &node);
+        }
+    });
+    tree.connect_to(name!(c"process_frame"), &check);
+}
+
+/// Whether an editor is open over the map, in this node or in another that shares it.
+fn is_being_edited(node: &Gd<HammeriteMap3D>, map: &mut HammeriteMap) -> bool {
+    let (Some(source), frame) = (&mut map.source, Engine::singleton().get_process_frames()) else { return false };
+    if HammeriteMap3D::is_editor_active(node) {
+        source.edited_in = Some(frame);
+    }
+    source.edited_in.is_some_and(|last| frame <= last + 1)
+}
+
+impl Reloader {
+    pub fn is_reloading(&self) -> bool {
+        self.is_reloading.get()
+    }
+
     /// Call it as a load or a build ends.
-    pub(super) fn watch_files(this: &Gd<Self>, has_failed: bool) {
-        let Some(mut node) = alive(this).filter(|_| Os::singleton().is_debug_build()) else { return };
-        let Some(map) = node.bind().map.clone() else { return };
-        let Some(generation) = map.bind().source.as_ref().map(|source| source.generation) else { return };
-        let built = Some((map.instance_id(), generation));
-        let files = Self::files_to_watch(this, &map, has_failed);
-        let was_connected = {
-            let watch = &mut node.bind_mut().watch;
-            (watch.built, watch.files, watch.refused) = (built, files, None);
-            std::mem::replace(&mut watch.is_connected, true)
-        };
-        if !was_connected {
-            Self::connect_watch(node);
+    pub fn watch(&self, builds: &Builds, has_failed: bool) {
+        let Some(node) = builds.reporter.node().filter(|_| Os::singleton().is_debug_build()) else { return };
+        let Some(map) = node.bind().map.clone().filter(|map| map.bind().source.is_some()) else { return };
+        self.built.replace(Some((map.instance_id(), Arc::downgrade(&map.bind().store()))));
+        self.files.replace(files_to_watch(builds, &node, &map, has_failed));
+        self.refused.set(None);
+        if !self.is_connected.replace(true) {
+            check_in_each_frame(builds.reporter);
         }
     }
 
-    /// A game watches only the instances, as finding the rest would slow down each of its loads.
-    fn files_to_watch(this: &Gd<Self>, map: &Gd<HammeriteMap>, has_failed: bool) -> WatchedFiles {
-        let is_editor = godot::init::is_editor_hint();
-        if let Some(level) = Self::level(this).filter(|_| !has_failed && !is_editor) {
-            return WatchedFiles::new(level.instance_files(), BTreeSet::new());
-        }
-        let (document, trust) = (map.bind().document(), map.bind().home.trust());
-        let recipe = Recipe::new(&Self::settings(this));
-        if is_editor {
-            return WatchedFiles::all(&document, &trust, &recipe);
-        }
-        WatchedFiles::new(crate::needs::instances(&document, &trust, &recipe), BTreeSet::new())
+    pub fn stop(&self) {
+        self.built.take();
     }
 
-    /// Call it when a folder that the build searched has changed, as it does with any file that is saved there.
-    fn finds_other_files(this: &Gd<Self>, map: &Gd<HammeriteMap>) -> bool {
-        let found = Self::files_to_watch(this, map, false);
-        let compare = |node: &mut Self| {
-            let former = std::mem::replace(&mut node.watch.files, found);
-            !former.has_same_files(&node.watch.files)
-        };
-        Self::with(this, compare).unwrap_or(false)
+    /// Builds the level anew, after its map or one of its other files has been read again.
+    pub fn build(&self, builds: &Arc<Builds>) {
+        self.is_reloading.set(true);
+        builds.build(None);
+        self.is_reloading.set(false);
     }
 
-    fn connect_watch(mut this: Gd<Self>) {
-        let id = this.instance_id();
-        let Some(mut tree) = this.is_inside_tree().then(|| this.get_tree_or_null()).flatten() else {
-            let flags = godot::classes::object::ConnectFlags::ONE_SHOT;
-            this.connect_with(name!(c"tree_entered"), &Self::callable(id, Self::connect_watch), flags);
-            return;
-        };
-        let look = move |_: &[&Variant]| Gd::try_from_instance_id(id).into_iter().for_each(Self::look_at_files);
-        tree.connect_to(name!(c"process_frame"), &Callable::from_linked_fn("look_at_files", &this, look));
-    }
-
-    fn is_due_to_look(&mut self) -> bool {
-        let is_busy = self.progress.depth > 0 || self.progress.task.is_some() || self.progress.wants_build;
-        let (now, frame) = (Instant::now(), Engine::singleton().get_process_frames());
-        let Some(mut map) = self.map.as_mut().map(Gd::bind_mut) else { return false };
-        let Some(source) = &mut map.source else { return false };
-        if self.editor_active {
-            source.edited_in = Some(frame);
-        }
-        let is_edited = source.edited_in.is_some_and(|last| frame <= last + 1);
-        if !self.auto_reload || is_edited || is_busy || self.watch.next_look.is_some_and(|next| now < next) {
-            return false;
-        }
-        self.watch.next_look = Some(now + INTERVAL);
-        true
-    }
-
-    fn look_at_files(mut this: Gd<Self>) {
-        if convert::standing(&this).is_none() || !this.is_inside_tree() || !this.bind_mut().is_due_to_look() {
+    fn check(&self, builds: &Arc<Builds>, node: &Gd<HammeriteMap3D>) {
+        let (Some(mut map), now) = (node.bind().map.clone(), Instant::now()) else { return };
+        let is_paused = is_being_edited(node, &mut map.bind_mut()) || !node.bind().auto_reload || !builds.is_idle();
+        if is_paused || self.next_check.get().is_some_and(|next| now < next) {
             return;
         }
-        let (map, built) = (this.bind().map.clone(), this.bind().watch.built);
-        let Some((map, (_, built))) = map.zip(built).filter(|(map, (id, _))| map.instance_id() == *id) else { return };
-        let source = map.bind().source.as_ref().map(|source| (source.path.clone(), source.stamps, source.generation));
-        let Some((path, read, generation)) = source else { return };
-        let own = Stamps::of(&path);
-        let (is_new, is_behind, have_folders_changed) = {
-            let watch = &mut this.bind_mut().watch;
-            let stamps = watch.files.stamps_now();
-            let is_behind = generation != built || stamps.files != watch.files.stamps.files;
-            let have_folders_changed = stamps.folders != watch.files.stamps.folders;
-            let seen = (own, stamps);
-            if watch.last_seen.replace(seen.clone()) != Some(seen) {
-                return;
-            }
-            (own != read && watch.refused != Some(own), is_behind, have_folders_changed)
+        self.next_check.set(Some(now + INTERVAL));
+        let Some((_, built_store)) = self.built.borrow().clone().filter(|(id, _)| *id == map.instance_id()) else {
+            return;
         };
-        if !(is_new || is_behind || (have_folders_changed && Self::finds_other_files(&this, &map))) {
+        let Some((path, as_read)) = map.bind().source.as_ref().map(|source| (source.path.clone(), source.stamps))
+        else {
+            return;
+        };
+        let (of_map, of_others) = (source::stamps(&path), self.files.borrow().stamps_now());
+        let stamps = Some((of_map, of_others.clone()));
+        if self.last_stamps.replace(stamps.clone()) != stamps {
             return;
         }
-        this.bind_mut().watch.is_reloading = true;
-        match if is_new { source::read_again(&map) } else { Ok(()) } {
+        let as_built = self.files.borrow().stamps.clone();
+        if of_map != as_read && self.refused.get() != Some(of_map) {
+            self.read_again(builds, &map, of_map);
+            in_godot_editor::note_known_file(&path);
+        } else if built_store.as_ptr() != Arc::as_ptr(&map.bind().store())
+            || of_others.files != as_built.files
+            || (of_others.folders != as_built.folders && self.finds_other_files(builds, node, &map))
+        {
+            self.build(builds);
+        }
+    }
+
+    /// A folder changes with any file that is saved there, so that alone is no reason to build.
+    fn finds_other_files(&self, builds: &Builds, node: &Gd<HammeriteMap3D>, map: &Gd<HammeriteMap>) -> bool {
+        let former = self.files.replace(files_to_watch(builds, node, map, false));
+        !former.has_same_files(&self.files.borrow())
+    }
+
+    fn read_again(&self, builds: &Arc<Builds>, map: &Gd<HammeriteMap>, stamps: FileStamps) {
+        match source::read_again(map) {
             Ok(()) => {
-                alive(&this).into_iter().for_each(|this| _ = Self::run(this, None));
-                if is_new {
-                    map.clone().emit_changed();
-                }
+                self.build(builds);
+                map.clone().emit_changed();
             }
             Err(failure) => {
-                Self::with(&this, |node| node.watch.refused = Some(own));
-                match failure.code {
-                    Error::ERR_BUSY => alive(&this).into_iter().for_each(|this| Self::add_warning(this, &failure.text)),
-                    _ => _ = Self::fail(&this, name!(c"build_failed"), &failure),
-                }
-                Self::update_notices(&this);
+                self.refused.set(Some(stamps));
+                self.report(builds, &failure);
             }
         }
-        Self::with(&this, |node| node.watch.is_reloading = false);
-        if is_new {
-            tell_godot_editor(&path);
+    }
+
+    fn report(&self, builds: &Builds, failure: &Failure) {
+        self.is_reloading.set(true);
+        match failure.code {
+            // The map has unsaved edits, and the level is as good as it was.
+            Error::ERR_BUSY => builds.reporter.add_warning(&failure.text),
+            _ => _ = builds.reporter.fail(name!(c"build_failed"), failure),
         }
-    }
-}
-
-/// Or it would read the file once more when its window next has the focus.
-pub(super) fn tell_godot_editor(path: &str) {
-    if godot::init::is_editor_hint() && path.starts_with(PROJECT) && crate::files::exists(path) {
-        EditorInterface::singleton().get_resource_filesystem().into_iter().for_each(|mut it| it.update_file(path));
-    }
-}
-
-#[godot_api(secondary)]
-impl HammeriteMap3D {
-    /// Whether the build that is under way was started by `auto_reload`. A handler of `built` that places the
-    /// player can ask, and leave the player alone.
-    #[func]
-    fn is_reloading(&self) -> bool {
-        self.watch.is_reloading
+        in_godot_editor::update_notices(builds);
+        self.is_reloading.set(false);
     }
 }

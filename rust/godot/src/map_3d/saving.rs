@@ -1,83 +1,68 @@
-//! Writes the map, and the cache of its build.
+//! Writes the node's map, the cache of its build, and its baked light.
 
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::Warnings;
 
-use super::HammeriteMap3D;
-use crate::convert::alive;
-use crate::data::light_file;
+use super::builds::Builds;
+use super::{HammeriteMap3D, in_godot_editor};
 use crate::document::HammeriteMap;
-use crate::files::{Failure, resolve};
-use crate::level::{Level, Stopwatch};
-use crate::map_file;
-use crate::pace::{Pace, at_once};
-use crate::settings::Recipe;
-use crate::source::Source;
+use crate::engine::Failure;
+use crate::engine::scheduler::{Scheduler, block_on};
+use crate::files::data::{cache, is_data_path, light_file};
+use crate::files::{map_file, source};
+use crate::level::Builder;
+use crate::settings::BuildSettings;
 
-impl HammeriteMap3D {
-    pub(super) fn save(this: Gd<Self>, path: &str, overwrite: bool) -> Error {
-        if !crate::level::is_on_main_thread() {
-            return Error::ERR_BUSY;
+pub fn save_map(builds: &Builds, path: &str, overwrite: bool) -> Error {
+    let Some(node) = builds.reporter.node() else { return Error::ERR_SKIP };
+    match write_map(&node, path, overwrite) {
+        Ok(warnings) => {
+            builds.reporter.set_outcome("", &warnings.lines());
+            Error::OK
         }
-        let recipe = Recipe::new(&Self::settings(&this));
-        let map = this.bind().map.clone();
-        let map = map.ok_or_else(|| Failure::of_file(Error::ERR_UNCONFIGURED, path, "there is no map to save"));
-        match map.and_then(|map| Ok((map_file::save(&map, path, &recipe, overwrite)?, map))) {
-            Ok((mut warnings, map)) => {
-                if crate::data::is_data_path(path) && Self::save_cache(&this, map, path, recipe).is_none() {
-                    warnings.add(path, 0, "is saved, but its cache could not be written");
-                }
-                Self::report(&this, "", &warnings.lines());
-                Error::OK
-            }
-            Err(failure) => {
-                Self::report(&this, &failure.text, &[]);
-                failure.code
-            }
+        Err(failure) => {
+            builds.reporter.set_outcome(&failure.text, &[]);
+            failure.code
         }
-    }
-
-    /// From a build of its own, since the standing level may have kept unreachable faces after an edit.
-    fn save_cache(this: &Gd<Self>, map: Gd<HammeriteMap>, path: &str, recipe: Recipe) -> Option<()> {
-        let (level, pace) = (Level::new(alive(this)?, map, recipe.into(), false), Pace::default());
-        let plan = at_once(level.plan(&pace, &mut Warnings::default(), &mut Stopwatch::default()));
-        crate::data::cache::write(path, plan.ok()?.cache()).ok()
     }
 }
 
-#[godot_api(secondary)]
-impl HammeriteMap3D {
-    /// Keeps the bake for later loads of the map at `map_path`, which by default is the file that `map` came from.
-    /// A `.map` or a `.vmf` gets it in a file beside it, named with `.hlight` added; with no bake, that file is
-    /// removed. An `.hmap` is saved whole, as by `save_map`.
-    #[func(gd_self)]
-    fn save_lighting(
-        this: Gd<Self>,
-        #[opt(default = "")] map_path: GString,
-        #[opt(default = false)] overwrite: bool,
-    ) -> Error {
-        if !crate::level::is_on_main_thread() {
-            return Error::ERR_BUSY;
-        }
-        let map = this.bind().map.clone();
-        let own = || map.as_ref().map(|map| map.bind().home.trust().path).unwrap_or_default();
-        let path = if map_path.is_empty() { own() } else { resolve(&map_path.to_string()) };
-        let code = match &map {
-            Some(map) if !crate::data::is_data_path(&path) => {
-                let bake = map.bind().baked_light.to_vec();
-                let outcome = light_file::write(&path, bake).inspect(|()| Source::note_light_save(map, &path));
-                let failure = outcome.err();
-                Self::with(&this, |node| node.error = failure.as_ref().map_or("", |failure| &failure.text).into());
-                failure.map_or(Error::OK, |failure| failure.code)
-            }
-            _ => {
-                let code = Self::save(this.clone(), &path, overwrite);
-                super::reloading::tell_godot_editor(&path);
-                code
-            }
-        };
-        Self::update_notices(&this);
-        code
+fn write_map(node: &Gd<HammeriteMap3D>, path: &str, overwrite: bool) -> Result<Warnings, Failure> {
+    let map = node.bind().map.clone();
+    let map = map.ok_or_else(|| Failure::of_file(Error::ERR_UNCONFIGURED, path, "there is no map to save"))?;
+    let settings = BuildSettings::new(&HammeriteMap3D::current_settings(node));
+    let mut warnings = map_file::save(&map, path, &settings, overwrite)?;
+    if is_data_path(path) && write_cache(&map, path, settings).is_none() {
+        warnings.add(path, 0, "is saved, but its cache could not be written");
     }
+    Ok(warnings)
+}
+
+/// It takes a build of its own, since the level may have kept unreachable faces after an edit.
+fn write_cache(map: &Gd<HammeriteMap>, path: &str, settings: BuildSettings) -> Option<()> {
+    let scheduler = Scheduler::default();
+    let plan = block_on(Builder::new(map, settings.into()).plan_alone(&scheduler));
+    cache::write(path, plan.ok()?.cache()).ok()
+}
+
+/// With no `path`, the light is saved for the file that the map came from.
+pub fn save_light(builds: &Builds, path: Option<String>, overwrite: bool) -> Error {
+    let map = builds.reporter.node().and_then(|node| node.bind().map.clone());
+    let path = path.or_else(|| Some(map.as_ref()?.bind().store().trust().path.clone())).unwrap_or_default();
+    let code = match map.filter(|_| !is_data_path(&path)) {
+        Some(map) => {
+            let bake = map.bind().baked_light.to_vec();
+            let failure = light_file::write(&path, bake).inspect(|()| source::note_light_save(&map, &path)).err();
+            builds.reporter.set_error(failure.as_ref().map_or("", |failure| &failure.text));
+            failure.map_or(Error::OK, |failure| failure.code)
+        }
+        None => {
+            let code = save_map(builds, &path, overwrite);
+            in_godot_editor::note_known_file(&path);
+            code
+        }
+    };
+    in_godot_editor::update_notices(builds);
+    code
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use hammerite_map::Document;
 
-use crate::files::PROJECT;
-use crate::needs;
-use crate::settings::Recipe;
-use crate::source::{self, Stamp};
-use crate::trust::Trust;
+use crate::disk::PROJECT;
+use crate::disk::{Stamp, stamp};
+use crate::files::needs;
+use crate::settings::BuildSettings;
+use crate::trust::{Trust, resources};
 
 #[derive(Default)]
 pub(super) struct WatchedFiles {
@@ -33,21 +33,21 @@ impl WatchedFiles {
     }
 
     /// All that a build reads but scripts, which Godot has to reload before a build can use them.
-    pub fn all(document: &Document, trust: &Trust, recipe: &Recipe) -> Self {
-        let needs = needs::all(document, trust, recipe);
+    pub fn all(document: &Document, trust: &Trust, settings: &BuildSettings) -> Self {
+        let needs = needs::all(document, trust, settings);
         let mut waiting = Vec::from_iter(needs.named_files());
         waiting.extend(needs.materials);
         let mut files = needs.files;
         while let Some(path) = waiting.pop() {
-            if !crate::resources::is_script(&path) && files.insert(path.clone()) && path.starts_with(PROJECT) {
-                waiting.extend(needs::dependencies(&path));
+            if !resources::is_script(&path) && files.insert(path.clone()) && path.starts_with(PROJECT) {
+                waiting.extend(resources::dependencies(&path));
             }
         }
         Self::new(files, needs.folders)
     }
 
     pub fn stamps_now(&self) -> WatchedStamps {
-        let stamps = |paths: &[String]| paths.iter().map(|path| source::stamp(path)).collect();
+        let stamps = |paths: &[String]| paths.iter().map(|path| stamp(path)).collect();
         WatchedStamps { files: stamps(&self.files), folders: stamps(&self.folders) }
     }
 

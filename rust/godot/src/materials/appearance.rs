@@ -1,4 +1,4 @@
-//! What a material does to light.
+//! How a material reflects, emits and blocks light in a bake.
 
 use std::sync::Arc;
 
@@ -6,26 +6,29 @@ use glam::{UVec2, Vec3A};
 use godot::classes::base_material_3d::{EmissionOperator, Feature, TextureParam, Transparency};
 use godot::classes::image::{Format, Interpolation};
 use godot::classes::{AnimatedTexture, BaseMaterial3D, Image, Texture2D};
+use godot::global::Error;
 use godot::prelude::*;
 use hammerite_light::{Mask, Material};
 use hammerite_world::rules::Draw;
-use hammerite_world::{Style, TextureId};
+use hammerite_world::{MaterialKey, TextureId};
 
-use super::Library;
+use super::MaterialLibrary;
 
-/// Texels along the side of what is averaged, and of a mask.
-const SIDES: [i32; 2] = [16, 128];
+/// How many texels wide an image is when its colour is averaged.
+const AVERAGE_SIDE: i32 = 16;
+/// The most texels along a side of a shadow mask.
+const MASK_SIDE: i32 = 128;
 
 fn linear(colour: Color) -> Vec3A {
     let colour = colour.srgb_to_linear();
     Vec3A::new(colour.r, colour.g, colour.b)
 }
 
-/// RGBA8, and no more than `side` texels each way.
-fn small(texture: Gd<Texture2D>, side: i32) -> Option<Gd<Image>> {
+/// Returns the texture's image as RGBA8, scaled down to at most `side` texels each way.
+fn downscaled(texture: Gd<Texture2D>, side: i32) -> Option<Gd<Image>> {
     let still = texture.try_cast::<AnimatedTexture>().map_or_else(Some, |animated| animated.get_frame_texture(0))?;
     let mut image = still.get_image().filter(|image| !image.is_empty())?.duplicate_resource();
-    if image.is_compressed() && image.decompress() != godot::global::Error::OK {
+    if image.is_compressed() && image.decompress() != Error::OK {
         return None;
     }
     let size = image.get_size().coord_min(Vector2i::splat(side));
@@ -35,9 +38,9 @@ fn small(texture: Gd<Texture2D>, side: i32) -> Option<Gd<Image>> {
     Some(image)
 }
 
-/// Of the texels that are not holes.
-fn mean(texture: Option<Gd<Texture2D>>) -> Option<Vec3A> {
-    let bytes = small(texture?, SIDES[0])?.get_data();
+/// Returns the texture's average linear colour. Transparent texels do not count.
+fn average_colour(texture: Option<Gd<Texture2D>>) -> Option<Vec3A> {
+    let bytes = downscaled(texture?, AVERAGE_SIDE)?.get_data();
     let texels = bytes
         .as_slice()
         .as_chunks()
@@ -49,13 +52,21 @@ fn mean(texture: Option<Gd<Texture2D>>) -> Option<Vec3A> {
 }
 
 fn mask(texture: Option<Gd<Texture2D>>) -> Option<Arc<Mask>> {
-    let image = small(texture?, SIDES[1])?;
+    let image = downscaled(texture?, MASK_SIDE)?;
     let is_solid = image.get_data().as_slice().as_chunks::<4>().0.iter().map(|texel| texel[3] >= 128).collect();
     Some(Arc::new(Mask { size: UVec2::new(image.get_width() as u32, image.get_height() as u32), is_solid }))
 }
 
-impl Library {
-    /// `None` for a texture that is not drawn.
+fn emission(material: &Gd<BaseMaterial3D>) -> Vec3A {
+    let colour = linear(material.get_emission());
+    let image = average_colour(material.get_texture(TextureParam::EMISSION)).unwrap_or_default();
+    let emission =
+        if material.get_emission_operator() == EmissionOperator::ADD { colour + image } else { colour * image };
+    emission * material.get_emission_energy_multiplier()
+}
+
+impl MaterialLibrary {
+    /// Returns `None` for a texture that is not drawn.
     pub fn appearance(&mut self, texture: TextureId) -> Option<Material> {
         let info = self
             .textures
@@ -64,34 +75,28 @@ impl Library {
             .filter(|info| info.first_drawn.is_some() && info.traits.draw != Draw::Sky)?;
         let (draw, key) = (info.traits.draw, hammerite_map::texture::key(&info.name));
         // Quake's fullbright texels are seen in the dark, but light nothing.
-        let artwork = self.artworks.get(&key).cloned().unwrap_or_default();
-        let glows = artwork.glow.is_none() || artwork.material.is_some();
-        let (_, material) = self.surface(Style { texture, draw, opacity: 100 })?;
+        let assets = self.assets_by_name.get(&key).cloned().unwrap_or_default();
+        let glows = assets.glow.is_none() || assets.material.is_some();
+        let (_, material) = self.surface(MaterialKey { texture, draw, opacity: 100 })?;
         let standard = material.try_cast::<BaseMaterial3D>().ok();
         let image = match &standard {
             Some(standard) => standard.get_texture(TextureParam::ALBEDO),
-            None => artwork.material.as_ref().and_then(|own| own.albedo()).or_else(|| artwork.image()),
+            None => assets.material.as_ref().and_then(|own| own.albedo()).or_else(|| assets.image()),
         };
         let is_cut = |it: &Gd<BaseMaterial3D>| {
             [Transparency::ALPHA_SCISSOR, Transparency::ALPHA_HASH].contains(&it.get_transparency())
         };
-        let mask =
-            (draw == Draw::CutOut || standard.as_ref().is_some_and(is_cut)).then(|| mask(image.clone())).flatten();
-        let albedo = mean(image).unwrap_or(Vec3A::splat(if standard.is_some() { 1.0 } else { 0.3 }));
-        let emission = standard.as_ref().filter(|it| glows && it.get_feature(Feature::EMISSION)).map(|it| {
-            let (colour, image) =
-                (linear(it.get_emission()), mean(it.get_texture(TextureParam::EMISSION)).unwrap_or_default());
-            let emission =
-                if it.get_emission_operator() == EmissionOperator::ADD { colour + image } else { colour * image };
-            emission * it.get_emission_energy_multiplier()
-        });
-        let sound = |colour: Vec3A| {
+        let has_holes = draw == Draw::CutOut || standard.as_ref().is_some_and(is_cut);
+        let mask = if has_holes { mask(image.clone()) } else { None };
+        let albedo = average_colour(image).unwrap_or(Vec3A::splat(if standard.is_some() { 1.0 } else { 0.3 }));
+        let emission = standard.as_ref().filter(|it| glows && it.get_feature(Feature::EMISSION)).map(emission);
+        let sanitise = |colour: Vec3A| {
             Some(colour).filter(|it| it.is_finite()).unwrap_or_default().clamp(Vec3A::ZERO, Vec3A::splat(1e4))
         };
         let tint = standard.map_or(Vec3A::ONE, |it| linear(it.get_albedo()));
         Some(Material {
-            albedo: sound(albedo * tint).min(Vec3A::ONE),
-            emission: sound(emission.unwrap_or_default()),
+            albedo: sanitise(albedo * tint).min(Vec3A::ONE),
+            emission: sanitise(emission.unwrap_or_default()),
             mask,
         })
     }

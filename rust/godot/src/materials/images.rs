@@ -1,4 +1,4 @@
-//! Pictures to textures. Those that Godot has not imported are decoded on all cores.
+//! Makes textures from pictures. Those that Godot has not imported are decoded on all cores.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,8 +14,8 @@ use hammerite_map::{Budget, Cost, Message, limits};
 use imagesize::ImageType;
 use rayon::prelude::*;
 
-use crate::files::{GameFiles, PROJECT};
-use crate::pace::{Handed, Pace};
+use crate::disk::{GameFiles, PROJECT};
+use crate::engine::scheduler::Scheduler;
 
 pub struct Job {
     pub picture: Picture,
@@ -28,7 +28,13 @@ pub struct Loaded {
     pub glow: Option<Gd<Texture2D>>,
 }
 
+/// An image, and that of its fullbright texels if it has any.
 struct Decoded(Gd<Image>, Option<Gd<Image>>);
+
+// SAFETY: a worker makes both images and gives up its only references to them. An `Image` is plain memory, with an
+// atomic reference count.
+#[allow(unsafe_code)]
+unsafe impl Send for Decoded {}
 
 fn from_rgba([width, height]: [u32; 2], rgba: &[u8]) -> Option<Gd<Image>> {
     Image::create_from_data(width as i32, height as i32, false, Format::RGBA8, &rgba.into())
@@ -38,24 +44,26 @@ const UNREADABLE: &str = "is not a PNG, JPEG, WebP, TGA or BMP image that can be
 
 /// An image's format and size, from its header.
 fn identify(bytes: &[u8], path: &str) -> Result<(ImageType, [usize; 2]), String> {
-    // By its contents: many a `.png` is a JPEG. A TGA has no signature, so that is all its name can tell.
+    // The contents decide, because many `.png` files are really JPEGs. Only a TGA, which has no signature, is known by
+    // its extension.
     Ok(match (imagesize::image_type(bytes), files::extension(path).as_str(), bytes) {
         (Ok(ImageType::Tga) | Err(_), "tga", [_, _, _, _, _, _, _, _, _, _, _, _, a, b, c, d, ..]) => {
             (ImageType::Tga, [[*a, *b], [*c, *d]].map(|side| u16::from_le_bytes(side).into()))
         }
-        (Ok(kind), ..) => (kind, imagesize::blob_size(bytes).map(|s| [s.width, s.height]).map_err(|_| UNREADABLE)?),
+        (Ok(format), ..) => (format, imagesize::blob_size(bytes).map(|s| [s.width, s.height]).map_err(|_| UNREADABLE)?),
         _ => return Err(UNREADABLE.to_owned()),
     })
 }
 
-/// Counts the image files that `jobs` would decode, by their headers. The search has counted the paletted ones.
-pub async fn count_pixels(jobs: &[Job], budget: &mut Budget, pace: &Pace) -> Result<(), Message> {
+/// Charges `budget` for the image files that `jobs` would decode, by their headers. The search has already charged for
+/// the paletted images.
+pub async fn count_pixels(jobs: &[Job], budget: &mut Budget, scheduler: &Scheduler) -> Result<(), Message> {
     let paths = jobs.iter().filter(|_| budget.is_limited()).filter_map(|job| match &job.picture {
         Picture::File(path) if !is_imported(path) => Some(path.clone()),
         _ => None,
     });
     let (paths, mut own_budget, cancelled): (Vec<String>, _, _) =
-        (paths.collect(), budget.clone(), pace.cancelled.clone());
+        (paths.collect(), budget.clone(), scheduler.cancelled.clone());
     if paths.is_empty() {
         return Ok(());
     }
@@ -64,11 +72,11 @@ pub async fn count_pixels(jobs: &[Job], budget: &mut Budget, pace: &Pace) -> Res
             let bytes = GameFiles.read(path, own_budget.limit(Cost::FileBytes).min(limits::FILE_BYTES));
             let size = match bytes {
                 Err(FileError::TooLarge { size, .. }) => own_budget.reach(Cost::FileBytes, size).map(|()| None),
-                // One that cannot be read is warned of when its turn comes.
+                // An image that cannot be read gets its warning when it is decoded.
                 bytes => Ok(bytes.ok().and_then(|bytes| identify(&bytes, path).ok())),
             };
             let spent = size.and_then(|size| {
-                // One that is past the limit of any map is skipped, and so costs nothing.
+                // An image that is too large for any map is skipped, and so costs nothing.
                 let is_decoded = |size: &[usize; 2]| size.iter().all(|&side| side <= limits::IMAGE_SIDE as usize);
                 let [width, height] = size.map(|(_, size)| size).filter(is_decoded).unwrap_or_default();
                 own_budget.reach(Cost::ImageSide, width.max(height) as u64)?;
@@ -78,13 +86,13 @@ pub async fn count_pixels(jobs: &[Job], budget: &mut Budget, pace: &Pace) -> Res
         }
         Ok::<_, Message>(own_budget)
     };
-    *budget = pace.work(count).await?;
+    *budget = scheduler.work(count).await?;
     Ok(())
 }
 
 fn read_file(path: &str, pixels: &AtomicU64) -> Result<Gd<Image>, String> {
     let bytes = GameFiles.read(path, limits::FILE_BYTES).map_err(|error| error.to_string())?;
-    let (kind, size) = identify(&bytes, path)?;
+    let (format, size) = identify(&bytes, path)?;
     if size.iter().any(|&side| side > limits::IMAGE_SIDE as usize) {
         return Err(format!("is {} by {}, and the limit is {} a side", size[0], size[1], limits::IMAGE_SIDE));
     }
@@ -93,7 +101,7 @@ fn read_file(path: &str, pixels: &AtomicU64) -> Result<Gd<Image>, String> {
         return Err(format!("is skipped: the map's images are over the limit of {} pixels", limits::IMAGE_PIXELS));
     }
     let (mut image, bytes) = (Image::new_gd(), PackedByteArray::from(bytes));
-    let outcome = match kind {
+    let outcome = match format {
         ImageType::Png => image.load_png_from_buffer(&bytes),
         ImageType::Jpeg => image.load_jpg_from_buffer(&bytes),
         ImageType::Webp => image.load_webp_from_buffer(&bytes),
@@ -114,7 +122,7 @@ fn decode(job: &Job, pixels: &AtomicU64) -> Result<Option<Decoded>, Message> {
     };
     let Some(mut image) = image else { return Ok(None) };
     if job.cut_out {
-        // Else filtering would draw the colour of the holes around them.
+        // Without this, filtering would bleed the colour of the holes into their edges.
         image.fix_alpha_edges();
     }
     for image in glow.iter_mut().chain([&mut image]) {
@@ -133,10 +141,13 @@ fn is_imported(path: &str) -> bool {
 
 fn imported(job: &Job) -> Option<Gd<Texture2D>> {
     let Picture::File(path) = &job.picture else { return None };
-    is_imported(path).then(|| ResourceLoader::singleton().load(path))??.try_cast().ok()
+    if !is_imported(path) {
+        return None;
+    }
+    ResourceLoader::singleton().load(path)?.try_cast().ok()
 }
 
-/// Read from the header of the imported file, since asking for the image would fetch it back from the graphics card.
+/// Reads the header of the imported file, because asking for the image would fetch it back from the graphics card.
 fn lacks_mipmaps(texture: &Gd<Texture2D>) -> bool {
     const FLAGS_OFFSET: u64 = 16;
     const HAS_MIPMAPS: u32 = 1 << 23;
@@ -147,18 +158,24 @@ fn lacks_mipmaps(texture: &Gd<Texture2D>) -> bool {
     })
 }
 
-/// What a worker makes an image of.
+/// What a worker makes an image from.
 enum Input {
     Job(Job),
-    /// The image of an imported texture that has no mipmaps.
-    Imported(Handed<Gd<Image>>),
+    Imported(ImportedImage),
 }
+
+/// The image of an imported texture that has no mipmaps.
+struct ImportedImage(Gd<Image>);
+
+// SAFETY: the worker only copies the image, and nothing writes to an imported texture's image.
+#[allow(unsafe_code)]
+unsafe impl Send for ImportedImage {}
 
 impl Input {
     fn decode(self, pixels: &AtomicU64) -> Result<Option<Decoded>, Message> {
         match self {
             Self::Job(job) => decode(&job, pixels),
-            Self::Imported(Handed(image)) => {
+            Self::Imported(ImportedImage(image)) => {
                 let mut image = image.duplicate_resource();
                 let is_plain = !image.is_compressed() || image.decompress() == Error::OK;
                 Ok((is_plain && image.generate_mipmaps() == Error::OK).then_some(Decoded(image, None)))
@@ -167,55 +184,62 @@ impl Input {
     }
 }
 
-/// One answer for each job. `pixels` counts those decoded so far.
+/// Returns one result for each job. `pixels` counts the pixels that have been decoded so far.
 ///
-/// Godot imports an image without mipmaps until its editor sees it drawn in 3D. So with `mipmaps`, a game adds those
-/// that are lacking. The editor keeps the imported texture, which it then imports again.
+/// Godot imports an image without mipmaps until its editor sees it drawn in 3D. So with `mipmaps`, a game adds any that
+/// are missing. The editor keeps the imported texture, because it will import that again.
 pub async fn load(
     jobs: Vec<Job>,
     mipmaps: bool,
     pixels: &Arc<AtomicU64>,
-    pace: &Pace,
+    scheduler: &Scheduler,
     mut warn: impl FnMut(Message),
 ) -> Vec<Option<Loaded>> {
-    // Bounds the decoded images that wait for their upload.
+    // This limits how many decoded images wait for their upload.
     const BATCH: usize = 32;
     let adds_mipmaps = mipmaps && !godot::init::is_editor_hint();
     let (mut loaded, mut jobs) = (Vec::new(), jobs.into_iter());
     while jobs.len() > 0 {
         let mut batch = Vec::new();
-        while let Some(job) = (batch.len() < BATCH).then(|| jobs.next()).flatten() {
-            pace.breathe().await;
+        while batch.len() < BATCH
+            && let Some(job) = jobs.next()
+        {
+            scheduler.yield_if_due().await;
             let texture = imported(&job);
             let input = match &texture {
                 None => Some(Input::Job(job)),
                 Some(texture) if adds_mipmaps && lacks_mipmaps(texture) => {
-                    texture.get_image().map(|image| Input::Imported(Handed(image)))
+                    texture.get_image().map(|image| Input::Imported(ImportedImage(image)))
                 }
                 Some(_) => None,
             };
             batch.extend(input.map(|input| (loaded.len(), input)));
             loaded.push(texture.map(|texture| Loaded { texture, glow: None }));
         }
-        let (pixels, cancelled) = (pixels.clone(), pace.cancelled.clone());
+        let (pixels, cancelled) = (pixels.clone(), scheduler.cancelled.clone());
         let decode = move || {
             let wanted = batch.into_par_iter().filter(|_| !cancelled.load(Ordering::Relaxed));
-            wanted.map(|(index, input)| (index, Handed(input.decode(&pixels)))).collect::<Vec<_>>()
+            wanted.map(|(index, input)| (index, input.decode(&pixels))).collect::<Vec<_>>()
         };
-        for (index, Handed(decoded)) in pace.work(decode).await {
-            pace.breathe().await;
-            if let Some(Decoded(image, glow)) = decoded.map_err(&mut warn).ok().flatten() {
-                loaded[index] = upload(&image).map(|texture| Loaded { texture, glow: glow.as_ref().and_then(upload) });
+        for (index, decoded) in scheduler.work(decode).await {
+            scheduler.yield_if_due().await;
+            match decoded {
+                Ok(Some(Decoded(image, glow))) => {
+                    loaded[index] =
+                        upload(&image).map(|texture| Loaded { texture, glow: glow.as_ref().and_then(upload) });
+                }
+                Ok(None) => {}
+                Err(message) => warn(message),
             }
         }
     }
     loaded
 }
 
-/// Stands for a texture that was not found.
+/// Returns the checkerboard that replaces a missing texture.
 pub fn checker() -> Option<Gd<Texture2D>> {
     const SQUARE: u32 = 16;
-    let texel = |at: u32| match (at % MISSING_SIZE / SQUARE + at / MISSING_SIZE / SQUARE) % 2 {
+    let texel = |index: u32| match (index % MISSING_SIZE / SQUARE + index / MISSING_SIZE / SQUARE) % 2 {
         0 => [176, 168, 180, 255],
         _ => [128, 112, 136, 255],
     };

@@ -5,7 +5,7 @@ use godot::classes::{BaseMaterial3D, Material, ShaderMaterial, Texture2D};
 use godot::prelude::*;
 
 use super::{MaterialOptions, shader_source};
-use crate::convert::object_of;
+use crate::engine::convert::object_of;
 
 /// A shader that has one of these words shows what is behind it.
 const SEE_THROUGH_WORDS: [&str; 6] =
@@ -16,15 +16,15 @@ const ENGINE_SAMPLER_WORDS: [&str; 4] =
 
 /// A material, and what was learnt by reading it.
 #[derive(Clone)]
-pub struct Inspected {
+pub struct InspectedMaterial {
     pub material: Gd<Material>,
     pub is_see_through: bool,
     /// The uniforms that could hold a shader's main image. With more than one, it is not known which does.
     pub albedo_uniforms: Vec<StringName>,
 }
 
-impl Inspected {
-    /// A template's images are yet to be given, so each of its samplers counts.
+impl InspectedMaterial {
+    /// Inspects a template. It has no images yet, so every sampler could be the main one.
     pub fn template(material: Gd<Material>, options: &MaterialOptions) -> Self {
         if let Ok(standard) = material.clone().try_cast::<BaseMaterial3D>() {
             let is_see_through = standard.get_transparency() != Transparency::DISABLED
@@ -37,7 +37,7 @@ impl Inspected {
         Self { material, is_see_through: is_see_through(&tokens), albedo_uniforms: albedo_uniforms(&tokens, options) }
     }
 
-    /// Of a finished material, only the samplers that have an image count.
+    /// Inspects a finished material. Only a sampler that has an image could be the main one.
     pub fn finished(material: Gd<Material>, options: &MaterialOptions) -> Self {
         let mut inspected = Self::template(material.clone(), options);
         inspected.albedo_uniforms.retain(|uniform| image_in(&material, uniform).is_some());
@@ -48,7 +48,7 @@ impl Inspected {
         self.albedo_uniforms.first().filter(|_| self.albedo_uniforms.len() == 1)
     }
 
-    /// The image whose size it is laid out by.
+    /// Returns the main image, whose size sets the scale of the UVs.
     pub fn albedo(&self) -> Option<Gd<Texture2D>> {
         match self.material.clone().try_cast::<BaseMaterial3D>() {
             Ok(standard) => standard.get_texture(TextureParam::ALBEDO),
@@ -56,7 +56,7 @@ impl Inspected {
         }
     }
 
-    /// The end of a warning, if its shader has several samplers and none is named as the main one.
+    /// Returns the end of a warning, if the shader has several samplers and none is named as the main one.
     pub fn ambiguity(&self, options: &MaterialOptions) -> Option<String> {
         let names: Vec<String> = self.albedo_uniforms.iter().map(StringName::to_string).collect();
         (names.len() > 1).then(|| {
@@ -75,13 +75,13 @@ fn is_see_through(tokens: &[String]) -> bool {
         [_, equals, number, end, ..] => equals == "=" && number.parse() == Ok(1.0) && end == ";",
         _ => false,
     };
-    tokens.iter().enumerate().any(|(at, token)| match token.as_str() {
-        "ALPHA" => !is_full_alpha(&tokens[at..]),
+    tokens.iter().enumerate().any(|(index, token)| match token.as_str() {
+        "ALPHA" => !is_full_alpha(&tokens[index..]),
         word => SEE_THROUGH_WORDS.contains(&word),
     })
 }
 
-/// The sampler that the settings name, or else each that has no other known use.
+/// Returns the sampler that the settings name, or else every sampler that has no other known use.
 fn albedo_uniforms(tokens: &[String], options: &MaterialOptions) -> Vec<StringName> {
     let statements = tokens.split(|token| token == ";" || token == "}");
     let samplers = statements.filter_map(|statement| {

@@ -6,7 +6,7 @@ mod inspect;
 mod paint;
 mod shader_source;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -19,27 +19,28 @@ use hammerite_map::files::Finder;
 use hammerite_map::texture::{self, Found, Picture, Search, SearchOptions};
 use hammerite_map::{Budget, Cost, Entity, FaceFlags, Message, Warnings};
 use hammerite_world::rules::{Draw, Rules};
-use hammerite_world::{Style, TextureId, Textures};
+use hammerite_world::{MaterialKey, TextureId, Textures};
 
 use self::images::{Job, Loaded};
-use self::inspect::Inspected;
-use crate::pace::Pace;
+use self::inspect::InspectedMaterial;
+use crate::engine::scheduler::Scheduler;
+use crate::trust::resources::ResourceFile;
 
 #[derive(Clone, Default)]
 pub struct MaterialOptions {
     pub search: SearchOptions,
     pub template: Option<Gd<Material>>,
     pub albedo_uniform: StringName,
-    /// `None` leaves it to the kind of image, or to the template.
+    /// With `None`, the kind of image or the template chooses the filter.
     pub filter: Option<TextureFilter>,
 }
 
-/// What was found for a texture's name.
+/// The images and the material that were found for one texture name.
 #[derive(Default)]
-struct Artwork {
+struct TextureAssets {
     name: String,
-    /// The game's own.
-    material: Option<Inspected>,
+    /// The game's own material for this texture, if it has one.
+    material: Option<InspectedMaterial>,
     albedo: Option<Gd<Texture2D>>,
     glow: Option<Gd<Texture2D>>,
     maps: Vec<(String, Gd<Texture2D>)>,
@@ -48,18 +49,18 @@ struct Artwork {
 }
 
 #[derive(Clone, Default)]
-pub struct Library {
+pub struct MaterialLibrary {
     pub textures: Textures,
     options: MaterialOptions,
-    template: Option<Inspected>,
-    /// By a name's key, so that its spellings share one.
-    artworks: HashMap<String, Rc<Artwork>>,
-    /// By the name's key; missing textures share the empty one.
+    template: Option<InspectedMaterial>,
+    /// These are keyed by [`texture::key`], so that all the spellings of a name share one entry.
+    assets_by_name: HashMap<String, Rc<TextureAssets>>,
+    /// These are keyed by [`texture::key`] too. All missing textures share the empty key.
     materials: HashMap<(String, Draw, u8), Option<Gd<Material>>>,
     checker: Option<Gd<Texture2D>>,
     sky_shader: Option<Gd<Shader>>,
-    /// What `surface` has answered.
-    surfaces: HashMap<Style, Option<(GString, Gd<Material>)>>,
+    /// A cache of the results of `surface`.
+    surfaces: HashMap<MaterialKey, Option<(GString, Gd<Material>)>>,
     pixels: Arc<AtomicU64>,
 }
 
@@ -70,15 +71,38 @@ fn animate(frames: Vec<Gd<Texture2D>>, seconds: f32) -> Option<Gd<Texture2D>> {
     let mut animated = AnimatedTexture::new_gd();
     let frames = &frames[..frames.len().min(AnimatedTexture::MAX_FRAMES as usize)];
     animated.set_frames(frames.len() as i32);
-    for (place, frame) in frames.iter().enumerate() {
-        animated.set_frame_texture(place as i32, frame);
-        animated.set_frame_duration(place as i32, seconds);
+    for (index, frame) in frames.iter().enumerate() {
+        animated.set_frame_texture(index as i32, frame);
+        animated.set_frame_duration(index as i32, seconds);
     }
     Some(animated.upcast())
 }
 
-impl Artwork {
-    /// `loaded` gives its frames, then its maps.
+/// Loads the game's own material for a texture.
+fn load_material(
+    path: &str,
+    has_image: bool,
+    options: &MaterialOptions,
+    warnings: &mut Warnings,
+) -> Option<InspectedMaterial> {
+    // A resource that cannot be a material is not loaded at all, because that would run its scripts.
+    let file = ResourceFile::at(path);
+    let may_be_material = !file.is_script() && (file.is_a("Material") || !file.states_its_class());
+    let resource = if may_be_material { ResourceLoader::singleton().load(path) } else { None };
+    let material = resource.and_then(|resource| resource.try_cast().ok());
+    if material.is_none() {
+        warnings.add(path, 0, "is named like a texture, but is not a material");
+    }
+    let inspected = InspectedMaterial::finished(material?, options);
+    // An image beside the material gives the size, whatever the shader holds.
+    if let Some(ambiguity) = inspected.ambiguity(options).filter(|_| !has_image) {
+        warnings.add(path, 0, format!("its size is not known, as its shader {ambiguity}"));
+    }
+    Some(inspected)
+}
+
+impl TextureAssets {
+    /// `loaded` yields the texture's frames, and then its maps.
     fn new(
         name: &str,
         found: &Found,
@@ -88,23 +112,9 @@ impl Artwork {
     ) -> Self {
         let frames: Vec<Loaded> = loaded.take(found.frames.len()).flatten().collect();
         let maps = found.maps.iter().filter_map(|(slot, _)| Some((slot.clone(), loaded.next()??.texture)));
-        let material = found.material.as_ref().and_then(|path| {
-            // Any other resource is not loaded at all, as that would run its scripts.
-            let file = crate::resources::ResourceFile::at(path);
-            let may_be_material = !file.is_script() && (file.is_a("Material") || !file.states_its_class());
-            let resource = if may_be_material { ResourceLoader::singleton().load(path) } else { None };
-            let material = resource.and_then(|resource| resource.try_cast().ok());
-            if material.is_none() {
-                warnings.add(path, 0, "is named like a texture, but is not a material");
-            }
-            let inspected = Inspected::finished(material?, options);
-            // An image beside the material gives the size, whatever the shader holds.
-            if let Some(ambiguity) = inspected.ambiguity(options).filter(|_| frames.is_empty()) {
-                warnings.add(path, 0, format!("its size is not known, as its shader {ambiguity}"));
-            }
-            Some(inspected)
-        });
-        // A frame with nothing that glows still takes its turn.
+        let material =
+            found.material.as_ref().and_then(|path| load_material(path, !frames.is_empty(), options, warnings));
+        // A frame with no fullbright texels gets a black image, to keep both animations in step.
         let glows = frames.iter().any(|frame| frame.glow.is_some());
         let glow_frames = frames.iter().filter(|_| glows).filter_map(|frame| frame.glow.clone().or_else(images::black));
         Self {
@@ -122,7 +132,7 @@ impl Artwork {
         self.material.is_none() && self.albedo.is_none()
     }
 
-    /// What a map editor shows for it, and so what the mapper laid it out by.
+    /// Returns the image that a map editor shows, which is the one that the mapper aligned the texture by.
     fn image(&self) -> Option<Gd<Texture2D>> {
         self.albedo.clone().or_else(|| self.material.as_ref()?.albedo())
     }
@@ -133,9 +143,9 @@ impl Artwork {
     }
 }
 
-impl Library {
+impl MaterialLibrary {
     pub fn new(options: MaterialOptions) -> Self {
-        let template = options.template.clone().map(|template| Inspected::template(template, &options));
+        let template = options.template.clone().map(|template| InspectedMaterial::template(template, &options));
         Self { options, template, ..Self::default() }
     }
 
@@ -146,29 +156,30 @@ impl Library {
         world: Option<Arc<Entity>>,
         rules: &Rules,
         budget: &mut Budget,
-        pace: &Pace,
+        scheduler: &Scheduler,
         warnings: &mut Warnings,
     ) -> Result<(), Message> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let drawn = self.textures.infos.iter().enumerate().filter(|(_, info)| info.first_drawn.is_some());
         let keys: Vec<(TextureId, String)> = drawn.map(|(id, info)| (id, texture::key(&info.name))).collect();
-        let new: Vec<_> = keys.iter().filter(|(_, key)| !self.artworks.contains_key(key) && seen.insert(key)).collect();
+        let new: Vec<_> =
+            keys.iter().filter(|(_, key)| !self.assets_by_name.contains_key(key) && seen.insert(key)).collect();
         budget
             .add(Cost::Textures, new.len())
             .map_err(|text| Message::new(world.as_ref().map_or("", |it| &it.file), 0, text))?;
         if !new.is_empty() {
-            self.load(&new, finder, world, budget, pace, warnings).await?;
+            self.load(&new, finder, world, budget, scheduler, warnings).await?;
         }
         for (id, key) in keys {
-            let (Some(artwork), info) = (self.artworks.get(&key), &mut self.textures.infos[id]) else { continue };
-            if let Some(size) = artwork.image().map(|image| image.get_size()) {
+            let (Some(assets), info) = (self.assets_by_name.get(&key), &mut self.textures.infos[id]) else { continue };
+            if let Some(size) = assets.image().map(|image| image.get_size()) {
                 info.size = DVec2::new(size.x.into(), size.y.into()).max(DVec2::ONE);
             }
-            if artwork.is_from_wad() && !info.has_image {
+            if assets.is_from_wad() && !info.has_image {
                 info.traits = rules.traits_in_wad(&info.name);
             }
-            (info.flags, info.has_image) = (artwork.flags, !artwork.is_missing());
-            info.see_through = artwork.material.as_ref().or(self.template.as_ref()).is_some_and(|it| it.is_see_through);
+            (info.flags, info.has_image) = (assets.flags, !assets.is_missing());
+            info.see_through = assets.material.as_ref().or(self.template.as_ref()).is_some_and(|it| it.is_see_through);
         }
         Ok(())
     }
@@ -179,7 +190,7 @@ impl Library {
         mut finder: Finder<'static>,
         world: Option<Arc<Entity>>,
         budget: &mut Budget,
-        pace: &Pace,
+        scheduler: &Scheduler,
         warnings: &mut Warnings,
     ) -> Result<(), Message> {
         finder.budget = budget.clone();
@@ -189,13 +200,13 @@ impl Library {
         let search = move || {
             let mut search = Search::new(&mut finder, &options, world.as_deref());
             let found: Vec<Found> = names.iter().map(|name| search.find(name)).collect();
-            let Search { warnings, lost_wads, .. } = search;
-            finder.refusal.map_or(Ok((found, warnings, lost_wads, finder.budget)), Err)
+            let Search { warnings, missing_wads, .. } = search;
+            finder.refusal.map_or(Ok((found, warnings, missing_wads, finder.budget)), Err)
         };
-        let (found, own_warnings, lost_wads, spent) = pace.work(search).await?;
+        let (found, own_warnings, missing_wads, spent) = scheduler.work(search).await?;
         *budget = spent;
         warnings.append(own_warnings);
-        if let Some(template) = self.template.as_ref().filter(|_| self.artworks.is_empty())
+        if let Some(template) = self.template.as_ref().filter(|_| self.assets_by_name.is_empty())
             && let Some(ambiguity) = template.ambiguity(&self.options)
         {
             let path = template.material.get_path().to_string();
@@ -212,34 +223,34 @@ impl Library {
                 .chain(found.maps.iter().map(|(_, path)| Job { picture: Picture::File(path.clone()), cut_out: false }))
         });
         let jobs: Vec<Job> = jobs.collect();
-        images::count_pixels(&jobs, budget, pace).await?;
+        images::count_pixels(&jobs, budget, scheduler).await?;
         let mut loaded =
-            images::load(jobs, mipmaps, &self.pixels, pace, |message| warnings.push(message)).await.into_iter();
+            images::load(jobs, mipmaps, &self.pixels, scheduler, |message| warnings.push(message)).await.into_iter();
 
-        let hint = match &lost_wads[..] {
+        let hint = match &missing_wads[..] {
             [] => String::new(),
             [first, ..] => format!(" (nor was the map's WAD {})", Message::quote(first)),
         };
         for ((info, found), (_, key)) in infos().zip(&found).zip(new) {
-            pace.breathe().await;
-            let artwork = Artwork::new(&info.name, found, &mut loaded, &self.options, warnings);
+            scheduler.yield_if_due().await;
+            let assets = TextureAssets::new(&info.name, found, &mut loaded, &self.options, warnings);
             if let Some((file, line)) =
-                info.first_drawn.as_ref().filter(|_| artwork.is_missing() && info.traits.draw != Draw::Sky)
+                info.first_drawn.as_ref().filter(|_| assets.is_missing() && info.traits.draw != Draw::Sky)
             {
                 warnings.add(file, *line, format!("the texture {} is missing{hint}", Message::quote(&info.name)));
             }
-            self.artworks.insert(key.clone(), Rc::new(artwork));
+            self.assets_by_name.insert(key.clone(), Rc::new(assets));
         }
         Ok(())
     }
 
-    /// What a map editor would show for a texture that has been found.
+    /// Returns the image that a map editor would show for a texture that has been found.
     pub fn image(&self, name: &str) -> Option<Gd<Texture2D>> {
-        self.artworks.get(&texture::key(name))?.image()
+        self.assets_by_name.get(&texture::key(name))?.image()
     }
 
-    /// Its name and its material. `None` for one that is better left out: sky with no image.
-    pub fn surface(&mut self, style: Style) -> Option<(GString, Gd<Material>)> {
+    /// Returns a surface's name and material, or `None` for sky with no image, which should not be drawn.
+    pub fn surface(&mut self, style: MaterialKey) -> Option<(GString, Gd<Material>)> {
         if !self.surfaces.contains_key(&style) {
             let surface = self.material(style).map(|it| (GString::from(&*self.textures.infos[style.texture].name), it));
             self.surfaces.insert(style, surface);
@@ -247,29 +258,29 @@ impl Library {
         self.surfaces.get(&style)?.clone()
     }
 
-    fn material(&mut self, style: Style) -> Option<Gd<Material>> {
+    fn material(&mut self, style: MaterialKey) -> Option<Gd<Material>> {
         let key = texture::key(&self.textures.infos.get(style.texture)?.name);
-        let artwork = self.artworks.get(&key).filter(|artwork| !artwork.is_missing()).cloned();
-        let key = (artwork.as_ref().map_or_else(String::new, |_| key), style.draw, style.opacity);
+        let assets = self.assets_by_name.get(&key).filter(|assets| !assets.is_missing()).cloned();
+        let key = (assets.as_ref().map_or_else(String::new, |_| key), style.draw, style.opacity);
         if !self.materials.contains_key(&key) {
-            let material = self.make(&artwork.unwrap_or_default(), style);
+            let material = self.make(&assets.unwrap_or_default(), style);
             self.materials.insert(key.clone(), material);
         }
         self.materials.get(&key)?.clone()
     }
 
-    fn make(&mut self, artwork: &Artwork, style: Style) -> Option<Gd<Material>> {
-        if let Some(own) = &artwork.material {
+    fn make(&mut self, assets: &TextureAssets, style: MaterialKey) -> Option<Gd<Material>> {
+        if let Some(own) = &assets.material {
             return Some(own.material.clone());
         }
         if style.draw == Draw::Sky {
-            let image = artwork.albedo.as_ref()?;
+            let image = assets.albedo.as_ref()?;
             return Some(paint::sky(self.sky_shader.get_or_insert_with(paint::sky_shader), image));
         }
-        if artwork.albedo.is_none() && self.checker.is_none() {
+        if assets.albedo.is_none() && self.checker.is_none() {
             self.checker = images::checker();
         }
-        let albedo = artwork.albedo.as_ref().or(self.checker.as_ref())?;
-        Some(paint::material(artwork, albedo, style, self.template.as_ref(), self.options.filter))
+        let albedo = assets.albedo.as_ref().or(self.checker.as_ref())?;
+        Some(paint::material(assets, albedo, style, self.template.as_ref(), self.options.filter))
     }
 }

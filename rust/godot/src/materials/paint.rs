@@ -3,42 +3,46 @@
 use godot::classes::base_material_3d::{CullMode, Feature, TextureChannel, TextureFilter, TextureParam, Transparency};
 use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial, StandardMaterial3D, Texture2D};
 use godot::prelude::*;
-use hammerite_world::Style;
+use hammerite_world::MaterialKey;
 use hammerite_world::rules::Draw;
 
-use super::Artwork;
-use super::inspect::Inspected;
+use super::TextureAssets;
+use super::inspect::InspectedMaterial;
 
 const EMISSION: &str = "emission_texture";
 
 /// `filter` is the settings' choice, if they make one.
 pub fn material(
-    artwork: &Artwork,
+    assets: &TextureAssets,
     albedo: &Gd<Texture2D>,
-    style: Style,
-    template: Option<&Inspected>,
+    style: MaterialKey,
+    template: Option<&InspectedMaterial>,
     filter: Option<TextureFilter>,
 ) -> Gd<Material> {
     let mut material = match template {
         Some(template) => template.material.duplicate_resource(),
-        None => matte(artwork.is_paletted).upcast(),
+        None => matte(assets.is_paletted).upcast(),
     };
-    material.set_name(&artwork.name);
-    let has_emission = artwork.maps.iter().any(|(slot, _)| slot == EMISSION);
-    let glow = artwork.glow.iter().filter(|_| !has_emission).map(|glow| (EMISSION, glow));
-    let maps = artwork.maps.iter().map(|(slot, texture)| (slot.as_str(), texture)).chain(glow);
+    material.set_name(&assets.name);
+    let has_emission = assets.maps.iter().any(|(slot, _)| slot == EMISSION);
+    let glow = assets.glow.iter().filter(|_| !has_emission).map(|glow| (EMISSION, glow));
+    let maps = assets.maps.iter().map(|(slot, texture)| (slot.as_str(), texture)).chain(glow);
     if let Ok(mut standard) = material.clone().try_cast::<BaseMaterial3D>() {
         standard.set_texture(TextureParam::ALBEDO, albedo);
-        maps.for_each(|(slot, texture)| set_map(&mut standard, slot, texture));
+        for (slot, texture) in maps {
+            set_map(&mut standard, slot, texture);
+        }
         set_style(&mut standard, style);
         if let Some(filter) = filter {
             standard.set_texture_filter(filter);
         }
     } else if let Ok(mut shaded) = material.clone().try_cast::<ShaderMaterial>() {
-        if let Some(uniform) = template.and_then(Inspected::albedo_uniform) {
+        if let Some(uniform) = template.and_then(InspectedMaterial::albedo_uniform) {
             shaded.set_shader_parameter(uniform, &albedo.to_variant());
         }
-        maps.for_each(|(slot, texture)| shaded.set_shader_parameter(slot, &texture.to_variant()));
+        for (slot, texture) in maps {
+            shaded.set_shader_parameter(slot, &texture.to_variant());
+        }
     }
     material
 }
@@ -75,7 +79,7 @@ fn set_map(material: &mut Gd<BaseMaterial3D>, slot: &str, texture: &Gd<Texture2D
     }
 }
 
-fn set_style(material: &mut Gd<BaseMaterial3D>, style: Style) {
+fn set_style(material: &mut Gd<BaseMaterial3D>, style: MaterialKey) {
     match style.draw {
         Draw::CutOut => material.set_transparency(Transparency::ALPHA_SCISSOR),
         Draw::Liquid => material.set_cull_mode(CullMode::DISABLED),

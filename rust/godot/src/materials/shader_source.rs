@@ -4,15 +4,17 @@
 
 use std::collections::HashMap;
 
-use godot::classes::{Expression, ResourceLoader, Shader, ShaderInclude};
+use godot::classes::{Expression, Shader, ShaderInclude};
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::files;
 
-/// Godot's own limit on includes within includes. It also ends a macro that names itself.
-const DEEPEST: u32 = 25;
+use crate::disk::load_if_exists;
 
-/// The words, numbers and signs of `shader`, with its macros expanded. A macro's arguments follow its body.
+/// This is Godot's own limit on nested includes. It also stops a recursive macro.
+const MAX_DEPTH: u32 = 25;
+
+/// Returns the tokens of `shader`, with its macros expanded. A macro's arguments follow its body.
 pub fn tokens(shader: &Gd<Shader>) -> Vec<String> {
     let mut preprocessor = Preprocessor::default();
     preprocessor.read(&shader.get_code().to_string(), &shader.get_path().to_string(), 0);
@@ -58,7 +60,7 @@ impl Preprocessor {
                 _ if !is_active => {}
                 ("define", [name, body @ ..]) => drop(self.macros.insert(name.clone(), body.to_vec())),
                 ("undef", [name]) => drop(self.macros.remove(name)),
-                ("include", _) if depth < DEEPEST => self.include(line, path, depth),
+                ("include", _) if depth < MAX_DEPTH => self.include(line, path, depth),
                 ("", _) => self.output.extend(self.expand(rest, 0)),
                 _ => {}
             }
@@ -67,8 +69,7 @@ impl Preprocessor {
 
     fn include(&mut self, line: &str, from: &str, depth: u32) {
         let Some(name) = line.split('"').nth(1) else { return };
-        let (path, mut loader) = (files::join(&files::parent(from), name), ResourceLoader::singleton());
-        let resource = loader.exists(&path).then(|| loader.load(&path)).flatten();
+        let resource = load_if_exists(&files::join(&files::parent(from), name));
         if let Some(included) = resource.and_then(|resource| resource.try_cast::<ShaderInclude>().ok()) {
             self.read(&included.get_code().to_string(), &included.get_path().to_string(), depth + 1);
         }
@@ -76,7 +77,7 @@ impl Preprocessor {
 
     fn expand(&self, words: &[String], depth: u32) -> Vec<String> {
         let expand_word = |word: &String| match self.macros.get(word) {
-            Some(body) if depth < DEEPEST && !body.contains(word) => self.expand(body, depth + 1),
+            Some(body) if depth < MAX_DEPTH && !body.contains(word) => self.expand(body, depth + 1),
             _ => vec![word.clone()],
         };
         words.iter().flat_map(expand_word).collect()
@@ -91,7 +92,7 @@ impl Preprocessor {
         }
     }
 
-    /// With `Expression`, as Godot does. `None` if it names a macro of the renderer's.
+    /// Evaluates a condition with `Expression`, as Godot does. Returns `None` if it names one of the renderer's macros.
     fn evaluate(&self, mut words: &[String]) -> Option<bool> {
         let mut text = String::new();
         loop {
@@ -111,8 +112,8 @@ impl Preprocessor {
         if expression.parse(&text) != Error::OK {
             return None;
         }
-        let answer = expression.execute_ex().show_error(false).const_calls_only(true).done();
-        (!expression.has_execute_failed()).then(|| answer.booleanize())
+        let result = expression.execute_ex().show_error(false).const_calls_only(true).done();
+        (!expression.has_execute_failed()).then(|| result.booleanize())
     }
 }
 
@@ -135,7 +136,7 @@ fn without_comments(mut code: &str) -> String {
     kept
 }
 
-/// Into names and numbers, and every other character by itself.
+/// Splits a line into names and numbers. Every other character is a token by itself.
 fn split(line: &str) -> Vec<String> {
     let is_in_word = |c: &char| c.is_alphanumeric() || matches!(c, '_' | '.');
     let characters: Vec<char> = line.chars().collect();

@@ -4,14 +4,14 @@ use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use super::HammeriteMapSettings;
-use crate::convert::{self, object_of, text_of};
-use crate::script::{self, field};
+use crate::engine::convert::{self, object_of, text_of};
+use crate::engine::script::{self, field};
 
-/// Resources within resources that are compared. Deeper ones count as different, which also ends a cycle.
-const DEEPEST: u32 = 8;
+/// How deep nested resources are compared. Deeper ones count as different, which also stops a cycle.
+const MAX_DEPTH: u32 = 8;
 
 impl HammeriteMapSettings {
-    /// A copy of the project's defaults with `changes`, which are values by property.
+    /// Returns a copy of the project's defaults with `changes` applied. `changes` holds values by property name.
     pub fn inherit(changes: &AnyDictionary) -> Gd<Self> {
         let mut settings = Self::project_default();
         settings.bind_mut().inherited = Some(Self::project_default());
@@ -23,12 +23,12 @@ impl HammeriteMapSettings {
         settings
     }
 
-    /// False once it has been saved as a file of its own.
+    /// This becomes false once the settings have been saved as a file of their own.
     pub fn is_inherited(this: &Gd<Self>) -> bool {
         this.bind().inherited.is_some() && this.get_path().is_empty()
     }
 
-    /// What `inherit` needs to make it again. `None` for settings that are a resource of their own.
+    /// Returns what `inherit` needs to make these settings again, or `None` if they are a resource of their own.
     pub fn changes(this: &Gd<Self>) -> Option<VarDictionary> {
         let inherited = this.bind().inherited.clone().filter(|_| Self::is_inherited(this))?;
         let mut changes = VarDictionary::new();
@@ -41,7 +41,7 @@ impl HammeriteMapSettings {
         Some(changes)
     }
 
-    /// Gives a copy the project's defaults as they are now, wherever it has no value of its own.
+    /// Updates a node's copy to the project's current defaults, except where it overrides them.
     pub fn follow_project_default(this: &Gd<Self>) {
         let Some(changes) = Self::changes(this) else { return };
         let defaults = Self::project_default();
@@ -55,7 +55,7 @@ impl HammeriteMapSettings {
     }
 }
 
-/// Those that are saved or shown, less the path that Godot gives a resource when it saves one.
+/// Returns the properties that are saved or shown, except the path that Godot gives a resource when it saves one.
 fn property_names(resource: &Gd<Resource>) -> Vec<StringName> {
     let wanted = PropertyUsageFlags::STORAGE.ord() | PropertyUsageFlags::EDITOR.ord();
     let list = resource.get_property_list();
@@ -71,7 +71,7 @@ pub(super) fn are_equal(first: &Variant, second: &Variant, depth: u32) -> bool {
     if first == second {
         return true;
     }
-    if depth > DEEPEST || first.get_type() != second.get_type() {
+    if depth > MAX_DEPTH || first.get_type() != second.get_type() {
         return false;
     }
     if first.get_type() == VariantType::ARRAY {

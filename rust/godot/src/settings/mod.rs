@@ -1,6 +1,6 @@
+mod build_settings;
 mod inherited;
 pub mod project;
-mod recipe;
 mod texture_rule;
 
 use godot::classes::{IResource, Material, ResourceLoader};
@@ -9,10 +9,11 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use hammerite_light::{Options, Quality};
 use hammerite_map::Cost;
 
-pub use self::recipe::{BodyOptions, Recipe, collision};
+pub use self::build_settings::{BodyOptions, BuildSettings, collision};
 use self::texture_rule::HammeriteTextureRule;
-use crate::convert::packed;
-use crate::lenient::{List, Table};
+use crate::engine::convert::packed;
+use crate::engine::lenient::{List, Table};
+use crate::engine::optional::optional;
 
 pub const SCALES: std::ops::RangeInclusive<f64> = 0.001..=100_000.0;
 
@@ -24,83 +25,92 @@ pub fn accepts_scale(units_per_meter: f64) -> bool {
     accepted
 }
 
-/// How a `HammeriteMap3D` builds its map, and where it finds the textures.
+/// The settings that a `HammeriteMap3D` builds its map with: the scale, where textures are found, meshes, light and
+/// collision.
 ///
-/// They are read when a build begins. The project setting `hammerite/maps/default_settings` names the
-/// ones that a node starts with.
+/// The settings are read when a build begins, so build again after you change them. To choose the settings that every
+/// node starts with, name a resource in the project setting `hammerite/maps/default_settings`.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct HammeriteMapSettings {
-    /// The scale of a `.map` or a `.vmf`. It starts as the project's `hammerite/maps/units_per_meter`.
+    /// How many map units of a `.map` or a `.vmf` make a metre. The default is the project setting
+    /// `hammerite/maps/units_per_meter`.
     #[export(range = (1.0, 256.0, 0.01, or_greater))]
     #[var(set)]
     #[init(val = project::space().units_per_meter)]
     units_per_meter: f64,
-    /// Folders whose scenes and instances any map may use, even one that is not trusted.
+    /// The folders whose scenes and instances any map may use, even an untrusted map.
     #[export(dir)]
     shared_dirs: PackedStringArray,
 
-    /// Folders of materials, images and WADs, searched in order and before the map's own folder.
+    /// The folders that hold materials, images and WADs. They are searched in order, and before the map's own folder.
     #[export_group(name = "Textures")]
     #[export(dir)]
     #[init(val = packed(["res://textures"]))]
     texture_dirs: PackedStringArray,
-    /// WADs to search before those that the map names.
+    /// The WADs to search before those that the map names.
     #[export(file = "*.wad")]
     wad_paths: PackedStringArray,
-    /// The palette of WAD2 and `.wal` textures. When empty, it is the `palette.lmp` or `colormap.pcx` near them.
+    /// The palette of WAD2 and `.wal` textures. If this is empty, a `palette.lmp` or `colormap.pcx` near the textures
+    /// is used.
     #[export(file = "*.lmp,*.pcx")]
     palette_path: GString,
-    /// The kinds of image that are looked for, the most wanted first.
+    /// The extensions of the image files to look for, in order of preference.
     #[export]
     #[init(val = packed(["png", "jpg", "jpeg", "webp", "tga", "bmp", "wal"]))]
     image_extensions: PackedStringArray,
-    /// Tool textures, liquids and sky. The first rule that matches a name wins; with none, a face is drawn and solid.
+    /// The rules that define tool textures, liquids and sky. The first rule that matches a texture's name is used. A
+    /// face that matches no rule is drawn and solid.
     #[export]
     #[init(val = List(HammeriteTextureRule::defaults()))]
     texture_rules: List<Option<Gd<HammeriteTextureRule>>>,
 
-    /// The kinds of material file that are looked for. One named like a texture, under `res://`, is used as it is.
+    /// The extensions of the material files to look for. A material under `res://` that is named after a texture is
+    /// used unchanged.
     #[export_group(name = "Materials")]
     #[export]
     #[init(val = packed(["tres", "material", "res"]))]
     material_extensions: PackedStringArray,
-    /// Copied for each texture that has only images. When null, that is a matte StandardMaterial3D.
+    /// The material that is copied for each texture that has images but no material of its own. If this is null, a
+    /// matte StandardMaterial3D is used.
     #[export]
     material_template: Option<Gd<Material>>,
-    /// The filter of materials that are made from images, as one of `BaseMaterial3D.TextureFilter`. A nearest one
-    /// keeps pixel art crisp. `TEXTURE_FILTER_AUTOMATIC` is nearest for WAD and `.wal` textures and linear for other
-    /// images, and leaves a `material_template` its own.
+    /// The texture filter of materials that are made from images, as a `BaseMaterial3D.TextureFilter`. Choose a nearest
+    /// filter to keep pixel art crisp.
+    ///
+    /// `TEXTURE_FILTER_AUTOMATIC` uses nearest for WAD and `.wal` textures, and linear for other images. It leaves the
+    /// filter of a `material_template` unchanged.
     #[export(enum = (
         Automatic = -1, Nearest = 0, Linear = 1, NearestMipmap = 2, LinearMipmap = 3,
         NearestMipmapAnisotropic = 4, LinearMipmapAnisotropic = 5
     ))]
     #[init(val = -1)]
     texture_filter: i64,
-    /// The uniform that holds a ShaderMaterial's main image. A shader that has only one sampler needs no name.
+    /// The uniform that holds a ShaderMaterial's main image. If the shader has only one sampler, that sampler is used
+    /// whatever its name.
     #[export]
     #[init(val = "albedo_texture".into())]
     albedo_uniform: StringName,
-    /// Other names for a texture's own image; `%s` stands for the texture's name.
+    /// Other file names for a texture's main image. `%s` stands for the texture's name.
     #[export]
     #[init(val = packed(["%s_albedo", "%s_basecolor", "%s_diffuse", "%s/%s_albedo"]))]
     albedo_patterns: PackedStringArray,
-    /// The further images of a material. Each key is a property or a uniform of the template, and its
-    /// value lists the names that the image may have, set apart by commas.
+    /// The file names of a material's other images, such as its normal map. Each key is a property or a uniform of the
+    /// template. Its value lists the names that the image may have, separated by commas.
     #[export]
     #[init(val = default_map_patterns())]
     map_patterns: Table,
 
-    /// Which faces are left undrawn: one of the `HIDDEN_FACES_` constants.
+    /// Which hidden faces are removed: one of the `HIDDEN_FACES_` constants.
     #[export_group(name = "Meshes")]
     #[export(enum = (Keep, Covered, Unreachable))]
     #[init(val = 1)]
     hidden_faces: i64,
-    /// Whether `_phong` and Hammer's smoothing groups round off the shading.
+    /// Whether the key `_phong` and Hammer's smoothing groups smooth the shading.
     #[export]
     #[init(val = true)]
     smoothing: bool,
-    /// Map units that a patch's triangles may stray from its curve.
+    /// How far a patch's triangles may be from its true curve, in map units.
     #[export(range = (0.05, 16.0, 0.05))]
     #[init(val = 0.5)]
     curve_tolerance: f64,
@@ -108,37 +118,40 @@ pub struct HammeriteMapSettings {
     #[export(flags_3d_render)]
     #[init(val = 1)]
     render_layers: i64,
-    /// Whether the meshes cast shadows. The world's are double-sided, so that no light enters from outside.
+    /// Whether the meshes cast shadows. The world's shadows are double-sided, so that no light enters from outside.
     #[export]
     #[init(val = true)]
     cast_shadows: bool,
-    /// The world's `GeometryInstance3D.gi_mode`.
+    /// The `GeometryInstance3D.gi_mode` of the world's meshes.
     #[export(enum = (Disabled, Static, Dynamic))]
     #[init(val = 1)]
     gi_mode: i64,
-    /// Whether the world's large faces become an OccluderInstance3D, for a project that has occlusion culling on.
+    /// Whether the world's large faces become an OccluderInstance3D. It takes effect if the project has occlusion
+    /// culling on.
     #[export]
     #[init(val = true)]
     occluders: bool,
-    /// Whether meshes get a UV2 for LightmapGI. This is slow, and works only where Godot has its unwrapper.
+    /// Whether meshes get a UV2 for LightmapGI. This is slow, and works only in builds of Godot that include its UV
+    /// unwrapper.
     #[export]
     unwrap_uv2: bool,
 
-    /// Metres along the side of a lightmap's texel.
+    /// The width of one lightmap texel, in metres.
     #[export_group(name = "Light")]
     #[export(range = (0.03, 4.0, 0.01, or_greater))]
     #[init(val = 0.5)]
     luxel_size: f64,
-    /// How often baked light bounces. Unless this is 0, a map's own `_bounce` key comes first.
+    /// How many times baked light bounces. A map's own `_bounce` key overrides this setting. Set it to 0 to turn
+    /// bounces off for every map.
     #[export(range = (0.0, 16.0))]
     #[init(val = 1)]
     light_bounces: i64,
-    /// How many rays a bake spends: one of the `LIGHT_QUALITY_` constants.
+    /// The quality of a bake, which sets how many rays it casts: one of the `LIGHT_QUALITY_` constants.
     #[export(enum = (Draft, Normal, Fine))]
     #[init(val = 1)]
     light_quality: i64,
 
-    /// The shapes that brushes become: one of the `COLLISION_` constants.
+    /// The kind of collision shape that brushes get: one of the `COLLISION_` constants.
     #[export_group(name = "Collision")]
     #[export(enum = (None, Convex, Concave))]
     #[init(val = 1)]
@@ -151,38 +164,40 @@ pub struct HammeriteMapSettings {
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     collision_mask: i64,
-    /// The bodies' `CollisionObject3D.collision_priority`.
+    /// The `CollisionObject3D.collision_priority` of the level's bodies.
     #[export]
     #[init(val = 1.0)]
     collision_priority: f64,
-    /// The shapes' `Shape3D.margin`. Jolt rounds each brush by it, which leaves a groove at every seam.
+    /// The `Shape3D.margin` of the collision shapes. Keep it at 0 under Jolt, which rounds each brush by the margin and
+    /// so leaves a groove at every seam.
     #[export(range = (0.0, 1.0, 0.001))]
     collision_margin: f64,
-    /// The physics layers of `clip` brushes. Give them one that shots do not scan. With none they are not built.
+    /// The physics layers of `clip` brushes. To let shots pass through them, choose a layer that shots do not scan.
+    /// With no layer, clip brushes are not built.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     player_clip_layer: i64,
-    /// The physics layers of monster clip brushes. With none they are not built.
+    /// The physics layers of monster clip brushes. With no layer, those brushes are not built.
     #[export(flags_3d_physics)]
     monster_clip_layer: i64,
     /// The physics layers of triggers and liquids.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     area_layer: i64,
-    /// The physics layers that triggers and liquids watch.
+    /// The physics layers that triggers and liquids scan.
     #[export(flags_3d_physics)]
     #[init(val = u32::MAX.into())]
     area_mask: i64,
 
-    /// Whether each group and layer gets a Node3D, named like `layer_2_Cellar`, that holds what is in it.
+    /// Whether each group and layer becomes a Node3D that holds its members, with a name like `layer_2_Cellar`.
     #[export_group(name = "Nodes")]
     #[export]
     group_nodes: bool,
-    /// Godot groups that every entity's node joins.
+    /// The Godot groups that every entity's node joins.
     #[export]
     node_groups: PackedStringArray,
 
-    /// The key that names an entity's node. Without it, the node is named for the classname.
+    /// The key that names an entity's node. An entity that lacks the key is named after its classname.
     #[export_group(name = "Keys")]
     #[export]
     #[init(val = "targetname".into())]
@@ -191,7 +206,7 @@ pub struct HammeriteMapSettings {
     #[export]
     #[init(val = "_phong".into())]
     smoothing_key: GString,
-    /// The key that holds the widest angle that is smoothed over, in degrees.
+    /// The key that holds the widest angle that is smoothed, in degrees.
     #[export]
     #[init(val = "_phong_angle".into())]
     smoothing_angle_key: GString,
@@ -199,99 +214,104 @@ pub struct HammeriteMapSettings {
     #[export]
     #[init(val = "_vertex_merge_distance".into())]
     weld_key: GString,
-    /// The key that drops an entity's faces where its own brushes cover them whole.
+    /// The key that removes the faces which an entity's own brushes cover completely.
     #[export]
     #[init(val = "_cull_interior_faces".into())]
     cull_key: GString,
 
-    /// Bytes of the map's file once unpacked. Its instances and the WADs beside it may have as many again.
+    /// The largest file that an untrusted map may have, in bytes once unpacked. Its instances and the WADs beside it
+    /// may add as many bytes again.
     #[export_group(name = "Budget of an untrusted map")]
     #[export]
     #[init(val = Cost::FileBytes.default_limit() as i64)]
     max_file_bytes: i64,
-    /// Entities, with those that instances place.
+    /// The most entities in an untrusted map, including those that its instances place.
     #[export]
     #[init(val = Cost::Entities.default_limit() as i64)]
     max_entities: i64,
-    /// Brushes and patches.
+    /// The most brushes and patches in an untrusted map.
     #[export]
     #[init(val = Cost::Brushes.default_limit() as i64)]
     max_brushes: i64,
-    /// Brushes' faces and patches' control points.
+    /// The most brush faces and patch control points in an untrusted map.
     #[export]
     #[init(val = Cost::Faces.default_limit() as i64)]
     max_faces: i64,
-    /// Triangles that patches and displacements become.
+    /// The most triangles that an untrusted map's patches and displacements may become.
     #[export]
     #[init(val = Cost::Triangles.default_limit() as i64)]
     max_triangles: i64,
-    /// Triangles of any one patch or brush entity, which is built within a frame.
+    /// The most triangles in any one patch or brush entity of an untrusted map. Each of those is built within a single
+    /// frame.
     #[export]
     #[init(val = Cost::PartTriangles.default_limit() as i64)]
     max_part_triangles: i64,
-    /// Brushes and patches of any one entity that is no part of the world.
+    /// The most brushes and patches in any one entity of an untrusted map, unless that entity is part of the world.
     #[export]
     #[init(val = Cost::EntityBrushes.default_limit() as i64)]
     max_entity_brushes: i64,
-    /// Physics bodies and areas. One that moves counts twice, as it may have a sensor.
+    /// The most physics bodies and areas in an untrusted map. A body that moves counts twice, because it may have a
+    /// sensor.
     #[export]
     #[init(val = Cost::Bodies.default_limit() as i64)]
     max_bodies: i64,
-    /// Rigid bodies.
+    /// The most rigid bodies in an untrusted map.
     #[export]
     #[init(val = Cost::RigidBodies.default_limit() as i64)]
     max_rigid_bodies: i64,
-    /// Brushes and patches of entities that move.
+    /// The most brushes and patches in all the moving entities of an untrusted map.
     #[export]
     #[init(val = Cost::MovingShapes.default_limit() as i64)]
     max_moving_shapes: i64,
-    /// Pairs of shapes that lie in each other, of which one moves or senses. A pair with a rigid body counts 20 times.
+    /// The most pairs of overlapping shapes in an untrusted map. A pair counts if one of its shapes moves or detects
+    /// bodies. A pair with a rigid body counts 20 times.
     #[export]
     #[init(val = Cost::Overlaps.default_limit() as i64)]
     max_overlaps: i64,
-    /// Lights.
+    /// The most lights in an untrusted map.
     #[export]
     #[init(val = Cost::Lights.default_limit() as i64)]
     max_lights: i64,
-    /// Nodes of the scenes that entities place or may spawn.
+    /// The most nodes in the scenes that an untrusted map's entities place or may spawn.
     #[export]
     #[init(val = Cost::SceneNodes.default_limit() as i64)]
     max_scene_nodes: i64,
-    /// Connections.
+    /// The most connections in an untrusted map.
     #[export]
     #[init(val = Cost::Connections.default_limit() as i64)]
     max_connections: i64,
-    /// Bytes of all keys, values and connections.
+    /// The most bytes in all the keys, values and connections of an untrusted map.
     #[export]
     #[init(val = Cost::TextBytes.default_limit() as i64)]
     max_text_bytes: i64,
-    /// Bytes of any one key's value or connection.
+    /// The most bytes in any one value or connection of an untrusted map.
     #[export]
     #[init(val = Cost::ValueBytes.default_limit() as i64)]
     max_value_bytes: i64,
-    /// Different textures.
+    /// The most different textures in an untrusted map.
     #[export]
     #[init(val = Cost::Textures.default_limit() as i64)]
     max_textures: i64,
-    /// Pixels of the textures that have to be decoded, which those imported into the project do not.
+    /// The most pixels that may be decoded for an untrusted map's textures. Textures that are imported into the project
+    /// do not count.
     #[export]
     #[init(val = Cost::Pixels.default_limit() as i64)]
     max_pixels: i64,
-    /// Pixels along a side of any one such texture.
+    /// The most pixels along a side of any one texture that is decoded for an untrusted map.
     #[export]
     #[init(val = Cost::ImageSide.default_limit() as i64)]
     max_image_side: i64,
-    /// Cells in the grid of a bake's probes.
+    /// The most cells in the grid of light probes when an untrusted map is baked.
     #[export]
     #[init(val = Cost::LightCells.default_limit() as i64)]
     max_light_cells: i64,
-    /// Calls that connections may make in one frame. A tenth of that may go on in every frame. This holds for
-    /// trusted maps too, which may make ten times as many.
+    /// The most calls that an untrusted map's connections may make in one frame. A tenth of this allowance is refilled
+    /// in each physics frame. A trusted map is limited too, but gets ten times the allowance.
     #[export]
     #[init(val = Cost::IoCalls.default_limit() as i64)]
     max_io_calls: i64,
 
-    /// For a node's own copy of the project's default settings, those as they were when it was made.
+    /// If this is a node's copy of the project's default settings, this holds the defaults that it was copied from.
     inherited: Option<Gd<HammeriteMapSettings>>,
 }
 
@@ -323,37 +343,38 @@ fn default_map_patterns() -> Table {
 
 #[godot_api]
 impl HammeriteMapSettings {
-    /// Every face is drawn, just as its brush has it.
+    /// Every face is drawn whole.
     #[constant]
     const HIDDEN_FACES_KEEP: i32 = 0;
-    /// Faces are cut away where opaque brushes of the same body cover them.
+    /// The parts of faces that an opaque brush of the same entity covers are removed.
     #[constant]
     const HIDDEN_FACES_COVERED: i32 = 1;
-    /// In a sealed map, the world's faces that no point entity can reach are dropped too.
+    /// Covered faces are removed, and so is the outside of a sealed map. That is every world face that borders no space
+    /// which can be reached from a point entity.
     #[constant]
     const HIDDEN_FACES_UNREACHABLE: i32 = 2;
 
-    /// The `texture_filter` that suits each kind of image.
+    /// A value of `texture_filter` that chooses the filter to suit each kind of image.
     #[constant]
     const TEXTURE_FILTER_AUTOMATIC: i32 = -1;
 
-    /// Quick, with ragged shadows and blurred bounces.
+    /// A quick bake, with ragged shadows and blurred bounces.
     #[constant]
     const LIGHT_QUALITY_DRAFT: i32 = 0;
-    /// Good enough to ship.
+    /// A bake that is good enough to ship.
     #[constant]
     const LIGHT_QUALITY_NORMAL: i32 = 1;
-    /// Several times as slow, with smoother shadows and more detail in the bounces.
+    /// A bake that takes several times as long, with smoother shadows and more detail in the bounces.
     #[constant]
     const LIGHT_QUALITY_FINE: i32 = 2;
 
-    /// Nothing collides.
+    /// Brushes get no collision.
     #[constant]
     const COLLISION_NONE: i32 = 0;
-    /// A convex shape for each brush. It has an inside, so nothing fast slips through.
+    /// Each brush gets a convex shape. The shape is solid inside, so fast bodies do not slip through.
     #[constant]
     const COLLISION_CONVEX: i32 = 1;
-    /// Triangle meshes, which have only a surface.
+    /// Brushes get triangle meshes, which are hollow.
     #[constant]
     const COLLISION_CONCAVE: i32 = 2;
 
@@ -374,10 +395,10 @@ impl HammeriteMapSettings {
             _ => Quality::NORMAL,
         };
         let bounces = self.light_bounces.clamp(0, 16) as u32;
-        Options { luxel_size: self.luxel_size, bounces, quality, glows: true }.within_reason()
+        Options { luxel_size: self.luxel_size, bounces, quality, glows: true }.clamped()
     }
 
-    /// A copy, so that changing one node's settings leaves the others' alone.
+    /// Returns a copy of the project's defaults, so that changing one node's settings does not change another's.
     pub fn project_default() -> Gd<Self> {
         let path = project::default_settings_path();
         if path.is_empty() {
@@ -392,3 +413,5 @@ impl HammeriteMapSettings {
         }
     }
 }
+
+optional!(OptionalSettings, Option<Gd<HammeriteMapSettings>>);

@@ -5,6 +5,9 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use hammerite_world::Space;
 
+use super::SCALES;
+use crate::engine::convert;
+
 const UNITS_PER_METER: &str = "hammerite/maps/units_per_meter";
 const DEFAULT_SETTINGS: &str = "hammerite/maps/default_settings";
 
@@ -19,9 +22,9 @@ pub fn declare() {
         }
         project.set_initial_value(name, &default);
         project.set_as_basic(name, true);
-        let kind = default.get_type().ord();
+        let variant_type = default.get_type().ord();
         let info: VarDictionary =
-            vdict! { "name" => name, "type" => kind, "hint" => hint.ord(), "hint_string" => hint_text };
+            vdict! { "name" => name, "type" => variant_type, "hint" => hint.ord(), "hint_string" => hint_text };
         project.add_property_info(&info);
     }
 }
@@ -29,10 +32,10 @@ pub fn declare() {
 pub fn space() -> Space {
     let units_per_meter = ProjectSettings::singleton().get_setting(UNITS_PER_METER).try_to_relaxed().ok();
     units_per_meter
-        .filter(|scale| super::SCALES.contains(scale))
+        .filter(|scale| SCALES.contains(scale))
         .map_or_else(Space::default, |units_per_meter| Space { units_per_meter })
 }
 
 pub fn default_settings_path() -> String {
-    crate::convert::text_of(&ProjectSettings::singleton().get_setting(DEFAULT_SETTINGS)).unwrap_or_default()
+    convert::text_of(&ProjectSettings::singleton().get_setting(DEFAULT_SETTINGS)).unwrap_or_default()
 }

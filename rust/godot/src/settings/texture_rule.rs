@@ -1,31 +1,35 @@
 use godot::prelude::*;
 use hammerite_world::rules::{Contents, DEFAULT_RULES, Draw, Traits};
 
-use crate::convert;
+use crate::engine::convert;
 
-// In the order of the constants.
+// Both lists are in the order of the class's constants.
 const DRAWS: [Draw; 6] = [Draw::Opaque, Draw::CutOut, Draw::Liquid, Draw::Sky, Draw::ShadowOnly, Draw::Hidden];
 const CONTENTS: [Contents; 9] = {
     use Contents::*;
     [Solid, PlayerClip, MonsterClip, Water, Slime, Lava, Trigger, Origin, Empty]
 };
 
-/// How faces are built whose texture has a certain name: a row of `HammeriteMapSettings.texture_rules`.
+/// A rule that says how to build the faces whose texture has a certain name. Add one to
+/// `HammeriteMapSettings.texture_rules` to define a tool texture, a liquid or a sky.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct HammeriteTextureRule {
-    /// Names in any letter case, with the wildcards `*` and `?`. A name's own `*` is written `#`. A pattern
-    /// is compared with as many of a name's last folders as it has itself, or after a leading `/` with all.
-    /// One that begins with `wad:` holds only for a texture that was found in a WAD.
+    /// The texture names that the rule applies to. They match in any letter case, and may use the wildcards `*` and
+    /// `?`. Write `#` for a `*` that is part of the name.
+    ///
+    /// A pattern is compared with the end of the texture's path, over as many folders as the pattern has. A pattern
+    /// that begins with `/` is compared with the whole path. A pattern that begins with `wad:` matches only textures
+    /// that were found in a WAD.
     #[export]
     pub patterns: PackedStringArray,
     /// How the face is drawn: one of the `DRAW_` constants.
     #[export(enum = (Opaque, CutOut, Liquid, Sky, ShadowOnly, Hidden))]
     draw: i64,
-    /// What its brush is filled with: one of the `CONTENTS_` constants.
+    /// What the face's brush is filled with: one of the `CONTENTS_` constants.
     #[export(enum = (Solid, PlayerClip, MonsterClip, Water, Slime, Lava, Trigger, Origin, Empty))]
     contents: i64,
-    /// Whether its brush may remove the faces that it covers.
+    /// Whether the brush may hide the faces that it covers, so that they are removed.
     #[export]
     #[init(val = true)]
     hides: bool,
@@ -34,50 +38,51 @@ pub struct HammeriteTextureRule {
 
 #[godot_api]
 impl HammeriteTextureRule {
-    /// As its material has it.
+    /// The face is drawn normally, with its material.
     #[constant]
     const DRAW_OPAQUE: i32 = 0;
-    /// With holes where the image is transparent.
+    /// The face has holes where its image is transparent.
     #[constant]
     const DRAW_CUT_OUT: i32 = 1;
-    /// From both sides, and with no shadow.
+    /// The face is drawn from both sides, and casts no shadow.
     #[constant]
     const DRAW_LIQUID: i32 = 2;
-    /// As if infinitely far away. With no image it is left open to the environment's sky.
+    /// The face is drawn as if it were infinitely far away. If the texture has no image, the environment's sky shows
+    /// instead.
     #[constant]
     const DRAW_SKY: i32 = 3;
-    /// Only its shadow.
+    /// The face is not drawn, but casts a shadow.
     #[constant]
     const DRAW_SHADOW_ONLY: i32 = 4;
-    /// Not at all.
+    /// The face is not drawn.
     #[constant]
     const DRAW_HIDDEN: i32 = 5;
 
-    /// Collides, on the settings' `collision_layer`.
+    /// The brush is solid on the settings' `collision_layer`.
     #[constant]
     const CONTENTS_SOLID: i32 = 0;
-    /// Collides, on the settings' `player_clip_layer`.
+    /// The brush is solid on the settings' `player_clip_layer`.
     #[constant]
     const CONTENTS_PLAYER_CLIP: i32 = 1;
-    /// Collides, on the settings' `monster_clip_layer`.
+    /// The brush is solid on the settings' `monster_clip_layer`.
     #[constant]
     const CONTENTS_MONSTER_CLIP: i32 = 2;
-    /// An Area3D in the node group `water`.
+    /// The brush becomes an Area3D in the node group `water`.
     #[constant]
     const CONTENTS_WATER: i32 = 3;
-    /// An Area3D in the node group `slime`.
+    /// The brush becomes an Area3D in the node group `slime`.
     #[constant]
     const CONTENTS_SLIME: i32 = 4;
-    /// An Area3D in the node group `lava`.
+    /// The brush becomes an Area3D in the node group `lava`.
     #[constant]
     const CONTENTS_LAVA: i32 = 5;
-    /// Nothing, except in an entity that is an area.
+    /// The brush is part of the volume of an entity that is an area. In any other entity it is not solid.
     #[constant]
     const CONTENTS_TRIGGER: i32 = 6;
-    /// Marks its entity's pivot.
+    /// The brush marks its entity's pivot.
     #[constant]
     const CONTENTS_ORIGIN: i32 = 7;
-    /// Nothing.
+    /// The brush is not solid.
     #[constant]
     const CONTENTS_EMPTY: i32 = 8;
 }

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use godot::classes::{ProjectSettings, ResourceLoader, Script};
 use godot::prelude::*;
 
-use crate::entity::NodeClass;
-use crate::script::field;
+use super::NodeClass;
+use crate::engine::script::field;
 
 const STOCK_PREFIX: &str = "Hammerite";
 const STOCK_FOLDER: &str = "/hammerite/";
 
 pub struct Class {
-    /// Its `class_name`, less our prefix if it is a stock class.
+    /// The script's `class_name`, without our prefix if it is a stock class.
     pub name: String,
     pub path: String,
     pub is_stock: bool,
@@ -47,7 +47,7 @@ impl Classes {
         let bases: HashMap<&str, &str> = all.iter().map(|[name, base, _]| (name.as_str(), base.as_str())).collect();
         let mut classes = Self::default();
         for [name, _, path] in &all {
-            // Bounded, as a project that is being edited may have a cycle.
+            // The walk is bounded, because a project that is being edited may have a cycle.
             let lineage =
                 std::iter::successors(Some(name.as_str()), |name| bases.get(name).copied()).take(all.len() + 1);
             let list = match lineage.last().unwrap_or_default() {

@@ -6,8 +6,7 @@ use hammerite_map::value::Kind;
 use hammerite_map::{Entity, orientation};
 use hammerite_world::Space;
 
-use super::Schema;
-use crate::document::SCALE_KEYS;
+use super::{SCALE_KEYS, Schema};
 
 /// Keys that say the same thing. An entity that has one of a set takes no default for another.
 const SYNONYMS: [&[&str]; 4] =
@@ -39,7 +38,7 @@ impl Defaults {
         Self(defaults.filter(|default| !default.text.is_empty()).collect())
     }
 
-    /// Only those that turn and scale an entity.
+    /// Returns only the defaults that rotate and scale an entity.
     pub fn of_placement(schema: &Schema) -> Self {
         Self::of_keys(schema, Space::default(), is_placement_key)
     }
@@ -50,7 +49,7 @@ impl Defaults {
         entity.properties.get(key).or_else(|| Some(&default()?.text))
     }
 
-    /// `entity` with a key for each wanted default that it lacks. With none, it is not copied.
+    /// Returns `entity` with a key for each wanted default that it lacks. The entity is copied only if it lacks one.
     pub fn fill(&self, entity: &Arc<Entity>, is_wanted: impl Fn(&str) -> bool) -> Arc<Entity> {
         let mut filled = entity.clone();
         for default in self.0.iter().filter(|default| is_wanted(&default.key)) {
@@ -61,7 +60,7 @@ impl Defaults {
         filled
     }
 
-    /// `entity` with the defaults that turn and scale it.
+    /// Returns `entity` with the defaults that rotate and scale it.
     pub fn fill_placement(&self, entity: &Arc<Entity>) -> Arc<Entity> {
         self.fill(entity, is_placement_key)
     }

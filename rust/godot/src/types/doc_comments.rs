@@ -1,4 +1,4 @@
-//! A script's `##` comments, which become the help in a map editor. Godot keeps them only for its own.
+//! Parses a script's `##` comments, which become the help in a map editor. Godot does not expose them.
 
 use std::collections::HashMap;
 
@@ -31,7 +31,7 @@ impl DocComments {
             } else if in_head && is_head && docs.class.is_empty() {
                 docs.class = plain(&lines);
             } else if code.starts_with('@') {
-                // An annotation on a line of its own, between a comment and its variable.
+                // This is an annotation on a line of its own, between a comment and its variable.
                 continue;
             }
             in_head &= is_head;
@@ -44,7 +44,7 @@ impl DocComments {
     }
 }
 
-/// One line, without Godot's markup.
+/// Joins the lines into one, and removes Godot's markup.
 fn plain(lines: &[&str]) -> String {
     let text = lines.iter().flat_map(|line| line.split_whitespace()).collect::<Vec<_>>().join(" ");
     let mut pieces = text.split('[');

@@ -6,11 +6,11 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use hammerite_map::value::identifier_key;
 
-use super::property::{Measure, hint_of};
-use super::{Property, Schema, schema_of};
-use crate::convert::{self, object_of};
-use crate::entity::{Maker, NodeClass};
-use crate::script::{self, field, name};
+use super::fgd::Help;
+use super::property::{KeyMark, hint_of};
+use super::{NodeClass, NodeFactory, Property, Schema, classes, registry, schema_of};
+use crate::engine::convert::{self, object_of};
+use crate::engine::script::{self, field, name};
 
 pub const DEFAULT_AABB: Aabb = Aabb { position: Vector3::splat(-0.25), size: Vector3::splat(0.5) };
 
@@ -19,145 +19,161 @@ pub const DEFAULT_AABB: Aabb = Aabb { position: Vector3::splat(-0.25), size: Vec
 pub(super) enum Edit {
     Add(Property),
     Rekey { key: String, variable: String },
-    Measure(String, Measure),
+    Mark(String, KeyMark),
     Help(String, String),
     Default(String, Variant),
     Placeholder(String, Variant),
 }
 
-/// What a classname stands for: the node to build, its properties, and how a map editor shows it.
+/// Defines a classname: the node to build, its properties, and how map editors show it.
 ///
-/// A script that extends one of the entity bases has a type of its own, which it may adjust in
-/// `static func _define_type(type: HammeriteEntityType)`. Others are given to `HammeriteEntityTypes.register`.
+/// A script that extends an entity base class has a type automatically, and can adjust it in `static func
+/// _define_type(type: HammeriteEntityType)`. Pass any other type to `HammeriteEntityTypes.register`.
 #[derive(GodotClass, Clone)]
 #[class(tool, init)]
 pub struct HammeriteEntityType {
-    /// Its name, as the FGD lists it. A map may spell it in any case, with or without underscores.
+    /// The classname, as the FGD lists it. A map may write it in any letter case, with or without underscores.
     #[var]
     pub classname: GString,
-    /// Help for the mapper. When empty, the script's doc comment is used.
+    /// The help that map editors show. If this is empty, the script's doc comment is used.
     #[var]
     pub description: GString,
     /// The type that this one was derived from, or null.
     #[var(no_set)]
     pub base_type: Option<Gd<HammeriteEntityType>>,
-    /// The script of its nodes, or null.
+    /// The script of the entity's node, or null.
     #[var(no_set)]
     pub entity_script: Option<Gd<Script>>,
-    /// The scene of its nodes, or null. One whose root is no entity base is built as the child of one.
+    /// The scene that is instantiated for the entity, or null. If the scene's root does not extend an entity base
+    /// class, it becomes the child of a node that does.
     #[var(no_set)]
     pub scene: Option<Gd<PackedScene>>,
-    /// The entity base that is built where no script or scene gives one, such as `HammeriteBrushEntityArea3D`.
+    /// The entity base class to build, such as `HammeriteBrushEntityArea3D`, if no script or scene chooses one.
     #[var(set)]
     #[init(val = NodeClass::default().name())]
     pub node_class: StringName,
-    /// When true it is only a base for other types, and a map cannot name it. It is not inherited.
+    /// If true, this type is only a base for other types, and a map cannot use it. Derived types do not inherit this
+    /// value.
     #[var]
     pub is_abstract: bool,
-    /// When false it is left out of the FGD. It is not inherited.
+    /// If false, this type is left out of the FGD. Derived types do not inherit this value.
     #[var]
     #[init(val = true)]
     pub in_fgd: bool,
 
-    /// A point entity's box around its origin, in metres.
+    /// The bounding box of a point entity around its origin, in metres.
     #[var]
     #[init(val = DEFAULT_AABB)]
     pub aabb: Aabb,
-    /// Whether the node is turned by the entity's `angle`, `angles` or `mangle`.
+    /// Whether the keys `angle`, `angles` and `mangle` rotate the node.
     #[var]
     pub turns: bool,
-    /// Whether the node is scaled by the entity's `scale`.
+    /// Whether the key `scale` scales the node.
     #[var]
     pub sizes: bool,
-    /// Its colour in a map editor.
+    /// The entity's colour in map editors.
     #[var]
     #[init(val = Color::from_rgb(0.8, 0.8, 0.8))]
     pub color: Color,
-    /// The model that a map editor shows for it, as a path under `res://`.
+    /// The model that map editors show for the entity, as a path under `res://`.
     #[var]
     pub model: GString,
-    /// Godot groups that its nodes join.
+    /// The Godot groups that the entity's node joins.
     #[var]
     pub node_groups: PackedStringArray,
-    /// The key that names its nodes. When empty, it is the settings' `node_name_key`.
+    /// The key that names the entity's node. If this is empty, the settings' `node_name_key` is used.
     #[var]
     pub node_name_key: GString,
 
-    /// Whether its brushes become part of the world. It then has no node.
+    /// Whether the entity's brushes become part of the world. The entity then has no node of its own.
     #[var]
     pub joins_world: bool,
-    /// Whether its brushes get a mesh. It starts as false for an area.
+    /// Whether the entity's brushes get a mesh. The default is false for an area, and otherwise true.
     #[var]
     #[init(val = true)]
     pub drawn: bool,
-    /// One of the `COLLISION_` constants, or `FROM_SETTINGS`.
+    /// The kind of collision shape that the entity's brushes get: one of the `COLLISION_` constants, or
+    /// `FROM_SETTINGS`.
     #[var]
     #[init(val = -1)]
     pub collision: i64,
-    /// Where its node stands among its brushes: one of the `PIVOT_` constants.
+    /// Where the node is placed among the entity's brushes: one of the `PIVOT_` constants.
     #[var]
     pub pivot: i64,
-    /// Its meshes' `GeometryInstance3D.cast_shadow`, or `FROM_SETTINGS`.
+    /// The `GeometryInstance3D.cast_shadow` of the entity's meshes, or `FROM_SETTINGS`.
     #[var]
     #[init(val = -1)]
     pub cast_shadow: i64,
-    /// Its meshes' `GeometryInstance3D.gi_mode`, or `FROM_SETTINGS`, which is dynamic for a body that moves.
+    /// The `GeometryInstance3D.gi_mode` of the entity's meshes, or `FROM_SETTINGS`. With `FROM_SETTINGS`, a body that
+    /// moves is dynamic.
     #[var]
     #[init(val = -1)]
     pub gi_mode: i64,
-    /// Whether its large faces become an OccluderInstance3D.
+    /// Whether the entity's large faces become an OccluderInstance3D.
     #[var]
     pub occluder: bool,
-    /// The kind of light that it is in a bake: one of the `LIGHT_` constants. The bake reads the properties
-    /// `light_energy`, `light_color`, `range`, `spot_angle` and `light_size`, as far as it has them.
+    /// The kind of light that the entity is in a bake: one of the `LIGHT_` constants. The bake reads whichever of the
+    /// properties `light_energy`, `light_color`, `range`, `spot_angle` and `light_size` the entity has.
     #[var]
     pub light: i64,
-    /// Whether its brushes, or the meshes under a point entity, cast shadows in a bake. The key `_shadow` overrules it.
+    /// Whether the entity's brushes, or the meshes under a point entity, cast shadows in a bake. An entity's own
+    /// `_shadow` key overrides this.
     #[var]
     pub casts_baked_shadow: bool,
-    /// Its meshes' render layers, or `FROM_SETTINGS`.
+    /// The render layers of the entity's meshes, or `FROM_SETTINGS`.
     #[var]
     #[init(val = -1)]
     pub render_layers: i64,
-    /// Its physics layers, or `FROM_SETTINGS`.
+    /// The entity's physics layers, or `FROM_SETTINGS`.
     #[var]
     #[init(val = -1)]
     pub collision_layer: i64,
-    /// The physics layers that it scans, or `FROM_SETTINGS`.
+    /// The physics layers that the entity scans, or `FROM_SETTINGS`.
     #[var]
     #[init(val = -1)]
     pub collision_mask: i64,
-    /// Its `CollisionObject3D.collision_priority`, or `FROM_SETTINGS`.
+    /// The entity's `CollisionObject3D.collision_priority`, or `FROM_SETTINGS`.
     #[var]
     #[init(val = -1.0)]
     pub collision_priority: f64,
-    /// Its shapes' `Shape3D.margin`, or `FROM_SETTINGS`.
+    /// The `Shape3D.margin` of the entity's shapes, or `FROM_SETTINGS`.
     #[var]
     #[init(val = -1.0)]
     pub collision_margin: f64,
 
-    /// Whether its nodes wait for the world's meshes, so that their scripts can look at those. A script that has no
-    /// need of them can turn this off, and the level then loads sooner. A script that adds methods starts with true.
+    /// Whether the entity's node is made only after the world has its meshes. If your script does not read those
+    /// meshes, turn this off so that the level loads sooner.
+    ///
+    /// It becomes true again in a derived script that adds methods.
     #[var]
     #[init(val = true)]
     pub needs_world_meshes: bool,
-    /// Whether `_apply_entity_property` is called for a default that has no variable. Turning it off saves time
-    /// where a map has hundreds of the entity. A script that adds methods starts with true.
+    /// Whether `_apply_entity_property` is called even for a default that has no variable. Turn this off to save time
+    /// in maps that have hundreds of the entity.
+    ///
+    /// It becomes true again in a derived script that adds methods.
     #[var]
     #[init(val = true)]
     pub applies_all_defaults: bool,
-    /// Whether every light of this type is baked ready for a script to modulate. When false, only one whose keys
-    /// ask for that is, which makes a smaller bake. A script that adds methods starts with true.
+    /// Whether every light of this type is baked so that a script can modulate it. If false, a light is baked that way
+    /// only if its keys ask for it, which makes the bake smaller.
+    ///
+    /// It becomes true again in a derived script that adds methods.
     #[var]
     #[init(val = true)]
     pub always_switchable: bool,
+    /// Whether the in-game editor calls `_draw_editor_gizmos` in every frame. When false, the editor keeps what an
+    /// entity has drawn until that is edited or picked, or the world runs. A script that adds methods starts with true.
+    #[var]
+    #[init(val = true)]
+    pub redraws_gizmos: bool,
 
-    /// Of `entity_script`. It is kept, as listing a script's methods is slow.
+    /// Whether `entity_script` can be attached to a node. This is cached, because listing a script's methods is slow.
     pub is_attachable: bool,
     /// The script, or the nearest of its bases, that has `static func _get_cost(entity)`.
     pub cost_script: Option<Gd<Script>>,
     pub components: Vec<String>,
-    /// By [`identifier_key`].
+    /// The keys of both alias maps are made by [`identifier_key`].
     pub input_aliases: HashMap<String, String>,
     pub output_aliases: HashMap<String, String>,
     pub(super) edits: Vec<Edit>,
@@ -170,7 +186,7 @@ impl HammeriteEntityType {
         self.schema = None;
     }
 
-    /// A type for a script, as its own and its ancestors' `_define_type` leave it.
+    /// Returns a new type for `script`, after calling the `_define_type` of each of its bases and then its own.
     pub fn of_script(script: &Gd<Script>, class: NodeClass, base_type: Option<Gd<Self>>) -> Gd<Self> {
         let mut this = Self::new_gd();
         this.bind_mut().set_class(class);
@@ -182,12 +198,13 @@ impl HammeriteEntityType {
             let (defines_type, methods) =
                 (script::declares(&ancestor, "_define_type"), script::method_count(&ancestor));
             if methods > std::mem::replace(&mut inherited_methods, methods) {
-                this.bind_mut().expect_any_code();
+                this.bind_mut().reset_optimisations();
             }
             {
-                let mut kind = this.bind_mut();
-                kind.classname = GString::from(&super::classes::default_classname(&ancestor));
-                (kind.description, kind.is_abstract, kind.in_fgd) = (GString::new(), ancestor.is_abstract(), true);
+                let mut entity_type = this.bind_mut();
+                entity_type.classname = GString::from(&classes::default_classname(&ancestor));
+                (entity_type.description, entity_type.is_abstract, entity_type.in_fgd) =
+                    (GString::new(), ancestor.is_abstract(), true);
             }
             if script::declares(&ancestor, "_get_cost") {
                 this.bind_mut().cost_script = Some(ancestor.clone());
@@ -199,9 +216,11 @@ impl HammeriteEntityType {
         this
     }
 
-    /// What a script has said of its own code does not hold for code that is added to it.
-    fn expect_any_code(&mut self) {
+    /// Turns the optimisations off. A script chose them for its own code, and they may not suit code that is added to
+    /// it.
+    fn reset_optimisations(&mut self) {
         (self.needs_world_meshes, self.applies_all_defaults, self.always_switchable) = (true, true, true);
+        self.redraws_gizmos = true;
     }
 
     fn set_class(&mut self, class: NodeClass) {
@@ -209,7 +228,7 @@ impl HammeriteEntityType {
         self.drawn = class != NodeClass::BrushArea;
     }
 
-    /// The script's members of one kind that a connection may name.
+    /// Returns the sorted names of the methods or signals in `list` that a connection may name.
     fn members(&self, list: impl Fn(&Gd<Script>) -> Array<VarDictionary>) -> PackedStringArray {
         let infos = self.entity_script.as_ref().map(list).unwrap_or_default();
         let names =
@@ -223,70 +242,73 @@ impl HammeriteEntityType {
 
 #[godot_api]
 impl HammeriteEntityType {
-    /// Leaves the choice to the `HammeriteMapSettings`.
+    /// The value comes from the level's `HammeriteMapSettings`.
     #[constant]
     const FROM_SETTINGS: i32 = -1;
-    /// Nothing collides.
+    /// The entity's brushes get no collision.
     #[constant]
     const COLLISION_NONE: i32 = 0;
-    /// A convex shape for each brush.
+    /// Each brush gets a convex shape.
     #[constant]
     const COLLISION_CONVEX: i32 = 1;
-    /// Triangle meshes. An area or a rigid body gets convex shapes all the same.
+    /// The brushes get triangle meshes. An area or a rigid body gets convex shapes instead.
     #[constant]
     const COLLISION_CONCAVE: i32 = 2;
 
-    /// It is no light.
+    /// The entity is not a baked light.
     #[constant]
     const LIGHT_NONE: i32 = 0;
-    /// It shines every way.
+    /// The light shines in all directions.
     #[constant]
     const LIGHT_POINT: i32 = 1;
-    /// It shines the way that it faces.
+    /// The light shines in the direction that the entity faces.
     #[constant]
     const LIGHT_SPOT: i32 = 2;
-    /// It shines from the sky, the way that it faces.
+    /// The light shines from the sky, in the direction that the entity faces.
     #[constant]
     const LIGHT_SUN: i32 = 3;
 
-    /// The centre of its origin brush, else its `origin` key, else its centre.
+    /// The node is at the centre of the entity's origin brush. With no origin brush it is at the `origin` key, and with
+    /// neither it is at the entity's centre.
     #[constant]
     const PIVOT_AUTOMATIC: i32 = 0;
-    /// The centre of its box.
+    /// The node is at the centre of the entity's bounding box.
     #[constant]
     const PIVOT_CENTER: i32 = 1;
-    /// The least corner of its box.
+    /// The node is at the minimum corner of the entity's bounding box.
     #[constant]
     const PIVOT_MIN: i32 = 2;
-    /// The greatest corner of its box.
+    /// The node is at the maximum corner of the entity's bounding box.
     #[constant]
     const PIVOT_MAX: i32 = 3;
-    /// The mean of its corners.
+    /// The node is at the average of the brushes' corners.
     #[constant]
     const PIVOT_AVERAGE: i32 = 4;
-    /// Its `origin` key, else its centre.
+    /// The node is at the `origin` key, or at the entity's centre if it lacks that key.
     #[constant]
     const PIVOT_ORIGIN_KEY: i32 = 5;
-    /// Its centre, moved by its `origin` key.
+    /// The node is at the entity's centre, offset by the `origin` key.
     #[constant]
     const PIVOT_RELATIVE: i32 = 6;
-    /// The map's own origin.
+    /// The node is at the origin of the map.
     #[constant]
     const PIVOT_MAP_ORIGIN: i32 = 7;
 
-    /// A new type for a script that extends an entity base, with or without a `class_name`; else null.
+    /// Returns a new type for `script`, which does not need a `class_name`. It returns null unless the script extends
+    /// an entity base class.
     #[func]
     pub fn from_script(script: Option<Gd<Script>>) -> Option<Gd<Self>> {
         let Some((class, script)) = script.and_then(|script| Some((NodeClass::of_script(&script)?, script))) else {
             godot_error!("Hammerite: an entity type needs a script that extends one of the entity bases");
             return None;
         };
-        let base_type = script.get_base_script().and_then(|base| super::registry::of_script(&base));
+        let base_type = script.get_base_script().and_then(|base| registry::of_script(&base));
         Some(Self::of_script(&script, class, base_type))
     }
 
-    /// A new type whose nodes are copies of `scene`. The root's exported variables are its properties, with
-    /// the scene's values as defaults. Its classname starts as the file's name.
+    /// Returns a new type whose nodes are instances of `scene`. The exported variables of the scene's root are the
+    /// type's properties, and their values in the scene are the defaults. The classname starts as the name of the
+    /// scene's file.
     #[func]
     pub fn from_scene(scene: Option<Gd<PackedScene>>) -> Option<Gd<Self>> {
         let Some((root, scene)) = scene.filter(|s| s.can_instantiate()).and_then(|s| Some((s.instantiate()?, s)))
@@ -297,7 +319,7 @@ impl HammeriteEntityType {
         let (class, script) = (NodeClass::of_node(&root), script::script_of(&root));
         root.free();
         let mut this = match script.as_ref().filter(|script| NodeClass::of_script(script).is_some()) {
-            Some(script) => Self::of_script(script, class.unwrap_or_default(), super::registry::of_script(script)),
+            Some(script) => Self::of_script(script, class.unwrap_or_default(), registry::of_script(script)),
             None => {
                 let mut plain = Self::new_gd();
                 plain.bind_mut().set_class(class.unwrap_or_default());
@@ -306,16 +328,17 @@ impl HammeriteEntityType {
             }
         };
         {
-            let mut kind = this.bind_mut();
-            kind.classname = scene.get_path().get_file().get_basename().to_snake_case();
-            kind.is_attachable = script.as_ref().is_some_and(script::is_attachable);
-            kind.expect_any_code();
-            (kind.entity_script, kind.scene, kind.is_abstract, kind.schema) = (script, Some(scene), false, None);
+            let mut entity_type = this.bind_mut();
+            entity_type.classname = scene.get_path().get_file().get_basename().to_snake_case();
+            entity_type.is_attachable = script.as_ref().is_some_and(script::is_attachable);
+            entity_type.reset_optimisations();
+            (entity_type.entity_script, entity_type.scene, entity_type.is_abstract, entity_type.schema) =
+                (script, Some(scene), false, None);
         }
         Some(this)
     }
 
-    /// A new type that starts with all that this one has.
+    /// Returns a new type named `classname` that inherits from this one.
     #[func(gd_self)]
     fn derive(this: Gd<Self>, classname: GString) -> Gd<Self> {
         let own = this.bind().clone();
@@ -330,26 +353,29 @@ impl HammeriteEntityType {
         })
     }
 
-    /// Gives each of its nodes the component that has this tag. The component's exported variables
-    /// become properties of the type. Like a script that adds methods, it turns `needs_world_meshes`,
-    /// `applies_all_defaults` and `always_switchable` back on.
+    /// Adds the component that has this tag to each entity of this type. The component's exported variables become
+    /// properties of the type.
+    ///
+    /// This turns `needs_world_meshes`, `applies_all_defaults`, `always_switchable` and `redraws_gizmos` back on.
     #[func]
     fn add_component(&mut self, tag: StringName) {
         if !self.components.contains(&tag.to_string()) {
             self.components.push(tag.to_string());
-            self.expect_any_code();
+            self.reset_optimisations();
             self.schema = None;
         }
     }
 
-    /// The tags of its components.
+    /// Returns the tags of the type's components.
     #[func]
     fn get_components(&self) -> PackedStringArray {
         convert::packed(&self.components)
     }
 
-    /// Declares a property that no variable exports. `default` gives its type; the hints are those of
-    /// `Object.get_property_list`. For a resource, give null, `PROPERTY_HINT_RESOURCE_TYPE` and its class.
+    /// Declares a property that has no exported variable. `default` also sets the property's type. The hints are the
+    /// same as in `Object.get_property_list`.
+    ///
+    /// For a resource, pass null, `PROPERTY_HINT_RESOURCE_TYPE` and the resource's class.
     #[func]
     fn add_property(
         &mut self,
@@ -378,126 +404,132 @@ impl HammeriteEntityType {
         }
     }
 
-    /// Has the map's `key` set the exported `variable`, for a key whose own name the node's class has taken.
+    /// Makes the map's `key` set the exported `variable`. Use it when the node's class already has a member with the
+    /// key's name.
     #[func]
     fn map_key(&mut self, key: StringName, variable: StringName) {
         self.edit(Edit::Rekey { key: key.to_string(), variable: variable.to_string() });
     }
 
-    /// Marks a float or a vector as a distance or a speed: map units in the map, and metres in the script.
+    /// Marks a float or a vector as a distance or a speed. The map holds it in map units, and the script gets metres.
     #[func]
     fn mark_length(&mut self, key: StringName) {
-        self.edit(Edit::Measure(key.to_string(), Measure::Length));
+        self.edit(Edit::Mark(key.to_string(), KeyMark::Length));
     }
 
-    /// Marks a Vector3 as a place: map units and axes in the map, and metres and Godot's axes in the script.
+    /// Marks a Vector3 as a position. The map holds it in map units and axes, and the script gets metres in Godot's
+    /// axes.
     #[func]
     fn mark_position(&mut self, key: StringName) {
-        self.edit(Edit::Measure(key.to_string(), Measure::Position));
+        self.edit(Edit::Mark(key.to_string(), KeyMark::Position));
     }
 
-    /// Marks a Vector3 as a way from the entity, such as how far a door slides. It is converted like a position,
-    /// and an editor that turns a brush entity turns it too.
+    /// Marks a Vector3 as an offset from the entity, such as how far a door slides. It is converted like a position.
+    /// When the in-game editor rotates a brush entity, it rotates the offset too.
     #[func]
     fn mark_offset(&mut self, key: StringName) {
-        self.edit(Edit::Measure(key.to_string(), Measure::Offset));
+        self.edit(Edit::Mark(key.to_string(), KeyMark::Offset));
     }
 
-    /// Marks a Vector3 as a direction, whose axes are converted and whose length is kept. A map may give
-    /// it as a single Quake angle.
+    /// Marks a Vector3 as a direction. Its axes are converted, and its length is kept. A map may also write it as a
+    /// single Quake angle.
     #[func]
     fn mark_direction(&mut self, key: StringName) {
-        self.edit(Edit::Measure(key.to_string(), Measure::Direction));
+        self.edit(Edit::Mark(key.to_string(), KeyMark::Direction));
     }
 
-    /// Marks text as the name of other entities, so that editors draw the link. `target` and `killtarget` are already.
+    /// Marks text as the name of other entities, so that map editors draw a line to them. `target` and `killtarget` are
+    /// marked already.
     #[func]
     fn mark_target(&mut self, key: StringName) {
-        self.edit(Edit::Measure(key.to_string(), Measure::Target));
+        self.edit(Edit::Mark(key.to_string(), KeyMark::Target));
     }
 
-    /// Sets a property's help, in place of its variable's doc comment.
+    /// Sets a property's help text, which replaces the doc comment of its variable.
     #[func]
     fn describe(&mut self, key: StringName, help: GString) {
         self.edit(Edit::Help(key.to_string(), help.to_string()));
     }
 
-    /// Gives a property another default than its variable's, as a derived type may want.
+    /// Overrides a property's default. Use it when a derived type needs a different default from the variable's.
     #[func]
     fn set_default(&mut self, key: StringName, value: Variant) {
         self.edit(Edit::Default(key.to_string(), value));
     }
 
-    /// Marks `default` as only what editors show for `key`, because the entity works the real value out from other
-    /// keys. A build and a bake then take the key as missing. Any other default that a derived type gives it counts.
+    /// Marks `default` as a placeholder that editors only show for `key`. Use it when your script computes the real
+    /// value from other keys.
+    ///
+    /// Builds and bakes then treat the key as missing. If a derived type gives the key a different default, that
+    /// default takes effect as usual.
     #[func]
     fn mark_placeholder(&mut self, key: StringName, default: Variant) {
         self.edit(Edit::Placeholder(key.to_string(), default));
     }
 
-    /// A property's default, or null if there is no such property.
+    /// Returns a property's default, or null if there is no such property.
     #[func(gd_self)]
     fn get_default(this: Gd<Self>, key: StringName) -> Variant {
         schema_of(Some(&this)).get(&key.to_string()).map(|property| property.default.clone()).unwrap_or_default()
     }
 
-    /// Its properties' keys, in the order in which they are applied. The first is `origin`.
+    /// Returns the keys of the type's properties, in the order in which they are applied. The first is `origin`.
     #[func(gd_self)]
     fn get_property_keys(this: Gd<Self>) -> PackedStringArray {
         convert::packed(schema_of(Some(&this)).properties.iter().map(|property| &property.key))
     }
 
-    /// A property's `name`, `type`, `hint`, `hint_string`, `default`, `help`, `variable` and `mark`, which is
-    /// "length", "position", "offset", "direction", "target" or "". It is empty if there is no such property.
+    /// Returns a dictionary that describes a property, or an empty one if there is no such property.
+    ///
+    /// Its entries are `name`, `type`, `hint`, `hint_string`, `default`, `help`, `variable` and `mark`. The mark is
+    /// "length", "position", "offset", "direction", "target" or "".
     #[func(gd_self)]
     fn get_property_info(this: Gd<Self>, key: StringName) -> VarDictionary {
         let schema = schema_of(Some(&this));
         let Some(property) = schema.get(&key.to_string()) else { return VarDictionary::new() };
-        let mark = if property.measure == Measure::None {
-            String::new()
-        } else {
-            format!("{:?}", property.measure).to_lowercase()
-        };
+        let mark =
+            if property.mark == KeyMark::None { String::new() } else { format!("{:?}", property.mark).to_lowercase() };
         vdict! {
             "name" => &property.name,
             "type" => property.variant_type.ord(),
             "hint" => property.hint.ord(),
             "hint_string" => property.hint_text.as_str(),
             "default" => &property.default,
-            "help" => super::fgd::Help::of(&this).of_property(property).as_str(),
+            "help" => Help::of(&this).of_property(property).as_str(),
             "variable" => &property.variable.clone().unwrap_or_default(),
             "mark" => mark.as_str(),
         }
     }
 
-    /// Lets a connection call `input` by another name, such as the one that Source has for it.
+    /// Lets a connection call `input` by the name `alias`, such as the name that the Source engine uses.
     #[func]
     fn alias_input(&mut self, alias: StringName, input: StringName) {
         self.input_aliases.insert(identifier_key(&alias.to_string()), input.to_string());
     }
 
-    /// Lets a connection name the signal `output` by another name. `OnPressed` finds `pressed` without one.
+    /// Lets a connection refer to the signal `output` by the name `alias`. `OnPressed` finds `pressed` without an
+    /// alias.
     #[func]
     fn alias_output(&mut self, alias: StringName, output: StringName) {
         self.output_aliases.insert(identifier_key(&alias.to_string()), output.to_string());
     }
 
-    /// Its script's signals.
+    /// Returns the type's outputs, which are the signals of its script.
     #[func]
     pub fn get_outputs(&self) -> PackedStringArray {
         self.members(|script| script.get_script_signal_list())
     }
 
-    /// Its script's public methods.
+    /// Returns the type's inputs, which are the public methods of its script.
     #[func]
     pub fn get_inputs(&self) -> PackedStringArray {
         self.members(|script| script.get_script_method_list())
     }
 
-    /// Whether its entities are made of brushes.
+    /// Returns whether entities of this type are made of brushes.
     #[func]
     pub fn is_brush(&self) -> bool {
-        self.joins_world || Maker::of(self).class.is_brush()
+        self.joins_world || NodeFactory::of(self).class.is_brush()
     }
 
     /// See `node_class`.

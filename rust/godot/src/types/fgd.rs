@@ -8,10 +8,12 @@ use hammerite_map::value::{Kind, identifier_key};
 use hammerite_world::Space;
 
 use super::doc_comments::DocComments;
-use super::property::Measure;
-use super::{HammeriteEntityType, Property, schema_of};
-use crate::script::{self, field};
-use crate::{convert, files};
+use super::property::KeyMark;
+use super::registry::HammeriteEntityTypes;
+use super::{COMPONENTS_KEY, HammeriteEntityType, Property, schema_of};
+use crate::disk;
+use crate::engine::convert;
+use crate::engine::script::{self, field};
 
 /// The base class that holds the keys which every entity takes.
 const NAMED: &str = "HammeriteNamed";
@@ -19,21 +21,21 @@ const BUILT_IN_INPUTS: [&str; 7] = ["trigger", "kill", "show", "hide", "enable",
 
 type Type = Gd<HammeriteEntityType>;
 
-/// Gives the file that a map editor shows for a type, from the project's folder.
+/// Returns the model that a map editor shows for a type, as a path relative to the project's folder.
 pub type Models<'a> = &'a mut dyn FnMut(&Type) -> Option<String>;
 
-/// The type's `model` as it is.
-pub fn named_model(kind: &Type) -> Option<String> {
-    let path = files::resolve(&kind.bind().model.to_string());
-    (!path.is_empty()).then(|| path.trim_start_matches(files::PROJECT).to_owned())
+/// Returns the type's `model`, without converting the file.
+pub fn named_model(entity_type: &Type) -> Option<String> {
+    let path = disk::resolve(&entity_type.bind().model.to_string());
+    (!path.is_empty()).then(|| path.trim_start_matches(disk::PROJECT).to_owned())
 }
 
 /// The doc comments of a type's scripts and components.
 pub struct Help(DocComments);
 
 impl Help {
-    pub fn of(kind: &Gd<HammeriteEntityType>) -> Self {
-        let (own, tags) = (kind.bind().entity_script.clone(), kind.bind().components.clone());
+    pub fn of(entity_type: &Gd<HammeriteEntityType>) -> Self {
+        let (own, tags) = (entity_type.bind().entity_script.clone(), entity_type.bind().components.clone());
         let components = tags.iter().filter_map(|tag| super::component(tag)).map(|component| component.script.clone());
         let mut docs = DocComments::default();
         for script in components.chain(own.clone()).flat_map(|script| script::lineage(&script)) {
@@ -60,7 +62,7 @@ fn key(property: &Property, help: &Help, space: Space) -> Key {
     let pair = |value: &str, label: &str| (value.to_owned(), label.to_owned());
     let kind = match &property.kind {
         _ if property.key.eq_ignore_ascii_case("targetname") => KeyKind::Name,
-        _ if property.measure == Measure::Target => KeyKind::Target,
+        _ if property.mark == KeyMark::Target => KeyKind::Target,
         Kind::Bool => KeyKind::Choices(vec![pair("0", "No"), pair("1", "Yes")]),
         Kind::Int => KeyKind::Integer,
         Kind::Float => KeyKind::Float,
@@ -75,22 +77,22 @@ fn key(property: &Property, help: &Help, space: Space) -> Key {
     Key { name: property.key.clone(), kind, label, default, help: help.of_property(property) }
 }
 
-fn keys(kind: &Gd<HammeriteEntityType>, space: Space) -> Vec<Key> {
-    let (schema, help) = (schema_of(Some(kind)), Help::of(kind));
+fn keys(entity_type: &Gd<HammeriteEntityType>, space: Space) -> Vec<Key> {
+    let (schema, help) = (schema_of(Some(entity_type)), Help::of(entity_type));
     // A map editor writes `origin` by itself.
     let mut keys: Vec<Key> = schema.properties.iter().skip(1).map(|property| key(property, &help, space)).collect();
-    let kind = kind.bind();
-    if kind.turns && ["angles", "angle", "mangle"].iter().all(|name| schema.get(name).is_none()) {
+    let entity_type = entity_type.bind();
+    if entity_type.turns && ["angles", "angle", "mangle"].iter().all(|name| schema.get(name).is_none()) {
         keys.push(plain_key("angles", KeyKind::Text, "Pitch Yaw Roll", "0 0 0", ""));
     }
-    if kind.sizes && schema.get("scale").is_none() {
+    if entity_type.sizes && schema.get("scale").is_none() {
         keys.push(plain_key("scale", KeyKind::Text, "Scale", "1", "One factor, or one for each axis."));
     }
     keys
 }
 
-fn inputs(kind: &Type) -> Vec<Input> {
-    let (own, names) = (kind.bind().entity_script.clone(), kind.bind().get_inputs());
+fn inputs(entity_type: &Type) -> Vec<Input> {
+    let (own, names) = (entity_type.bind().entity_script.clone(), entity_type.bind().get_inputs());
     let methods = own.map(|script| script.get_script_method_list()).unwrap_or_default();
     // An object is the activator, which no mapper has to name.
     let is_value = |argument: Variant| {
@@ -107,7 +109,7 @@ fn inputs(kind: &Type) -> Vec<Input> {
 
 struct Writer<'a> {
     classes: Vec<Class>,
-    /// Each base that has been written, and its name.
+    /// Each base class that has been written, and its name in the FGD.
     bases: Vec<(Gd<HammeriteEntityType>, String)>,
     names: HashSet<String>,
     space: Space,
@@ -115,64 +117,64 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// What every kind of class has: its base, and the keys that the base does not give.
-    fn class(&mut self, kind: &Gd<HammeriteEntityType>) -> Class {
-        let base_type = kind.bind().base_type.clone();
+    /// Returns the parts that every kind of class has: its base, and the keys that it does not inherit from that.
+    fn class(&mut self, entity_type: &Gd<HammeriteEntityType>) -> Class {
+        let base_type = entity_type.bind().base_type.clone();
         let inherited = base_type.as_ref().map(|base| keys(base, self.space)).unwrap_or_default();
         let base = base_type.map_or_else(|| NAMED.to_owned(), |base| self.base(&base));
-        let keys = keys(kind, self.space).into_iter().filter(|key| !inherited.contains(key)).collect();
+        let keys = keys(entity_type, self.space).into_iter().filter(|key| !inherited.contains(key)).collect();
         Class { bases: vec![base], keys, ..Class::default() }
     }
 
     /// Some editors inherit only from a `@BaseClass`, so a type that others extend is written as one too.
-    fn base(&mut self, kind: &Gd<HammeriteEntityType>) -> String {
-        if let Some((_, name)) = self.bases.iter().find(|(written, _)| written == kind) {
+    fn base(&mut self, entity_type: &Gd<HammeriteEntityType>) -> String {
+        if let Some((_, name)) = self.bases.iter().find(|(written, _)| written == entity_type) {
             return name.clone();
         }
-        let mut name = format!("{}Base", kind.bind().classname.to_pascal_case());
+        let mut name = format!("{}Base", entity_type.bind().classname.to_pascal_case());
         while !self.names.insert(identifier_key(&name)) {
             name += "Base";
         }
-        let class = self.class(kind);
+        let class = self.class(entity_type);
         self.classes.push(Class { kind: ClassKind::Base, name: name.clone(), ..class });
-        self.bases.push((kind.clone(), name.clone()));
+        self.bases.push((entity_type.clone(), name.clone()));
         name
     }
 
-    fn model(&mut self, kind: &Type) -> Option<Model> {
-        let has_key = || schema_of(Some(kind)).get("model").is_some_and(|key| key.is_resource() || key.is_file());
-        let source = (self.models)(kind).map(ModelSource::File).or_else(|| has_key().then_some(ModelSource::Key))?;
-        Some(Model { source, scale: self.space.units_per_meter, faces_back: kind.bind().turns })
+    fn model(&mut self, entity_type: &Type) -> Option<Model> {
+        let has_key =
+            || schema_of(Some(entity_type)).get("model").is_some_and(|key| key.is_resource() || key.is_file());
+        let source =
+            (self.models)(entity_type).map(ModelSource::File).or_else(|| has_key().then_some(ModelSource::Key))?;
+        Some(Model { source, scale: self.space.units_per_meter, faces_back: entity_type.bind().turns })
     }
 
     fn add(&mut self, this: &Gd<HammeriteEntityType>) {
         let (class, comment) = (self.class(this), Help::of(this).0.class);
         let is_point = !this.bind().is_brush();
-        let (model, inputs) = (is_point.then(|| self.model(this)).flatten(), inputs(this));
-        let (kind, space) = (this.bind(), self.space);
-        let aabb = kind.aabb.abs();
+        let (model, inputs) = (if is_point { self.model(this) } else { None }, inputs(this));
+        let (entity_type, space) = (this.bind(), self.space);
+        let aabb = entity_type.aabb.abs();
         self.classes.push(Class {
             kind: if is_point { ClassKind::Point } else { ClassKind::Solid },
-            name: kind.classname.to_string(),
-            help: if kind.description.is_empty() { comment } else { kind.description.to_string() },
-            colour: Some([kind.color.r8(), kind.color.g8(), kind.color.b8()]),
+            name: entity_type.classname.to_string(),
+            help: if entity_type.description.is_empty() { comment } else { entity_type.description.to_string() },
+            colour: Some([entity_type.color.r8(), entity_type.color.g8(), entity_type.color.b8()]),
             size: (is_point && aabb.is_finite())
-                .then(|| [aabb.position, aabb.end()].map(|at| space.map_position(convert::vec3(at)))),
+                .then(|| [aabb.position, aabb.end()].map(|corner| space.map_position(convert::vec3(corner)))),
             model,
             inputs,
-            outputs: convert::strings(&kind.get_outputs()),
+            outputs: convert::strings(&entity_type.get_outputs()),
             ..class
         });
     }
 }
 
-/// Every type that a map can name.
-pub fn classes(space: Space, models: Models) -> Vec<Class> {
-    let types: Vec<_> = super::registry::HammeriteEntityTypes::get_types().iter_shared().collect();
-    let names: HashSet<_> = types.iter().map(|kind| identifier_key(&kind.bind().classname.to_string())).collect();
+/// Returns the base class of every entity, and the world's classes unless `names` has a type for them.
+fn built_in_classes(names: &HashSet<String>) -> Vec<Class> {
     let common = vec![
         plain_key("targetname", KeyKind::Name, "Name", "", "What other entities call it."),
-        plain_key(crate::document::COMPONENTS_KEY, KeyKind::Text, "Components", "", "Tags of further components."),
+        plain_key(COMPONENTS_KEY, KeyKind::Text, "Components", "", "Tags of further components."),
     ];
     let inputs = BUILT_IN_INPUTS.map(|name| Input { name: name.into(), takes_parameter: name == "trigger" }).into();
     let mut classes =
@@ -199,7 +201,18 @@ pub fn classes(space: Space, models: Models) -> Vec<Class> {
             });
         }
     }
+    classes
+}
+
+/// Returns the FGD classes of every type that a map can use.
+pub fn classes(space: Space, models: Models) -> Vec<Class> {
+    let types: Vec<_> = HammeriteEntityTypes::get_types().iter_shared().collect();
+    let names: HashSet<_> =
+        types.iter().map(|entity_type| identifier_key(&entity_type.bind().classname.to_string())).collect();
+    let classes = built_in_classes(&names);
     let mut writer = Writer { classes, bases: Vec::new(), names, space, models };
-    types.iter().filter(|kind| kind.bind().in_fgd).for_each(|kind| writer.add(kind));
+    for entity_type in types.iter().filter(|entity_type| entity_type.bind().in_fgd) {
+        writer.add(entity_type);
+    }
     writer.classes
 }

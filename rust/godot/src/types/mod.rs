@@ -5,14 +5,22 @@ mod defaults;
 mod doc_comments;
 mod entity_type;
 pub mod fgd;
+mod key_values;
+mod node_class;
+mod node_factory;
 mod property;
 mod registry;
 mod schema;
-mod spelling;
 
-pub use self::defaults::Defaults;
-pub use self::entity_type::{DEFAULT_AABB, HammeriteEntityType};
-pub use property::{Measure, Property};
+pub use defaults::Defaults;
+pub use entity_type::{DEFAULT_AABB, HammeriteEntityType};
+pub use key_values::{kind_of, map_text_bytes, to_map_text, value_to_variant, variant_to_value};
+pub use node_class::NodeClass;
+pub use node_factory::{NodeFactory, make_component};
+pub use property::{KeyMark, Property};
 pub use registry::{Component, HammeriteEntityTypes, component, find};
 pub use schema::{Schema, schema_of};
-pub use spelling::{kind_of, plain, spell, spelled_bytes, variant};
+
+/// The key that lists the tags of an entity's own components.
+pub const COMPONENTS_KEY: &str = "components";
+pub const SCALE_KEYS: [&str; 2] = ["scale", "modelscale"];

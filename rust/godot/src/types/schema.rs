@@ -1,5 +1,6 @@
 //! All the properties of a type or a component, gathered from its script.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use godot::classes::Script;
@@ -7,14 +8,14 @@ use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use super::entity_type::Edit;
-use super::property::Measure;
-use super::{HammeriteEntityType, Property};
-use crate::entity::Maker;
-use crate::script::{self, field};
+use super::property::KeyMark;
+use super::{HammeriteEntityType, NodeFactory, Property};
+use crate::engine::convert;
+use crate::engine::script::{self, field};
 
 #[derive(Default)]
 pub struct Schema {
-    /// An entity's begin with `origin`.
+    /// For an entity, the first property is `origin`.
     pub properties: Vec<Property>,
 }
 
@@ -36,20 +37,22 @@ impl Schema {
     pub fn add_exports(&mut self, script: &Gd<Script>, sample: Option<&Gd<Node>>) {
         let wanted = PropertyUsageFlags::SCRIPT_VARIABLE.ord() | PropertyUsageFlags::EDITOR.ord();
         // Each script's list repeats those of the scripts that it extends.
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         for info in script::lineage(script)
             .iter()
             .flat_map(|script| script.get_script_property_list().iter_shared().collect::<Vec<_>>())
         {
             let is_exported = field::<i64>(&info, "usage") as u64 & wanted == wanted;
-            let is_new = is_exported && seen.insert(field::<GString>(&info, "name"));
-            let Some(mut property) = is_new.then(|| Property::of_variable(&info)).flatten() else { continue };
-            let default = match sample.and_then(crate::convert::alive) {
+            if !is_exported || !seen.insert(field::<GString>(&info, "name")) {
+                continue;
+            }
+            let Some(mut property) = Property::of_variable(&info) else { continue };
+            let default = match sample.and_then(convert::alive) {
                 Some(sample) => sample.get(&property.name),
                 None => script.clone().get_property_default_value(&property.name),
             };
             let zero = || godot::global::type_convert(&"".to_variant(), property.variant_type.ord().into());
-            // A script may mean INF, though no key can say it.
+            // A default may be INF on purpose, although no key's text can be.
             let fits = property.is_resource() || default.get_type() == property.variant_type;
             property.default = if fits { default } else { property.coerce(&default).unwrap_or_else(zero) };
             match self.get_mut(&property.key) {
@@ -65,46 +68,46 @@ impl Schema {
     fn apply(&mut self, edit: &Edit) -> Result<(), String> {
         let missing = |key: &str| format!("it has no property \"{key}\"");
         // A base script's edit may name a variable that has since been given another key.
-        let place = |key: &str| {
+        let index_of = |key: &str| {
             let by_key = self.properties.iter().position(|property| property.key.eq_ignore_ascii_case(key));
             by_key.or_else(|| self.properties.iter().position(|p| p.variable.as_ref().is_some_and(|v| *v == key)))
         };
         match edit {
             Edit::Add(added) => match self.get_mut(&added.key) {
-                Some(held) if held.key == "origin" => return Err("\"origin\" is built in".to_owned()),
-                Some(held) => *held = Property { variable: held.variable.take(), ..added.clone() },
+                Some(existing) if existing.key == "origin" => return Err("\"origin\" is built in".to_owned()),
+                Some(existing) => *existing = Property { variable: existing.variable.take(), ..added.clone() },
                 None => self.properties.push(added.clone()),
             },
             Edit::Rekey { key, variable } => {
-                let place = place(variable).filter(|&place| place > 0).ok_or_else(|| missing(variable))?;
-                let is_taken = self.get(key).is_some_and(|held| !std::ptr::eq(held, &self.properties[place]));
+                let index = index_of(variable).filter(|&index| index > 0).ok_or_else(|| missing(variable))?;
+                let is_taken = self.get(key).is_some_and(|existing| !std::ptr::eq(existing, &self.properties[index]));
                 if is_taken || key.is_empty() || key.eq_ignore_ascii_case("classname") {
                     return Err(format!("\"{variable}\" cannot have the key \"{key}\""));
                 }
-                let property = &mut self.properties[place];
+                let property = &mut self.properties[index];
                 if property.variable.is_none() {
                     return Err(format!("\"{variable}\" is no variable of its script"));
                 }
                 (property.key, property.name) = (key.clone(), key.into());
-                if property.measure == Measure::None {
-                    property.measure = Measure::of_key(key);
+                if property.mark == KeyMark::None {
+                    property.mark = KeyMark::of_key(key);
                 }
             }
-            Edit::Measure(key, measure) => {
-                let place = place(key).ok_or_else(|| missing(key))?;
-                self.properties[place].measure = *measure;
+            Edit::Mark(key, mark) => {
+                let index = index_of(key).ok_or_else(|| missing(key))?;
+                self.properties[index].mark = *mark;
             }
             Edit::Help(key, help) => {
-                let place = place(key).ok_or_else(|| missing(key))?;
-                self.properties[place].help.clone_from(help);
+                let index = index_of(key).ok_or_else(|| missing(key))?;
+                self.properties[index].help.clone_from(help);
             }
             Edit::Placeholder(key, value) => {
-                let place = place(key).ok_or_else(|| missing(key))?;
-                self.properties[place].placeholder = self.properties[place].coerce(value);
+                let index = index_of(key).ok_or_else(|| missing(key))?;
+                self.properties[index].placeholder = self.properties[index].coerce(value);
             }
             Edit::Default(key, value) => {
-                let place = place(key).ok_or_else(|| missing(key))?;
-                let property = &mut self.properties[place];
+                let index = index_of(key).ok_or_else(|| missing(key))?;
+                let property = &mut self.properties[index];
                 property.default = property.coerce(value).ok_or_else(|| format!("\"{key}\" cannot be {value}"))?;
                 property.placeholder = None;
             }
@@ -113,27 +116,28 @@ impl Schema {
     }
 }
 
-/// For no type, that of an entity whose classname nothing defines.
-pub fn schema_of(kind: Option<&Gd<HammeriteEntityType>>) -> Arc<Schema> {
-    let Some(mut kind) = kind.cloned() else { return Arc::new(Schema::of_entity()) };
-    if let Some(schema) = &kind.bind().schema {
+/// Returns the type's schema. With no type, it returns the schema of an entity whose classname nothing defines.
+pub fn schema_of(entity_type: Option<&Gd<HammeriteEntityType>>) -> Arc<Schema> {
+    let Some(mut entity_type) = entity_type.cloned() else { return Arc::new(Schema::of_entity()) };
+    if let Some(schema) = &entity_type.bind().schema {
         return schema.clone();
     }
-    // Stands in if the sample's own `_init` asks for it.
-    kind.bind_mut().schema = Some(Arc::new(Schema::of_entity()));
-    let (maker, edits, tags) = (Maker::of(&kind.bind()), kind.bind().edits.clone(), kind.bind().components.clone());
+    // This temporary schema stops a recursion if the sample's own `_init` asks for the schema.
+    entity_type.bind_mut().schema = Some(Arc::new(Schema::of_entity()));
+    let (factory, edits, tags) =
+        (NodeFactory::of(&entity_type.bind()), entity_type.bind().edits.clone(), entity_type.bind().components.clone());
     let mut schema = Schema::of_entity();
-    maker.with_sample(|script, sample| schema.add_exports(script, sample));
+    factory.with_sample(|script, sample| schema.add_exports(script, sample));
     for component in tags.iter().filter_map(|tag| super::component(tag)) {
         let new: Vec<_> = component.schema.properties.iter().filter(|own| schema.get(&own.key).is_none()).collect();
         schema.properties.extend(new.into_iter().map(|own| Property { variable: None, ..own.clone() }));
     }
     for edit in &edits {
         if let Err(error) = schema.apply(edit) {
-            godot_error!("Hammerite: the entity type {}: {error}", kind.bind().classname);
+            godot_error!("Hammerite: the entity type {}: {error}", entity_type.bind().classname);
         }
     }
     let schema = Arc::new(schema);
-    kind.bind_mut().schema = Some(schema.clone());
+    entity_type.bind_mut().schema = Some(schema.clone());
     schema
 }

@@ -1,7 +1,7 @@
-//! How far each quality is from a converged bake, on real maps from the folder that `HAMMERITE_CORPUS` names.
+//! Measures how far each quality is from a converged bake, on real maps from the folder that `HAMMERITE_CORPUS` names.
 //!
-//! If `HAMMERITE_ERICW_TOOLS` names a folder with `qbsp` and `light`, that baker is held against its own `-extra4`.
-//! The two bounce light differently, so neither can be the other's right answer.
+//! If `HAMMERITE_ERICW_TOOLS` names a folder with `qbsp` and `light`, that baker is also compared with its own
+//! `-extra4`. The two bakers bounce light differently, so neither can be the reference for the other.
 
 #[allow(dead_code)]
 #[path = "../../../world/tests/world/level.rs"]
@@ -19,7 +19,8 @@ use hammerite_world::{BuildOptions, HiddenFaces};
 
 use crate::readings::Readings;
 
-/// With the rays and the blur that each needs to converge. The second has inverse-square lamps close to its walls.
+/// Each map, with the rays and the blur that it needs to converge. The second has inverse-square lights close to its
+/// walls.
 const MAPS: [(&str, u32, u32); 2] = [("standard/id_e1m1", 1024, 0), ("valve220/lqdm11", 4096, 1)];
 
 fn scene(path: &str) -> Scene {
@@ -46,12 +47,11 @@ fn read(scene: &Scene, quality: Quality) -> Readings {
     let (atlas, side) = (&mixer.bake.atlas, mixer.bake.atlas.side as usize);
     for chunk in scene.bodies[0].drawing.faces.chunks(1) {
         let mesh = atlas.surfaces(chunk, DVec3::ZERO, &scene.context);
-        assert!(mesh.is_whole);
+        assert!(mesh.is_complete);
         let slice = &texels[mesh.slice as usize * side * side..][..side * side];
-        let walls = mesh
-            .surfaces
-            .iter()
-            .filter(|it| !it.look.shadow_only && !matches!(it.look.style.draw, Draw::Sky | Draw::Liquid));
+        let walls = mesh.surfaces.iter().filter(|it| {
+            !it.surface_key.shadow_only && !matches!(it.surface_key.material_key.draw, Draw::Sky | Draw::Liquid)
+        });
         for surface in walls {
             for corners in surface.indices.as_chunks().0.iter().map(|it| it.map(|at| at as usize)) {
                 let points = corners.map(|at| level::SPACE.map_position(surface.positions[at]).as_vec3());

@@ -21,7 +21,7 @@ fn short(bytes: &[u8], at: usize) -> usize {
 }
 
 fn floats<const N: usize>(bytes: &[u8], at: usize) -> [f64; N] {
-    std::array::from_fn(|place| f32::from_bits(int(bytes, at + place * 4) as u32).into())
+    std::array::from_fn(|index| f32::from_bits(int(bytes, at + index * 4) as u32).into())
 }
 
 fn run(command: &mut Command) {
@@ -49,8 +49,8 @@ fn readings(bsp: &[u8]) -> Readings {
         if int(texinfo, 36) & SPECIAL != 0 {
             continue;
         }
-        let corner = |place: usize| {
-            let edge = int(face_edges, (int(face, 4) as usize + place) * 4);
+        let corner = |index: usize| {
+            let edge = int(face_edges, (int(face, 4) as usize + index) * 4);
             let vertex = short(edges, edge.unsigned_abs() as usize * 4 + usize::from(edge < 0) * 2);
             DVec3::from(floats(vertices, vertex * 12))
         };
@@ -62,9 +62,11 @@ fn readings(bsp: &[u8]) -> Readings {
         let [min, max] = [DVec2::min, DVec2::max].map(|pick| coords.iter().copied().reduce(pick).unwrap());
         let size = (max.ceil() - min.floor() + 1.0).as_usizevec2();
         // Every style is on, as every layer of ours is. A black face has none.
-        let (styles, count) = (face[12..16].iter().filter(|&&style| style != 255).count(), size.element_product());
-        let sum =
-            |at: usize| (0..styles).map(|style| f32::from(light[int(face, 16) as usize + style * count + at])).sum();
+        let (styles, count) =
+            (face[12..16].iter().filter(|&&material_key| material_key != 255).count(), size.element_product());
+        let sum = |at: usize| {
+            (0..styles).map(|material_key| f32::from(light[int(face, 16) as usize + material_key * count + at])).sum()
+        };
         let texels: Vec<f32> = (0..count).map(sum).map(|sum: f32| sum.min(255.0)).collect();
         for corners in (2..points.len()).map(|last| [0, last - 1, last]) {
             let coords = corners.map(|at| (coords[at] - min.floor()).as_vec2());

@@ -28,7 +28,7 @@ impl Readings {
         }
     }
 
-    /// Cells of the table. `right` is of the same points.
+    /// Returns the cells of a table row. `right` is the reference, and must cover the same points.
     pub fn against(&self, right: &Self) -> String {
         assert!(self.0.iter().map(|it| it.0).eq(right.0.iter().map(|it| it.0)));
         let whole: f64 = right.0.iter().map(|(area, _)| area).sum();

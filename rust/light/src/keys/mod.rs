@@ -19,7 +19,7 @@ const FULL: f32 = 128.0;
 /// Radians. A cone's edge is no sharper, or it would show the luxels.
 const SHARPEST_EDGE: f32 = 0.05;
 
-/// What an entity's class says that it is.
+/// The kind of light that an entity's class implies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// Quake's keys can still make it a spotlight or a sun.
@@ -28,7 +28,7 @@ pub enum Kind {
     Sun,
 }
 
-/// From half angles in degrees.
+/// Makes a cone from half angles in degrees.
 fn cone(direction: Vec3A, inner: f32, outer: f32) -> Cone {
     let outer = outer.clamp(0.1, 180.0).to_radians();
     let inner = inner.to_radians().clamp(0.0, outer);
@@ -67,21 +67,21 @@ impl<'a> Reader<'a> {
         Vec3A::from(Space::direction(*target - entity.origin().unwrap_or_default())).try_normalize()
     }
 
-    /// With the response that its keys were written for.
+    /// Returns the entity's light, and the response curve that its keys were written for.
     pub fn light(&self, entity: &Entity, kind: Kind) -> (Light, Response) {
         let keys = Keys(&entity.properties);
         let position = self.space.position(entity.origin().unwrap_or_default()).into();
         let facing = Space::direction(entity.orientation().x_axis).into();
         let is_valve = keys.numbers("_light").len() >= 3 || (self.dialect == Dialect::Source && keys.has("_light"));
         let is_quake = !is_valve && (kind == Kind::Point || keys.has("light") || keys.has("_light"));
-        let is_own = keys.has("light_energy") || keys.has("range") || !(is_valve || is_quake);
-        let direction = self.toward_target(entity).filter(|_| !is_own).unwrap_or(facing);
-        let (mut light, response) = match (is_own, is_valve) {
-            (true, _) => (self.own(keys, position), Response::Linear),
+        let is_godot = keys.has("light_energy") || keys.has("range") || !(is_valve || is_quake);
+        let direction = self.toward_target(entity).filter(|_| !is_godot).unwrap_or(facing);
+        let (mut light, response) = match (is_godot, is_valve) {
+            (true, _) => (self.godot(keys, position), Response::Linear),
             (_, true) => (self.valve(keys, position, kind), Response::Linear),
             _ => (self.quake(entity, position, direction), Response::Squared),
         };
-        if keys.has("light_color") && !is_own {
+        if keys.has("light_color") && !is_godot {
             light.colour = keys.colour(&["light_color"]) * light.strength() * light.colour.element_sum().signum();
         }
         light.radius = keys.positive(&["light_size", "_deviance"]).unwrap_or(0.0) / self.units;
@@ -101,8 +101,8 @@ impl<'a> Reader<'a> {
         (light, response)
     }
 
-    /// As the real-time light of the same keys would shine.
-    fn own(&self, keys: Keys, position: Vec3A) -> Light {
+    /// Returns a light that matches the real-time Godot light with the same keys.
+    fn godot(&self, keys: Keys, position: Vec3A) -> Light {
         let (tint, full) =
             (keys.tinted("_light").or(keys.tinted("light")), if keys.has("_light") { 200.0 } else { 300.0 });
         let strength = tint.map_or(1.0, |(_, brightness)| brightness / full);

@@ -8,7 +8,7 @@ use super::{FULL, Keys, Reader, cone};
 use crate::{Ambience, Dirt, Falloff, Light};
 
 impl Reader<'_> {
-    /// What one of Quake's brightness is worth.
+    /// Returns the light that one unit of Quake's brightness gives.
     fn quake_unit(&self) -> f32 {
         self.world.positive(&["_range"]).unwrap_or(0.5) / FULL
     }
@@ -22,7 +22,7 @@ impl Reader<'_> {
         let keys = Keys(&entity.properties);
         let (tint, level) =
             keys.tinted("light").or(keys.tinted("_light")).filter(|it| it.1 != 0.0).unwrap_or((Vec3A::ONE, 300.0));
-        // The distance as the formulas count it, for each metre.
+        // `x` converts metres to the distance in Quake's formulas.
         let x = self.units * keys.positive(&["wait"]).unwrap_or(1.0) * self.world.positive(&["_dist"]).unwrap_or(1.0);
         let formula = keys.number(&["delay"]).unwrap_or(0.0) as i32;
         let is_quake3 = self.dialect == Dialect::Quake3 && !entity.properties.flag("_sun");
@@ -37,17 +37,17 @@ impl Reader<'_> {
         let colour = tint * keys.colour(&["_color"]) * level * self.quake_unit();
         let is_aimed =
             self.toward_target(entity).is_some() || keys.has("mangle") || entity.properties.flag("_surface_spotlight");
-        // On these, `angle` is the whole width of the cone.
+        // In Quake, `angle` is the full width of the cone.
         let half = match self.dialect {
             Dialect::Quake2 => keys.positive(&["_cone"]).unwrap_or(10.0),
             _ => keys.positive(&["angle"]).unwrap_or(40.0) / 2.0,
         };
         let cone = is_aimed.then(|| cone(direction, keys.positive(&["_softangle"]).map_or(half, |it| it / 2.0), half));
-        let is_floor = formula == 4;
+        let is_minlight = formula == 4;
         Light {
             cone,
-            wrap: if is_floor { 1.0 } else { self.wrap(keys) },
-            is_floor,
+            wrap: if is_minlight { 1.0 } else { self.wrap(keys) },
+            is_minlight,
             ..Light::new(position, colour, falloff)
         }
     }
@@ -72,7 +72,7 @@ impl Reader<'_> {
             gain: world.positive(&["_dirtgain"]).unwrap_or(1.0),
         });
         let mut ambience = Ambience {
-            least: level(&["_minlight", "light", "_ambient"], &["_minlight_color", "_mincolor"]),
+            minlight: level(&["_minlight", "light", "_ambient"], &["_minlight_color", "_mincolor"]),
             dirt,
             bounce_scale: world.number(&["_bouncescale"]).map_or(1.0, |scale| scale.clamp(0.0, 16.0)),
             bounces: world.number(&["_bounce"]).map(|count| count as u32),

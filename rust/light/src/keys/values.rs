@@ -1,12 +1,12 @@
-//! Numbers and colours from keys, kept within reason.
+//! Reads numbers and colours from keys, and clamps them to safe ranges.
 
 use glam::Vec3A;
 use hammerite_map::value::{Kind, Value};
 use hammerite_map::{Properties, parse_numbers};
 
-/// No number in a key counts for more.
+/// Larger numbers are clamped to this.
 const LARGEST: f64 = 1e6;
-/// No positive one counts for less, or a falloff would round to nothing and be divided by.
+/// Smaller positive numbers are raised to this, so that a falloff never divides by zero.
 const SMALLEST: f32 = 1e-6;
 
 /// The keys of one entity.
@@ -23,7 +23,7 @@ impl Keys<'_> {
         numbers.map(|number| number.clamp(-LARGEST, LARGEST) as f32).collect()
     }
 
-    /// Of the first key that has one.
+    /// Returns the number from the first of `keys` that has one.
     pub fn number(self, keys: &[&str]) -> Option<f32> {
         keys.iter().find_map(|key| self.numbers(key).first().copied())
     }

@@ -7,7 +7,7 @@ use super::{FULL, Keys, Kind, Reader};
 use crate::{Falloff, Light};
 
 impl Reader<'_> {
-    /// `key` holds what a sun, a sky or a lamp at 100 units gives.
+    /// Reads a colour key. For a point light, the key gives the light at a distance of 100 units.
     pub(super) fn valve_colour(&self, keys: Keys, key: &str) -> Vec3A {
         let (colour, brightness) = keys.tinted(key).unwrap_or_default();
         if self.dialect == Dialect::Source { colour.powf(2.2) * brightness / 255.0 } else { colour * brightness / FULL }

@@ -1,4 +1,4 @@
-//! A baked map, and the light at a place in it. Places are in map space.
+//! Bakes a test map, and reads the light at a position. Positions are in map space.
 
 use std::sync::Arc;
 
@@ -96,7 +96,7 @@ impl Shown {
         })
     }
 
-    /// Of every triangle that has the point, which is in Godot's space.
+    /// Returns the light of every triangle that contains the point, which is in Godot's space.
     pub fn readings(&self, point: Vec3) -> impl Iterator<Item = Reading> {
         self.triangles().filter_map(move |(mesh, surface, corners)| {
             let [a, b, c] = corners.map(|at| surface.positions[at] - point);
@@ -108,8 +108,8 @@ impl Shown {
             let texel = (0..3).map(|at| surface.uv2s[corners[at]] * weights[at]).sum::<Vec2>() * self.side as f32 - 0.5;
             let term = |step: Vec2| {
                 let near = texel.floor() + step;
-                let place = (self.meshes[mesh].slice * self.side + near.y as u32) * self.side + near.x as u32;
-                colour(self.texels[place as usize]) * (1.0 - (texel - near).abs()).element_product()
+                let index = (self.meshes[mesh].slice * self.side + near.y as u32) * self.side + near.x as u32;
+                colour(self.texels[index as usize]) * (1.0 - (texel - near).abs()).element_product()
             };
             Some(Reading {
                 light: [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(term).iter().sum(),
@@ -131,7 +131,7 @@ pub fn on_floor(scene: &Scene, mixer: &Mixer, point: DVec3) -> f32 {
     on_face(scene, mixer, point, DVec3::Z).x
 }
 
-/// The same along the X axis, with no bounce.
+/// Returns the red direct light on the floor, at a position on the X axis.
 pub fn direct(scene: &Scene, x: f64) -> f32 {
     on_floor(scene, &mixer(scene, 0), DVec3::X * x)
 }

@@ -1,6 +1,5 @@
-//! A saved bake that is damaged, or made to do harm.
+//! Reading a saved bake that is damaged or malicious.
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::Arc;
 
@@ -13,41 +12,16 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use crate::baked::*;
 use crate::shapes::room;
 
-thread_local! {
-    /// Bytes that this thread has asked for.
-    static ASKED: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-#[allow(unsafe_code)]
-// SAFETY: all of the work is left to `System`.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ASKED.set(ASKED.get().saturating_add(layout.size()));
-        // SAFETY: the caller has made the same promises.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: it came from `System`.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
 #[derive(Clone, Debug)]
-enum Harm {
+enum Corruption {
     Flip(u8),
-    /// In place of one number of any length, so that what follows is still read as it was meant.
+    /// Replaces one variable-length number, so that the following bytes stay aligned.
     Number(u64),
     Float(f32),
     Cut,
 }
 
-impl Harm {
+impl Corruption {
     fn any() -> impl Strategy<Value = Self> {
         prop_oneof![
             2 => (0..8u8).prop_map(Self::Flip),
@@ -88,25 +62,27 @@ fn show(bake: Bake, scene: &Scene, alone: &Bake) {
 }
 
 #[test]
-fn harmed_bytes_are_refused_or_harmless() {
+fn corrupt_bytes_are_refused_or_harmless() {
     let scene = scene(room(24), &[&[("origin", "9 0 0"), ("style", "1")]]);
-    let sound = mixer(&scene, 0).bake;
-    let (bytes, accepted, cases) = (sound.to_bytes(), Cell::new(0), 3000);
+    let intact = mixer(&scene, 0).bake;
+    let (bytes, accepted, cases) = (intact.to_bytes(), Cell::new(0), 3000);
     // The counts and sizes are at the two ends.
-    let place =
+    let index =
         prop_oneof![0..100usize, any::<Index>().prop_map(|it| it.index(bytes.len())), bytes.len() - 100..bytes.len()];
     let config = ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
-    let outcome = TestRunner::new(config).run(&prop::collection::vec((place, Harm::any()), 1..3), |harms| {
-        let mut bytes = bytes.clone();
-        harms.iter().for_each(|(at, harm)| harm.apply(&mut bytes, *at));
-        ASKED.set(0);
-        if let Ok(bake) = Bake::from_bytes(&bytes) {
-            show(bake, &scene, &sound);
-            accepted.set(accepted.get() + 1);
-        }
-        prop_assert!(ASKED.get() < 8 << 20, "{} bytes", ASKED.get());
-        Ok(())
-    });
+    let outcome =
+        TestRunner::new(config).run(&prop::collection::vec((index, Corruption::any()), 1..3), |corruptions| {
+            let mut bytes = bytes.clone();
+            corruptions.iter().for_each(|(at, corruption)| corruption.apply(&mut bytes, *at));
+            let memory = allocation_counter::measure(|| {
+                if let Ok(bake) = Bake::from_bytes(&bytes) {
+                    show(bake, &scene, &intact);
+                    accepted.set(accepted.get() + 1);
+                }
+            });
+            prop_assert!(memory.bytes_total < 8 << 20, "{} bytes", memory.bytes_total);
+            Ok(())
+        });
     outcome.unwrap();
     assert!((cases / 20..cases / 2).contains(&accepted.get()), "{accepted:?}");
 }

@@ -1,10 +1,10 @@
 //! Bakes of maps made in code, read as a renderer would read them.
 
-mod answers;
 mod baked;
 mod bytes;
 mod fingerprint;
 mod keys;
+mod known_values;
 #[allow(dead_code)]
 #[path = "../../../world/tests/world/level.rs"]
 mod level;

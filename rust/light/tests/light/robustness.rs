@@ -57,7 +57,7 @@ fn untouched_polygons_keep_their_light_after_an_edit() {
     let (after, mixer) = (scene(brushes, &[LAMP]), mixer(&before, 0));
     let [old, new] = [&before, &after].map(|scene| on_floor(scene, &mixer, DVec3::new(31.0, -40.0, -64.0)));
     assert!((old - new).abs() < 1e-4, "{old} {new}");
-    assert!(!mixer.bake.atlas.surfaces(&after.bodies[0].drawing.faces, DVec3::ZERO, &after.context).is_whole);
+    assert!(!mixer.bake.atlas.surfaces(&after.bodies[0].drawing.faces, DVec3::ZERO, &after.context).is_complete);
 }
 
 #[test]

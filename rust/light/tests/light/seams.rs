@@ -1,4 +1,4 @@
-//! Light runs on where two charts meet.
+//! Light is continuous where two charts meet.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::shapes::{cuboid, entity, moved, patch, prism, room};
 
 const LAMP: Keys = &[("origin", "150 70 90"), ("light", "400"), ("_anglescale", "1")];
 
-/// Checks every edge that has the same normal on both sides. `is_seam` tells the kind that has to be among them.
+/// Checks every edge that has the same normal on both sides. At least one of them must satisfy `is_seam`.
 #[track_caller]
 fn assert_seamless(scene: &Scene, tolerance: f32, is_seam: impl Fn(&Reading, &Reading) -> bool) {
     let (shown, mut seams, mut worst) = (Shown::new(scene, &mixer(scene, 1)), 0, 0f32);

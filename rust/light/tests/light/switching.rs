@@ -24,7 +24,7 @@ fn a_steady_light_can_be_separated() {
     let steady: Keys = &[("origin", "-30 0 0")];
     let (mut both, one) = (scene(room(64), &[steady, &[("origin", "30 9 0")]]), scene(room(64), &[steady]));
     let mut with = mixer(&both, 1);
-    both.lights = both.lights.alone(both.lights.records[1].key);
+    both.lights = both.lights.only_light(both.lights.records[1].key);
     let layer = with.separate(&mixer(&both, 1).bake).unwrap();
     with.modulate(layer, 0.0);
     let mut pairs = with.slices().into_iter().zip(mixer(&one, 1).slices());
@@ -39,7 +39,7 @@ fn a_flush_keeps_the_modulations_that_came_before_a_separation() {
     with.modulate(1, 0.25);
     with.flush(|_, _, _| ());
     let (mut texels, area) = (with.slices(), with.bake.atlas.side.pow(2) as usize);
-    both.lights = both.lights.alone(both.lights.records[1].key);
+    both.lights = both.lights.only_light(both.lights.records[1].key);
     let layer = with.separate(&mixer(&both, 0).bake).unwrap();
     with.modulate(layer, 0.5);
     with.flush(|slice, at, texel| texels[slice * area + at] = texel);
@@ -47,11 +47,11 @@ fn a_flush_keeps_the_modulations_that_came_before_a_separation() {
 }
 
 #[test]
-fn a_liquid_keeps_its_least_light_when_a_steady_light_is_put_out() {
+fn a_liquid_keeps_its_minlight_when_a_steady_light_is_put_out() {
     let mut scene = scene(vec![cuboid([-64, -64, -16], [64, 64, 0], "*water")], &[&[("origin", "0 0 64")]]);
     let mut with = mixer(&scene, 0);
     assert!(on_floor(&scene, &with, DVec3::ZERO) > 0.8);
-    scene.lights = scene.lights.alone(scene.lights.records[0].key);
+    scene.lights = scene.lights.only_light(scene.lights.records[0].key);
     let layer = with.separate(&mixer(&scene, 0).bake).unwrap();
     with.modulate(layer, 0.0);
     assert_about(on_floor(&scene, &with, DVec3::ZERO), 0.5);
@@ -76,4 +76,35 @@ fn the_lights_of_a_group_share_a_modulation() {
     assert_eq!(layers, [1, 2, 1]);
     mixer.modulate(1, 0.25);
     assert_about(on_floor(&scene, &mixer, DVec3::ZERO), (64.0 + 160.0 * 0.25) / 256.0);
+}
+
+/// A saved bake may have been packed by an earlier release.
+#[test]
+fn a_steady_light_can_be_separated_however_the_atlas_was_packed() {
+    let tiles = (-8..8).map(|x| cuboid([x * 400, 0, -16], [x * 400 + 64, 160 + x * 16, 0], "wall"));
+    let mut scene = scene(tiles.collect(), &[&[("origin", "32 32 64")]]);
+    let mut with = mixer(&scene, 0);
+    let point = DVec3::new(32.0, 32.0, 0.0);
+    assert!(on_floor(&scene, &with, point) > 0.5);
+
+    scene.lights = scene.lights.only_light(scene.lights.records[0].key);
+    scene.bodies[0].is_chunked = true;
+    let repacked = mixer(&scene, 0);
+    scene.bodies[0].is_chunked = false;
+    assert!(repacked.slices() != mixer(&scene, 0).slices());
+
+    let layer = with.separate(&repacked.bake).unwrap();
+    with.modulate(layer, 0.0);
+    assert_eq!(on_floor(&scene, &with, point), 0.0);
+}
+
+#[test]
+fn a_light_is_not_separated_with_a_bake_of_other_faces() {
+    let lamp: Keys = &[("origin", "0 0 0"), ("targetname", "lamp")];
+    let [mut a, b] = [8, 9].map(|height| {
+        let mut brushes = room(64);
+        brushes.push(cuboid([16, 16, -64], [32, 32, height - 64], "wall"));
+        mixer(&scene(brushes, &[lamp]), 0)
+    });
+    assert_eq!(a.separate(&b.bake), None);
 }

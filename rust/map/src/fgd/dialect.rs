@@ -1,4 +1,4 @@
-//! How each editor needs names and text spelled, so that none of it is taken for syntax.
+//! Escapes names and text for each editor, so that its parser never takes them for syntax.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Editor {
@@ -9,7 +9,7 @@ pub enum Editor {
     NetRadiant,
 }
 
-/// The bytes that fit the buffers of Hammer and NetRadiant.
+/// These two lengths, in bytes, fit the buffers of Hammer and NetRadiant.
 pub(super) const LABEL_BYTES: usize = 127;
 pub(super) const HELP_BYTES: usize = 1000;
 /// NetRadiant copies a flag's label into 32 bytes, unchecked.
@@ -23,7 +23,7 @@ impl Editor {
         matches!(self, Self::Jack | Self::Hammer)
     }
 
-    /// A name that cannot end early or be taken for syntax.
+    /// Returns `name` as a single token that cannot be taken for syntax.
     pub(super) fn word(self, name: &str) -> String {
         let strict = self.needs_identifiers();
         let is_kept =
@@ -34,14 +34,14 @@ impl Editor {
         if is_number { format!("_{word}") } else { word }
     }
 
-    /// Whether a key can be listed as it is. Under another name it would set nothing.
+    /// Whether a key can be listed unchanged. A renamed key would set nothing, so other keys are left out.
     pub(super) fn has_key(self, name: &str) -> bool {
         let is_keyword = ["input", "output"].iter().any(|word| name.eq_ignore_ascii_case(word));
         self.word(name) == name && (self == Self::TrenchBroom || !is_keyword)
     }
 
-    /// No editor agrees with another on escapes, so what would need one is replaced.
-    pub(super) fn quoted(self, text: &str, most_bytes: usize) -> String {
+    /// Quotes `text`. The editors disagree about escapes, so characters that would need one are replaced.
+    pub(super) fn quoted(self, text: &str, max_bytes: usize) -> String {
         let plain = text.chars().map(|c| match c {
             '"' => '\'',
             '\\' => '/',
@@ -51,7 +51,7 @@ impl Editor {
         let plain: String = plain.collect();
         let mut plain = plain.trim();
         if self != Self::TrenchBroom {
-            plain = &plain[..plain.floor_char_boundary(most_bytes)];
+            plain = &plain[..plain.floor_char_boundary(max_bytes)];
         }
         // NetRadiant forgets that a token was quoted.
         let pad = if self == Self::NetRadiant && [":", "]", ")", "+"].contains(&plain) { " " } else { "" };

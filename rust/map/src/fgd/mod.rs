@@ -21,10 +21,10 @@ pub struct Class {
     pub kind: ClassKind,
     pub name: String,
     pub help: String,
-    /// Each must come earlier in the file.
+    /// Each base class must come earlier in the file.
     pub bases: Vec<String>,
     pub colour: Option<[u8; 3]>,
-    /// The least and the greatest corner.
+    /// The minimum and maximum corners of the bounding box.
     pub size: Option<[DVec3; 2]>,
     pub model: Option<Model>,
     pub keys: Vec<Key>,
@@ -35,7 +35,7 @@ pub struct Class {
 #[derive(Clone, Debug)]
 pub struct Input {
     pub name: String,
-    /// Hammer offers a parameter only where this is said.
+    /// Hammer offers a parameter field only if this is true.
     pub takes_parameter: bool,
 }
 
@@ -44,15 +44,15 @@ pub struct Model {
     pub source: ModelSource,
     /// Map units in a metre.
     pub scale: f64,
-    /// Whether its -Z is its front. TrenchBroom takes +Z for that.
+    /// Whether the model's front is -Z. TrenchBroom assumes +Z.
     pub faces_back: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum ModelSource {
-    /// From the game's folder.
+    /// A path relative to the game's folder.
     File(String),
-    /// Each entity's `model` key.
+    /// The path comes from each entity's `model` key.
     Key,
 }
 
@@ -61,7 +61,7 @@ pub struct Key {
     pub name: String,
     pub kind: KeyKind,
     pub label: String,
-    /// As a `.map` would spell it.
+    /// The default value as it would be written in a `.map`.
     pub default: String,
     pub help: String,
 }

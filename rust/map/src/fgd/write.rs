@@ -1,4 +1,4 @@
-//! Classes as FGD text.
+//! Writes entity classes as FGD text.
 
 use super::dialect::{FLAG_BYTES, HELP_BYTES, LABEL_BYTES};
 use super::{Class, ClassKind, Editor, Key, KeyKind, Model, ModelSource};
@@ -48,15 +48,15 @@ impl Key {
         }
     }
 
-    /// An editor shows one box a bit, of a signed 32-bit number.
+    /// Editors show one checkbox for each bit of a signed 32-bit number.
     fn flag_rows(&self, flags: &[(i64, String)], editor: Editor) -> String {
         let set: i64 = self.default.parse().unwrap_or_default();
-        let most_bytes = if editor == Editor::NetRadiant { FLAG_BYTES } else { LABEL_BYTES };
+        let max_bytes = if editor == Editor::NetRadiant { FLAG_BYTES } else { LABEL_BYTES };
         let (mut rows, mut seen) = (String::new(), 0);
         for (bit, label) in flags {
             if (1..1 << 31).contains(bit) && bit.count_ones() == 1 && seen & bit == 0 {
                 seen |= bit;
-                rows += &format!("\t\t{bit} : {} : {}\n", editor.quoted(label, most_bytes), u8::from(set & bit != 0));
+                rows += &format!("\t\t{bit} : {} : {}\n", editor.quoted(label, max_bytes), u8::from(set & bit != 0));
             }
         }
         rows
@@ -75,7 +75,7 @@ impl Key {
 }
 
 impl Model {
-    /// In TrenchBroom's expression language.
+    /// Returns the model as an expression in TrenchBroom's expression language.
     fn write(&self) -> String {
         // Mirroring two axes is half a turn.
         let scale = match self.faces_back {
@@ -84,7 +84,8 @@ impl Model {
         };
         let path = match &self.source {
             ModelSource::File(path) => &Editor::TrenchBroom.quoted(path, usize::MAX),
-            // A `res://` cannot be cut off: TrenchBroom refuses the whole file over a subscript of a key.
+            // The `res://` prefix cannot be stripped, because TrenchBroom rejects the whole file if a key is
+            // subscripted.
             ModelSource::Key => "model",
         };
         format!("{{ \"path\": {path}, \"scale\": {scale} }}")
@@ -102,7 +103,7 @@ impl Class {
         head.extend(self.size.map(|[min, max]| {
             format!("size({}, {})", format_numbers(&min.round().to_array()), format_numbers(&max.round().to_array()))
         }));
-        // The others can neither scale a model nor read Godot's formats.
+        // The other editors can neither scale a model nor read Godot's formats.
         let model = self.model.as_ref().filter(|_| editor == Editor::TrenchBroom);
         head.extend(model.map(|model| format!("model({})", model.write())));
         // NetRadiant needs a description on every class but a base, where it refuses one.

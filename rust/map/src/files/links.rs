@@ -1,4 +1,4 @@
-//! Keeps the symbolic links that came with a download from leading out of its folder.
+//! Detects symbolic links that lead out of a downloaded map's folder.
 
 use super::{Files, relative_to};
 
@@ -12,7 +12,8 @@ pub fn really_lies_in(files: &dyn Files, folder: &str, path: &str) -> bool {
 
 /// Whether `path` seems to be in `map_folder`, but a link takes it elsewhere. All paths must be normalised.
 ///
-/// The game has made the links under `res://`, and those in any of its `game_folders` that lies below the map's.
+/// Links under `res://`, or in one of the `game_folders` that is inside the map's folder, belong to the game and are
+/// allowed.
 pub fn leaves_map_folder(files: &dyn Files, map_folder: &str, game_folders: &[String], path: &str) -> bool {
     let is_games = |folder: &String| folder.len() > map_folder.len() && relative_to(folder, path).is_some();
     relative_to(map_folder, path).is_some()

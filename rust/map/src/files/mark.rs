@@ -1,12 +1,13 @@
-//! The key that keeps a stranger's map from being trusted once it lies under `res://`.
+//! The key that keeps a map untrusted after it has been copied under `res://`.
 
 use super::extension;
 use crate::{parse_map, parse_vmf};
 
-/// On worldspawn. A map that has it is not trusted, wherever it lies.
+/// A worldspawn key. A map that has it is untrusted, wherever the file is.
 pub const UNTRUSTED_MAP_KEY: &str = "_untrusted_map";
 
-/// The `.map` or `.vmf` file `path` with the key added, and all else as it was. `None` if that cannot be done.
+/// Returns the bytes of a `.map` or `.vmf` with the key added and nothing else changed, or `None` if that is not
+/// possible.
 pub fn mark_untrusted(bytes: &[u8], path: &str) -> Option<Vec<u8>> {
     let is_vmf = extension(path) == "vmf";
     let (mut start, mut is_world_next) = (0, !is_vmf);
@@ -19,7 +20,7 @@ pub fn mark_untrusted(bytes: &[u8], path: &str) -> Option<Vec<u8>> {
         {
             let (before, after) = bytes.split_at(start + brace + 1);
             let marked = [before, format!("\n\"{UNTRUSTED_MAP_KEY}\" \"1\"").as_bytes(), after].concat();
-            // Only the reader can say that this brace was worldspawn's.
+            // Parsing is the only way to confirm that this brace belongs to worldspawn.
             let read = if is_vmf { parse_vmf(&marked, path) } else { parse_map(&marked, path) }.ok()?;
             return read.document.entities.first()?.properties.get(UNTRUSTED_MAP_KEY).map(|_| marked);
         }

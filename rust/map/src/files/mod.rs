@@ -12,7 +12,7 @@ pub use links::{leaves_map_folder, really_lies_in};
 pub use mark::{UNTRUSTED_MAP_KEY, mark_untrusted};
 pub use path::{extension, file_name, fold, is_device, join, normalise, parent, relative_to};
 
-/// On worldspawn. It names the map under `res://` that this one was saved from, whose files could not be copied.
+/// A worldspawn key. It names the map under `res://` that this one was saved from, if its files could not be copied.
 pub const ORIGINAL_KEY: &str = "_original_map";
 
 #[derive(Debug, thiserror::Error)]
@@ -30,19 +30,20 @@ pub trait Files: Sync {
     /// Refuses a file of more than `limit` bytes without reading it.
     fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, FileError>;
 
-    /// The names of the files and of the folders in `folder`; none if it does not exist.
+    /// Returns the names of the files and of the folders in `folder`. Both lists are empty if it does not exist.
     fn list(&self, folder: &str) -> (Vec<String>, Vec<String>);
 
-    /// Where `path` leads once every symbolic link is followed. The file need not exist. `None` for a broken link.
+    /// Resolves all symbolic links in `path`, which need not exist. Returns `None` for a broken link.
     fn real_path(&self, path: &str) -> Option<PathBuf>;
 }
 
 /// The operating system's files.
 pub struct Disk;
 
-/// On all cores, as most of the time goes in taking fresh pages. `None` if it is small, or no longer `size` long.
+/// Reads a large file on all cores, because most of the time goes to page faults. Returns `None` if the file is small
+/// or its size has changed.
 #[cfg(unix)]
-fn read_in_pieces(path: &str, size: u64) -> Option<Vec<u8>> {
+fn read_in_parallel(path: &str, size: u64) -> Option<Vec<u8>> {
     use std::os::unix::fs::FileExt;
 
     use rayon::prelude::*;
@@ -50,12 +51,12 @@ fn read_in_pieces(path: &str, size: u64) -> Option<Vec<u8>> {
     let length = usize::try_from(size).ok().filter(|&length| length > 4 * PIECE_BYTES)?;
     let (file, mut bytes) = (std::fs::File::open(path).ok()?, vec![0; length]);
     let pieces = bytes.par_chunks_mut(PIECE_BYTES).enumerate();
-    pieces.try_for_each(|(place, piece)| file.read_exact_at(piece, (place * PIECE_BYTES) as u64)).ok()?;
+    pieces.try_for_each(|(index, piece)| file.read_exact_at(piece, (index * PIECE_BYTES) as u64)).ok()?;
     (file.metadata().ok()?.len() == size).then_some(bytes)
 }
 
 #[cfg(not(unix))]
-fn read_in_pieces(_path: &str, _size: u64) -> Option<Vec<u8>> {
+fn read_in_parallel(_path: &str, _size: u64) -> Option<Vec<u8>> {
     None
 }
 
@@ -70,7 +71,7 @@ impl Files for Disk {
         if size > limit {
             return Err(FileError::TooLarge { size, limit });
         }
-        read_in_pieces(path, size)
+        read_in_parallel(path, size)
             .map_or_else(|| std::fs::read(path), Ok)
             .map_err(|error| FileError::Unreadable(error.to_string()))
     }

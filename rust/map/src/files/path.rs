@@ -1,8 +1,8 @@
-//! Paths as text, the same on every system.
+//! Path operations that work on text, and behave the same on every system.
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The part of a path that `..` cannot climb out of, and the rest.
+/// Splits a path into its root, which `..` cannot leave, and the rest.
 pub(super) fn split_root(path: &str) -> (&str, &str) {
     let length = match (path.find("://"), path.as_bytes()) {
         (Some(at), _) if at > 1 && path[..at].bytes().all(|b| b.is_ascii_alphanumeric()) => at + 3,
@@ -14,7 +14,7 @@ pub(super) fn split_root(path: &str) -> (&str, &str) {
     path.split_at(length)
 }
 
-/// With forward slashes, and `.` and `..` worked out. Those that climb past the start stay.
+/// Converts backslashes to slashes, and resolves `.` and `..`. A `..` that would go above the start is kept.
 pub fn normalise(path: &str) -> String {
     let path = path.replace('\\', "/");
     let (root, rest) = split_root(&path);
@@ -29,7 +29,7 @@ pub fn normalise(path: &str) -> String {
     format!("{root}{}", parts.join("/"))
 }
 
-/// `path` as seen from `folder`, normalised.
+/// Returns `path` resolved against `folder`, normalised.
 pub fn join(folder: &str, path: &str) -> String {
     let path = normalise(path);
     match (split_root(&path).0, folder) {
@@ -47,12 +47,12 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
-/// In lower case, without the dot.
+/// Returns the extension in lower case, without the dot.
 pub fn extension(path: &str) -> String {
     file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
 }
 
-/// What follows `folder` in `path`, if it lies there. Both must be normalised.
+/// Returns `path` relative to `folder`, or `None` if it is outside. Both must be normalised.
 pub fn relative_to<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;
     let rest = if folder.ends_with('/') { rest } else { rest.strip_prefix('/').or(rest.is_empty().then_some(""))? };

@@ -13,14 +13,14 @@ pub fn is_instance(entity: &Entity) -> bool {
     entity.is("func_instance")
 }
 
-/// What a file comes to with all of its own instances expanded.
+/// The size of a file once all of its own instances are expanded.
 #[derive(Clone, Copy, Default)]
 struct Size {
     entities: usize,
     primitives: usize,
     geometry: usize,
     displacements: usize,
-    /// Levels of instances, this one among them.
+    /// The number of nested instance levels, including this one.
     depth: usize,
 }
 
@@ -50,29 +50,29 @@ impl Size {
     }
 }
 
-/// A file that has been read for placing, less what it omits.
+/// The contents of an instance's file, without the omitted objects.
 struct Template {
-    /// Each with the file that it places, if it is an instance itself.
+    /// Each entity, with the file that it places if it is an instance itself.
     entities: Vec<(Entity, Option<Arc<Template>>)>,
     size: Size,
 }
 
 struct Loader<'a, 'f> {
     finder: &'a mut Finder<'f>,
-    /// Searched after the map's folder and the instance's own.
+    /// These are searched after the map's folder and the instance's own.
     folders: Vec<String>,
-    /// Where each name leads, from each file that uses it.
+    /// Caches the resolved path for each pair of a referring file and a name.
     located: HashMap<(Arc<str>, String), Option<String>>,
     warnings: &'a mut Warnings,
     templates: HashMap<String, Arc<Template>>,
-    /// Of all the templates: a file is held to the limit only on its own.
+    /// The textures of all templates together. A reader checks the limit only for its own file.
     textures: HashSet<TextureName>,
     /// The files being read, outermost first.
     reading: Vec<String>,
 }
 
-/// For each of `instances`, the entities that it places, in world space. The brushes of an
-/// instance's world come as a `func_group`. `folders` are searched after the map's own.
+/// Returns the entities that each of `instances` places, in world space. The world brushes of an instance become a
+/// `func_group`. `folders` are searched after the map's own.
 pub fn expand(
     instances: &[&Entity],
     finder: &mut Finder,
@@ -93,7 +93,7 @@ pub fn expand(
         textures: HashSet::new(),
         reading: Vec::new(),
     };
-    // All is read and measured before anything is copied.
+    // Every file is read and measured before anything is copied.
     let mut total = Size::default();
     let mut templates = Vec::new();
     for instance in instances {
@@ -102,7 +102,7 @@ pub fn expand(
             .add(template.as_ref().map_or_else(Size::default, |t| t.size))
             .map_err(|e| instance.message(instance.line, e))?;
         templates.push(template);
-        // So that too much is refused before it is copied. The caller counts what is placed.
+        // This checks a copy of the budget, to fail before any copying. The caller counts what is really placed.
         let mut budget = loader.finder.budget.clone();
         let costs =
             [(Cost::Entities, total.entities), (Cost::Brushes, total.primitives), (Cost::Faces, total.geometry)];

@@ -1,9 +1,9 @@
-//! Copies an instance's contents into place: moved, turned, with its variables replaced and its names made its own.
+//! Copies an instance's contents into the map: transforms them, replaces their variables and makes their names unique.
 
 use glam::DAffine3;
 
 use super::{Template, is_instance};
-use crate::{Entity, limits};
+use crate::{Entity, limits, steps};
 
 /// Keys that hold an entity's name.
 const NAME_KEYS: [&str; 12] = [
@@ -36,7 +36,7 @@ pub(super) struct Placer {
     searched: usize,
 }
 
-/// What one `func_instance` asks for.
+/// The transform, name fixup and variables of one `func_instance`.
 struct Placement {
     transform: DAffine3,
     prefix: String,
@@ -47,7 +47,7 @@ struct Placement {
 
 impl Placement {
     fn rename(&self, name: &mut String) {
-        // `@` marks a global name, and `!` one that the game works out.
+        // `@` marks a global name, and `!` a name that the game resolves, such as `!activator`.
         if !name.is_empty() && !name.starts_with(['@', '!']) {
             *name = format!("{}{name}{}", self.prefix, self.suffix);
         }
@@ -72,7 +72,7 @@ impl Placer {
             .filter_map(|(_, text)| text.trim_start().split_once(' '))
             .map(|(variable, value)| (variable.to_ascii_lowercase(), value.to_owned()))
             .collect();
-        // Longest first, so that `$a` leaves `$ab` alone.
+        // The longest comes first, so that `$a` does not match part of `$ab`.
         variables.sort_by_key(|(variable, _)| std::cmp::Reverse(variable.len()));
         let transform = DAffine3::from_mat3_translation(instance.orientation(), instance.origin().unwrap_or_default());
         Placement { transform, prefix, suffix, variables }
@@ -89,14 +89,15 @@ impl Placer {
         for (variable, value) in &placement.variables {
             self.searched += text.len() + variable.len() + OVERHEAD;
             limits::check(self.searched, limits::INSTANCE_SEARCH_BYTES, "bytes searched for instance variables")?;
+            steps::add(text.len());
             if !lower.contains(variable) {
                 continue;
             }
-            let places: Vec<usize> = lower.match_indices(variable).map(|(at, _)| at).collect();
+            let offsets: Vec<usize> = lower.match_indices(variable).map(|(at, _)| at).collect();
             // The whole text is copied, even for a value that is empty.
-            self.spend(places.len().saturating_mul(value.len()).saturating_add(text.len()))?;
+            self.spend(offsets.len().saturating_mul(value.len()).saturating_add(text.len()))?;
             let (mut replaced, mut from) = (String::new(), 0);
-            for at in places {
+            for at in offsets {
                 replaced.extend([&text[from..at], value]);
                 from = at + variable.len();
             }
@@ -119,12 +120,12 @@ impl Placer {
                     placement.rename(value);
                 }
             }
-            for wire in &mut entity.connections {
-                self.spend(wire.output.len() + affix)?;
-                for text in [&mut wire.target, &mut wire.input, &mut wire.parameter] {
+            for connection in &mut entity.connections {
+                self.spend(connection.output.len() + affix)?;
+                for text in [&mut connection.target, &mut connection.input, &mut connection.parameter] {
                     self.replace_variables(text, &placement)?;
                 }
-                placement.rename(&mut wire.target);
+                placement.rename(&mut connection.target);
             }
             entity.transform_geometry(&placement.transform);
             entity.transform_keys(&placement.transform, true);

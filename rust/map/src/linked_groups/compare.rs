@@ -1,4 +1,4 @@
-//! Whether one group holds what TrenchBroom would make of another.
+//! Checks whether two linked groups are still copies of each other.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -11,10 +11,10 @@ const DISTANCE_TOLERANCE: f64 = 0.05;
 const NORMAL_TOLERANCE: f64 = 1e-3;
 /// Texels. TrenchBroom keeps alignment in single precision.
 const TEXEL_TOLERANCE: f64 = 0.25;
-/// Lists the keys, set apart by `;`, that may differ from copy to copy.
+/// This key lists the keys that may differ between copies, separated by `;`.
 const PROTECTED_KEY: &str = "_tb_protected_properties";
 
-/// What is directly in one group.
+/// The direct children of one group.
 #[derive(Default)]
 struct Members<'a> {
     brushes: Vec<&'a Brush>,
@@ -30,7 +30,7 @@ pub struct Contents<'a> {
 
 /// Whether each of `a` matches a different one of `b`, with none left over.
 fn match_in_any_order<T>(a: &[T], b: &[T], is_match: impl Fn(&T, &T) -> bool) -> bool {
-    /// Copies are in nearly the same order. Looking only so far ahead keeps the time linear.
+    /// Copies are in nearly the same order. Limiting the search keeps the time linear.
     const LOOK_AHEAD: usize = 256;
     let mut unmatched: VecDeque<&T> = b.iter().collect();
     a.len() == b.len()
@@ -43,7 +43,7 @@ fn match_in_any_order<T>(a: &[T], b: &[T], is_match: impl Fn(&T, &T) -> bool) ->
 impl<'a> Contents<'a> {
     pub fn new(document: &'a Document, texture_size: &'a dyn Fn(&str) -> Option<DVec2>) -> Self {
         let mut members: HashMap<_, Members> = HashMap::new();
-        // What is omitted is written on a layer of its own, outside its group.
+        // Omitted objects are written on a separate layer, outside their group.
         for entity in document.entities.iter().filter(|entity| !entity.state.omit) {
             if !entity.is("worldspawn") {
                 members.entry(entity.state.group).or_default().entities.push(entity);
@@ -102,11 +102,11 @@ impl<'a> Contents<'a> {
     }
 
     fn alignments_match(&self, a: &Face, b: &Face) -> bool {
-        // Without axes, TrenchBroom can only come near the alignment of the original.
+        // The Standard format has no texture axes, so TrenchBroom can only approximate the original alignment.
         if matches!(b.projection, Projection::Standard { .. }) {
             return true;
         }
-        // Quake's sizes are all multiples of 16, so that is the least that a repeat of a missing texture could be.
+        // Quake's texture sizes are all multiples of 16, so a missing texture is at least that large.
         let size = (self.texture_size)(&a.texture).unwrap_or(DVec2::splat(16.0));
         let [first, second] = [a, b].map(|face| face.projection.mapping(face.normal(), size));
         let [origin, along, across] = b.points.map(|point| first.uv(point) - second.uv(point));
@@ -151,8 +151,8 @@ fn keys_match(a: &Entity, b: &Entity, change: &DAffine3) -> bool {
         key if is_turned && orientation::KEYS.contains(&key) => true,
         key => a.properties.get(key) == b.properties.get(key),
     };
-    let wires_match =
+    let connections_match =
         |a: &Connection, b: &Connection| a.output == b.output && (a.value() == b.value() || is_protected(&a.key(1)));
     a.properties.iter().chain(b.properties.iter()).all(|(key, _)| values_match(key) || is_protected(key))
-        && match_in_any_order(&a.connections, &b.connections, wires_match)
+        && match_in_any_order(&a.connections, &b.connections, connections_match)
 }

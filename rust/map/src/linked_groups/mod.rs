@@ -28,7 +28,7 @@ impl Group {
         rows.map_or(DAffine3::IDENTITY, |rows| DAffine3::from_mat4(DMat4::from_cols_array(&rows).transpose()))
     }
 
-    /// Records that all of the group's contents have been moved by `change`.
+    /// Records that all of the group's contents have been transformed by `change`.
     pub fn transform_link(&mut self, change: &DAffine3) {
         if self.link_id().is_none() {
             return;
@@ -42,7 +42,7 @@ impl Group {
     }
 }
 
-/// A link id, spelled as TrenchBroom's are, that follows from `seed`.
+/// Derives a link id in TrenchBroom's format from `seed`.
 fn link_id_from(seed: impl Hash) -> String {
     let [high, low] = [0, 1].map(|half| {
         let mut hasher = DefaultHasher::new();
@@ -53,7 +53,7 @@ fn link_id_from(seed: impl Hash) -> String {
     format!("{{{}-{}-{}-{}-{}}}", &hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..])
 }
 
-/// Gives `copies` new link ids in place of those that are `taken`. Copies that were linked to each other stay so.
+/// Replaces the link ids of `copies` that are in `taken`. Copies that were linked to each other stay linked.
 pub fn separate(copies: &mut [Group], taken: &HashSet<String>) {
     let random = RandomState::new();
     for group in copies {
@@ -80,11 +80,11 @@ pub fn has_links(groups: &[Group]) -> bool {
     !link_sets(groups).is_empty()
 }
 
-/// Unlinks each group that is no longer a copy of the others, as TrenchBroom would overwrite the difference.
-/// The largest set of true copies keeps the link id. Answers with the names of the rest.
+/// Unlinks each group that is no longer a copy of the others, because TrenchBroom would overwrite the difference. The
+/// largest set of identical copies keeps the link id. Returns the names of the unlinked groups.
 pub(crate) fn unlink_edited(document: &mut Document, texture_size: &dyn Fn(&str) -> Option<DVec2>) -> Vec<String> {
     /// A group is compared with at most this many others, which keeps the time linear.
-    const MOST_COMPARED: usize = 16;
+    const MAX_COMPARED: usize = 16;
     let sets = link_sets(&document.groups);
     if sets.is_empty() {
         return Vec::new();
@@ -95,7 +95,7 @@ pub(crate) fn unlink_edited(document: &mut Document, texture_size: &dyn Fn(&str)
         let mut variants: Vec<Vec<usize>> = Vec::new();
         for index in set {
             let is_copy = |variant: &&mut Vec<usize>| contents.are_copies(&groups[variant[0]], &groups[index]);
-            match variants.iter_mut().take(MOST_COMPARED).find(is_copy) {
+            match variants.iter_mut().take(MAX_COMPARED).find(is_copy) {
                 Some(variant) => variant.push(index),
                 None => variants.push(vec![index]),
             }

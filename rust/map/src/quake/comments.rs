@@ -1,11 +1,11 @@
-//! The comments of a `.map`: the author's, which are kept, and those that hold what the syntax cannot.
+//! Reads and writes the comments of a `.map`: the author's own, and those that store data which the syntax cannot.
 
 use super::quoting::EXACT_MARK;
 use crate::Comments;
 
-/// Stands before Hexen 2's number, on a face whose syntax has no room for it.
+/// Starts the comment that stores Hexen 2's number in formats that have no field for it.
 pub const HEXEN2_MARK: &str = "// hexen2 ";
-/// Stands before the steps of a `patchDef3` that is written as a `patchDef2`.
+/// Starts the comment that stores the subdivisions of a `patchDef3` when it is written as a `patchDef2`.
 pub const SUBDIVISIONS_MARK: &str = "// subdivisions ";
 
 /// The numbers in a comment that begins with `mark`.
@@ -41,7 +41,7 @@ pub fn is_header(text: &str) -> bool {
 pub struct PendingComments(String);
 
 impl PendingComments {
-    /// `comment` is as the file has it, with its `//`, `;`, `#` or `/* */`.
+    /// `comment` includes its `//`, `;`, `#` or `/* */` markers.
     pub fn add(&mut self, comment: &str) {
         let comment = comment.trim_end();
         if let Some(block) = comment.strip_prefix("/*") {
@@ -74,8 +74,8 @@ impl PendingComments {
     }
 }
 
-/// Each line as a `//` comment, the only kind that every program reads.
-pub fn spell(comments: &Comments) -> impl Iterator<Item = String> {
+/// Formats each line as a `//` comment, which is the only kind that every program reads.
+pub fn format_lines(comments: &Comments) -> impl Iterator<Item = String> {
     comments.text().into_iter().flat_map(|text| text.split(['\n', '\r'])).map(|line| {
         // TrenchBroom parses what follows `/// `.
         let gap = if line.starts_with("/ ") { " " } else { "" };

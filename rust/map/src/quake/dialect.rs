@@ -1,19 +1,19 @@
-//! Which family of games a `.map` is for, and what follows from that.
+//! Detects which family of games a `.map` is for, and applies the rules that depend on it.
 
 use glam::DVec3;
 
 use crate::{Dialect, Entity, limits};
 
-/// Signs of the dialect, for a file with no header.
+/// Syntax that indicates the dialect of a file with no header.
 #[derive(Default)]
-pub struct Clues {
+pub struct DialectHints {
     pub face_flags: bool,
     pub quake3_syntax: bool,
-    /// This one wins over a header, as such brushes have been moved by their `origin` already.
+    /// This overrides the header, because Doom 3 brushes have already been moved by their `origin`.
     pub doom3_syntax: bool,
 }
 
-impl Clues {
+impl DialectHints {
     pub fn add(&mut self, other: &Self) {
         self.face_flags |= other.face_flags;
         self.quake3_syntax |= other.quake3_syntax;
@@ -32,10 +32,10 @@ pub fn header<'a>(text: &'a str, name: &str) -> Option<&'a str> {
         .filter(|value| value.len() <= limits::TEXT_BYTES)
 }
 
-pub fn dialect(text: &str, clues: &Clues, entities: &[Entity]) -> Dialect {
+pub fn dialect(text: &str, hints: &DialectHints, entities: &[Entity]) -> Dialect {
     let named = header(text, "Dialect").unwrap_or_default();
     let named = Dialect::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(named));
-    if let Some(&(_, dialect)) = named.filter(|_| !clues.doom3_syntax) {
+    if let Some(&(_, dialect)) = named.filter(|_| !hints.doom3_syntax) {
         return dialect;
     }
     let format = header(text, "Format").unwrap_or_default().to_ascii_lowercase();
@@ -44,12 +44,12 @@ pub fn dialect(text: &str, clues: &Clues, entities: &[Entity]) -> Dialect {
         entities.iter().flat_map(Entity::textures).any(|(name, _)| is_common(name))
     };
     match format.split_whitespace().next() {
-        _ if clues.doom3_syntax => Dialect::Quake3,
+        _ if hints.doom3_syntax => Dialect::Quake3,
         Some("quake3") => Dialect::Quake3,
         Some("quake2" | "daikatana") => Dialect::Quake2,
         Some("standard" | "valve" | "hexen2") => Dialect::Quake,
-        _ if clues.quake3_syntax || (clues.face_flags && uses_common_shaders()) => Dialect::Quake3,
-        _ if clues.face_flags => Dialect::Quake2,
+        _ if hints.quake3_syntax || (hints.face_flags && uses_common_shaders()) => Dialect::Quake3,
+        _ if hints.face_flags => Dialect::Quake2,
         _ => Dialect::Quake,
     }
 }

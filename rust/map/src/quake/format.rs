@@ -1,4 +1,4 @@
-//! Chooses which of TrenchBroom's formats to write. It opens only files that keep to one.
+//! Chooses which of TrenchBroom's formats to write. TrenchBroom cannot open a file that mixes formats.
 
 use crate::{Dialect, Document, Face};
 
@@ -12,7 +12,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// The one that holds the most of `document`.
+    /// Returns the format that loses the least of `document`.
     pub fn of(document: &Document) -> Self {
         let faces = || document.entities.iter().flat_map(|entity| &entity.brushes).flat_map(|brush| &brush.faces);
         let is_standard = || faces().all(|face| face.projection.standard_parts(face.normal()).is_some());
@@ -31,7 +31,7 @@ impl Format {
         }
     }
 
-    /// As the `// Format:` header spells it.
+    /// Returns the name used in the `// Format:` header.
     pub fn name(self) -> &'static str {
         match self {
             Self::Valve => "Valve",
@@ -42,7 +42,7 @@ impl Format {
         }
     }
 
-    /// The dialect that a reader takes from that name.
+    /// Returns the dialect that a reader infers from the format's name.
     pub fn dialect(self) -> Dialect {
         match self {
             Self::Valve | Self::Hexen2 => Dialect::Quake,

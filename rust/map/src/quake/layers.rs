@@ -3,17 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::document::{HIDE_LAYER_KEY, OMIT_LAYER_KEY};
-use crate::{Document, Entity, Group, GroupId, GroupKind, Properties, State, Warnings};
+use crate::{Document, Entity, Group, GroupId, GroupKind, Properties, State, Warnings, steps};
 
 const TYPE_KEY: &str = "_tb_type";
 const NAME_KEY: &str = "_tb_name";
 const ID_KEY: &str = "_tb_id";
-/// These two are both the keys that name a parent and the values of [`TYPE_KEY`].
+/// These two strings are both the keys that name a parent and the values of [`TYPE_KEY`].
 pub const LAYER: &str = "_tb_layer";
 pub const GROUP: &str = "_tb_group";
 /// Marks a layer or group that was a visgroup.
 const VISGROUP_KEY: &str = "_hammerite_visgroup";
-/// Marks a layer made only to omit its members, and holds the id of the group that they are from.
+/// Marks a layer that exists only to omit its members. Its value is the id of the group that they came from.
 const OMITTED_FROM_KEY: &str = "_hammerite_omitted_from";
 
 fn take_id(keys: &mut Properties, key: &str) -> Option<GroupId> {
@@ -32,13 +32,13 @@ pub fn group_kind(entity: &Entity) -> Option<GroupKind> {
     kinds.into_iter().find(|(name, _)| kind.eq_ignore_ascii_case(name)).map(|(_, kind)| kind)
 }
 
-/// Turns the entities that stand for layers and groups into groups, and gives their brushes to worldspawn.
+/// Converts the entities that represent layers and groups into groups, and moves their brushes to worldspawn.
 pub fn extract(found: Vec<Entity>, warnings: &mut Warnings) -> (Vec<Entity>, Vec<Group>) {
     let (mut entities, mut groups) = (Vec::new(), Vec::new());
     let mut loose = Entity::new("worldspawn");
     let mut omitted_from: HashMap<GroupId, Option<GroupId>> = HashMap::new();
     let named: HashSet<GroupId> = found.iter().filter_map(|e| e.properties.get(ID_KEY)?.trim().parse().ok()).collect();
-    let mut spare_ids = (1..).filter(|id| !named.contains(id));
+    let mut spare_ids = (1..).inspect(|_| steps::add(1)).filter(|id| !named.contains(id));
     let mut used = HashSet::new();
     for mut entity in found {
         let (layer, group) = (take_id(&mut entity.properties, LAYER), take_id(&mut entity.properties, GROUP));
@@ -97,7 +97,7 @@ pub fn extract(found: Vec<Entity>, warnings: &mut Warnings) -> (Vec<Entity>, Vec
     (entities, groups)
 }
 
-/// Keys that would change what a group is, were they among its own.
+/// Whether `key` is reserved for a group's state, and so cannot be one of its ordinary properties.
 pub fn is_flag(key: &str) -> bool {
     [OMIT_LAYER_KEY, HIDE_LAYER_KEY, VISGROUP_KEY].iter().any(|flag| key.eq_ignore_ascii_case(flag))
 }
@@ -107,7 +107,7 @@ pub fn is_layer(group: &Group) -> bool {
     group.kind != GroupKind::Group && group.state.group.is_none()
 }
 
-/// TrenchBroom skips such a group, and all that is in it.
+/// TrenchBroom skips a group that has no name, together with its contents.
 pub fn is_unnamed(group: &Group) -> bool {
     group.name.trim().is_empty()
 }
@@ -133,7 +133,7 @@ pub fn make_ids_positive(document: &mut Document) {
     }
 }
 
-/// The keys of the entity that stands for `group`, less the one that names its parent.
+/// Returns the keys of the entity that represents `group`, except the key that names its parent.
 pub fn keys(group: &Group) -> Properties {
     let mut keys = Entity::new("func_group").properties;
     keys.set(TYPE_KEY, if is_layer(group) { LAYER } else { GROUP });
@@ -150,7 +150,7 @@ pub fn keys(group: &Group) -> Properties {
     keys
 }
 
-/// A `.map` can omit only whole layers, so omitted members of `from` are written on this one.
+/// Returns a layer for the omitted members of `from`, because a `.map` can omit only whole layers.
 pub fn omitting_layer(id: GroupId, from: Option<&Group>) -> Group {
     let mut properties = Properties::default();
     properties.set(OMITTED_FROM_KEY, from.map(|group| group.id.to_string()).unwrap_or_default());

@@ -1,20 +1,21 @@
-//! `.map` tokens. The parser asks for the kind it wants, as a texture name can look like any other.
+//! Splits a `.map` into tokens. The parser asks for the kind it expects, because a texture name can look like any other
+//! token.
 
 use std::borrow::Cow;
 
 use glam::DVec3;
 
 use super::comments::PendingComments;
-use super::{number, quoting};
-use crate::Message;
+use super::quoting;
 use crate::cursor::{Cursor, blank_length, is_non_number};
+use crate::{Message, steps};
 
 const SHORT_TEXT_BYTES: usize = 64;
 
 pub struct Lexer<'a> {
     pub cursor: Cursor<'a>,
     pub comments: PendingComments,
-    /// False once a search for `*/` has failed, so that no `/*` after it searches again.
+    /// This becomes false once a search for `*/` has failed, so that a later `/*` does not repeat the search.
     comments_close: bool,
 }
 
@@ -31,7 +32,7 @@ impl<'a> Lexer<'a> {
         !self.comments_close
     }
 
-    /// Nearly every token stands right at the cursor, or one space on.
+    /// Skips to the next token. The fast paths cover a token at the cursor or one character after it.
     #[inline(always)]
     fn skip(&mut self, hash_is_comment: bool) {
         let begins_token = |byte: u8| matches!(byte, b'$'..=b'.' | b'0'..=b'9' | b'A'..=b'~');
@@ -54,7 +55,11 @@ impl<'a> Lexer<'a> {
                 [b';' | b'#', ..] if hash_is_comment => self.cursor.take_line(),
                 [b'/', b'*', rest @ ..] if self.comments_close => match memchr::memmem::find(rest, b"*/") {
                     Some(length) => self.cursor.take(length + 4),
-                    None => return self.comments_close = false,
+                    None => {
+                        steps::add(rest.len());
+                        self.comments_close = false;
+                        return;
+                    }
                 },
                 _ => return,
             };
@@ -100,7 +105,7 @@ impl<'a> Lexer<'a> {
         found
     }
 
-    /// The comment that stands after the last token, on the same line.
+    /// Returns the comment that follows the last token on the same line.
     #[inline]
     pub fn trailing_comment(&self) -> Option<&'a str> {
         let bytes = self.cursor.bytes();
@@ -108,7 +113,7 @@ impl<'a> Lexer<'a> {
         bytes[gap..].starts_with(b"//").then(|| self.cursor.rest().get(gap..)?.split(['\n', '\r']).next())?
     }
 
-    /// Moves past the comment that stands after the last token, on the same line.
+    /// Skips the comment that follows the last token on the same line.
     pub fn skip_trailing_comment(&mut self) {
         if self.trailing_comment().is_some() {
             self.cursor.skip_blanks();
@@ -116,23 +121,10 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// `N` numbers between `open` and `close`, if one space stands before each, as editors write them.
-    #[inline(always)]
-    pub fn accept_row<const N: usize>(&mut self, open: &[u8], close: &[u8]) -> Option<[f64; N]> {
-        let bytes = self.cursor.bytes();
-        let (numbers, rest) = number::row(bytes.strip_prefix(open)?)?;
-        self.cursor.advance(bytes.len() - rest.strip_prefix(close)?.len());
-        Some(numbers)
-    }
-
     #[inline]
     pub fn accept_number(&mut self) -> Option<f64> {
         self.skip(true);
         let bytes = self.cursor.bytes();
-        if let Some((number, rest)) = number::plain(bytes) {
-            self.cursor.advance(bytes.len() - rest.len());
-            return Some(number);
-        }
         if is_punctuation(*bytes.first()?) {
             return None;
         }
@@ -172,7 +164,7 @@ impl<'a> Lexer<'a> {
         if self.peek() != Some(b'"') {
             return Err(self.cursor.expected(what));
         }
-        // Most are short, and hold no escape and no line end.
+        // Most strings are short, and contain no escape or line ending.
         let body = self.cursor.rest().get(1..).unwrap_or_default();
         let end = body.bytes().take(SHORT_TEXT_BYTES).position(|byte| matches!(byte, b'"' | b'\\' | ..b' '));
         if let Some(length) = end.filter(|&at| body.as_bytes()[at] == b'"') {

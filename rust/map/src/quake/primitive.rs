@@ -23,7 +23,7 @@ pub enum Primitive {
 }
 
 impl Primitive {
-    /// Puts `earlier` ahead of the comments that stood within it.
+    /// Inserts `earlier` before the primitive's own comments.
     pub fn prepend_comments(&mut self, mut earlier: Comments) {
         if earlier.text().is_none() {
             return;
@@ -43,7 +43,7 @@ impl Parser<'_> {
         let syntax = if self.lexer.accept_keyword("patchDef2") || self.lexer.accept_keyword("patchDef3") {
             None
         } else if self.lexer.accept_keyword("brushDef3") {
-            self.clues.doom3_syntax = true;
+            self.hints.doom3_syntax = true;
             Some(BrushSyntax::BrushDef3)
         } else if self.lexer.accept_keyword("brushDef") {
             Some(BrushSyntax::BrushDef)
@@ -53,7 +53,7 @@ impl Parser<'_> {
         } else {
             return Ok(Primitive::Brush(Arc::new(self.brush(BrushSyntax::Plain, line)?), BrushSyntax::Plain));
         };
-        self.clues.quake3_syntax = true;
+        self.hints.quake3_syntax = true;
         self.lexer.expect(b'{', "to begin the definition")?;
         let mut primitive = match syntax {
             Some(syntax) => Primitive::Brush(Arc::new(self.brush(syntax, line)?), syntax),
@@ -78,7 +78,7 @@ impl Parser<'_> {
             }
             limits::check(faces.len() + 1, limits::FACES_PER_BRUSH, "faces in one brush").map_err(|e| self.error(e))?;
             let line = self.lexer.line();
-            faces.push(self.face(syntax, line).map_err(|error| self.blame_face(error, line))?);
+            faces.push(self.face(syntax, line).map_err(|error| self.locate_face_error(error, line))?);
         }
     }
 
@@ -92,8 +92,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// A face that is cut short shows only on the next line, where another face or the brush's end is.
-    fn blame_face(&self, mut error: Message, line: u32) -> Message {
+    /// Moves an error back to the line of an incomplete face. The parser notices such a face only on the next line.
+    fn locate_face_error(&self, mut error: Message, line: u32) -> Message {
         if error.line > line && matches!(self.lexer.cursor.byte(), Some(b'(' | b'}')) {
             error.text = format!("the face is cut short: {} on line {}", error.text, error.line);
             error.line = line;
@@ -104,7 +104,7 @@ impl Parser<'_> {
     fn face(&mut self, syntax: BrushSyntax, line: u32) -> Result<Face, Message> {
         let points = match syntax {
             BrushSyntax::BrushDef3 => self.plane_equation()?,
-            _ => [self.point(b"(")?, self.point(b" (")?, self.point(b" (")?],
+            _ => [self.point()?, self.point()?, self.point()?],
         };
         let matrix = if syntax == BrushSyntax::Plain { None } else { Some(self.matrix()?) };
         let mut face = Face { line, ..Face::new(points, self.texture()?) };
@@ -113,9 +113,6 @@ impl Parser<'_> {
             None => self.projection()?,
         };
         let mut numbers = smallvec::SmallVec::<[f64; 6]>::new();
-        if let Some(flags) = self.lexer.accept_row::<3>(b"", b"") {
-            numbers.extend_from_slice(&flags);
-        }
         let comment = loop {
             let comment = self.lexer.trailing_comment();
             match if numbers.len() < 6 { self.lexer.accept_number() } else { None } {
@@ -138,13 +135,13 @@ impl Parser<'_> {
         }
         if let ([contents, surface, rest @ ..], false) = (&numbers[..], syntax == BrushSyntax::BrushDef3) {
             face.flags = Some(FaceFlags {
-                // Through i64, as some editors print the top bit as a sign.
+                // The cast goes through `i64` because some editors print the top bit as a sign.
                 contents: *contents as i64 as u32,
                 surface: *surface as i64 as u32,
                 value: rest.first().map_or(0.0, |&value| (value as f32).clamp(f32::MIN, f32::MAX)),
                 colour: if let [_, r, g, b] = *rest { Some([r as u8, g as u8, b as u8]) } else { None },
             });
-            self.clues.face_flags = true;
+            self.hints.face_flags = true;
         }
         let [p0, p1, p2] = points;
         match comment.filter(|_| matches!(face.projection, Projection::Standard { .. })).map(str::trim_end) {
@@ -155,23 +152,14 @@ impl Parser<'_> {
         Ok(face)
     }
 
-    /// For numbers that the document has no field for.
+    /// Preserves numbers that the document has no field for.
     fn keep_as_comment(&mut self, position: &str, numbers: &[f64]) {
         if numbers.iter().any(|&number| number != 0.0) {
             self.lexer.comments.add_line(&format!(" numbers {position}: {}", crate::format_numbers(numbers)));
         }
     }
 
-    /// `open` is what most likely stands before its numbers.
-    #[inline(always)]
-    fn point(&mut self, open: &[u8]) -> Result<DVec3, Message> {
-        match self.lexer.accept_row(open, b" )") {
-            Some(point) => Ok(point.into()),
-            None => self.loose_point(),
-        }
-    }
-
-    fn loose_point(&mut self) -> Result<DVec3, Message> {
+    fn point(&mut self) -> Result<DVec3, Message> {
         self.lexer.expect(b'(', "to begin a point")?;
         let point = self.lexer.vector()?;
         self.lexer.expect(b')', "after a point's three coordinates")?;
@@ -189,7 +177,7 @@ impl Parser<'_> {
 
     fn texture(&mut self) -> Result<TextureName, Message> {
         let name = self.lexer.texture()?;
-        self.tally.textures.get(&name).map_err(|e| self.error(e))
+        self.counts.textures.get(&name).map_err(|e| self.error(e))
     }
 
     /// Editors save a NaN where a texture was fitted to a flat edge; the map is still good.
@@ -213,26 +201,17 @@ impl Parser<'_> {
     }
 
     fn projection(&mut self) -> Result<Projection, Message> {
-        if let Some([u, v, rotation, x, y]) = self.lexer.accept_row(b"", b"") {
-            return Ok(Projection::Standard { offset: DVec2::new(u, v), rotation, scale: DVec2::new(x, y) });
-        }
         if self.lexer.peek() != Some(b'[') {
             let offset = self.texture_pair()?;
             return Ok(Projection::Standard { offset, rotation: self.texture_number()?, scale: self.texture_pair()? });
         }
-        let mut axis = |open: &[u8]| {
-            if let Some([x, y, z, offset]) = self.lexer.accept_row(open, b" ]") {
-                return Ok((DVec3::new(x, y, z), offset));
-            }
+        let mut axis = || {
             self.lexer.expect(b'[', "to begin a texture axis")?;
             let axis = (self.texture_triple()?, self.texture_number()?);
             self.lexer.expect(b']', "after a texture axis").map(|()| axis)
         };
-        let ((u, offset_u), (v, offset_v)) = (axis(b"[")?, axis(b" [")?);
+        let ((u, offset_u), (v, offset_v)) = (axis()?, axis()?);
         let offset = DVec2::new(offset_u, offset_v);
-        if let Some([rotation, x, y]) = self.lexer.accept_row(b"", b"") {
-            return Ok(Projection::Valve { axes: [u, v], offset, rotation, scale: DVec2::new(x, y) });
-        }
         Ok(Projection::Valve { axes: [u, v], offset, rotation: self.texture_number()?, scale: self.texture_pair()? })
     }
 

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-/// Starts the comment that carries a value which quotes cannot hold.
+use crate::steps;
+
+/// Starts the comment that stores a value which cannot be written in quotes.
 pub const EXACT_MARK: &str = "// exact ";
 
 /// The length of the text that `bytes` begins with, up to its closing quote.
@@ -12,6 +14,7 @@ pub fn length(bytes: &[u8]) -> Option<usize> {
     let mut in_quotation = false;
     memchr::memchr_iter(b'"', bytes).find(|&at| {
         let backslashes = bytes[..at].iter().rev().take_while(|&&b| b == b'\\').count();
+        steps::add(backslashes + 1);
         let closes = backslashes % 2 == 0 || ends_path(&bytes[at + 1..], in_quotation);
         in_quotation = !in_quotation;
         closes
@@ -32,7 +35,7 @@ fn ends_path(after: &[u8], in_quotation: bool) -> bool {
     }
 }
 
-/// Halves the backslashes before each quote. All others are the text's own.
+/// Halves the backslashes before each quote. All other backslashes are literal.
 pub fn unescape(text: Cow<'_, str>) -> Cow<'_, str> {
     if text.contains('"') { with_backslashes(&text, |count| count / 2).into() } else { text }
 }
@@ -51,18 +54,18 @@ fn with_backslashes(text: &str, change: impl Fn(usize) -> usize) -> String {
     result
 }
 
-/// `text` in quotes, or `None` if this reader or TrenchBroom would not read it back the same.
-/// `following` is what will stand after it.
-pub fn spell(text: &str, following: &str) -> Option<String> {
+/// Returns `text` in quotes, or `None` if this reader or TrenchBroom would read it back differently. `following` is the
+/// text that will come after it.
+pub fn quote(text: &str, following: &str) -> Option<String> {
     let escaped = with_backslashes(text, |count| count * 2 + 1);
     let probe = format!("{escaped}\"{following}");
     let safe = !text.contains(['\r', '\0']) && !text.contains("\"}") && length(probe.as_bytes()) == Some(escaped.len());
     safe.then(|| format!("\"{escaped}\""))
 }
 
-/// The nearest text that always stays within its quotes at the end of a line. Nothing is
-/// dropped, as what was left could be a key with a meaning of its own.
-pub fn tame(text: &str) -> String {
+/// Returns the closest text that is safe in quotes at the end of a line. Characters are replaced instead of removed,
+/// because removing them could produce a reserved key.
+pub fn sanitize(text: &str) -> String {
     text.replace('"', "'").replace(['\r', '\0'], " ")
 }
 
@@ -71,8 +74,8 @@ pub fn exact_comment(value: &str) -> String {
     format!("{EXACT_MARK}{}", utf8_percent_encode(value, ESCAPED))
 }
 
-/// The value that `comment` carries, unless the written one has been edited since.
+/// Returns the value stored in `comment`, unless the quoted value has been edited since it was written.
 pub fn exact_value(written: &str, comment: &str) -> Option<String> {
     let exact = percent_decode_str(comment.strip_prefix(EXACT_MARK)?.trim_end()).decode_utf8().ok()?;
-    (!exact.contains('\0') && tame(&exact) == written).then(|| exact.into_owned())
+    (!exact.contains('\0') && sanitize(&exact) == written).then(|| exact.into_owned())
 }

@@ -2,40 +2,36 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::ahead::{Ahead, PIECE_BYTES};
 use super::comments::PendingComments;
-use super::dialect::{Clues, dialect, header, is_for_quake, quake_shift};
+use super::dialect::{DialectHints, dialect, header, is_for_quake, quake_shift};
 use super::lexer::Lexer;
+use super::parallel::Preparsed;
 use super::primitive::{BrushSyntax, Primitive};
 use super::{layers, quoting};
-use crate::tally::Tally;
+use crate::counts::Counts;
 use crate::texture_names::TextureNames;
 use crate::{Connection, Document, Entity, Message, Properties, Read, Warnings, limits};
 
 pub(super) struct Parser<'a> {
     pub lexer: Lexer<'a>,
-    pub tally: Tally,
+    pub counts: Counts,
     pub warnings: Warnings,
-    pub clues: Clues,
-    ahead: Ahead,
+    pub hints: DialectHints,
+    preparsed: Preparsed,
     file: Arc<str>,
 }
 
-pub fn read(text: &str, file: &str) -> Result<Read, Message> {
-    read_in_pieces(text, file, PIECE_BYTES)
-}
-
-/// Whether the text begins with a brush or a patch, where a file has an entity.
+/// Whether the text begins with a brush or a patch instead of an entity.
 pub fn is_bare_brush(text: &str) -> bool {
     let mut lexer = Lexer::new(text, "");
     lexer.accept(b'{') && !matches!(lexer.peek(), Some(b'"' | b'{' | b'}'))
 }
 
-pub(super) fn read_in_pieces(text: &str, file: &str, piece_bytes: usize) -> Result<Read, Message> {
+pub fn read(text: &str, file: &str) -> Result<Read, Message> {
     let names = TextureNames::default();
-    let ahead = Ahead::read(text, piece_bytes, &names);
-    match read_document(Parser { ahead, ..Parser::new(text, file, names.clone()) }, text, file) {
-        // The workers took names out of order, and perhaps from comments.
+    let preparsed = Preparsed::read(text, &names);
+    match read_document(Parser { preparsed, ..Parser::new(text, file, names.clone()) }, text, file) {
+        // The workers collected texture names out of order, and perhaps from comments, so the error may be wrong.
         Err(_) if names.is_full() => read_document(Parser::new(text, file, TextureNames::default()), text, file),
         read => read,
     }
@@ -48,7 +44,7 @@ fn read_document(mut parser: Parser, text: &str, file: &str) -> Result<Read, Mes
     parser.lexer.comments.drop_header();
     if parser.lexer.accept_keyword("Version") {
         parser.lexer.number("a version number")?;
-        parser.clues.quake3_syntax = true;
+        parser.hints.quake3_syntax = true;
     }
     let mut entities = vec![parser.entity()?];
     while parser.lexer.peek().is_some() {
@@ -57,8 +53,8 @@ fn read_document(mut parser: Parser, text: &str, file: &str) -> Result<Read, Mes
     if let Some(last) = entities.last_mut() {
         last.comments.append(&parser.lexer.comments.take());
     }
-    let Parser { mut warnings, clues, .. } = parser;
-    let dialect = dialect(text, &clues, &entities);
+    let Parser { mut warnings, hints, .. } = parser;
+    let dialect = dialect(text, &hints, &entities);
     let game = header(text, "Game");
     if is_for_quake(dialect, game, entities.iter().find(|entity| entity.is("worldspawn"))) {
         for entity in &mut entities {
@@ -76,10 +72,10 @@ impl<'a> Parser<'a> {
     pub fn new(text: &'a str, file: &'a str, names: TextureNames) -> Self {
         Self {
             lexer: Lexer::new(text, file),
-            tally: Tally::new(names),
+            counts: Counts::new(names),
             warnings: Warnings::default(),
-            clues: Clues::default(),
-            ahead: Ahead::default(),
+            hints: DialectHints::default(),
+            preparsed: Preparsed::default(),
             file: file.into(),
         }
     }
@@ -117,7 +113,7 @@ impl<'a> Parser<'a> {
     fn entity(&mut self) -> Result<Entity, Message> {
         let line = self.lexer.line();
         self.lexer.expect(b'{', "to begin an entity")?;
-        self.tally.entity().map_err(|e| self.error(e))?;
+        self.counts.entity().map_err(|e| self.error(e))?;
         let mut entity = Entity { file: self.file.clone(), line, ..Entity::default() };
         let mut pairs = Vec::new();
         let mut local_brushes = Vec::new();
@@ -125,7 +121,7 @@ impl<'a> Parser<'a> {
         while !self.lexer.accept(b'}') {
             match self.lexer.peek() {
                 Some(b'"') => {
-                    self.tally.key(pairs.len() + entity.connections.len()).map_err(|e| self.error(e))?;
+                    self.counts.key(pairs.len() + entity.connections.len()).map_err(|e| self.error(e))?;
                     self.key(&mut entity, &mut pairs)?;
                     self.lexer.skip_trailing_comment();
                     comments.append(std::mem::take(&mut self.lexer.comments));
@@ -156,8 +152,8 @@ impl<'a> Parser<'a> {
             );
         });
         if let Some(origin) = entity.origin().filter(|_| !entity.is("worldspawn")) {
-            for place in local_brushes {
-                let brush = Arc::make_mut(&mut entity.brushes[place]);
+            for index in local_brushes {
+                let brush = Arc::make_mut(&mut entity.brushes[index]);
                 // The texture matrix is in world space already.
                 brush.faces.iter_mut().for_each(|face| face.points = face.points.map(|point| point + origin));
             }
@@ -185,15 +181,15 @@ impl<'a> Parser<'a> {
 
     /// The cursor must be at its opening brace.
     fn primitive(&mut self, entity_line: u32) -> Result<Primitive, Message> {
-        let start = self.lexer.cursor.place();
+        let start = self.lexer.cursor.position();
         self.lexer.cursor.advance(1);
-        self.tally.primitive().map_err(|e| self.error(e))?;
+        self.counts.primitive().map_err(|e| self.error(e))?;
         let earlier = self.lexer.comments.take();
-        let mut primitive = match self.ahead.take(start) {
-            Some(guess) => {
-                self.lexer.cursor.go_to(guess.end);
-                self.clues.add(&guess.clues);
-                guess.primitive
+        let mut primitive = match self.preparsed.take(start) {
+            Some(parsed) => {
+                self.lexer.cursor.seek(parsed.end);
+                self.hints.add(&parsed.hints);
+                parsed.primitive
             }
             None => self.primitive_body(start.line, entity_line)?,
         };

@@ -9,16 +9,16 @@ use glam::{DAffine3, DVec2};
 use super::comments::{self, HEXEN2_MARK, SUBDIVISIONS_MARK};
 use super::dialect::{is_for_quake, quake_shift};
 use super::format::Format;
-use super::shelves::Shelves;
+use super::output_groups::OutputGroups;
 use super::{layers, quoting};
 use crate::{
     Brush, Comments, Connection, Dialect, Document, Entity, Face, Group, GroupKind, Message, Patch, Properties, State,
     Warnings, files, format_numbers, limits, linked_groups,
 };
 
-/// The text of `document`, and warnings about what a `.map` cannot hold. `file` is only named in those.
-/// `texture_size` is asked only about faces whose UVs are stored in repeats, and those of linked groups.
-/// It answers `None` for a texture that is missing.
+/// Returns the text of `document`, and warnings about what a `.map` cannot store. `file` is only used in the warnings.
+/// `texture_size` is called only for faces whose UVs are stored in repeats and for faces in linked groups. It should
+/// return `None` for a missing texture.
 pub fn write(document: &Document, file: &str, texture_size: &dyn Fn(&str) -> Option<DVec2>) -> (String, Warnings) {
     let world = document.entities.iter().find(|entity| entity.is("worldspawn"));
     let mut writer = Writer {
@@ -79,7 +79,7 @@ impl Writer<'_> {
         self.warn(format!("the key {} has a meaning of its own in a .map, and is left out", Message::quote(key)));
     }
 
-    fn lose(&mut self, loss: &'static str) {
+    fn note_loss(&mut self, loss: &'static str) {
         match self.losses.iter_mut().find(|(known, ..)| *known == loss) {
             Some((.., count)) => *count += 1,
             None => self.losses.push((loss, self.line, 1)),
@@ -87,7 +87,7 @@ impl Writer<'_> {
     }
 
     fn comments(&mut self, comments: &Comments) {
-        for line in comments::spell(comments) {
+        for line in comments::format_lines(comments) {
             self.line(line);
         }
     }
@@ -105,36 +105,36 @@ impl Writer<'_> {
         }
     }
 
-    /// Compilers and other editors tell by this key that the faces have texture axes.
+    /// Compilers and other editors use this key to detect that the faces have texture axes.
     fn set_map_version(&mut self, world: &mut Entity) {
         const KEY: &str = "mapversion";
-        let held = world.properties.get(KEY).map(str::trim);
+        let existing = world.properties.get(KEY).map(str::trim);
         if self.format.has_texture_axes() {
-            if let Some(other) = held.filter(|&version| version != "220") {
+            if let Some(other) = existing.filter(|&version| version != "220") {
                 self.warn(format!("the {KEY} {} is replaced by the format's own, 220", Message::quote(other)));
             }
             world.properties.set(KEY, "220");
-        } else if held == Some("220") {
+        } else if existing == Some("220") {
             world.properties.remove(KEY);
         }
     }
 
     fn document(&mut self, document: &Document) {
         self.header(document);
-        let mut shelves = Shelves::new(&document.groups);
+        let mut output_groups = OutputGroups::new(&document.groups);
         let mut world = None;
         let mut others = Vec::new();
         for entity in &document.entities {
             let mut entity = Entity::clone(entity);
             let is_world = world.is_none() && entity.is("worldspawn");
-            self.shelve_parts(&mut entity, is_world, &mut shelves);
+            self.move_parts_to_groups(&mut entity, is_world, &mut output_groups);
             if is_world {
                 world = Some(entity);
             } else {
-                others.push((shelves.shelf(entity.state), entity));
+                others.push((output_groups.output_group(entity.state), entity));
             }
         }
-        let loose = shelves.contents.remove(&None).unwrap_or_default();
+        let loose = output_groups.contents.remove(&None).unwrap_or_default();
         let mut world = Entity {
             brushes: loose.brushes,
             patches: loose.patches,
@@ -142,8 +142,8 @@ impl Writer<'_> {
         };
         self.set_map_version(&mut world);
         self.entity(&world, &Properties::default(), None);
-        for group in &shelves.groups {
-            let contents = shelves.contents.get(&Some(group.id)).cloned().unwrap_or_default();
+        for group in &output_groups.groups {
+            let contents = output_groups.contents.get(&Some(group.id)).cloned().unwrap_or_default();
             let mut entity =
                 Entity { properties: group.properties.clone(), comments: group.comments.clone(), ..contents };
             for (key, _) in group.properties.iter().filter(|(key, _)| layers::is_flag(key)) {
@@ -151,14 +151,14 @@ impl Writer<'_> {
                 entity.properties.remove(key);
             }
             if group.kind == GroupKind::Layer && !layers::is_layer(group) {
-                self.lose("layers cannot nest, so a layer that has a parent is written as a group");
+                self.note_loss("layers cannot nest, so a layer that has a parent is written as a group");
             }
             if layers::is_unnamed(group) {
-                self.lose("TrenchBroom needs a name for each group, so one that has none is called Unnamed");
+                self.note_loss("TrenchBroom needs a name for each group, so one that has none is called Unnamed");
             }
-            self.entity(&entity, &layers::keys(group), shelves.group(group.state.group));
+            self.entity(&entity, &layers::keys(group), output_groups.group(group.state.group));
         }
-        for (shelf, mut entity) in others {
+        for (output_group, mut entity) in others {
             if let Some(shift) = quake_shift(&entity).filter(|_| self.is_for_quake) {
                 entity.transform_geometry(&DAffine3::from_translation(-shift));
             }
@@ -166,43 +166,45 @@ impl Writer<'_> {
                 self.warn("a func_group's \"_tb_type\" would make it a group, and is left out".to_owned());
                 entity.properties.remove("_tb_type");
             }
-            self.entity(&entity, &Properties::default(), shelves.group(shelf));
+            self.entity(&entity, &Properties::default(), output_groups.group(output_group));
         }
     }
 
-    /// Moves onto the shelves those of an entity's brushes and patches that cannot be written in it.
-    fn shelve_parts(&mut self, entity: &mut Entity, is_world: bool, shelves: &mut Shelves) {
+    /// Moves the brushes and patches that cannot be written inside `entity` to their groups.
+    fn move_parts_to_groups(&mut self, entity: &mut Entity, is_world: bool, output_groups: &mut OutputGroups) {
         let owner = entity.state;
         if owner.hidden {
-            self.lose("a .map cannot hide one object, so a hidden one is written as shown");
+            self.note_loss("a .map cannot hide one object, so a hidden one is written as shown");
         }
-        let mut shelf_state = |state: State| {
+        let mut moved_state = |state: State| {
             if state.hidden {
-                self.lose("a .map cannot hide one object, so a hidden one is written as shown");
+                self.note_loss("a .map cannot hide one object, so a hidden one is written as shown");
             }
             if is_world {
                 return Some(state.within(owner));
             }
             if state.omit && !owner.omit {
-                self.lose("a .map cannot omit part of an entity, so the part joins the world on an omitted layer");
+                self.note_loss("a .map cannot omit part of an entity, so the part joins the world on an omitted layer");
                 return Some(state.within(owner));
             }
             if state.group.is_some() && state.group != owner.group {
-                self.lose("a .map keeps an entity's brushes in the entity's group, so a brush's own group is dropped");
+                self.note_loss(
+                    "a .map keeps an entity's brushes in the entity's group, so a brush's own group is dropped",
+                );
             }
             None
         };
         entity.brushes.retain(|b| {
-            shelf_state(b.state).map(|state| shelves.contents(state).brushes.push(Arc::clone(b))).is_none()
+            moved_state(b.state).map(|state| output_groups.contents(state).brushes.push(Arc::clone(b))).is_none()
         });
         entity.patches.retain(|p| {
-            shelf_state(p.state).map(|state| shelves.contents(state).patches.push(Arc::clone(p))).is_none()
+            moved_state(p.state).map(|state| output_groups.contents(state).patches.push(Arc::clone(p))).is_none()
         });
     }
 
-    /// `own` are keys of the format's, which come first and win over the entity's.
+    /// `own` holds the format's reserved keys. They are written first, and override the entity's keys.
     fn entity(&mut self, entity: &Entity, own: &Properties, parent: Option<&Group>) {
-        // Ahead of the first brace, such a comment would be read as the file's header.
+        // Before the first brace, such a comment would be read as the file's header.
         if entity.comments.text().is_some_and(|text| text.split(['\n', '\r']).any(comments::is_header)) {
             self.line("{");
             self.comments(&entity.comments);
@@ -212,9 +214,10 @@ impl Writer<'_> {
         }
         own.iter().for_each(|(key, value)| self.pair(key, value));
         for (key, value) in entity.properties.iter().filter(|(key, _)| own.get(key).is_none()) {
-            let is_wire =
+            let is_connection =
                 Connection::output_of_key(key).is_some_and(|output| Connection::parse(output, value, 0).is_ok());
-            if is_wire || [layers::LAYER, layers::GROUP].iter().any(|reserved| key.eq_ignore_ascii_case(reserved)) {
+            if is_connection || [layers::LAYER, layers::GROUP].iter().any(|reserved| key.eq_ignore_ascii_case(reserved))
+            {
                 self.warn_reserved(key);
             } else {
                 self.pair(key, value);
@@ -245,30 +248,30 @@ impl Writer<'_> {
         }
     }
 
-    /// A name that is followed by more on its line. Where quotes cannot hold it, the nearest that they can.
+    /// Quotes a name that has more text after it on its line. A name that cannot be quoted is changed, with a warning.
     fn name(&mut self, name: &str, following: &str) -> String {
-        quoting::spell(name, following).filter(|_| !name.contains('\n') && !name.ends_with('\\')).unwrap_or_else(|| {
-            let tame = quoting::tame(name).replace('\n', " ").replace('\\', "/");
+        quoting::quote(name, following).filter(|_| !name.contains('\n') && !name.ends_with('\\')).unwrap_or_else(|| {
+            let sanitized = quoting::sanitize(name).replace('\n', " ").replace('\\', "/");
             self.warn(format!(
                 "a .map cannot hold the name {}; it is written as {}",
                 Message::quote(name),
-                Message::quote(&tame)
+                Message::quote(&sanitized)
             ));
-            format!("\"{tame}\"")
+            format!("\"{sanitized}\"")
         })
     }
 
     fn pair(&mut self, key: &str, value: &str) {
         if self.is_for_quake && !value.is_ascii() {
-            self.lose("text is written as UTF-8, whose letters beyond ASCII Quake itself shows as others");
+            self.note_loss("text is written as UTF-8, whose letters beyond ASCII Quake itself shows as others");
         }
         let name = self.name(key, " \"value");
-        let spelled = quoting::spell(value, "\n");
-        // Less the quotes around it.
-        if spelled.as_ref().map_or(value.len(), |spelled| spelled.len() - 2).max(name.len() - 2) > limits::TEXT_BYTES {
+        let quoted = quoting::quote(value, "\n");
+        // The length excludes the two quotes.
+        if quoted.as_ref().map_or(value.len(), |quoted| quoted.len() - 2).max(name.len() - 2) > limits::TEXT_BYTES {
             return self.warn(format!("the key {} is too long to be read back, and is left out", Message::quote(key)));
         }
-        if let Some(value) = spelled {
+        if let Some(value) = quoted {
             return self.line(format_args!("{name} {value}"));
         }
         self.warn(format!(
@@ -276,9 +279,10 @@ impl Writer<'_> {
             Message::quote(key)
         ));
         // A comment after a closing backslash would keep the quote from closing in other programs.
-        let tame = quoting::tame(value);
-        let comment = if tame.ends_with('\\') { String::new() } else { format!(" {}", quoting::exact_comment(value)) };
-        self.line(format_args!("{name} \"{tame}\"{comment}"));
+        let sanitized = quoting::sanitize(value);
+        let comment =
+            if sanitized.ends_with('\\') { String::new() } else { format!(" {}", quoting::exact_comment(value)) };
+        self.line(format_args!("{name} \"{sanitized}\"{comment}"));
     }
 
     fn texture(&mut self, name: &str) -> String {
@@ -293,7 +297,7 @@ impl Writer<'_> {
 
     fn brush(&mut self, brush: &Brush) {
         if brush.faces.is_empty() {
-            return self.lose("TrenchBroom cannot open a brush that has no faces, so it is left out");
+            return self.note_loss("TrenchBroom cannot open a brush that has no faces, so it is left out");
         }
         self.comments(&brush.comments);
         self.line("{");
@@ -303,10 +307,10 @@ impl Writer<'_> {
 
     fn face(&mut self, face: &Face) {
         if face.displacement.is_some() {
-            self.lose("a .map cannot hold a displacement, so its face is written flat");
+            self.note_loss("a .map cannot hold a displacement, so its face is written flat");
         }
         if face.smoothing_groups != 0 {
-            self.lose("a .map cannot hold a face's smoothing groups");
+            self.note_loss("a .map cannot hold a face's smoothing groups");
         }
         let [p0, p1, p2] = face.points.map(|point| finite(&point.to_array()));
         let (texture, alignment, numbers) =
@@ -330,7 +334,7 @@ impl Writer<'_> {
         format!("[ {u} ] [ {v} ] {}", finite(&[rotation, scale.x, scale.y]))
     }
 
-    /// What follows a face's alignment, with a space before it.
+    /// Returns the numbers that follow a face's alignment, with a leading space.
     fn face_numbers(&mut self, face: &Face) -> String {
         let mut text = String::new();
         if let Some(flags) = face.flags {
@@ -338,14 +342,14 @@ impl Writer<'_> {
             text = format!(" {} {} {}", flags.contents as i32, flags.surface as i32, value);
             match flags.colour {
                 Some([r, g, b]) if self.format == Format::Daikatana => text += &format!(" {r} {g} {b}"),
-                Some(_) => self.lose("Valve 220 cannot hold a face's colour"),
+                Some(_) => self.note_loss("Valve 220 cannot hold a face's colour"),
                 None => {}
             }
         }
         match face.hexen2_number.filter(|number| number.is_finite()) {
             Some(number) if self.format == Format::Hexen2 => text += &format!(" {number}"),
             Some(number) => {
-                self.lose("this format has no room for Hexen 2's number, so only Hammerite will read it");
+                self.note_loss("this format has no room for Hexen 2's number, so only Hammerite will read it");
                 text += &format!(" {HEXEN2_MARK}{number}");
             }
             None => {}
@@ -355,12 +359,12 @@ impl Writer<'_> {
 
     fn patch(&mut self, patch: &Patch) {
         if !patch.is_well_formed() {
-            return self.lose("a patch whose size is not valid, or is not filled by its points, is left out");
+            return self.note_loss("a patch whose size is not valid, or is not filled by its points, is left out");
         }
         let [width, height] = patch.size;
         let mut subdivisions = String::new();
         if let Some([i, j]) = patch.subdivisions {
-            self.lose("TrenchBroom cannot open a patchDef3, so only Hammerite will read a patch's subdivisions");
+            self.note_loss("TrenchBroom cannot open a patchDef3, so only Hammerite will read a patch's subdivisions");
             subdivisions = format!(" {SUBDIVISIONS_MARK}{i} {j}");
         }
         self.comments(&patch.comments);
@@ -375,7 +379,7 @@ impl Writer<'_> {
     }
 }
 
-/// A number that overflowed on the way here is written as 0, so that the file can be read.
+/// Writes any number that is not finite as 0, so that the file can be read back.
 fn finite(numbers: &[f64]) -> String {
     let numbers: smallvec::SmallVec<[f64; 4]> = numbers.iter().map(|&n| if n.is_finite() { n } else { 0.0 }).collect();
     format_numbers(&numbers)

@@ -1,4 +1,4 @@
-//! A list of WADs, each read only once a texture is looked for in it.
+//! A list of WADs. Each is read only when a texture is first looked for in it.
 
 use std::sync::Arc;
 
@@ -8,26 +8,27 @@ use super::{Indexed, Palette, Wad};
 use crate::{Entity, Message, Warnings, files, limits};
 
 #[derive(Default)]
-pub struct Archives(Vec<Archive>);
+pub struct WadList(Vec<LazyWad>);
 
-struct Archive {
+struct LazyWad {
     path: String,
     contents: Option<Option<Wad>>,
     palette: Option<Arc<Palette>>,
 }
 
-impl Archives {
-    /// The settings' WADs, those that `world` lists and the map's namesake; and the listed ones that are lost.
+impl WadList {
+    /// Collects the WADs from the settings, those that `world` lists, and the one named after the map. Also returns the
+    /// listed names that were not found.
     pub fn named(folders: &mut Folders, settings: &[String], world: Option<&Entity>) -> (Self, Vec<String>) {
-        let (mut archives, mut lost) = (Self::default(), Vec::new());
+        let (mut archives, mut missing) = (Self::default(), Vec::new());
         settings.iter().for_each(|path| archives.add(files::normalise(path)));
-        let Some(world) = world else { return (archives, lost) };
+        let Some(world) = world else { return (archives, missing) };
         let lists = ["_wad", "wad"].map(|key| world.properties.get(key).unwrap_or_default().trim());
         let list = lists.into_iter().find(|list| !list.is_empty()).unwrap_or_default();
         for name in list.split(';').map(str::trim).filter(|name| !name.is_empty()).take(limits::WADS) {
             match folders.locate(name) {
                 Some(path) => archives.add(path),
-                None => lost.push(name.to_owned()),
+                None => missing.push(name.to_owned()),
             }
         }
         let own = files::join(&folders.finder.map_folder, files::file_name(&world.file));
@@ -38,15 +39,15 @@ impl Archives {
                 archives.add(path);
             }
         }
-        (archives, lost)
+        (archives, missing)
     }
 
-    /// The WADs in the texture folders that are not among these.
+    /// Returns the WADs in the texture folders that are not in this list.
     pub fn others(&self, folders: &mut Folders) -> Self {
-        let wads = folders.anywhere().iter().filter(|(name, path)| name.ends_with(".wad") && !self.has(path));
+        let wads = folders.files_by_name().iter().filter(|(name, path)| name.ends_with(".wad") && !self.has(path));
         let mut paths: Vec<String> = wads.map(|(_, path)| path.clone()).collect();
         paths.sort();
-        Self(paths.into_iter().map(Archive::new).collect())
+        Self(paths.into_iter().map(LazyWad::new).collect())
     }
 
     fn has(&self, path: &str) -> bool {
@@ -55,7 +56,7 @@ impl Archives {
 
     fn add(&mut self, path: String) {
         if !path.is_empty() && !self.has(&path) {
-            self.0.push(Archive::new(path));
+            self.0.push(LazyWad::new(path));
         }
     }
 
@@ -79,13 +80,13 @@ fn open<'a>(
     contents.get_or_insert_with(parse).as_ref()
 }
 
-impl Archive {
+impl LazyWad {
     fn new(path: String) -> Self {
         Self { path, contents: None, palette: None }
     }
 
     fn texture(&mut self, name: &str, loader: &mut Loader, warnings: &mut Warnings) -> Option<Indexed> {
-        if loader.is_spent() {
+        if loader.is_over_limit() {
             return None;
         }
         let path = self.path.as_str();
@@ -99,6 +100,6 @@ impl Archive {
             });
             image.palette = Some(palette.clone());
         }
-        loader.admit(path, image, warnings)
+        loader.count_pixels(path, image, warnings)
     }
 }

@@ -4,30 +4,30 @@ use super::{Found, Picture, Search};
 use crate::files;
 
 impl Search<'_, '_> {
-    /// The frames `+0name` to `+9name`, or `+aname` to `+jname`, that `name` is one of.
+    /// Returns the frames `+0name` to `+9name`, or `+aname` to `+jname`, of the animation that includes `name`.
     pub(super) fn numbered_frames(&mut self, name: &str) -> Option<Vec<Picture>> {
-        let (place, stem) = name.split_at(name.len() - files::file_name(name).len());
+        let (subfolder, stem) = name.split_at(name.len() - files::file_name(name).len());
         let mut letters = stem.strip_prefix('+')?.chars();
         let own = letters.next()?.to_ascii_lowercase();
         let series = ['0'..='9', 'a'..='j'].into_iter().find(|series| series.contains(&own))?;
         let is_wal = |picture: &Picture| matches!(picture, Picture::File(path) if files::extension(path) == "wal");
-        let frames = series
-            .clone()
-            .map_while(|frame| self.picture(&format!("{place}+{frame}{}", letters.as_str())).filter(|p| !is_wal(p)));
+        let frames = series.clone().map_while(|frame| {
+            self.picture(&format!("{subfolder}+{frame}{}", letters.as_str())).filter(|p| !is_wal(p))
+        });
         let frames: Vec<Picture> = frames.collect();
         series.take(frames.len()).any(|frame| frame == own).then_some(frames)
     }
 
     /// Each `.wal` names the frame after it.
     pub(super) fn wal_frames(&mut self, first: &str, found: &mut Found) {
-        const MOST_FRAMES: usize = 64;
+        const MAX_FRAMES: usize = 64;
         let mut seen = vec![first.to_owned()];
         found.frame_seconds = 0.5;
         while let Some(wal) = seen.last().and_then(|path| self.loader.wal(path, &mut self.warnings)) {
             found.flags = found.flags.or(Some(wal.flags));
             found.frames.push(Picture::Indexed(wal.image));
             match self.loader.folders.file(&wal.next_frame, &["wal".to_owned()], |_| true) {
-                Some(next) if !seen.contains(&next) && seen.len() < MOST_FRAMES => seen.push(next),
+                Some(next) if !seen.contains(&next) && seen.len() < MAX_FRAMES => seen.push(next),
                 _ => break,
             }
         }

@@ -26,7 +26,7 @@ impl Palette {
 pub struct Indexed {
     pub size: [u32; 2],
     pub indices: Vec<u8>,
-    /// `None` for an image that uses its game's palette.
+    /// This is `None` for an image that uses its game's palette.
     pub palette: Option<Arc<Palette>>,
     /// Whether the last 32 colours glow, as they do in Quake.
     pub has_fullbrights: bool,
@@ -83,9 +83,9 @@ impl Indexed {
 #[derive(Clone, Debug)]
 pub struct Wal {
     pub image: Indexed,
-    /// For faces that give none of their own.
+    /// The default flags for faces that have none of their own.
     pub flags: FaceFlags,
-    /// The next frame's texture name; empty if it is still.
+    /// The texture name of the next frame. It is empty if the texture is not animated.
     pub next_frame: String,
 }
 

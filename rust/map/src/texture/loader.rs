@@ -1,4 +1,4 @@
-//! Reads paletted images: gives each its palette, and keeps them all within the limit on pixels.
+//! Reads paletted images, finds their palettes, and enforces the limit on their total pixels.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use crate::{Cost, Warnings, files, limits};
 
 pub struct Loader<'a, 'f> {
     pub folders: Folders<'a, 'f>,
-    /// The settings' palette, if any, which wins over all that are found.
+    /// The palette from the settings, if there is one. It overrides any palette that is found.
     chosen_palette: &'a str,
     palettes: HashMap<String, Option<Arc<Palette>>>,
     pixels: u64,
@@ -51,15 +51,16 @@ impl<'a, 'f> Loader<'a, 'f> {
         self.palettes.get(&path)?.clone()
     }
 
-    pub fn is_spent(&self) -> bool {
+    pub fn is_over_limit(&self) -> bool {
         self.pixels > limits::IMAGE_PIXELS || self.folders.finder.refusal.is_some()
     }
 
-    /// Many entries of a WAD can share their pixels, so its size does not bound theirs.
-    pub fn admit(&mut self, path: &str, image: Indexed, warnings: &mut Warnings) -> Option<Indexed> {
+    /// Counts an image's pixels against the limits. Many entries of a WAD can share pixels, so the file's size does not
+    /// bound them.
+    pub fn count_pixels(&mut self, path: &str, image: Indexed, warnings: &mut Warnings) -> Option<Indexed> {
         self.pixels += image.indices.len() as u64;
         self.folders.finder.spend(Cost::Pixels, image.indices.len(), path).ok()?;
-        if self.is_spent() {
+        if self.is_over_limit() {
             warnings.add(path, 0, format!("textures are skipped: over the limit of {} pixels", limits::IMAGE_PIXELS));
             return None;
         }
@@ -67,13 +68,13 @@ impl<'a, 'f> Loader<'a, 'f> {
     }
 
     pub fn wal(&mut self, path: &str, warnings: &mut Warnings) -> Option<Wal> {
-        if self.is_spent() {
+        if self.is_over_limit() {
             return None;
         }
         let mut wal = Wal::parse(&self.read(path, warnings)?).map_err(|error| warnings.add(path, 0, error)).ok()?;
         let palette = self.palette(path, &["pics/colormap.pcx", "colormap.pcx", "palette.lmp"], warnings);
         wal.image.palette = Some(palette.unwrap_or_else(|| grey(&files::parent(path), warnings)));
-        Some(Wal { image: self.admit(path, wal.image, warnings)?, ..wal })
+        Some(Wal { image: self.count_pixels(path, wal.image, warnings)?, ..wal })
     }
 }
 

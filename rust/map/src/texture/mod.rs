@@ -1,4 +1,4 @@
-//! Paletted texture formats, and the search for what a texture's name stands for.
+//! Paletted texture formats, and the search for a texture's files.
 
 mod archives;
 mod folders;
@@ -15,7 +15,7 @@ pub use wad::Wad;
 /// Texels along each side of a texture that was not found.
 pub const MISSING_SIZE: u32 = 64;
 
-/// The form in which texture names are compared. No file name can hold a `*`, so `#` stands for it.
+/// Returns the form in which texture names are compared. File names cannot contain `*`, so it becomes `#`.
 pub fn key(name: &str) -> String {
     crate::files::fold(name).replace('*', "#").replace('\\', "/")
 }

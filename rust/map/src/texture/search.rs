@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::archives::Archives;
+use super::archives::WadList;
 use super::folders::Folders;
 use super::loader::Loader;
 use super::{Indexed, key};
@@ -12,21 +12,21 @@ use crate::{Entity, FaceFlags, Warnings};
 /// Where a game keeps its textures.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SearchOptions {
-    /// Searched in order, and then the map's own folder.
+    /// These folders are searched in order, followed by the map's own.
     pub folders: Vec<String>,
     pub wads: Vec<String>,
     pub palette: String,
-    /// Without the dot, in order of preference.
+    /// Extensions without the dot, in order of preference.
     pub image_extensions: Vec<String>,
     pub material_extensions: Vec<String>,
-    /// Names to try after the texture's own, with `%s` standing for it.
+    /// Patterns to try after the texture's own name. `%s` is replaced by that name.
     pub albedo_patterns: Vec<String>,
     /// Each material slot, and the names that its image may have.
     pub map_patterns: Vec<(String, Vec<String>)>,
 }
 
 impl SearchOptions {
-    /// The names that a texture's material and further images may go by: its own, and `rock` for `rock_albedo`.
+    /// Returns the base names of a texture's material and other maps: its own name, and `rock` for `rock_albedo`.
     fn set_names(&self, name: &str) -> Vec<String> {
         let own = key(name);
         let stems = self.albedo_patterns.iter().filter_map(|pattern| unfill(&key(pattern), &own));
@@ -41,17 +41,17 @@ pub enum Picture {
     Indexed(Indexed),
 }
 
-/// What a texture's name stands for.
+/// The material and images that were found for a texture's name.
 #[derive(Clone, Debug, Default)]
 pub struct Found {
     /// The game's own material, under `res://`.
     pub material: Option<String>,
-    /// One for a still texture, and none for a missing one.
+    /// A still texture has one frame, and a missing texture has none.
     pub frames: Vec<Picture>,
     pub frame_seconds: f32,
     /// Each material slot that has an image, and its file.
     pub maps: Vec<(String, String)>,
-    /// From a `.wal`.
+    /// The default flags from a `.wal` file.
     pub flags: Option<FaceFlags>,
 }
 
@@ -60,40 +60,42 @@ pub struct Search<'a, 'f> {
     options: &'a SearchOptions,
     pub warnings: Warnings,
     /// The WADs that the settings or the map name.
-    named: Archives,
+    named: WadList,
     /// The other WADs in the texture folders, once they have been looked for.
-    stray: Option<Archives>,
+    unlisted: Option<WadList>,
     /// WADs that the map names and that were not found.
-    pub lost_wads: Vec<String>,
+    pub missing_wads: Vec<String>,
 }
 
 impl<'a, 'f> Search<'a, 'f> {
     pub fn new(finder: &'a mut Finder<'f>, options: &'a SearchOptions, world: Option<&Entity>) -> Self {
         let mut folders = Folders::new(finder, &options.folders);
-        let (named, lost_wads) = Archives::named(&mut folders, &options.wads, world);
+        let (named, missing_wads) = WadList::named(&mut folders, &options.wads, world);
         let loader = Loader::new(folders, &options.palette);
-        Self { loader, options, warnings: Warnings::default(), named, stray: None, lost_wads }
+        Self { loader, options, warnings: Warnings::default(), named, unlisted: None, missing_wads }
     }
 
     pub(super) fn picture(&mut self, name: &str) -> Option<Picture> {
-        let Self { loader, options, warnings, named, stray, .. } = self;
+        let Self { loader, options, warnings, named, unlisted, .. } = self;
         let names: Vec<String> =
             [name.to_owned()].into_iter().chain(options.albedo_patterns.iter().map(|p| fill(p, name))).collect();
         let extensions = &options.image_extensions;
         (names.iter().find_map(|name| loader.folders.file(name, extensions, |_| true)).map(Picture::File))
             .or_else(|| named.texture(name, loader, warnings).map(Picture::Indexed))
-            .or_else(|| names.iter().find_map(|name| loader.folders.file_anywhere(name, extensions)).map(Picture::File))
+            .or_else(|| {
+                names.iter().find_map(|name| loader.folders.file_in_subfolders(name, extensions)).map(Picture::File)
+            })
             .or_else(|| {
                 // A map often names WADs by paths that are gone, so any WAD in the texture folders will do.
-                let stray = stray.get_or_insert_with(|| named.others(&mut loader.folders));
-                stray.texture(name, loader, warnings).map(Picture::Indexed)
+                let unlisted = unlisted.get_or_insert_with(|| named.others(&mut loader.folders));
+                unlisted.texture(name, loader, warnings).map(Picture::Indexed)
             })
     }
 
-    /// The textures that the WADs and the settings' folders offer, each once and sorted. An image that is another's
-    /// normal map, or the like, is not one.
+    /// Returns the sorted, distinct names of the textures in the WADs and the settings' folders. Normal maps and other
+    /// secondary images are left out.
     pub fn names(&mut self) -> Vec<String> {
-        let Self { loader, options, warnings, named, stray, .. } = self;
+        let Self { loader, options, warnings, named, unlisted, .. } = self;
         let mut names = Vec::new();
         for folder in options.folders.iter().map(|folder| files::normalise(folder)) {
             for path in loader.folders.finder.walk(&folder) {
@@ -109,7 +111,7 @@ impl<'a, 'f> Search<'a, 'f> {
         let maps: HashSet<String> = sets.iter().flat_map(|name| patterns().map(|it| key(&fill(it, name)))).collect();
         names.retain(|name| !maps.contains(&key(name)));
         names.extend(named.names(loader, warnings));
-        names.extend(stray.get_or_insert_with(|| named.others(&mut loader.folders)).names(loader, warnings));
+        names.extend(unlisted.get_or_insert_with(|| named.others(&mut loader.folders)).names(loader, warnings));
         names.sort_by_cached_key(|name| key(name));
         names.dedup_by_key(|name| key(name));
         names
@@ -122,7 +124,7 @@ impl<'a, 'f> Search<'a, 'f> {
         let material = set_names.iter().find_map(|name| {
             let (folders, extensions) = (&mut self.loader.folders, &options.material_extensions);
             let direct = folders.file(name, extensions, in_project);
-            direct.or_else(|| folders.file_anywhere(name, extensions).filter(|path| in_project(path)))
+            direct.or_else(|| folders.file_in_subfolders(name, extensions).filter(|path| in_project(path)))
         });
         let mut found = Found { material, ..Found::default() };
         match self.picture(name) {
@@ -140,7 +142,7 @@ impl<'a, 'f> Search<'a, 'f> {
                 self.loader
                     .folders
                     .file(&name, &extensions, |_| true)
-                    .or_else(|| self.loader.folders.file_anywhere(&name, &extensions))
+                    .or_else(|| self.loader.folders.file_in_subfolders(&name, &extensions))
             });
             found.maps.extend(path.map(|path| (slot.clone(), path)));
         }
@@ -148,7 +150,7 @@ impl<'a, 'f> Search<'a, 'f> {
     }
 }
 
-/// The first `%s` is the whole name; any other is its last part, as in `%s/%s_normal`.
+/// Replaces the first `%s` with the whole name, and any other with its last part, as in `%s/%s_normal`.
 fn fill(pattern: &str, name: &str) -> String {
     match pattern.split_once("%s") {
         Some((before, after)) => format!("{before}{name}{}", after.replace("%s", files::file_name(name))),

@@ -51,12 +51,12 @@ impl Wad {
         Ok(Self { bytes, textures, palette })
     }
 
-    /// In the form that [`key`] gives, and in no set order.
+    /// Returns the names in the form that [`key`] gives, in no particular order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.textures.keys().map(String::as_str)
     }
 
-    /// `None` if the archive has no such texture, and an error if it is damaged.
+    /// Returns `None` if the archive has no such texture, and an error if the texture is damaged.
     pub fn texture(&self, name: &str) -> Option<Result<Indexed, String>> {
         // An entry holds 15 or 16 bytes of a longer name.
         let name = key(name);
@@ -73,7 +73,7 @@ impl Wad {
         if !lump.has_palette {
             return Ok(Indexed { has_fullbrights: true, ..image });
         }
-        // After the four mips, and a count of colours.
+        // The palette follows the four mip levels and a two-byte count of colours.
         let start = u32_at(bytes, 24).unwrap_or_default() as usize + image.indices.len() * 85 / 64 + 2;
         let palette = bytes.get(start..).and_then(|rest| Palette::parse(rest.get(..Palette::BYTES)?));
         Ok(Indexed { palette: Some(Arc::new(palette.ok_or("its palette is missing")?)), ..image })

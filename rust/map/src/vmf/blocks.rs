@@ -103,7 +103,7 @@ impl<'a> Blocks<'a> {
         }
     }
 
-    /// Passes over the contents of `item`, if it opened a block.
+    /// Skips the contents of `item`, if it opened a block.
     pub fn skip(&mut self, item: &Item) -> Result<(), Message> {
         if let Item::Open(_) = item {
             while let Some(inner) = self.next()? {

@@ -8,26 +8,27 @@ use std::sync::Arc;
 
 use blocks::{Blocks, Item};
 
-use crate::tally::Tally;
+use crate::counts::Counts;
 use crate::{
     Connection, Dialect, Document, Entity, Group, GroupId, GroupKind, Message, Properties, Read, State, Warnings,
 };
 
 struct Parser<'a> {
     blocks: Blocks<'a>,
-    tally: Tally,
+    counts: Counts,
     warnings: Warnings,
     file: Arc<str>,
     entities: Vec<Entity>,
     visgroups: Vec<Group>,
     visgroup_ids: HashSet<GroupId>,
-    /// Hammer's nameless groups. They matter only for the visgroup that they pass to their members.
+    /// Hammer's unnamed groups. They matter only because their members inherit their visgroup.
     hammer_groups: HashMap<i64, Membership>,
-    /// The entity, its brush if it is not the entity itself, and the Hammer group that it is in.
+    /// Each member of a Hammer group: the entity's index, the brush's index if the member is a brush, and the group's
+    /// id.
     grouped: Vec<(usize, Option<usize>, i64)>,
 }
 
-/// What an `editor` block says of its owner.
+/// The groups that an `editor` block assigns its owner to.
 #[derive(Clone, Copy, Default)]
 struct Membership {
     visgroup: Option<GroupId>,
@@ -37,7 +38,7 @@ struct Membership {
 pub fn read(text: &str, file: &str) -> Result<Read, Message> {
     let mut parser = Parser {
         blocks: Blocks::new(text, file),
-        tally: Tally::default(),
+        counts: Counts::default(),
         warnings: Warnings::default(),
         file: file.into(),
         entities: Vec::new(),
@@ -70,35 +71,35 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Reads the visgroup at `place`, or with `None` the block that lists them.
-    fn visgroup(&mut self, place: Option<usize>) -> Result<(), Message> {
+    /// Reads the visgroup at `index`. With `None`, reads the block that lists the visgroups.
+    fn visgroup(&mut self, index: Option<usize>) -> Result<(), Message> {
         let mut children = Vec::new();
         let mut id = None;
         while let Some(item) = self.blocks.next()? {
             if item.opens("visgroup") {
-                self.tally.entity().map_err(|e| self.blocks.error(e))?;
+                self.counts.entity().map_err(|e| self.blocks.error(e))?;
                 children.push(self.visgroups.len());
                 self.visgroups.push(Group { kind: GroupKind::Visgroup, line: self.blocks.line(), ..Group::default() });
                 self.visgroup(children.last().copied())?;
-            } else if let (Some(place), Some(name)) = (place, item.value_of("name")) {
-                self.visgroups[place].name = name.to_owned();
+            } else if let (Some(index), Some(name)) = (index, item.value_of("name")) {
+                self.visgroups[index].name = name.to_owned();
             } else if let Some(text) = item.value_of("visgroupid") {
                 id = text.trim().parse().ok();
             } else {
                 self.blocks.skip(&item)?;
             }
         }
-        if let Some(place) = place {
+        if let Some(index) = index {
             // Hammer's ids are positive, so a made-up one is negative.
-            let id = id.filter(|&id| id >= 0 && self.visgroup_ids.insert(id)).unwrap_or(-1 - place as GroupId);
-            self.visgroups[place].id = id;
+            let id = id.filter(|&id| id >= 0 && self.visgroup_ids.insert(id)).unwrap_or(-1 - index as GroupId);
+            self.visgroups[index].id = id;
             children.into_iter().for_each(|child| self.visgroups[child].state.group = Some(id));
         }
         Ok(())
     }
 
     fn entity(&mut self, is_world: bool, omit: bool) -> Result<(), Message> {
-        self.tally.entity().map_err(|e| self.blocks.error(e))?;
+        self.counts.entity().map_err(|e| self.blocks.error(e))?;
         let line = self.blocks.line();
         let mut entity =
             Entity { file: self.file.clone(), line, state: State { omit, ..State::default() }, ..Entity::default() };
@@ -127,7 +128,7 @@ impl Parser<'_> {
         while let Some(item) = self.blocks.next()? {
             match item {
                 Item::Pair(key, value) => {
-                    self.tally.key(pairs.len() + entity.connections.len()).map_err(|e| self.blocks.error(e))?;
+                    self.counts.key(pairs.len() + entity.connections.len()).map_err(|e| self.blocks.error(e))?;
                     pairs.push((key.into_owned(), value.into_owned()));
                 }
                 _ if item.opens("solid") => {
@@ -156,7 +157,7 @@ impl Parser<'_> {
                 self.blocks.skip(&item)?;
                 continue;
             };
-            self.tally.key(keys + entity.connections.len()).map_err(|e| self.blocks.error(e))?;
+            self.counts.key(keys + entity.connections.len()).map_err(|e| self.blocks.error(e))?;
             match Connection::parse(output, value, self.blocks.line()) {
                 Ok(connection) => entity.connections.push(connection),
                 Err(problem) => {
@@ -182,7 +183,7 @@ impl Parser<'_> {
     }
 
     fn hammer_group(&mut self) -> Result<(), Message> {
-        self.tally.entity().map_err(|e| self.blocks.error(e))?;
+        self.counts.entity().map_err(|e| self.blocks.error(e))?;
         let (mut id, mut membership) = (None, Membership::default());
         while let Some(item) = self.blocks.next()? {
             id = id.or(item.value_of("id").and_then(|text| text.trim().parse().ok()));

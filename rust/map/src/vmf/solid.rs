@@ -7,16 +7,16 @@ use super::{Membership, Parser};
 use crate::cursor::is_non_number;
 use crate::{Brush, Displacement, Face, Message, Projection, limits, parse_numbers};
 
-/// The most points along a displacement, at power 4.
-const MOST_SIDE: usize = 17;
+/// The maximum number of points along a displacement's side, which is reached at power 4.
+const MAX_SIDE: usize = 17;
 
 /// One of a `dispinfo`'s blocks: each row's line and numbers, by its index.
 #[derive(Default)]
-struct Rows([Option<(u32, Vec<f64>)>; MOST_SIDE]);
+struct Rows([Option<(u32, Vec<f64>)>; MAX_SIDE]);
 
 impl Parser<'_> {
     pub(super) fn solid(&mut self) -> Result<(Brush, Membership), Message> {
-        self.tally.primitive().map_err(|e| self.blocks.error(e))?;
+        self.counts.primitive().map_err(|e| self.blocks.error(e))?;
         let mut brush = Brush { line: self.blocks.line(), ..Brush::default() };
         let mut membership = Membership::default();
         while let Some(item) = self.blocks.next()? {
@@ -72,7 +72,7 @@ impl Parser<'_> {
             u = self.numbers::<5>(&item, "uaxis")?.or(u);
             v = self.numbers::<5>(&item, "vaxis")?.or(v);
             if let Some(name) = item.value_of("material") {
-                texture = Some(self.tally.textures.get(name).map_err(|e| self.blocks.error(e))?);
+                texture = Some(self.counts.textures.get(name).map_err(|e| self.blocks.error(e))?);
             } else if let Some(text) = item.value_of("rotation") {
                 rotation = text.trim().parse().ok().filter(|r: &f64| r.is_finite()).unwrap_or_default();
             } else if let Some(text) = item.value_of("smoothing_groups") {
@@ -104,7 +104,7 @@ impl Parser<'_> {
     }
 
     fn displacement(&mut self) -> Result<Displacement, Message> {
-        self.tally.displacement().map_err(|e| self.blocks.error(e))?;
+        self.counts.displacement().map_err(|e| self.blocks.error(e))?;
         let line = self.blocks.line();
         let mut displacement = Displacement::default();
         let mut blocks = ["normals", "distances", "offsets", "alphas"].map(|name| (name, Rows::default()));
@@ -157,7 +157,7 @@ impl Parser<'_> {
         Ok(rows)
     }
 
-    /// The rows end to end, with zeros for any that is missing. Empty if all are.
+    /// Concatenates the rows, with zeros for missing ones. The result is empty if all rows are missing.
     fn grid(&self, rows: Rows, side: usize, width: usize) -> Result<Vec<f64>, Message> {
         let mut grid = Vec::new();
         let length = side * width;

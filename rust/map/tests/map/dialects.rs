@@ -239,9 +239,9 @@ fn there_is_one_worldspawn_and_it_is_first() {
 fn out_keys_are_connections() {
     let read = read_map(&world(r#""out.lit" "a,b" "OUT.lit.2" "c,d,one, two,1.5,3" "out.bad" "nothing""#));
     let world = &read.document.entities[0];
-    let wires: Vec<_> =
+    let connections: Vec<_> =
         world.connections.iter().map(|c| (&*c.output, &*c.target, &*c.parameter, c.delay, c.times)).collect();
-    assert_eq!(wires, [("lit", "a", "", 0.0, -1), ("lit", "c", "one, two", 1.5, 3)]);
+    assert_eq!(connections, [("lit", "a", "", 0.0, -1), ("lit", "c", "one, two", 1.5, 3)]);
     assert_eq!(world.properties.get("out.bad"), Some("nothing"));
     assert_says(&read.warnings.lines(), "is kept as a plain key");
 }

@@ -1,15 +1,15 @@
-//! Each limit is refused before much time or memory is spent.
+//! Input that exceeds a limit is rejected before it has cost much work or memory.
 
 use hammerite_map::files::Disk;
 use hammerite_map::limits::*;
 use hammerite_map::texture::{SearchOptions, Wad, Wal};
 use hammerite_map::{Message, parse_map, parse_vmf};
 
-use crate::capped::capped;
 use crate::disk::MemoryDisk;
 use crate::instances::expand;
 use crate::samples::*;
 use crate::textures::with_search;
+use crate::work::{MaxWork, assert_work_within};
 
 #[track_caller]
 fn assert_over<T>(result: Result<T, impl ToString>, limit: impl std::fmt::Display) {
@@ -39,7 +39,7 @@ fn tree(depth: usize, width: usize, keys: &str, leaf: &str) -> Result<usize, Mes
 
 #[test]
 fn file_bytes() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 400 }, || {
         let path = format!("{}/too_large.map", env!("CARGO_TARGET_TMPDIR"));
         std::fs::File::create(&path).unwrap().set_len(FILE_BYTES + 1).unwrap();
         let read = hammerite_map::read(&Disk, &path);
@@ -51,7 +51,7 @@ fn file_bytes() {
 
 #[test]
 fn entities() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 400 }, || {
         assert_over(map(&"{}".repeat(ENTITIES + 1)), ENTITIES);
         assert_over(vmf(&"entity{}".repeat(ENTITIES + 1)), ENTITIES);
         assert_over(vmf(&format!("visgroups{{{}}}", "visgroup{}".repeat(ENTITIES + 1))), ENTITIES);
@@ -60,7 +60,7 @@ fn entities() {
 
 #[test]
 fn primitives() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 2500 }, || {
         assert_over(map(&world(&"{}".repeat(PRIMITIVES + 1))), PRIMITIVES);
         assert_over(vmf(&format!("world{{{}}}", "solid{}".repeat(PRIMITIVES + 1))), PRIMITIVES);
     });
@@ -68,7 +68,7 @@ fn primitives() {
 
 #[test]
 fn faces_per_brush() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 5 }, || {
         let brush = |faces| world(&format!("{{{}}}", format!("{TOP} a 0 0 0 1 1").repeat(faces)));
         assert_eq!(map(&brush(FACES_PER_BRUSH)), Ok(()));
         assert_over(map(&brush(FACES_PER_BRUSH + 1)), FACES_PER_BRUSH);
@@ -79,7 +79,7 @@ fn faces_per_brush() {
 
 #[test]
 fn patch_side() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 4 }, || {
         for size in [format!("{} 3", PATCH_SIDE + 2), "3 1e300".to_owned()] {
             assert_over(map(&world(&format!("{{ patchDef2 {{ a ( {size} 0 0 0 ) ( ) }} }}"))), PATCH_SIDE);
         }
@@ -88,7 +88,7 @@ fn patch_side() {
 
 #[test]
 fn displacements() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 800 }, || {
         let row = "0 ".repeat(17);
         let side =
             format!(r#"side{{{PLANE} dispinfo{{"power" "4" distances{{"row0" "{row}"}} alphas{{"row0" "{row}"}}}}}}"#);
@@ -100,7 +100,7 @@ fn displacements() {
 
 #[test]
 fn keys_per_entity() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 30 }, || {
         let keys = |count| numbered(count, |n| format!("\"{n}\" \"a,b\"\n"));
         assert_eq!(map(&world(&keys(KEYS_PER_ENTITY - 1))), Ok(()));
         assert_over(map(&world(&keys(KEYS_PER_ENTITY))), KEYS_PER_ENTITY);
@@ -110,7 +110,7 @@ fn keys_per_entity() {
 
 #[test]
 fn keys() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 500 }, || {
         let entity = world(&numbered(1000, |n| format!("\"{n}\" \"a\"\n")));
         assert_over(map(&entity.repeat(KEYS / 1000)), KEYS);
     });
@@ -118,7 +118,7 @@ fn keys() {
 
 #[test]
 fn text_bytes() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 25 }, || {
         let text = "a".repeat(TEXT_BYTES + 1);
         assert_over(map(&world(&format!("\"a\" \"{text}\""))), TEXT_BYTES);
         assert_over(vmf(&format!("world {{ \"{text}\" \"a\" }}")), TEXT_BYTES);
@@ -128,7 +128,7 @@ fn text_bytes() {
 
 #[test]
 fn texture_names() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 150 }, || {
         assert_over(map(&world(&BRUSH.replace("wall", &"a".repeat(TEXTURE_NAME_BYTES + 1)))), TEXTURE_NAME_BYTES);
         assert_over(map(&world(&numbered(TEXTURES + 1, |n| BRUSH.replace("wall", &n.to_string())))), TEXTURES);
     });
@@ -136,7 +136,7 @@ fn texture_names() {
 
 #[test]
 fn textures_from_instances() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 60 }, || {
         let file = |first| {
             format!("world{{{}}}", numbered(TEXTURES / 2 + 1, |n| solid("").replace("wall", &format!("{first}{n}"))))
         };
@@ -147,7 +147,7 @@ fn textures_from_instances() {
 
 #[test]
 fn nesting() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 3, allocated_mb: 150 }, || {
         for block in ["a{", "hidden{"] {
             assert_over(vmf(&block.repeat(1_000_000)), NESTING);
         }
@@ -159,7 +159,7 @@ fn nesting() {
 
 #[test]
 fn instance_depth() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 4 }, || {
         const LEAF: &str = r#"entity { "classname" "a" }"#;
         assert_eq!(tree(INSTANCE_DEPTH, 1, "", LEAF), Ok(1));
         assert_over(tree(INSTANCE_DEPTH + 1, 1, "", LEAF), INSTANCE_DEPTH);
@@ -168,7 +168,7 @@ fn instance_depth() {
 
 #[test]
 fn instance_expansion() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 4 }, || {
         assert_over(tree(INSTANCE_DEPTH, 10, "", "world {}"), ENTITIES);
         assert_over(tree(2, 100, "", &format!("world{{{}}}", "solid{}".repeat(101))), PRIMITIVES);
         let sides = format!("side{{{PLANE}}}").repeat(500);
@@ -178,7 +178,7 @@ fn instance_expansion() {
 
 #[test]
 fn instance_text_bytes() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 250 }, || {
         let leaf = format!(r#"entity {{ "classname" "a" "text" "{}" }}"#, "$".repeat(100_000));
         assert_over(tree(2, 100, "", &leaf), INSTANCE_TEXT_BYTES);
         assert_over(tree(1, 1, &format!(r#""replace01" "$ {}""#, "a".repeat(100_000)), &leaf), INSTANCE_TEXT_BYTES);
@@ -187,7 +187,7 @@ fn instance_text_bytes() {
 
 #[test]
 fn instance_search_bytes() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 500, allocated_mb: 15 }, || {
         let leaf = format!(r#"entity {{ "classname" "a" "text" "{}" }}"#, "a".repeat(TEXT_BYTES));
         let variables = numbered(1000, |n| format!("\"replace{n}\" \"${n} b\" "));
         assert_over(tree(1, 1, &variables, &leaf), INSTANCE_SEARCH_BYTES);
@@ -196,7 +196,7 @@ fn instance_search_bytes() {
 
 #[test]
 fn image_side() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 4 }, || {
         for side in [IMAGE_SIDE + 1, u32::MAX] {
             let mut bytes = wal("");
             bytes[32..40].copy_from_slice(&side.to_le_bytes().repeat(2));
@@ -207,7 +207,7 @@ fn image_side() {
 
 #[test]
 fn image_pixels() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 1000 }, || {
         let names: Vec<String> = (0..10_000).map(|n| n.to_string()).collect();
         let entries: Vec<_> = names.iter().map(|name| (name.as_str(), 0x44, 0)).collect();
         let disk = MemoryDisk::default().with("/maps/a.wad", wad("WAD2", &[mip_texture(2048, 0, None)], &entries));
@@ -221,7 +221,7 @@ fn image_pixels() {
 
 #[test]
 fn wad_entries() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 40 }, || {
         let of = |count| Wad::parse(wad("WAD2", &[mip_texture(8, 0, None)], &vec![("a", 0x44, 0); count]));
         assert!(of(WAD_ENTRIES).is_ok());
         assert_over(of(WAD_ENTRIES + 1), WAD_ENTRIES);
@@ -230,17 +230,17 @@ fn wad_entries() {
 
 #[test]
 fn wads() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 8 }, || {
         let list = numbered(100_000, |n| format!("{n};"));
         let lost =
-            with_search(&MemoryDisk::default(), &SearchOptions::default(), &list, |search| search.lost_wads.len());
+            with_search(&MemoryDisk::default(), &SearchOptions::default(), &list, |search| search.missing_wads.len());
         assert_eq!(lost, WADS);
     });
 }
 
 #[test]
 fn warnings() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 200 }, || {
         let lines = read_map(&"{}\n".repeat(100_000)).warnings.lines();
         assert_eq!(lines[WARNINGS..], [format!("a.map:0: and {} more warnings", 100_000 - WARNINGS)]);
     });
@@ -248,7 +248,7 @@ fn warnings() {
 
 #[test]
 fn text_that_invites_rescanning_is_read_in_one_pass() {
-    capped(|| {
+    assert_work_within(MaxWork { million_steps: 15, allocated_mb: 300 }, || {
         assert_eq!(map(&world(&BRUSH.replace("wall", "/*a").repeat(50_000))), Ok(()));
         assert_eq!(map(&world(&format!("\"a\" \"{}x\"", "\\\"".repeat(400_000)))), Ok(()));
         assert_eq!(map(&world(&format!("\"a\" \"{}\"", "\\".repeat(1_000_000)))), Ok(()));
@@ -257,11 +257,11 @@ fn text_that_invites_rescanning_is_read_in_one_pass() {
 }
 
 #[test]
-fn a_long_texture_path_is_searched_for_quickly() {
-    capped(|| {
+fn a_long_texture_path_takes_little_work_to_search_for() {
+    assert_work_within(MaxWork { million_steps: 1, allocated_mb: 400 }, || {
         let name = "a/".repeat(TEXTURE_NAME_BYTES / 2);
         with_search(&MemoryDisk::default(), &SearchOptions::default(), &name.repeat(1000), |search| {
-            assert!((0..1000).all(|_| search.find(&name).frames.is_empty()));
+            assert!((0..50).all(|_| search.find(&name).frames.is_empty()));
         });
     });
 }

@@ -1,6 +1,5 @@
 //! The readers, the writer and the texture search, through the public API.
 
-mod capped;
 mod comments;
 mod dialects;
 mod disk;
@@ -10,7 +9,10 @@ mod layers;
 mod limits;
 mod linked_groups;
 mod marks;
+mod parallel;
 mod samples;
 mod textures;
+mod values;
 mod vmf;
+mod work;
 mod writer;

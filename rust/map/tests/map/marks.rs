@@ -1,4 +1,4 @@
-//! Marking a file's text as a stranger's.
+//! Marking a map's text as untrusted.
 
 use hammerite_map::files::mark_untrusted;
 

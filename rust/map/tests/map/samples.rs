@@ -1,4 +1,4 @@
-//! Small files, made to order.
+//! Helpers that make small test files.
 
 use glam::{DVec2, DVec3};
 use hammerite_map::{Document, Face, Read, parse_map, parse_vmf, write_map};
@@ -79,13 +79,13 @@ pub fn mip_texture(side: u32, index: u8, own_palette: Option<[u8; 3]>) -> Vec<u8
     [padded("", 16), words(&[side, side, 40, 0, 0, 0]), vec![index; (side * side) as usize * 85 / 64], tail].concat()
 }
 
-/// Each entry is a name, a type and its place among `lumps`.
+/// Each entry is a name, a type and an index into `lumps`.
 pub fn wad(magic: &str, lumps: &[Vec<u8>], entries: &[(&str, u8, usize)]) -> Vec<u8> {
-    let start = |place: usize| 12 + lumps[..place].iter().map(Vec::len).sum::<usize>() as u32;
+    let start = |index: usize| 12 + lumps[..index].iter().map(Vec::len).sum::<usize>() as u32;
     let mut bytes = [magic.into(), words(&[entries.len() as u32, start(lumps.len())]), lumps.concat()].concat();
-    for &(name, kind, place) in entries {
-        let length = lumps[place].len() as u32;
-        bytes.extend([words(&[start(place), length, length, kind.into()]), padded(name, 16)].concat());
+    for &(name, kind, index) in entries {
+        let length = lumps[index].len() as u32;
+        bytes.extend([words(&[start(index), length, length, kind.into()]), padded(name, 16)].concat());
     }
     bytes
 }

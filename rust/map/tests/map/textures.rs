@@ -108,7 +108,7 @@ fn a_wad_is_found_by_a_path_from_another_machine() {
     let disk = MemoryDisk::default().with("/art/a.wad", wad3("*x", RED)).with("/art/old/B.wad", wad3("*X\0junk", BLUE));
     assert_eq!(colour(&find(&disk, ";C:\\quake\\b.WAD;a.wad", "*x")), BLUE);
     assert_eq!(colour(&find(&disk, "", "*x")), RED);
-    assert_eq!(with_search(&disk, &options(), "a.wad; gone.wad", |search| search.lost_wads.clone()), ["gone.wad"]);
+    assert_eq!(with_search(&disk, &options(), "a.wad; gone.wad", |search| search.missing_wads.clone()), ["gone.wad"]);
 }
 
 #[test]
@@ -175,10 +175,10 @@ fn an_untrusted_map_touches_nothing_outside_its_folders() {
         outside.into_iter().chain(["/maps-other/", "user://", "C:/private/", "//private/", "textures/../../private/"])
     {
         let mut disk = MemoryDisk::default().with("/maps/frame.wal", wal(&format!("{folder}x")));
-        for place in ["/private/", "/maps-other/", "user://", "C:/private/", "//private/"] {
+        for root in ["/private/", "/maps-other/", "user://", "C:/private/", "//private/"] {
             for (file, bytes) in [("x.png", vec![]), ("x.tres", vec![]), ("x.wal", wal("")), ("x.wad", wad3("y", RED))]
             {
-                disk = disk.with(&format!("{place}{file}"), bytes);
+                disk = disk.with(&format!("{root}{file}"), bytes);
             }
         }
         let found = find(&disk, "", &format!("{folder}x"));

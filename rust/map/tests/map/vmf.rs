@@ -70,9 +70,9 @@ fn a_bad_connection_is_skipped_and_the_others_kept() {
     let read = read_vmf(
         "world { connections {\n\"A\" \"x,y,,soon,1\"\n\"A\" \"x\x1by\x1b1,2\x1b0.5\x1b-1\" \"A\" \"x,,,0,0\" } }",
     );
-    let wires: Vec<_> =
+    let connections: Vec<_> =
         read.document.entities[0].connections.iter().map(|c| (&*c.input, &*c.parameter, c.delay)).collect();
-    assert_eq!(wires, [("y", "1,2", 0.5), ("", "", 0.0)]);
+    assert_eq!(connections, [("y", "1,2", 0.5), ("", "", 0.0)]);
     assert_says(&read.warnings.lines(), "a.vmf:2: the connection from \"A\" is skipped");
 }
 

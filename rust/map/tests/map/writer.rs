@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use crate::samples::*;
 
-/// `first`, and a second entity that shows whether anything leaked out of it.
+/// Writes and reads `first` with another entity after it, which shows whether any text escaped from its quotes.
 fn written_and_read(first: Entity) -> (Entity, Vec<String>) {
     let entities = [Entity::new("worldspawn"), first, Entity::new("last")].map(Arc::new).into();
     let (text, warnings) = write(&Document { entities, ..Document::default() });
@@ -66,24 +66,24 @@ proptest! {
     #[test]
     fn a_connection_stays_one_connection(texts in prop::array::uniform4(awkward_text())) {
         let [output, target, input, parameter] = texts;
-        let wire = Connection { output, target, input, parameter, delay: 0.1, times: 2, line: 0 };
-        let (again, warnings) = written_and_read(Entity { connections: vec![wire.clone()], ..Entity::new("a") });
+        let connection = Connection { output, target, input, parameter, delay: 0.1, times: 2, line: 0 };
+        let (again, warnings) = written_and_read(Entity { connections: vec![connection.clone()], ..Entity::new("a") });
         prop_assert_eq!((again.connections.len(), again.properties.iter().len()), (1, 1));
         let again = Connection { line: 0, ..again.connections[0].clone() };
-        prop_assert!(again == wire || !warnings.is_empty());
+        prop_assert!(again == connection || !warnings.is_empty());
     }
 }
 
 #[test]
 fn repeated_outputs_get_keys_of_their_own() {
-    let wire = |output: &str| Connection {
+    let connection = |output: &str| Connection {
         output: output.into(),
         target: "a".into(),
         input: "b".into(),
         ..Default::default()
     };
     let (again, warnings) =
-        written_and_read(Entity { connections: ["x", "X", "x.2"].map(wire).into(), ..Entity::new("a") });
+        written_and_read(Entity { connections: ["x", "X", "x.2"].map(connection).into(), ..Entity::new("a") });
     assert_eq!(again.connections.iter().map(|c| &c.output).collect::<Vec<_>>(), ["x", "X", "x.2"]);
     assert_eq!(warnings, [""; 0]);
 }

@@ -1,23 +1,23 @@
-//! Normals that run smoothly from face to face, across brushes too.
+//! Computes smooth normals across faces, including faces of different brushes.
 
 use std::sync::Arc;
 
 use glam::DVec3;
-use hammerite_map::Plane;
+use hammerite_map::{Plane, steps};
 use smallvec::SmallVec;
 
-use super::{Cover, Piece};
+use super::{BrushCsg, Piece};
 use crate::Winding;
-use crate::block::Shape;
+use crate::brush::BrushShape;
 use crate::weld::SAME_POINT;
 
-/// More faces than this at one corner would take quadratic time, and only junk has them.
-const MOST_FACES_AT_A_CORNER: usize = 256;
+/// A corner with more faces than this is not smoothed, because that would take quadratic time.
+const MAX_FACES_AT_A_CORNER: usize = 256;
 
-/// How a face asks to be smoothed.
+/// The smoothing settings of a face.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Smoothing {
-    /// The cosines of the widest angles, over a ridge and in a valley.
+    /// The cosines of the largest angles that are smoothed, for convex and for concave edges.
     pub cosines: Option<[f64; 2]>,
     /// VMF smoothing groups.
     pub groups: u32,
@@ -26,7 +26,7 @@ pub struct Smoothing {
 impl Smoothing {
     /// Angles are between normals, in degrees.
     pub fn by_angle(ridge: f64, valley: f64) -> Self {
-        // The slack lets an angle of exactly the limit pass.
+        // The tolerance lets an angle of exactly the limit pass.
         Self {
             cosines: Some([ridge, valley].map(|angle| angle.clamp(0.0, 180.0).to_radians().cos() - 1e-6)),
             groups: 0,
@@ -59,7 +59,7 @@ impl Shading {
 /// One corner of a smoothed side.
 struct Corner<'a> {
     point: DVec3,
-    place: usize,
+    index: usize,
     winding: &'a Winding,
     plane: Plane,
     smoothing: Smoothing,
@@ -69,7 +69,7 @@ impl Corner<'_> {
     fn angle(&self) -> f64 {
         let corners = &self.winding.0;
         let [before, after] = [corners.len() - 1, 1]
-            .map(|step| (corners[(self.place + step) % corners.len()] - self.point).normalize_or_zero());
+            .map(|step| (corners[(self.index + step) % corners.len()] - self.point).normalize_or_zero());
         before.dot(after).clamp(-1.0, 1.0).acos()
     }
 
@@ -81,7 +81,7 @@ impl Corner<'_> {
         by_angle || self.smoothing.groups & other.smoothing.groups != 0
     }
 
-    /// Where two brushes abut, their faces stand back to back inside the shape, and must not bend its outside.
+    /// Whether the two faces are back to back where two brushes meet. Such interior faces must not affect the normals.
     fn backs_onto(&self, other: &Self) -> bool {
         let corners = &self.winding.0;
         let holds = |point: DVec3| {
@@ -92,33 +92,33 @@ impl Corner<'_> {
     }
 }
 
-fn corners_of(shape: &Shape, side: usize) -> impl Iterator<Item = Corner<'_>> {
+fn corners_of(shape: &BrushShape, side: usize) -> impl Iterator<Item = Corner<'_>> {
     let (winding, smoothing) = (shape.winding(side), shape.smoothing(side));
-    let is_smoothed = smoothing != Smoothing::default() && shape.look(side).is_some() && winding.0.len() >= 3;
+    let is_smoothed = smoothing != Smoothing::default() && shape.surface_key(side).is_some() && winding.0.len() >= 3;
     let (plane, count) = (shape.solid.polygons[side].plane, if is_smoothed { winding.0.len() } else { 0 });
-    (0..count).map(move |place| Corner { point: winding.0[place], place, winding, plane, smoothing })
+    (0..count).map(move |index| Corner { point: winding.0[index], index, winding, plane, smoothing })
 }
 
-pub fn is_wanted(shape: &Shape, pieces: &[Piece]) -> bool {
+pub fn is_wanted(shape: &BrushShape, pieces: &[Piece]) -> bool {
     pieces.iter().any(|piece| shape.smoothing(piece.side) != Smoothing::default())
 }
 
-/// For each side of the cover's own brush that has `pieces` and asks for smoothing.
-pub fn shadings(cover: &Cover, pieces: &[Piece]) -> Vec<Option<Arc<Shading>>> {
-    let block = &cover.blocks[cover.owner];
-    if !is_wanted(block, pieces) {
+/// Returns the shading of each smoothed side of the brush that has `pieces`.
+pub fn shadings(csg: &BrushCsg, pieces: &[Piece]) -> Vec<Option<Arc<Shading>>> {
+    let brush = &csg.brushes[csg.owner];
+    if !is_wanted(brush, pieces) {
         return Vec::new();
     }
-    let (before, after) = cover.near.split_at(cover.near.partition_point(|&&(other, _)| other < cover.owner));
+    let (before, after) = csg.near.split_at(csg.near.partition_point(|&&(other, _)| other < csg.owner));
     let shapes = before
         .iter()
         .map(|it| it.0)
-        .chain([cover.owner])
+        .chain([csg.owner])
         .chain(after.iter().map(|it| it.0))
-        .map(|index| &cover.blocks[index]);
-    let (bounds, mut all) = (block.bounds.grown(SAME_POINT), Vec::with_capacity(64));
+        .map(|index| &csg.brushes[index]);
+    let (bounds, mut all) = (brush.bounds.grown(SAME_POINT), Vec::with_capacity(64));
     for shape in shapes {
-        for side in 0..shape.finishes.len() {
+        for side in 0..shape.materials.len() {
             all.extend(corners_of(shape, side).filter(|corner| bounds.contains(corner.point)));
         }
     }
@@ -128,21 +128,24 @@ pub fn shadings(cover: &Cover, pieces: &[Piece]) -> Vec<Option<Arc<Shading>>> {
         let from = &all[all.partition_point(|corner| corner.point.x < own.point.x - SAME_POINT)..];
         let window = from.iter().take_while(|corner| corner.point.x <= own.point.x + SAME_POINT);
         let meeting = window.filter(|corner| corner.point.distance_squared(own.point) <= SAME_POINT * SAME_POINT);
-        let meeting: SmallVec<[&Corner; 24]> = meeting.take(MOST_FACES_AT_A_CORNER + 1).collect();
-        let is_inner = |corner: &Corner| meeting.iter().any(|other| corner.backs_onto(other));
-        if meeting.len() > MOST_FACES_AT_A_CORNER || is_inner(&own) {
+        let meeting: SmallVec<[&Corner; 24]> = meeting.take(MAX_FACES_AT_A_CORNER + 1).collect();
+        let is_inner = |corner: &Corner| {
+            steps::add(meeting.len());
+            meeting.iter().any(|other| corner.backs_onto(other))
+        };
+        if meeting.len() > MAX_FACES_AT_A_CORNER || is_inner(&own) {
             return own.plane.normal;
         }
         let joined = meeting.iter().filter(|other| std::ptr::eq(other.winding, own.winding) || own.joins(other));
         let sum: DVec3 = joined.filter(|other| !is_inner(other)).map(|other| other.plane.normal * other.angle()).sum();
         sum.normalize_or(own.plane.normal)
     };
-    let mut shadings = vec![None; block.finishes.len()];
+    let mut shadings = vec![None; brush.materials.len()];
     for side in pieces.chunk_by(|a, b| a.side == b.side).map(|run| run[0].side) {
-        let normals: Vec<DVec3> = corners_of(block, side).map(normal).collect();
-        let flat = block.solid.polygons[side].plane.normal;
+        let normals: Vec<DVec3> = corners_of(brush, side).map(normal).collect();
+        let flat = brush.solid.polygons[side].plane.normal;
         if normals.iter().any(|normal| !normal.abs_diff_eq(flat, 1e-9)) {
-            shadings[side] = Some(Arc::new(Shading { corners: block.winding(side).clone(), normals }));
+            shadings[side] = Some(Arc::new(Shading { corners: brush.winding(side).clone(), normals }));
         }
     }
     shadings

@@ -1,25 +1,25 @@
-//! Welds a chunk's corners, and puts into each edge the corners that lie on it, so that no crack can open.
+//! Welds a chunk's corners and fixes its T-junctions, so that no crack can open.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::merge::{Group, Polygons, reaches};
+use super::merge::{FaceGroup, Polygons, edge_boxes};
 use super::points::Points;
 use super::triangulate::{Outline, triangulate};
-use super::{Faces, Facet, Merged, from_lattice};
+use super::{Faces, Facet, MergedChunk, from_lattice};
 
 impl Faces {
-    /// `owners` has, for each point, the last facet that used it and its number there.
-    /// `outline` is only room to work in.
+    /// For each point, `owners` holds the last facet that used it and its index in that facet. `outline` is scratch
+    /// space.
     fn add_group(
         &mut self,
-        (number, group): (usize, &Group),
+        (number, group): (usize, &FaceGroup),
         points: &Points,
         owners: &mut [(usize, u32)],
         outline: &mut Outline,
     ) {
         let (first, first_normal, first_triangle) = (self.points.len(), self.normals.len(), self.triangles.len());
-        if let Polygons::Raw(windings) = &group.polygons {
+        if let Polygons::Unmerged(windings) = &group.polygons {
             for winding in windings {
                 let start = self.points.len() - first;
                 self.points.extend(&winding.0);
@@ -27,21 +27,21 @@ impl Faces {
                 self.end_polygon(start as u32..(start + winding.0.len()) as u32);
             }
         }
-        let (facet, position) = (self.facets.len(), |place: u32| from_lattice(points.all[place as usize]));
+        let (facet, position) = (self.facets.len(), |index: u32| from_lattice(points.all[index as usize]));
         for ring in group.rings() {
             points.trace(ring, outline);
             let turns: SmallVec<[u32; 8]> =
-                outline.iter().filter(|(_, turns)| *turns).map(|&(place, _)| place).collect();
+                outline.iter().filter(|(_, turns)| *turns).map(|&(index, _)| index).collect();
             triangulate(outline, position, |corners| {
-                self.triangles.push(corners.map(|place| {
-                    if owners[place as usize].0 != facet {
-                        owners[place as usize] = (facet, (self.points.len() - first) as u32);
-                        self.points.push(position(place));
+                self.triangles.push(corners.map(|index| {
+                    if owners[index as usize].0 != facet {
+                        owners[index as usize] = (facet, (self.points.len() - first) as u32);
+                        self.points.push(position(index));
                     }
-                    owners[place as usize].1
+                    owners[index as usize].1
                 }));
             });
-            let corners = turns.iter().map(|&place| owners[place as usize]);
+            let corners = turns.iter().map(|&index| owners[index as usize]);
             self.end_polygon(corners.filter(|&(owner, _)| owner == facet).map(|(_, number)| number));
         }
         if self.triangles.len() == first_triangle {
@@ -52,7 +52,7 @@ impl Faces {
         }
         self.facets.push(Facet {
             group: number,
-            look: group.look,
+            surface_key: group.surface_key,
             plane: group.plane,
             mapping: group.mapping,
             points: first..self.points.len(),
@@ -61,7 +61,7 @@ impl Faces {
         });
     }
 
-    /// `facet` is one of `from`'s.
+    /// Copies `facet`, which belongs to `from`.
     fn copy_facet(&mut self, group: usize, from: &Self, facet: &Facet) {
         fn append<T: Copy>(to: &mut Vec<T>, items: &[T]) -> std::ops::Range<usize> {
             to.extend_from_slice(items);
@@ -83,9 +83,10 @@ impl Faces {
         });
     }
 
-    /// `known` has the facet of a group that need not be stitched, and what holds that.
+    /// Stitches `groups`. For a group that has not changed, `known` returns an earlier facet and the faces that contain
+    /// it.
     fn of_groups<'a>(
-        groups: &[Group],
+        groups: &[FaceGroup],
         points: &Points,
         known: impl Fn(usize) -> Option<(&'a Self, &'a Facet)>,
     ) -> Self {
@@ -103,29 +104,29 @@ impl Faces {
     }
 }
 
-/// `others` must include each chunk that has a corner which `own` reaches.
-pub fn stitch<'a>(own: &'a Merged, others: impl Iterator<Item = &'a Merged>) -> Faces {
-    Faces::of_groups(&own.groups, &Points::new(own.corners.clone(), &own.reaches, others), |_| None)
+/// `others` must include every chunk that has a corner near an edge of `own`.
+pub fn stitch<'a>(own: &'a MergedChunk, others: impl Iterator<Item = &'a MergedChunk>) -> Faces {
+    Faces::of_groups(&own.groups, &Points::new(own.corners.clone(), &own.edge_boxes, others), |_| None)
 }
 
-/// The same, taking from the chunk's `earlier` state each facet that is far from the corners which have `moved`.
+/// Like [`stitch`], but reuses each facet of the `earlier` chunk that is far from the `moved` corners.
 pub fn restitch<'a>(
-    own: &'a Merged,
-    others: impl Iterator<Item = &'a Merged>,
-    (earlier, faces): (&Merged, &Faces),
+    own: &'a MergedChunk,
+    others: impl Iterator<Item = &'a MergedChunk>,
+    (earlier, faces): (&MergedChunk, &Faces),
     moved: &[[i32; 3]],
 ) -> Faces {
-    let key = |group: &Group| group.rings().first()?.first_chunk::<3>().copied();
+    let key = |group: &FaceGroup| group.rings().first()?.first_chunk::<3>().copied();
     let mut facets = FxHashMap::with_capacity_and_hasher(faces.facets.len(), Default::default());
     facets.extend(faces.facets.iter().filter_map(|facet| Some((key(&earlier.groups[facet.group])?, facet))));
-    let disturbance = own.disturbance(moved);
-    let facet_of = |group: &Group| {
+    let affected_test = own.affected_test(moved);
+    let facet_of = |group: &FaceGroup| {
         let facet: &Facet = facets.get(&key(group)?)?;
-        let is_disturbed = disturbance.as_ref().is_some_and(|is_disturbed| is_disturbed(group));
-        (!is_disturbed && earlier.groups[facet.group] == *group).then_some((faces, facet))
+        let is_affected = affected_test.as_ref().is_some_and(|is_affected| is_affected(group));
+        (!is_affected && earlier.groups[facet.group] == *group).then_some((faces, facet))
     };
     let known: Vec<_> = own.groups.iter().map(facet_of).collect();
     let rings = own.groups.iter().zip(&known).filter(|(_, known)| known.is_none()).flat_map(|(group, _)| group.rings());
-    let points = Points::new(Vec::new(), &reaches(rings), [own].into_iter().chain(others));
+    let points = Points::new(Vec::new(), &edge_boxes(rings), [own].into_iter().chain(others));
     Faces::of_groups(&own.groups, &points, |number| known[number])
 }

@@ -1,19 +1,19 @@
-//! Triangles for a convex polygon that has further points along its edges.
+//! Triangulates a convex polygon that has extra points along its edges.
 
 use glam::DVec3;
 
-/// Past this many points, the first corner that can be cut off is, since choosing takes quadratic time.
+/// With this many points or more, the first valid ear is cut, because choosing the best takes quadratic time.
 const MANY: usize = 64;
 
 /// Each point, and whether the outline turns there.
 pub type Outline = Vec<(u32, bool)>;
 
-/// The places before `at` and after it.
+/// Returns the previous index, `at` and the next index.
 fn around(at: usize, count: usize) -> [usize; 3] {
     [if at == 0 { count - 1 } else { at - 1 }, at, if at + 1 == count { 0 } else { at + 1 }]
 }
 
-/// A point close to a sharp corner is on both of its edges. What lies beyond it has no area.
+/// Removes spikes with no area. They arise when a point close to a sharp corner lies on both of its edges.
 fn drop_spikes(outline: &mut Outline) {
     let (mut at, mut passed) = (0, 0);
     while passed < outline.len() && outline.len() >= 3 {
@@ -30,7 +30,7 @@ fn drop_spikes(outline: &mut Outline) {
     }
 }
 
-/// Uses every point, in as few triangles as that takes, and none that is flat. It uses up `outline`.
+/// Triangulates with every point and without degenerate triangles. It consumes the contents of `outline`.
 pub fn triangulate(outline: &mut Outline, position: impl Fn(u32) -> DVec3, mut add: impl FnMut([u32; 3])) {
     drop_spikes(outline);
     let turns = |outline: &Outline, at: usize| {
@@ -53,13 +53,13 @@ pub fn triangulate(outline: &mut Outline, position: impl Fn(u32) -> DVec3, mut a
                 }
             }
         }
-        let places = around(best.1, count);
-        let [a, b, c] = places.map(|at| outline[at].0);
+        let indices = around(best.1, count);
+        let [a, b, c] = indices.map(|at| outline[at].0);
         if a != b && b != c && a != c {
             add([a, b, c]);
         }
         corners -= usize::from(outline.remove(best.1).1);
-        for at in [places[0], places[2]].into_iter().filter(|_| count > 4) {
+        for at in [indices[0], indices[2]].into_iter().filter(|_| count > 4) {
             let at = at - usize::from(at > best.1);
             let is_corner = turns(outline, at);
             corners = corners + usize::from(is_corner) - usize::from(std::mem::replace(&mut outline[at].1, is_corner));

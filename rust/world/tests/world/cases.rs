@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::level::{Level, SPACE, area_and_volume, pivot, repository};
 
 type Point = [f32; 3];
-type Wire = (usize, String, String, String, String, f64, i64);
+type ConnectionRow = (usize, String, String, String, String, f64, i64);
 
 /// Metres.
 const NEAR: f32 = 1e-3;
@@ -28,7 +28,7 @@ struct Expected {
     properties: Vec<(usize, String, String)>,
     textures: Option<Vec<String>>,
     groups: Option<Vec<String>>,
-    connections: Option<Vec<Wire>>,
+    connections: Option<Vec<ConnectionRow>>,
     drawn_area_m2: Option<f64>,
     drawn_bounds: Option<[Point; 2]>,
     uvs: Vec<(Point, Point, [f32; 2])>,
@@ -37,7 +37,7 @@ struct Expected {
 }
 
 #[test]
-fn every_case_gives_its_answers() {
+fn every_case_matches_its_expected_values() {
     let folder = repository().join("tests/cases");
     let cases: BTreeMap<String, Expected> =
         serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
@@ -57,7 +57,7 @@ fn check(path: &str, expected: &Expected) {
     }
     let level = level.unwrap();
     assert_eq!(!level.warnings.is_empty(), expected.warns, "{path}: {:?}", level.warnings);
-    level.assert_sound(path);
+    level.assert_valid(path);
     check_document(&level, expected);
     check_build(&level, expected);
 }
@@ -89,14 +89,14 @@ fn check_document(level: &Level, expected: &Expected) {
     let mut groups: Vec<String> = level.document.groups.iter().map(|group| group.name.clone()).collect();
     groups.sort();
     assert_same(groups, &expected.groups);
-    let wires = entities.iter().enumerate().flat_map(|(index, entity)| {
+    let connections = entities.iter().enumerate().flat_map(|(index, entity)| {
         entity
             .connections
             .iter()
             .cloned()
             .map(move |c| (index, c.output, c.target, c.input, c.parameter, c.delay, c.times))
     });
-    assert_same(wires.collect(), &expected.connections);
+    assert_same(connections.collect(), &expected.connections);
 }
 
 fn check_build(level: &Level, expected: &Expected) {

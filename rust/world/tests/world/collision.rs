@@ -40,13 +40,15 @@ fn many_brushes_are_split_among_bodies_and_none_is_lost() {
     let count = SHAPES_PER_BODY * 3;
     let level = Level::of(world(&[], (0..count).map(|n| cube([(n * 7 % count) as f64, 0.0, 0.0], "a"))));
     let colliders = &level.models[0].colliders;
-    let mut sources: Vec<usize> = level.models[0]
+    let mut primitives: Vec<usize> = level.models[0]
         .chunks
         .iter()
-        .flat_map(|chunk| chunk.colliders.iter().flat_map(|c| &c.hulls).map(|hull| chunk.sources[hull.sources[0]]))
+        .flat_map(|chunk| {
+            chunk.colliders.iter().flat_map(|c| &c.hulls).map(|hull| chunk.primitives[hull.primitives[0]])
+        })
         .collect();
-    sources.sort_unstable();
-    assert_eq!(sources, Vec::from_iter(0..count));
+    primitives.sort_unstable();
+    assert_eq!(primitives, Vec::from_iter(0..count));
     assert!(
         colliders.iter().all(|c| c.hulls.iter().all(|h| h.centre.distance(c.hulls[0].centre) < SHAPES_PER_BODY as f32))
     );

@@ -1,19 +1,19 @@
-//! Real maps, from the folder that `HAMMERITE_CORPUS` names. Without it there are none to check.
+//! Real maps, from the folder that `HAMMERITE_CORPUS` names. These tests are ignored unless they are asked for.
 
 use hammerite_map::files::{self, Disk, Finder};
 use hammerite_map::texture::{Search, SearchOptions};
 
 use crate::level::{Level, area_and_volume, repository};
 
-pub fn folder() -> Option<std::path::PathBuf> {
-    let corpus = std::env::var_os("HAMMERITE_CORPUS").filter(|folder| !folder.is_empty())?;
+pub fn folder() -> std::path::PathBuf {
+    let corpus = std::env::var_os("HAMMERITE_CORPUS").expect("HAMMERITE_CORPUS should be set");
     // Cargo runs a test in its package's folder, and commands are given from the repository's.
-    Some(repository().join(corpus).join("maps"))
+    repository().join(corpus).join("maps")
 }
 
 /// Each map's path, and its row of `expected.tsv`.
 pub fn maps() -> Vec<(String, Vec<f64>)> {
-    let Some(folder) = folder() else { return Vec::new() };
+    let folder = folder();
     let table = std::fs::read_to_string(folder.join("expected.tsv"))
         .unwrap_or_else(|error| panic!("HAMMERITE_CORPUS: {}: {error}", folder.display()));
     let row = |line: &str| {
@@ -26,11 +26,12 @@ pub fn maps() -> Vec<(String, Vec<f64>)> {
 }
 
 #[test]
+#[ignore = "needs HAMMERITE_CORPUS"]
 fn real_maps_match_their_figures_and_build() {
     let mut wrong = Vec::new();
     for (path, expected) in maps() {
         let level = Level::load(&path).unwrap();
-        level.assert_sound(&path);
+        level.assert_valid(&path);
         assert!(level.drawn_area() > 0.0, "{path}");
         let entities = || level.document.entities.iter();
         for brush in entities().flat_map(|entity| &entity.brushes) {
@@ -61,6 +62,7 @@ fn real_maps_match_their_figures_and_build() {
 }
 
 #[test]
+#[ignore = "needs HAMMERITE_CORPUS"]
 fn real_textures_are_found_in_wads_and_folders() {
     let textured = ["lqdm11.map", "ericw_hl_currents.map", "lqdm1.map"];
     for (path, _) in maps().into_iter().filter(|(path, _)| textured.contains(&files::file_name(path))) {

@@ -44,10 +44,10 @@ fn of_two_faces_in_one_place_the_later_is_drawn() {
 }
 
 #[test]
-fn three_faces_all_but_in_one_place_do_not_hide_each_other_in_a_ring() {
+fn three_faces_nearly_coincident_do_not_hide_each_other_in_a_ring() {
     let slab = |top: f64| Brush::cuboid(DVec3::ZERO, DVec3::new(32.0, 32.0, top), "a");
     let level = of([32.016, 32.008, 32.0].map(slab));
-    assert!(level.triangles_with_looks().any(|(corners, _)| corners.iter().all(|corner| corner.z > 31.0)));
+    assert!(level.triangles_with_keys().any(|(corners, _)| corners.iter().all(|corner| corner.z > 31.0)));
 }
 
 #[test]
@@ -109,6 +109,6 @@ fn a_tiled_floor_becomes_one_box() {
 #[test]
 fn tiles_that_are_aligned_differently_stay_apart() {
     let level = tiles(|n| n as f64 / 2.0);
-    let tops = level.triangles_with_looks().filter(|(corners, _)| corners.iter().all(|corner| corner.z == 32.0));
+    let tops = level.triangles_with_keys().filter(|(corners, _)| corners.iter().all(|corner| corner.z == 32.0));
     assert_eq!(tops.count(), 64 * 2);
 }

@@ -11,8 +11,13 @@ use hammerite_world::*;
 
 pub const SPACE: Space = Space { units_per_meter: 32.0 };
 
-pub const WORLD: ModelOptions =
-    ModelOptions { drawn: true, collision: Collision::Convex, pivot: Pivot::MapOrigin, occludes: false, senses: false };
+pub const WORLD: ModelOptions = ModelOptions {
+    drawn: true,
+    collision: Collision::Convex,
+    pivot: Pivot::MapOrigin,
+    occludes: false,
+    is_trigger: false,
+};
 
 pub fn repository() -> PathBuf {
     let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
@@ -69,26 +74,26 @@ impl Level {
         let Read { document, mut warnings } = read;
         let entities = built_entities(&document, path, &mut warnings)?;
         let (rules, mut textures, mut points) = (Rules::standard(), Textures::default(), Vec::new());
-        let mut sources = vec![Source { members: Vec::new(), options: world, previous: None }];
+        let mut inputs = vec![ModelInput { members: Vec::new(), options: world, previous: None }];
         for entity in entities {
             textures.collect(&entity, true, &rules);
             match Role::fallback(&entity) {
                 Role::Point => points.push(entity),
-                role @ Role::World { .. } => sources[0].members.push(Member::new(entity, role)),
+                role @ Role::World { .. } => inputs[0].members.push(Member::new(entity, role)),
                 role @ Role::Model(options) => {
-                    sources.push(Source { members: vec![Member::new(entity, role)], options, previous: None })
+                    inputs.push(ModelInput { members: vec![Member::new(entity, role)], options, previous: None })
                 }
             }
         }
-        // What the search for images would tell.
+        // These values stand in for the result of the texture search.
         for info in &mut textures.infos {
             (info.see_through, info.has_image) =
                 (&*info.name == "glass", info.name.starts_with("sky") && &*info.name != "sky");
         }
         let context = Context::new(&document, textures, options.clone(), SPACE);
-        let models = build(sources, &context, &mut warnings)?;
+        let models = build(inputs, &context, &mut warnings)?;
         let draw =
-            |(place, model)| Built::new(Drawing::new(model, (place == 0).then_some(&points), &context), &context);
+            |(index, model)| Built::new(Drawing::new(model, (index == 0).then_some(&points), &context), &context);
         let models: Vec<Built> = models.iter().enumerate().map(draw).collect();
         models.iter().for_each(|model| model.drawing.warn(&points, &mut warnings));
         Ok(Self { document, models, context, points, warnings: warnings.lines() })
@@ -100,7 +105,7 @@ impl Level {
 
     pub fn with(document: Document, options: &BuildOptions, world: ModelOptions) -> Self {
         let level = Self::build(Read { document, warnings: Warnings::default() }, "", options, world).unwrap();
-        level.assert_sound("");
+        level.assert_valid("");
         level
     }
 
@@ -109,26 +114,26 @@ impl Level {
     }
 
     /// In map space.
-    pub fn triangles_with_looks(&self) -> impl Iterator<Item = ([DVec3; 3], Look)> {
+    pub fn triangles_with_keys(&self) -> impl Iterator<Item = ([DVec3; 3], SurfaceKey)> {
         self.drawn().flat_map(|(pivot, s)| {
             let corner = move |i: i32| SPACE.map_position(pivot) + SPACE.map_position(s.positions[i as usize]);
-            s.indices.as_chunks().0.iter().map(move |corners| (corners.map(corner), s.look))
+            s.indices.as_chunks().0.iter().map(move |corners| (corners.map(corner), s.surface_key))
         })
     }
 
-    pub fn texture(&self, look: Look) -> &str {
-        &self.context.textures.infos[look.style.texture].name
+    pub fn texture(&self, surface_key: SurfaceKey) -> &str {
+        &self.context.textures.infos[surface_key.material_key.texture].name
     }
 
     /// Square map units.
     pub fn area_of(&self, texture: &str) -> f64 {
-        let own = self.triangles_with_looks().filter(|&(_, look)| self.texture(look) == texture);
+        let own = self.triangles_with_keys().filter(|&(_, surface_key)| self.texture(surface_key) == texture);
         own.map(|([a, b, c], _)| (b - a).cross(c - a).length() / 2.0).sum()
     }
 
     fn drawn(&self) -> impl Iterator<Item = (Vec3, &Surface)> {
         let surfaces = self.models.iter().flat_map(|model| model.surfaces.iter().map(|s| (pivot(model), s)));
-        surfaces.filter(|(_, surface)| !surface.look.shadow_only)
+        surfaces.filter(|(_, surface)| !surface.surface_key.shadow_only)
     }
 
     pub fn vertices(&self) -> impl Iterator<Item = Vertex> {
@@ -162,8 +167,8 @@ impl Level {
         fractions.min_by(f64::total_cmp).map(|fraction| from.lerp(to, fraction as f32))
     }
 
-    /// What the engine takes for granted of meshes and shapes.
-    pub fn assert_sound(&self, name: &str) {
+    /// Checks what Godot assumes about meshes and shapes.
+    pub fn assert_valid(&self, name: &str) {
         for (_, surface) in self.drawn() {
             let count = surface.positions.len();
             assert_eq!([surface.normals.len(), surface.tangents.len(), surface.uvs.len()], [count; 3], "{name}");
@@ -179,12 +184,12 @@ impl Level {
         for collider in self.models.iter().flat_map(|model| &model.colliders) {
             assert!((1..=SHAPES_PER_BODY).contains(&collider.hulls.len()), "{name}");
             for hull in &collider.hulls {
-                let is_sound = match &hull.shape {
+                let is_valid = match &hull.shape {
                     HullShape::Box(size) => size.min_element() > 0.0,
                     HullShape::Convex(corners) => corners.len() >= 4,
                     HullShape::Triangles { corners, .. } => !corners.is_empty() && corners.len() % 3 == 0,
                 };
-                assert!(is_sound && hull.centre.is_finite(), "{name}: {hull:?}");
+                assert!(is_valid && hull.centre.is_finite(), "{name}: {hull:?}");
             }
         }
     }
@@ -226,10 +231,10 @@ fn shape_triangles(shape: &HullShape) -> Vec<[Vec3; 3]> {
 /// How far along the segment it crosses the triangle, from 0 to 1.
 fn crossing(corners: [Vec3; 3], from: Vec3, to: Vec3) -> Option<f64> {
     let [a, b, c] = corners.map(|corner| corner.as_dvec3() - from.as_dvec3());
-    let way: DVec3 = (to - from).as_dvec3();
-    let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|edge| edge.dot(way));
+    let direction: DVec3 = (to - from).as_dvec3();
+    let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|edge| edge.dot(direction));
     let normal = (b - a).cross(c - a);
     let is_within = sides.iter().all(|&side| side >= -1e-9) || sides.iter().all(|&side| side <= 1e-9);
-    let fraction = normal.dot(a) / normal.dot(way);
-    (is_within && normal.dot(way).abs() > 1e-9 && (0.0..=1.0).contains(&fraction)).then_some(fraction)
+    let fraction = normal.dot(a) / normal.dot(direction);
+    (is_within && normal.dot(direction).abs() > 1e-9 && (0.0..=1.0).contains(&fraction)).then_some(fraction)
 }

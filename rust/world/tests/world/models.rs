@@ -62,10 +62,10 @@ fn a_nodes_basis_is_a_rotation_that_converts_back() {
 fn any_number_of_threads_builds_the_same() {
     let brushes = |count: usize| {
         (0..count).map(|n| match ([n % 7, n % 11, n % 13].map(|c| c as f64 * 0.75), n % 5) {
-            (place, 0) => cube(place, "*water"),
-            (place, 1) => displaced(place, |row, column| (row * column) as f64),
+            (position, 0) => cube(position, "*water"),
+            (position, 1) => displaced(position, |row, column| (row * column) as f64),
             (_, 2) => hammerite_map::Brush { line: n as u32, ..Default::default() },
-            (place, _) => cube(place, &(n % 9).to_string()),
+            (position, _) => cube(position, &(n % 9).to_string()),
         })
     };
     let keys = [("_phong_angle", "91"), ("_cull_interior_faces", "1")];

@@ -16,9 +16,9 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// SplitMix64.
-pub struct Dice(pub u64);
+pub struct SeededRng(pub u64);
 
-impl Dice {
+impl SeededRng {
     /// From 0 to 1.
     pub fn unit(&mut self) -> f64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -47,13 +47,13 @@ pub enum Pose {
     /// By eighths of a turn about the vertical, so that tops and bottoms stay on the grid.
     Turned(u8),
     Tumbled(u64),
-    /// Off the grid by up to so many map units.
+    /// Off the grid by up to this many map units.
     Nudged(u64, f64),
 }
 
 /// A box on a grid of 16 units, within 100 of the origin.
 #[derive(Clone, Debug)]
-pub struct Lump {
+pub struct RandomBox {
     min: [i32; 3],
     size: [i32; 3],
     pose: Pose,
@@ -62,7 +62,7 @@ pub struct Lump {
     odd: Option<(usize, &'static str)>,
 }
 
-impl Lump {
+impl RandomBox {
     pub fn brush(&self) -> Brush {
         let [min, size] = [self.min, self.size].map(|cells| DVec3::from(cells.map(f64::from)) * 16.0);
         let mut brush = Brush::cuboid(-size / 2.0, size / 2.0, self.texture);
@@ -72,12 +72,12 @@ impl Lump {
         let pose = match self.pose {
             Pose::Square => DAffine3::IDENTITY,
             Pose::Turned(eighths) => DAffine3::from_rotation_z(f64::from(eighths) * std::f64::consts::FRAC_PI_4),
-            Pose::Tumbled(seed) => Dice(seed).rotation(),
+            Pose::Tumbled(seed) => SeededRng(seed).rotation(),
             Pose::Nudged(seed, by) => {
-                let mut dice = Dice(seed);
+                let mut rng = SeededRng(seed);
                 DAffine3::from_rotation_translation(
-                    DQuat::from_scaled_axis(dice.vector() * by / 32.0),
-                    dice.vector() * by,
+                    DQuat::from_scaled_axis(rng.vector() * by / 32.0),
+                    rng.vector() * by,
                 )
             }
         };
@@ -94,18 +94,19 @@ pub fn any_pose() -> impl Strategy<Value = Pose> {
     prop_oneof![2 => clear_pose(), 1 => (any::<u64>(), by).prop_map(|(seed, by)| Pose::Nudged(seed, by))]
 }
 
-pub fn lump(pose: impl Strategy<Value = Pose>, textures: &'static [&'static str]) -> impl Strategy<Value = Lump> {
+pub fn random_box(
+    pose: impl Strategy<Value = Pose>,
+    textures: &'static [&'static str],
+) -> impl Strategy<Value = RandomBox> {
     let texture = || prop::sample::select(textures);
     let odd = prop::option::weighted(0.4, (0..6usize, texture()));
-    ([-3..2, -3..2, -2..1], [1..5, 1..5, 1..4], pose, texture(), odd).prop_map(|(min, size, pose, texture, odd)| Lump {
-        min,
-        size,
-        pose,
-        texture,
-        odd,
-    })
+    ([-3..2, -3..2, -2..1], [1..5, 1..5, 1..4], pose, texture(), odd)
+        .prop_map(|(min, size, pose, texture, odd)| RandomBox { min, size, pose, texture, odd })
 }
 
-pub fn pile(pose: impl Strategy<Value = Pose>, textures: &'static [&'static str]) -> impl Strategy<Value = Vec<Lump>> {
-    prop::collection::vec(lump(pose, textures), 1..16)
+pub fn pile(
+    pose: impl Strategy<Value = Pose>,
+    textures: &'static [&'static str],
+) -> impl Strategy<Value = Vec<RandomBox>> {
+    prop::collection::vec(random_box(pose, textures), 1..16)
 }

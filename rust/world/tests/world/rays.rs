@@ -3,7 +3,7 @@
 use glam::DVec3;
 use hammerite_map::{Dialect, Face, GroupStates};
 use hammerite_world::rules::{Draw, Traits};
-use hammerite_world::{Bounds, Look, Solid};
+use hammerite_world::{Bounds, Solid, SurfaceKey};
 
 use crate::level::Level;
 
@@ -11,7 +11,7 @@ use crate::level::Level;
 pub struct Ray {
     pub from: DVec3,
     /// Of length 1.
-    pub way: DVec3,
+    pub direction: DVec3,
 }
 
 enum Tree<T> {
@@ -36,7 +36,7 @@ impl<T> Tree<T> {
             Self::Leaf(items) => items.iter().for_each(visit),
             Self::Fork(halves) => {
                 for (bounds, half) in &**halves {
-                    let (a, b) = ((bounds.min - ray.from) / ray.way, (bounds.max - ray.from) / ray.way);
+                    let (a, b) = ((bounds.min - ray.from) / ray.direction, (bounds.max - ray.from) / ray.direction);
                     if a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(length) {
                         half.along(ray, length, visit);
                     }
@@ -51,34 +51,37 @@ pub struct Hit {
     pub distance: f64,
     /// The cosine between the ray and the surface's normal.
     pub facing: f64,
-    pub look: Look,
+    pub surface_key: SurfaceKey,
     pub is_opaque: bool,
 }
 
-pub struct Mesh(Tree<([DVec3; 3], Look, bool)>);
+pub struct Mesh(Tree<([DVec3; 3], SurfaceKey, bool)>);
 
 impl Mesh {
     /// Sky with no image is not drawn.
     pub fn new(level: &Level) -> Self {
-        let item = |(corners, look): ([DVec3; 3], Look)| {
-            let (style, info) = (look.style, &level.context.textures.infos[look.style.texture]);
-            let is_opaque = matches!(style.draw, Draw::Opaque | Draw::Sky) && style.opacity == 100 && !info.see_through;
-            (style.draw != Draw::Sky || info.has_image)
-                .then(|| (corners.into_iter().collect(), (corners, look, is_opaque)))
+        let item = |(corners, surface_key): ([DVec3; 3], SurfaceKey)| {
+            let (material_key, info) =
+                (surface_key.material_key, &level.context.textures.infos[surface_key.material_key.texture]);
+            let is_opaque = matches!(material_key.draw, Draw::Opaque | Draw::Sky)
+                && material_key.opacity == 100
+                && !info.see_through;
+            (material_key.draw != Draw::Sky || info.has_image)
+                .then(|| (corners.into_iter().collect(), (corners, surface_key, is_opaque)))
         };
-        Self(Tree::new(level.triangles_with_looks().filter_map(item).collect()))
+        Self(Tree::new(level.triangles_with_keys().filter_map(item).collect()))
     }
 
-    /// Of every triangle that faces the ray, the nearest first.
+    /// Returns the hits on every triangle that faces the ray, nearest first.
     pub fn hits(&self, ray: Ray) -> Vec<Hit> {
         let mut hits = Vec::new();
-        self.0.along(ray, f64::INFINITY, &mut |&(corners, look, is_opaque)| {
+        self.0.along(ray, f64::INFINITY, &mut |&(corners, surface_key, is_opaque)| {
             let [a, b, c] = corners.map(|corner| corner - ray.from);
-            if [(a, b), (b, c), (c, a)].iter().all(|(from, to)| from.cross(*to).dot(ray.way) >= 0.0) {
+            if [(a, b), (b, c), (c, a)].iter().all(|(from, to)| from.cross(*to).dot(ray.direction) >= 0.0) {
                 let normal = (b - a).cross(c - a).normalize();
-                let facing = normal.dot(ray.way);
+                let facing = normal.dot(ray.direction);
                 let distance = normal.dot(a) / facing;
-                hits.extend((distance > 0.0).then_some(Hit { distance, facing, look, is_opaque }));
+                hits.extend((distance > 0.0).then_some(Hit { distance, facing, surface_key, is_opaque }));
             }
         });
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
@@ -86,7 +89,7 @@ impl Mesh {
     }
 }
 
-/// A ray's way through a wall.
+/// Where a ray enters and leaves a wall.
 #[derive(Clone, Copy, Debug)]
 pub struct Passage {
     pub entry: f64,
@@ -119,22 +122,23 @@ impl Walls {
         Self(Tree::new(walls))
     }
 
-    /// Whether `point` is in one, or within `margin` of it.
+    /// Whether `point` is inside a wall, or within `margin` of one.
     pub fn hold(&self, point: DVec3, margin: f64) -> bool {
         let mut is_held = false;
-        self.0.along(Ray { from: point, way: DVec3::ONE.normalize() }, 0.0, &mut |(solid, _)| {
+        self.0.along(Ray { from: point, direction: DVec3::ONE.normalize() }, 0.0, &mut |(solid, _)| {
             is_held |= solid.polygons.iter().all(|polygon| polygon.plane.height(point) <= margin);
         });
         is_held
     }
 
-    /// The first, with the walls grown by `margin`.
+    /// Returns the first wall that the ray passes through, with the walls grown by `margin`.
     pub fn passage(&self, ray: Ray, margin: f64) -> Option<Passage> {
         let mut first: Option<Passage> = None;
         self.0.along(ray, f64::INFINITY, &mut |(solid, skies)| {
             let mut own = Passage { entry: 0.0, exit: f64::INFINITY, enters_sky: false };
             for (polygon, &is_sky) in solid.polygons.iter().zip(skies) {
-                let (height, facing) = (polygon.plane.height(ray.from) - margin, -polygon.plane.normal.dot(ray.way));
+                let (height, facing) =
+                    (polygon.plane.height(ray.from) - margin, -polygon.plane.normal.dot(ray.direction));
                 if facing == 0.0 && height > 0.0 {
                     return;
                 } else if facing < 0.0 {

@@ -1,4 +1,4 @@
-//! Read, written and read again, a map is the same.
+//! A map is unchanged after it is written and read again.
 
 use glam::DVec2;
 use hammerite_map::files::Disk;
@@ -77,6 +77,7 @@ fn the_cases_survive() {
 }
 
 #[test]
+#[ignore = "needs HAMMERITE_CORPUS"]
 fn real_maps_survive() {
     crate::corpus::maps().iter().for_each(|(path, _)| assert_survives(path));
 }

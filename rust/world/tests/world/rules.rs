@@ -16,7 +16,8 @@ fn every_default_pattern_parses_and_none_is_shadowed() {
     for (_, patterns, traits) in DEFAULT_RULES {
         for pattern in patterns {
             assert_eq!(Rules::default().push(pattern, traits), Ok(()));
-            let name = pattern.trim_start_matches('/').replace('*', "x").replace("[#!]", "*").replace("[0-9_]", "1");
+            let name = pattern.trim_start_matches('/').replace('*', "x");
+            let name = name.replace("[#!]", "*").replace("[0-9]", "1").replace("[_-]", "_");
             let found = name.strip_prefix("wad:").map_or(standard.traits(&name), |name| standard.traits_in_wad(name));
             assert_eq!(found, traits, "{pattern}");
         }
@@ -85,7 +86,13 @@ fn face_flags_count_in_quake_2_but_not_in_quake_3() {
             .iter_mut()
             .for_each(|face| face.flags = Some(FaceFlags { contents, surface, ..Default::default() }));
         let level = Level::of(Document { dialect, ..world(&[], [brush]) });
-        (level.models[0].surfaces.first().map(|s| (s.look.style.draw, s.look.style.opacity)), self::contents(&level))
+        (
+            level.models[0]
+                .surfaces
+                .first()
+                .map(|s| (s.surface_key.material_key.draw, s.surface_key.material_key.opacity)),
+            self::contents(&level),
+        )
     };
     assert_eq!(build(Dialect::Quake2, 0x20, 0x28), (Some((Draw::Liquid, 66)), vec![Contents::Water]));
     assert_eq!(build(Dialect::Quake2, 0x40, 0), (Some((Draw::Opaque, 100)), vec![]));

@@ -12,7 +12,7 @@ use crate::level::{Level, SPACE};
 use crate::piles::*;
 use crate::shapes::*;
 
-/// Those that no triangle runs the other way, as at a hole or a T-junction.
+/// Returns the edges that no triangle has in the opposite direction, as at a hole or a T-junction.
 fn open_edges<'a>(surfaces: impl IntoIterator<Item = &'a Surface>) -> Vec<[DVec3; 2]> {
     let mut balances: BTreeMap<[[u32; 3]; 2], i32> = BTreeMap::new();
     for surface in surfaces {
@@ -27,7 +27,7 @@ fn open_edges<'a>(surfaces: impl IntoIterator<Item = &'a Surface>) -> Vec<[DVec3
     open.map(|(ends, _)| ends.map(|end| SPACE.map_position(end.map(f32::from_bits).into()))).collect()
 }
 
-/// The open edges of the world, less those on a brush that is not all opaque, where the mesh may well end.
+/// Returns the world's open edges, except those on brushes that are not fully opaque, where the mesh may end.
 pub fn cracks(level: &Level) -> Vec<[DVec3; 2]> {
     let (world, textures) = (&level.models[0], &level.context.textures);
     let is_opaque = |face: &Face| {
@@ -44,19 +44,21 @@ pub fn cracks(level: &Level) -> Vec<[DVec3; 2]> {
         odd.extend(member.entity.brushes.iter().filter(|it| is_odd(&it.faces)).filter_map(|it| Solid::new(it).ok()));
     }
     let is_on_odd = |point| odd.iter().any(|solid| solid.polygons.iter().all(|it| it.plane.height(point) < 0.05));
-    let open = open_edges(world.surfaces.iter().filter(|it| matches!(it.look.style.draw, Draw::Opaque | Draw::Sky)));
+    let open = open_edges(
+        world.surfaces.iter().filter(|it| matches!(it.surface_key.material_key.draw, Draw::Opaque | Draw::Sky)),
+    );
     open.into_iter().filter(|&[a, b]| !is_on_odd(a.midpoint(b))).collect()
 }
 
 fn flat_triangles(level: &Level) -> Vec<[DVec3; 3]> {
-    let triangles = level.triangles_with_looks().map(|(corners, _)| corners);
+    let triangles = level.triangles_with_keys().map(|(corners, _)| corners);
     triangles.filter(|&[a, b, c]| (b - a).cross(c - a).length() < 1e-6).collect()
 }
 
-/// Faces that are all but in one place leave a hairline where a third meets them at a glancing angle,
-/// so a nudged brush has only square ones about it.
-fn solid_pile() -> impl Strategy<Value = Vec<Lump>> {
-    let nudged = (pile(Just(Pose::Square), OPAQUE), lump(any_pose(), OPAQUE)).prop_map(|(mut pile, odd)| {
+/// Nearly coincident faces leave a hairline crack where a third meets them at a shallow angle, so a nudged brush gets
+/// only axis-aligned neighbours.
+fn solid_pile() -> impl Strategy<Value = Vec<RandomBox>> {
+    let nudged = (pile(Just(Pose::Square), OPAQUE), random_box(any_pose(), OPAQUE)).prop_map(|(mut pile, odd)| {
         pile.insert(pile.len() / 2, odd);
         pile
     });
@@ -68,9 +70,9 @@ proptest! {
 
     #[test]
     fn a_pile_of_opaque_brushes_is_watertight(pile in solid_pile(), is_divided: bool) {
-        let mut brushes: Vec<_> = pile.iter().map(Lump::brush).collect();
+        let mut brushes: Vec<_> = pile.iter().map(RandomBox::brush).collect();
         if is_divided {
-            // Cells of any size meet here, and far brushes have them divided.
+            // Cells of every size meet at this point, and the distant brushes force them to be split.
             let border = DVec3::splat(hammerite_map::limits::COORDINATE * 4.0 / 6.0 / 256.0);
             brushes.extend((0..8).map(|bits| cube([1, 2, 4].map(|bit| if bits & bit == 0 { -40.0 } else { 40.0 }), "a")));
             brushes = brushes.into_iter().map(|brush| moved(brush, DAffine3::from_translation(border.round()))).collect();
@@ -83,10 +85,10 @@ proptest! {
 
 #[test]
 fn a_heap_across_many_chunks_is_watertight() {
-    let mut dice = Dice(2);
+    let mut rng = SeededRng(2);
     let brush = |n: usize| {
-        let (min, size) = ((dice.vector() * 20.0).round() * 16.0, (dice.vector() * 3.0 + 5.0).round() * 16.0);
-        let pose = if n.is_multiple_of(8) { dice.rotation() } else { DAffine3::IDENTITY };
+        let (min, size) = ((rng.vector() * 20.0).round() * 16.0, (rng.vector() * 3.0 + 5.0).round() * 16.0);
+        let pose = if n.is_multiple_of(8) { rng.rotation() } else { DAffine3::IDENTITY };
         moved(hammerite_map::Brush::cuboid(DVec3::ZERO, size, OPAQUE[n % 3]), DAffine3::from_translation(min) * pose)
     };
     let document = world(&[], (0..1200).map(brush));

@@ -13,14 +13,14 @@ use crate::shapes::*;
 /// A box with random cuts, none of which reaches its middle, turned and moved anywhere.
 fn convex_brush() -> impl Strategy<Value = Brush> {
     let cuts = prop::collection::vec((uniform3(-1.0..1.0), 8.0..64.0), 0..80);
-    (cuts, uniform3(0.0..360.0), uniform3(-1e5..1e5), 0.1..50.0).prop_map(|(cuts, angles, place, scale)| {
+    (cuts, uniform3(0.0..360.0), uniform3(-1e5..1e5), 0.1..50.0).prop_map(|(cuts, angles, position, scale)| {
         let sides = DVec3::AXES.into_iter().flat_map(|axis| [(axis, 48.0), (-axis, 48.0)]);
         let brush = from_planes(cuts.into_iter().map(|(normal, distance)| (normal.into(), distance)).chain(sides));
-        moved(brush, DAffine3::from_mat3_translation(orientation::from_angles(angles.into()) * scale, place.into()))
+        moved(brush, DAffine3::from_mat3_translation(orientation::from_angles(angles.into()) * scale, position.into()))
     })
 }
 
-/// A box cut through points of a coarse grid, so that planes meet at corners and edges, or all but do.
+/// A box cut through points of a coarse grid, so that its planes meet exactly or nearly at corners and edges.
 fn grid_brush() -> impl Strategy<Value = Brush> {
     let nudge = prop::sample::select(vec![0.0, 0.0, 0.0, 1e-5, 2e-4, 2e-3]);
     let point = (uniform3(0..5), nudge).prop_map(|(cell, nudge)| glam::IVec3::from(cell).as_dvec3() * 8.0 + nudge);
@@ -33,7 +33,7 @@ fn grid_brush() -> impl Strategy<Value = Brush> {
     )
 }
 
-/// Square map units by which the faces fail to balance.
+/// Returns the area of any holes in the solid's surface, in square map units.
 pub fn gap(solid: &Solid) -> f64 {
     solid.polygons.iter().map(|polygon| polygon.plane.normal * polygon.winding.area()).sum::<DVec3>().length()
 }
@@ -70,13 +70,13 @@ proptest! {
         for solid in brushes.iter().filter_map(|brush| Solid::new(brush).ok()).filter(has_body) {
             prop_assert!(gap(&solid) < 0.5, "{} {:?}", gap(&solid), solid);
         }
-        Level::of(world(&[("_phong_angle", "180"), ("_cull_interior_faces", "1")], brushes)).assert_sound("");
+        Level::of(world(&[("_phong_angle", "180"), ("_cull_interior_faces", "1")], brushes)).assert_valid("");
     }
 
     #[test]
     fn a_patch_folded_on_itself_builds(points in prop::collection::vec(uniform3(0..2), 15)) {
         let folded = patch([3, 5], |i, j| points[i * 5 + j].map(|c| f64::from(c) * 32.0));
-        Level::of(patches([folded])).assert_sound("");
+        Level::of(patches([folded])).assert_valid("");
     }
 
     #[test]
@@ -99,7 +99,7 @@ fn repeated_and_needless_planes_give_no_polygon() {
 }
 
 #[test]
-fn faces_that_are_all_but_parallel_leave_no_hole() {
+fn faces_that_are_nearly_parallel_leave_no_hole() {
     let mut brush = Brush::cuboid(DVec3::ZERO, DVec3::new(32.0, 32.0, 16.0), "a");
     let points = [[32.0, 8.0, 0.0], [32.0, 32.0, 12.0], [31.9998, 32.0, 0.0]];
     brush.faces.push(Face::new(points.map(DVec3::from), "a".into()));

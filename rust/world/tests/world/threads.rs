@@ -6,7 +6,7 @@ use hammerite_world::{Cache, HiddenFaces};
 
 use crate::edits::{output, random_world};
 use crate::level::Level;
-use crate::piles::Dice;
+use crate::piles::SeededRng;
 use crate::shapes::*;
 
 #[test]
@@ -14,7 +14,7 @@ fn any_number_of_threads_gives_the_same() {
     for (hidden_faces, walls) in
         [(HiddenFaces::Covered, 0), (HiddenFaces::Unreachable, 5), (HiddenFaces::Unreachable, 6)]
     {
-        let mut document = random_world(&mut Dice(7));
+        let mut document = random_world(&mut SeededRng(7));
         let more = [
             entity("func_group", &[("_phong", "1")], room(900).drain(..walls)),
             entity("light", &[("origin", "1 2 300")], []),

@@ -1,4 +1,4 @@
-//! From a file's path to a level in the physics world, against func_godot.
+//! Times a load, from a file's path to a level in the physics world, and compares it with func_godot's.
 
 use anyhow::{Context, Result, ensure};
 
@@ -8,8 +8,8 @@ use super::subject::Figure;
 use super::table::{self, figure, verdict};
 use crate::files;
 
-/// Folder, name, and a point in the open, in map units, from which a ray must find the floor.
-/// None is over water, which func_godot makes solid.
+/// Each map's folder, its name, and a point in map units from which a ray must hit the floor. No point is over water,
+/// which func_godot makes solid.
 const MAPS: [(&str, &str, [i32; 3]); 6] = [
     ("standard", "id_dm4", [384, -960, 40]),
     ("valve220", "lq_e0m1", [16, 640, 32]),
@@ -19,20 +19,20 @@ const MAPS: [(&str, &str, [i32; 3]); 6] = [
     ("quake3", "nexuiz_ons-reborn", [-3248, 3992, 3550]),
 ];
 
-const MEAN_SPEED_UP: f64 = 10.0;
-const LEAST_SPEED_UP: f64 = 5.0;
+const MIN_MEAN_SPEED_UP: f64 = 10.0;
+const MIN_SPEED_UP: f64 = 5.0;
 const MEMORY_MAP: &str = "nexuiz_ons-reborn";
-const MEMORY_SHARE: f64 = 2.0 / 3.0;
+const MAX_MEMORY_SHARE: f64 = 2.0 / 3.0;
 
-/// Metres by which the two sides' floors may differ; more, and they did not build the same level.
-const SAME_FLOOR: f64 = 0.1;
+/// How far the two sides' floors may differ, in metres. A larger difference means that they built different levels.
+const FLOOR_TOLERANCE: f64 = 0.1;
 
 struct Sample {
     seconds: f64,
-    /// Known only on Linux.
+    /// The peak memory is known only on Linux.
     peak_megabytes: Option<f64>,
     floor_height: f64,
-    /// Names and seconds, in order.
+    /// The name of each stage and the seconds that it took, in order.
     stages: Vec<(String, f64)>,
 }
 
@@ -53,9 +53,9 @@ impl Sample {
 struct Measurement {
     map: &'static str,
     ours: Vec<Sample>,
-    /// With the time that GDScript takes to compile the stock entities.
+    /// These samples include the time that GDScript takes to compile the stock entities.
     first: Vec<Sample>,
-    /// Empty without a peer.
+    /// This is empty if there is no peer to compare with.
     theirs: Vec<Sample>,
 }
 
@@ -107,7 +107,10 @@ fn measure(bench: &Bench, folder: &str, map: &'static str, point: [i32; 3]) -> R
         let theirs = peer.map(|peer| Sample::new(peer.sample("load/func_godot.gd", &arguments)?)).transpose()?;
         if let Some(theirs) = &theirs {
             let (ours, theirs) = (ours.floor_height, theirs.floor_height);
-            ensure!((ours - theirs).abs() <= SAME_FLOOR, "{map}: our floor is at {ours} m, func_godot's at {theirs} m");
+            ensure!(
+                (ours - theirs).abs() <= FLOOR_TOLERANCE,
+                "{map}: our floor is at {ours} m, func_godot's at {theirs} m"
+            );
         }
         // The first run only warms the file cache, and lets func_godot save its materials.
         if run > 0 {
@@ -172,13 +175,17 @@ fn print_verdicts(measurements: &[Measurement]) -> bool {
     let (mean, least) = (geometric_mean(&speed_ups), speed_ups.iter().copied().fold(f64::INFINITY, f64::min));
     let maps = format!("{} of {} maps", measurements.len(), MAPS.len());
     let mut verdicts = vec![
-        (format!("Geometric mean at least {MEAN_SPEED_UP} times as fast ({maps})"), mean, mean >= MEAN_SPEED_UP),
-        (format!("No map under {LEAST_SPEED_UP} times as fast ({maps})"), least, least >= LEAST_SPEED_UP),
+        (
+            format!("Geometric mean at least {MIN_MEAN_SPEED_UP} times as fast ({maps})"),
+            mean,
+            mean >= MIN_MEAN_SPEED_UP,
+        ),
+        (format!("No map under {MIN_SPEED_UP} times as fast ({maps})"), least, least >= MIN_SPEED_UP),
     ];
     let share = measurements.iter().find(|measurement| measurement.map == MEMORY_MAP).map(Measurement::memory_share);
     if let Some(share) = share.filter(|share| !share.is_nan()) {
-        let target = format!("Peak memory on {MEMORY_MAP} at most {MEMORY_SHARE:.2} of func_godot's");
-        verdicts.push((target, share, share <= MEMORY_SHARE));
+        let target = format!("Peak memory on {MEMORY_MAP} at most {MAX_MEMORY_SHARE:.2} of func_godot's");
+        verdicts.push((target, share, share <= MAX_MEMORY_SHARE));
     }
     let rows: Vec<_> = verdicts
         .iter()

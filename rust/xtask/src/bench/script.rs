@@ -10,14 +10,14 @@ use crate::{files, repo};
 
 const BASE_SCRIPT: &str = "benchmark.gd";
 
-/// Scripts in subfolders are helpers.
+/// Returns the benchmarks' names. Scripts in subfolders are helpers, and are not listed.
 pub fn names() -> Result<Vec<String>> {
     let paths = files::list(&repo::root().join(FOLDER), &[BASE_SCRIPT])?;
     let name = |path: &std::path::PathBuf| Some(files::with_slashes(path).strip_suffix(".gd")?.to_owned());
     Ok(paths.iter().filter_map(name).filter(|name| !name.contains('/')).collect())
 }
 
-/// Answers whether every target was met.
+/// Returns whether every target was met.
 pub fn run(bench: &Bench, name: &str) -> Result<bool> {
     eprintln!("Measuring {name}");
     let script = format!("{name}.gd");

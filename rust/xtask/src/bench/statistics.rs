@@ -1,4 +1,4 @@
-//! Summaries of measurements. Each is NaN for no values.
+//! Summaries of measurements. Each returns NaN if there are no values.
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut sorted: Vec<f64> = values.into_iter().collect();

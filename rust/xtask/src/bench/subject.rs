@@ -12,11 +12,11 @@ use crate::package::{Addon, Profile};
 use crate::project::{EDITOR_LIMIT, SETTINGS_FILE, Scratch};
 use crate::{files, process, repo};
 
-/// As in `bench/benchmark.gd`.
+/// This must match `bench/benchmark.gd`.
 const MARKER: &str = "@@bench ";
-const LIMIT: Duration = Duration::from_secs(10 * 60);
+const TIMEOUT: Duration = Duration::from_secs(10 * 60);
 
-/// Set on both sides, whatever the peer's project says.
+/// Both projects get these settings, whatever the peer's project says.
 const SETTINGS: &str = "[physics]\n3d/physics_engine=\"GodotPhysics3D\"";
 
 /// One call of `report()`. A misspelt target is refused, not ignored.
@@ -33,13 +33,13 @@ pub struct Subject<'a> {
     godot: &'a Godot,
     scratch: Scratch,
     corpus: Option<PathBuf>,
-    /// An error in our own log voids the figure; a peer's errors are its own affair.
-    strict: bool,
+    /// Whether an error in the log fails the run. That is so for Hammerite, but not for a peer.
+    fails_on_errors: bool,
 }
 
 impl<'a> Subject<'a> {
     pub fn hammerite(godot: &'a Godot, corpus: Option<PathBuf>) -> Result<Self> {
-        let subject = Subject { godot, scratch: Scratch::new()?, corpus, strict: true };
+        let subject = Subject { godot, scratch: Scratch::new()?, corpus, fails_on_errors: true };
         Addon::build(Profile::Release)?.install(&subject.scratch.project())?;
         subject.scratch.import(godot)?;
         subject.add_scripts()
@@ -48,7 +48,7 @@ impl<'a> Subject<'a> {
     /// Works on a copy, since func_godot writes materials into its project.
     pub fn peer(godot: &'a Godot, project: &Path) -> Result<Self> {
         ensure!(project.join(SETTINGS_FILE).is_file(), "{} has no {SETTINGS_FILE}", project.display());
-        let subject = Subject { godot, scratch: Scratch::new()?, corpus: None, strict: false };
+        let subject = Subject { godot, scratch: Scratch::new()?, corpus: None, fails_on_errors: false };
         files::copy_folder(project, &subject.scratch.project(), &[])?;
         let mut import = subject.scratch.editor(godot);
         import.arg("--import");
@@ -57,23 +57,23 @@ impl<'a> Subject<'a> {
         subject.add_scripts()
     }
 
-    /// After the import, since each side's scripts name classes that the other side lacks.
+    /// Call this after the import, because each side's scripts name classes that the other side lacks.
     fn add_scripts(self) -> Result<Self> {
         files::copy_folder(&repo::root().join(FOLDER), &self.scratch.project().join(FOLDER), &[])?;
         self.scratch.add_settings(SETTINGS)?;
         Ok(self)
     }
 
-    /// Runs `bench/<script>` in a fresh Godot, and answers with what it reports.
+    /// Runs `bench/<script>` in a new Godot process, and returns the figures that it reports.
     pub fn sample(&self, script: &str, arguments: &[String]) -> Result<Vec<Figure>> {
         let mut command = self.scratch.editor(self.godot);
         command.envs(self.corpus.iter().map(|corpus| (repo::CORPUS_VARIABLE, corpus)));
         command.arg("--script").arg(format!("res://{FOLDER}/{script}")).arg("--").args(arguments);
-        let (ending, lines) = process::collect(command, LIMIT)?;
+        let (ending, lines) = process::collect(command, TIMEOUT)?;
         let faults = log::faults(&lines);
         let reports: Vec<_> = lines.iter().filter_map(|line| line.strip_prefix(MARKER)).collect();
         ensure!(
-            ending.is_success() && !reports.is_empty() && (faults.is_empty() || !self.strict),
+            ending.is_success() && !reports.is_empty() && (faults.is_empty() || !self.fails_on_errors),
             "{script} {} reported {} figures, and {ending}:\n{}",
             arguments.join(" "),
             reports.len(),

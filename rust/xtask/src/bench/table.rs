@@ -12,7 +12,7 @@ pub fn figure(value: f64, decimals: usize) -> String {
     if value.is_nan() { "-".to_owned() } else { format!("{value:.decimals$}") }
 }
 
-/// Or more, for a value of 1000 and up.
+/// Formats a value with three significant digits, or with more if it is 1000 or over.
 pub fn three_digits(value: f64) -> String {
     let decimals = if value == 0.0 { 0.0 } else { 2.0 - value.abs().log10().floor() };
     figure(value, decimals.max(0.0) as usize)

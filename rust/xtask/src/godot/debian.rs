@@ -46,7 +46,7 @@ pub struct Programs {
 pub fn programs() -> Result<Programs> {
     let cache = dirs::cache_dir().context("there is no cache folder")?.join("hammerite");
     let prefix = cache.join(format!("godot-{SUITE}"));
-    // Written last, so an interrupted run is begun again by the next.
+    // The marker is written last, so that the next run starts again after an interrupted one.
     let marker = prefix.join("complete");
     if !marker.exists() {
         files::make_folder(&cache)?;
@@ -109,7 +109,7 @@ fn download(apt: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The mirror that the system already uses. `--no-release-info` makes apt answer before its first update too.
+/// Returns the mirror that the system uses. With `--no-release-info`, this works before apt's first update too.
 fn mirror() -> Result<String> {
     let arguments = ["indextargets", "--no-release-info", "--format", "$(REPO_URI)"];
     let sources = process::output(Command::new("apt-get").args(arguments))?;
@@ -151,8 +151,8 @@ fn add_launcher(prefix: &Path, program: &str) -> Result<()> {
 }
 
 fn binary(prefix: &Path, program: &str) -> Result<PathBuf> {
-    let places = ["root/usr/bin", "root/usr/games"].map(|folder| prefix.join(folder).join(program));
-    let found = places.into_iter().find(|path| path.is_file());
+    let candidates = ["root/usr/bin", "root/usr/games"].map(|folder| prefix.join(folder).join(program));
+    let found = candidates.into_iter().find(|path| path.is_file());
     found.with_context(|| format!("{} holds no {program}; remove it to fetch it again", prefix.display()))
 }
 

@@ -1,16 +1,16 @@
-//! What counts as a fault in Godot's log. Its exit code says nothing of most of them.
+//! Finds the faults in Godot's log. Most of them do not show in its exit code.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
     /// An error that a test may provoke on purpose.
     Error,
-    /// A panic, a crash or a leak, which nothing excuses.
+    /// A panic, a crash or a leak, which no test may expect.
     Fatal,
 }
 
 const ERROR_PREFIXES: [&str; 5] = ["ERROR:", "SCRIPT ERROR:", "SHADER ERROR:", "USER ERROR:", "USER SCRIPT ERROR:"];
 
-/// The engine's and Rust's own phrases: a warning that a map leaks is not a fault.
+/// These are whole phrases of the engine and of Rust, so that a warning that a map leaks does not match.
 const FATAL_PHRASES: [&str; 10] = [
     "[panic",
     "panicked",
@@ -24,8 +24,8 @@ const FATAL_PHRASES: [&str; 10] = [
     "in use exist at exit",
 ];
 
-/// Some release templates cannot tell two of the engine's own callables to be equal, and say so for every control in
-/// a container, with or without Hammerite. Only those callables have no name.
+/// Some release templates fail to compare two of the engine's own callables, and log an error for every control in a
+/// container, with or without Hammerite. Only those callables have no name.
 fn is_template_noise(line: &str) -> bool {
     (line.contains("disconnect a nonexistent connection") && line.trim_end().ends_with("callable: ''."))
         || line.contains("is already connected to given callable ''")
@@ -41,12 +41,12 @@ pub fn fault(line: &str) -> Option<Fault> {
     ERROR_PREFIXES.iter().any(|prefix| line.trim_start().starts_with(prefix)).then_some(Fault::Error)
 }
 
-/// Godot indents the place and the backtrace under each message.
+/// Godot indents the source location and the backtrace under each message.
 pub fn is_detail(line: &str) -> bool {
     line.starts_with([' ', '\t'])
 }
 
-/// Each fault with its details.
+/// Returns each fault with its details.
 pub fn faults(lines: &[String]) -> Vec<String> {
     let messages = lines.chunk_by(|_, next| is_detail(next));
     messages.filter(|message| message.iter().any(|line| fault(line).is_some())).map(|lines| lines.join("\n")).collect()

@@ -13,14 +13,14 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{process, repo};
 
-const OLDEST: (u32, u32) = (4, 4);
+const MIN_VERSION: (u32, u32) = (4, 4);
 
 const HOW_TO_INSTALL: &str = "Godot 4.4 or later is needed. Download it from https://godotengine.org/download, \
     then put it on PATH as `godot`, or set GODOT to the program's path";
 
 pub struct Godot {
     pub editor: PathBuf,
-    /// As `--version` prints it.
+    /// The version as `--version` prints it.
     pub version: String,
     /// The release template that came with the editor.
     template: Option<PathBuf>,
@@ -59,7 +59,7 @@ impl Godot {
         let (ending, lines) = process::collect(command, Duration::from_secs(60))?;
         let found = lines.into_iter().find_map(|line| Some((parse_version(&line)?, line)));
         let (number, version) = found.with_context(|| format!("it printed no version, and {ending}"))?;
-        ensure!(number >= OLDEST, "version {version} is older than {}.{}", OLDEST.0, OLDEST.1);
+        ensure!(number >= MIN_VERSION, "version {version} is older than {}.{}", MIN_VERSION.0, MIN_VERSION.1);
         Ok(Godot { editor: std::path::absolute(editor)?, template: installed_template(&version), version })
     }
 
@@ -82,7 +82,7 @@ fn parse_version(line: &str) -> Option<(u32, u32)> {
     Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
 }
 
-/// Where the editor's template manager puts it, in a folder such as `4.4.1.stable`.
+/// Looks where the editor's template manager installs templates, in a folder such as `4.4.1.stable`.
 fn installed_template(version: &str) -> Option<PathBuf> {
     let numbers = version.split('.').take_while(|part| part.parse::<u32>().is_ok()).count();
     let release = version.split('.').take(numbers + 1).collect::<Vec<_>>().join(".");
@@ -96,8 +96,8 @@ mod tests {
 
     #[test]
     fn versions_compare_as_numbers() {
-        assert!(parse_version("4.10.stable.official.abcdef") > Some(OLDEST));
-        assert_eq!(parse_version("4.4.1.stable"), Some(OLDEST));
+        assert!(parse_version("4.10.stable.official.abcdef") > Some(MIN_VERSION));
+        assert_eq!(parse_version("4.4.1.stable"), Some(MIN_VERSION));
         assert_eq!(parse_version("3.6.stable"), Some((3, 6)));
         assert_eq!(parse_version("WARNING: Started the engine as root."), None);
     }

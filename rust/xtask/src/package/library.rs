@@ -33,6 +33,8 @@ pub struct Library {
     pub platform: &'static Platform,
     /// The processor and the oldest system, in words.
     pub needs: String,
+    /// Whether it has no symbols for a debugger, which would make the download several times as large.
+    pub is_stripped: bool,
     pub bytes: Vec<u8>,
 }
 
@@ -54,7 +56,9 @@ impl Library {
             }
             _ => bail!("it is not a 64-bit library for Linux, Windows or macOS"),
         };
-        Ok(Library { platform, needs, bytes })
+        let has_symbols = |file: ElfFile64<Endianness>| file.symbol_table().is_some() || file.has_debug_symbols();
+        let is_stripped = !ElfFile64::parse(data).is_ok_and(has_symbols);
+        Ok(Library { platform, needs, is_stripped, bytes })
     }
 }
 
@@ -63,7 +67,7 @@ const ONLY_X86_64: &str = "it is not for x86-64, the only processor that hammeri
 fn linux(data: &[u8]) -> Result<String> {
     let file = ElfFile64::<Endianness>::parse(data)?;
     ensure!(file.architecture() == Architecture::X86_64, ONLY_X86_64);
-    ensure!(file.symbol_table().is_none() && !file.has_debug_symbols(), "it is not stripped");
+
     let (endian, sections) = (file.endian(), file.elf_section_table());
     let (mut libraries, link) = sections.gnu_verneed(endian, data)?.context("it names no version of glibc")?;
     let (names, mut newest) = (sections.strings(endian, data, link)?, Vec::new());
@@ -144,9 +148,9 @@ mod tests {
             let mut cc = std::process::Command::new("cc");
             cc.args(["-shared", "-fPIC", "-o"]).args([&built, &source]).args(options);
             crate::process::output(&mut cc).unwrap();
-            Library::read(&built).map(|library| library.needs).map_err(|error| error.root_cause().to_string())
+            Library::read(&built).unwrap()
         };
-        assert_eq!(build(&["-s"]).as_deref(), Ok("x86-64, glibc 2.25 or later"));
-        assert_eq!(build(&[]), Err("it is not stripped".to_owned()));
+        assert_eq!(build(&["-s"]).needs, "x86-64, glibc 2.25 or later");
+        assert!(build(&["-s"]).is_stripped && !build(&[]).is_stripped);
     }
 }

@@ -41,10 +41,13 @@ pub struct Options {
 
 /// Answers with the zip's path.
 pub fn run(options: &Options) -> Result<PathBuf> {
-    match options.libraries.is_empty() {
-        true => Addon::build(Profile::Release)?.package(),
-        false => package(&options.libraries),
+    let built = || Addon::build(Profile::Release).map(|addon| vec![addon.library]);
+    let paths = if options.libraries.is_empty() { built()? } else { options.libraries.clone() };
+    let libraries = paths.iter().map(|path| Library::read(path)).collect::<Result<Vec<_>>>()?;
+    for library in &libraries {
+        ensure!(library.is_stripped, "the library for {} is not stripped", library.platform.name);
     }
+    package(libraries, &repo::target_dir()?.join("package"))
 }
 
 /// The addon for this platform.
@@ -66,9 +69,9 @@ impl Addon {
         sources()?.iter().try_for_each(|(name, source)| files::copy(source, &folder.join(name)))
     }
 
-    /// Writes the zip, and answers with its path.
-    pub fn package(&self) -> Result<PathBuf> {
-        package(std::slice::from_ref(&self.library))
+    /// Writes the zip into `folder`, and returns its path.
+    pub fn package_into(&self, folder: &Path) -> Result<PathBuf> {
+        package(vec![Library::read(&self.library)?], folder)
     }
 }
 
@@ -84,13 +87,11 @@ fn sources() -> Result<Vec<(String, PathBuf)>> {
     Ok(listed.chain([("LICENSE".to_owned(), repo::root().join("LICENSE"))]).collect())
 }
 
-fn package(libraries: &[PathBuf]) -> Result<PathBuf> {
-    let libraries = libraries.iter().map(|path| Library::read(path)).collect::<Result<_>>()?;
+fn package(libraries: Vec<Library>, folder: &Path) -> Result<PathBuf> {
     let name = format!("hammerite-{}.zip", env!("CARGO_PKG_VERSION"));
-    let folder = repo::target_dir()?.join("package");
-    files::make_folder(&folder)?;
+    files::make_folder(folder)?;
     // Renamed into place, so that nobody reads half a zip.
-    let staging = tempfile::tempdir_in(&folder)?;
+    let staging = tempfile::tempdir_in(folder)?;
     let (draft, path) = (staging.path().join(&name), folder.join(&name));
     write_zip(&draft, libraries).with_context(|| format!("cannot write {}", path.display()))?;
     fs::rename(draft, &path)?;
@@ -127,8 +128,11 @@ fn build_library(profile: Profile, name: &str) -> Result<PathBuf> {
     }
 
     let mut command = repo::cargo("build");
-    command.args(["--package=hammerite", "--message-format=json-render-diagnostics"]);
-    command.args((profile == Profile::Release).then_some("--release"));
+    command.arg("--message-format=json-render-diagnostics").args(match profile {
+        // The dependencies then have the same features as for the Rust tests, and are not built twice.
+        Profile::Debug => ["--workspace", "--lib"],
+        Profile::Release => ["--package=hammerite", "--release"],
+    });
     let messages = process::output(&mut command).context("cannot build the extension")?;
     let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok());
     let library = artifacts.flat_map(|artifact| artifact.filenames).find(|file| file.ends_with(name));
@@ -143,7 +147,7 @@ mod tests {
     use super::*;
 
     fn library(platform: &'static library::Platform, needs: &str) -> Library {
-        Library { platform, needs: needs.to_owned(), bytes: platform.name.into() }
+        Library { platform, needs: needs.to_owned(), is_stripped: true, bytes: platform.name.into() }
     }
 
     #[test]

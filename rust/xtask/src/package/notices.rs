@@ -146,8 +146,8 @@ mod tests {
         for part in ["Mozilla Public License Version 2.0", "Andrew Gallant", "For Zstandard software"] {
             assert!(notices.contains(part), "{part}");
         }
-        for stranger in ["proptest", "clap", "hammerite-map", "windows-sys"] {
-            assert!(!notices.contains(&format!("\n{stranger} ")), "{stranger}");
+        for absent in ["proptest", "clap", "hammerite-map", "windows-sys"] {
+            assert!(!notices.contains(&format!("\n{absent} ")), "{absent}");
         }
     }
 

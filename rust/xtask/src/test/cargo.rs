@@ -2,25 +2,34 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::{Suite, Tally};
+use super::{Pass, Suite, Tally};
 use crate::{process, repo};
 
-/// Covers compiling from cold.
-const LIMIT: Duration = Duration::from_secs(30 * 60);
+const LIMIT: Duration = Duration::from_secs(10 * 60);
+
+/// Building the debug library in the same run keeps both cores busy while gdext compiles.
+pub fn build(with_library: bool) -> Result<()> {
+    let mut command = repo::cargo("build");
+    command.args(["--workspace", "--tests"]).args(with_library.then_some("--lib"));
+    process::output(&mut command).map(drop).context("cannot build the tests")
+}
 
 pub fn run(suite: &Suite) -> Result<Tally> {
     let mut command = repo::cargo("test");
-    command.args(["--workspace", "--exclude=hammerite", "--no-fail-fast", "--", "--quiet"]).args(&suite.filter);
-    command.envs(suite.corpus.iter().map(|corpus| (repo::CORPUS_VARIABLE, corpus)));
+    command.args(["--workspace", "--tests", "--no-fail-fast", "--", "--quiet"]).args(&suite.filter);
+    // The only ignored tests are those that need the corpus. Without one, they are counted as skipped.
+    if let Some(corpus) = &suite.corpus {
+        command.arg("--include-ignored").env(repo::CORPUS_VARIABLE, corpus);
+    }
     let mut tally = Tally::default();
     let ending = process::watch(command, LIMIT, |line| {
-        println!("{line}");
+        Pass::Rust.print(line);
         tally += parse_result(line).unwrap_or_default();
     })?;
     if !ending.is_success() && tally.failed == 0 {
-        println!("FAILED: cargo test {ending}");
+        Pass::Rust.print(&format!("FAILED: cargo test {ending}"));
         tally.failed = 1;
     }
     Ok(tally)

@@ -1,13 +1,15 @@
 //! The tests that run inside Godot, in a project made for the run.
 
-use std::path::Path;
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
+use tempfile::TempDir;
 
 use super::judge::Judge;
-use super::{Suite, Tally, export, godot_editor, render};
+use super::{Pass, Suite, Tally, export, godot_editor, render};
 use crate::godot::Godot;
 use crate::package::{Addon, Profile};
 use crate::project::{SETTINGS_FILE, Scratch};
@@ -40,64 +42,83 @@ struct Physics {
 const GODOT_PHYSICS: Physics = Physics { setting: "GodotPhysics3D", space_class: "GodotPhysicsDirectSpaceState3D" };
 const JOLT: Physics = Physics { setting: "Jolt Physics", space_class: "JoltPhysicsDirectSpaceState3D" };
 
-pub fn run_all(suite: &mut Suite, profile: Profile, exports: bool) -> Result<()> {
-    let godot = Godot::find()?;
-    let addon = Addon::build(profile)?;
-    let scratch = Scratch::new()?;
-    // A debug run is for quick turns, and the zip and the export would triple its time.
-    let zip = (profile == Profile::Release).then(|| addon.package()).transpose()?;
-    let template = if exports { godot.release_template()? } else { None };
-    let install = |scratch: &Scratch| match &zip {
-        Some(zip) => scratch.unzip(zip),
-        None => addon.install(&scratch.project()),
-    };
-    if render::is_wanted(godot_editor::FOLDER, suite.filter.as_deref())? {
-        suite.run("The Godot editor", |suite| {
-            let scratch = Scratch::new()?;
-            install(&scratch)?;
-            let mut command = godot_editor::command(&scratch, &godot)?;
-            command.arg("--").args(&suite.filter);
-            judge(command)
-        });
-        if suite.filter.as_ref().is_some_and(|filter| filter.starts_with(&format!("{}/", godot_editor::FOLDER))) {
-            return Ok(());
-        }
-    }
-    install(&scratch)?;
-    add_tests(&scratch)?;
-    scratch.import(&godot)?;
-    println!("\nGodot {}", godot.version);
+/// Godot, and the addon's zip. Every pass unzips that into a project of its own, as a user does.
+pub struct Engine {
+    godot: Godot,
+    zip: PathBuf,
+    _folder: TempDir,
+}
 
-    suite.run("Editor build, Godot Physics", |suite| {
-        choose_physics(&scratch, &GODOT_PHYSICS)?;
-        run_tests(suite, &GODOT_PHYSICS, scratch.editor(&godot))
-    });
-    let title = match (&template, exports) {
-        (Some(_), _) => "Release template, Jolt",
-        (None, false) => "Editor build, Jolt",
-        (None, true) => "Editor build, Jolt (no release template: install it, or set GODOT_TEMPLATE)",
-    };
-    suite.run(title, |suite| {
-        choose_physics(&scratch, &JOLT)?;
-        match &template {
-            Some(template) => run_tests(suite, &JOLT, export::export(&godot, &scratch, template)?),
-            None => run_tests(suite, &JOLT, scratch.editor(&godot)),
+impl Engine {
+    pub fn prepare(profile: Profile) -> Result<Engine> {
+        let (godot, folder) = (Godot::find()?, TempDir::with_prefix("hammerite-")?);
+        let zip = Addon::build(profile)?.package_into(folder.path())?;
+        println!("Godot {}", godot.version);
+        Ok(Engine { godot, zip, _folder: folder })
+    }
+
+    pub fn run(&self, suite: &Suite, pass: Pass) -> Result<Tally> {
+        if !has_tests(pass, suite.filter.as_deref())? {
+            return Ok(Tally::default());
         }
-    });
-    if render::is_wanted(render::FOLDER, suite.filter.as_deref())? {
-        for renderer in render::RENDERERS {
-            match render::command(&scratch, &godot, renderer) {
-                Some(command) => suite.run(&format!("Drawn, {renderer}"), |suite| run_tests(suite, &JOLT, command)),
-                None => println!("\nNot drawn in {renderer}: there is no display, and no xvfb-run"),
+        let scratch = Scratch::new()?;
+        scratch.unzip(&self.zip)?;
+        let mut command = match pass {
+            Pass::GodotEditor => godot_editor::command(&scratch, &self.godot)?,
+            Pass::EmptyProject => {
+                scratch.import(&self.godot)?;
+                scratch.script(&self.godot, include_str!("../../scripts/empty_project.gd"))?
             }
+            _ => self.game_command(&scratch, pass)?,
+        };
+        command.envs(suite.corpus.iter().map(|corpus| (repo::CORPUS_VARIABLE, corpus)));
+        command.arg("--").args(&suite.filter);
+        let mut judge = Judge::new(|report: &str| pass.print(report));
+        let ending = process::watch(command, LIMIT, |line| judge.read(line))?;
+        Ok(judge.finish((!ending.is_success()).then(|| format!("Godot {ending}"))))
+    }
+
+    fn game_command(&self, scratch: &Scratch, pass: Pass) -> Result<Command> {
+        let (godot, physics) = (&self.godot, if pass == Pass::Game { GODOT_PHYSICS } else { JOLT });
+        add_tests(scratch)?;
+        scratch.add_settings(&format!("[physics]\n3d/physics_engine={:?}", physics.setting))?;
+        scratch.import(godot)?;
+        let mut command = match (pass, render::renderer(pass), godot.release_template()?) {
+            (_, Some(renderer), _) => render::command(scratch, godot, pass, renderer),
+            (Pass::Export, _, Some(template)) => export::export(godot, scratch, &template)?,
+            (Pass::Export, _, None) => {
+                pass.print("runs in the editor build: install the release template, or set GODOT_TEMPLATE");
+                scratch.editor(godot)
+            }
+            _ => scratch.editor(godot),
+        };
+        command.env(SPACE_CLASS_VARIABLE, physics.space_class);
+        Ok(command)
+    }
+}
+
+/// Starting a renderer or the editor takes seconds, which a filter that keeps none of their tests should not cost.
+fn has_tests(pass: Pass, filter: Option<&str>) -> Result<bool> {
+    let Some(filter) = filter else { return Ok(true) };
+    match pass {
+        Pass::EmptyProject => Ok(EMPTY_PROJECT_TEST.contains(filter)),
+        Pass::GodotEditor => matches_test_in(godot_editor::FOLDER, filter),
+        _ if render::renderer(pass).is_some() => matches_test_in(render::FOLDER, filter),
+        _ => Ok(true),
+    }
+}
+
+fn matches_test_in(folder: &str, filter: &str) -> Result<bool> {
+    for entry in fs::read_dir(repo::root().join("tests").join(folder))? {
+        let path = entry?.path();
+        let Some(file) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".gd")) else { continue };
+        let text = fs::read_to_string(&path)?;
+        let mut methods = text.lines().filter_map(|line| line.strip_prefix("func test_")?.split('(').next());
+        if methods.any(|method| format!("{folder}/{file}::test_{method}").contains(filter)) {
+            return Ok(true);
         }
     }
-    if let Some(zip) = &zip
-        && suite.filter.as_ref().is_none_or(|filter| EMPTY_PROJECT_TEST.contains(filter))
-    {
-        suite.run("Empty project", |_| run_in_empty_project(&godot, zip));
-    }
-    Ok(())
+    Ok(false)
 }
 
 fn add_tests(scratch: &Scratch) -> Result<()> {
@@ -111,26 +132,15 @@ fn add_tests(scratch: &Scratch) -> Result<()> {
     files::write(&project.join("runner.tscn"), RUNNER_SCENE)
 }
 
-fn choose_physics(scratch: &Scratch, physics: &Physics) -> Result<()> {
-    scratch.add_settings(&format!("[physics]\n3d/physics_engine={:?}", physics.setting))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn run_tests(suite: &Suite, physics: &Physics, mut command: Command) -> Result<Tally> {
-    command.env(SPACE_CLASS_VARIABLE, physics.space_class);
-    command.envs(suite.corpus.iter().map(|corpus| (repo::CORPUS_VARIABLE, corpus)));
-    command.arg("--").args(&suite.filter);
-    judge(command)
-}
-
-fn run_in_empty_project(godot: &Godot, zip: &Path) -> Result<Tally> {
-    let scratch = Scratch::new()?;
-    scratch.unzip(zip)?;
-    scratch.import(godot)?;
-    judge(scratch.script(godot, include_str!("../../scripts/empty_project.gd"))?)
-}
-
-fn judge(command: Command) -> Result<Tally> {
-    let mut judge = Judge::new(|report: &str| println!("{report}"));
-    let ending = process::watch(command, LIMIT, |line| judge.read(line))?;
-    Ok(judge.finish((!ending.is_success()).then(|| format!("Godot {ending}"))))
+    #[test]
+    fn a_filter_is_matched_against_files_and_methods() {
+        for filter in [None, Some("render/"), Some("test_sunlight::test_")] {
+            assert!(has_tests(Pass::Mobile, filter).unwrap(), "{filter:?}");
+        }
+        assert!(!has_tests(Pass::Mobile, Some("test_document")).unwrap());
+    }
 }

@@ -1,15 +1,16 @@
-//! Decides each in-engine test from Godot's log, where the runner's markers stand among the engine's errors.
+//! Decides the result of each in-engine test from Godot's log, which mixes the runner's markers with the engine's
+//! errors.
 
 use std::mem;
 
 use super::Tally;
 use crate::godot::log::{self, Fault};
 
-/// As in `tests/test_case.gd`.
+/// This must match `tests/test_case.gd`.
 const MARKER: &str = "@@test ";
 
-/// Lines of the log shown for one failure; a test of the corpus may print thousands.
-const LONGEST_LOG: usize = 80;
+/// How many lines of the log are shown for one failure. A test of the corpus may print thousands.
+const MAX_LOG_LINES: usize = 80;
 
 /// The stretch of the log that belongs to one test, or to none.
 #[derive(Default)]
@@ -117,11 +118,11 @@ impl<Report: FnMut(&str)> Judge<Report> {
         // The log is shown from its first fault, which warnings would otherwise push out of sight.
         let start = lines.iter().position(|line| log::fault(line).is_some()).unwrap_or(0);
         for (indent, texts) in [("    ", problems), ("      | ", &lines[start..])] {
-            for text in texts.iter().take(LONGEST_LOG) {
+            for text in texts.iter().take(MAX_LOG_LINES) {
                 (self.report)(&format!("{indent}{text}"));
             }
-            if texts.len() > LONGEST_LOG {
-                (self.report)(&format!("{indent}... and {} more", texts.len() - LONGEST_LOG));
+            if texts.len() > MAX_LOG_LINES {
+                (self.report)(&format!("{indent}... and {} more", texts.len() - MAX_LOG_LINES));
             }
         }
     }
@@ -131,11 +132,13 @@ impl<Report: FnMut(&str)> Judge<Report> {
 mod tests {
     use super::*;
 
-    /// Passed, failed and skipped, and the report. `@` stands for the marker.
+    /// Returns the passed, failed and skipped counts, and the report. `@` stands for the marker.
     fn judge_ending(log: &str, bad_ending: Option<&str>) -> ([usize; 3], String) {
         let mut report = String::new();
         let mut judge = Judge::new(|line: &str| report += line);
-        log.replace('@', MARKER).lines().for_each(|line| judge.read(line));
+        for line in log.replace('@', MARKER).lines() {
+            judge.read(line);
+        }
         let tally = judge.finish(bad_ending.map(str::to_owned));
         ([tally.passed, tally.failed, tally.skipped], report)
     }

@@ -10,9 +10,13 @@ mod tally;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use anyhow::Result;
+use clap::ValueEnum;
+use rayon::prelude::*;
 
+use self::engine::Engine;
 use self::tally::Tally;
 use crate::package::Profile;
 use crate::repo;
@@ -21,83 +25,138 @@ use crate::repo;
 pub struct Options {
     /// Run only the tests whose name contains this; an in-engine test is named `file::method`
     filter: Option<String>,
-    /// For quick turns: the debug library, with no zip, export or empty project
+    /// Run this pass in place of the usual ones; it can be given more than once
+    #[arg(long = "pass", value_name = "PASS")]
+    passes: Vec<Pass>,
+    /// Run every pass
+    #[arg(long, conflicts_with = "passes")]
+    all: bool,
+    /// Test the release library, which takes several minutes longer to build
     #[arg(long)]
-    debug: bool,
-    /// With --debug, still run the second pass on the release template
-    #[arg(long, requires = "debug")]
-    export: bool,
-    /// Leave out the Rust tests
-    #[arg(long)]
-    engine_only: bool,
+    release: bool,
 }
 
-/// One invocation: what was asked for, and the results so far.
-struct Suite {
-    filter: Option<String>,
-    corpus: Option<PathBuf>,
-    runs: Vec<(String, Tally)>,
+/// One run of some of the tests. The longest come first, so that the cores stay busy to the end.
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Pass {
+    /// The in-engine tests, in the editor build with Godot Physics
+    Game,
+    /// The in-engine tests, exported with the release template and Jolt
+    Export,
+    /// tests/render, in the Forward+ renderer
+    ForwardPlus,
+    /// tests/render, in the Mobile renderer
+    Mobile,
+    /// tests/render, in the Compatibility renderer
+    Compatibility,
+    /// tests/godot_editor, inside the Godot editor
+    GodotEditor,
+    /// The tests of the crates that need no engine
+    Rust,
+    /// One map, built in a project that holds nothing but the addon
+    EmptyProject,
 }
 
-impl Suite {
-    /// A run that could not start counts as a failure, so that the closing line tells the truth.
-    fn run(&mut self, title: &str, run: impl FnOnce(&Suite) -> Result<Tally>) {
-        println!("\n== {title}");
-        let tally = run(self).unwrap_or_else(|error| {
-            println!("FAILED: {error:#}");
-            Tally { failed: 1, ..Tally::default() }
-        });
-        self.runs.push((title.to_owned(), tally));
-    }
+const USUAL_PASSES: [Pass; 5] = [Pass::Game, Pass::Compatibility, Pass::GodotEditor, Pass::Rust, Pass::EmptyProject];
 
-    /// A filter may leave single runs empty, but not all of them.
-    fn empty_run(&self) -> Option<&str> {
-        let mut empty = self.runs.iter().filter(|(_, tally)| tally.ran_nothing());
-        match self.filter {
-            Some(_) => (empty.count() == self.runs.len()).then_some("any run"),
-            None => empty.next().map(|(title, _)| title.as_str()),
+impl Options {
+    fn passes(&self) -> &[Pass] {
+        match &self.passes[..] {
+            [] if self.all => Pass::value_variants(),
+            [] => &USUAL_PASSES,
+            chosen => chosen,
         }
     }
 }
 
+impl Pass {
+    fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+
+    /// Passes run side by side, so each line says which it is from.
+    fn print(self, text: &str) {
+        println!("[{}] {text}", self.name());
+    }
+}
+
+/// What every pass is given.
+struct Suite {
+    filter: Option<String>,
+    corpus: Option<PathBuf>,
+    /// `None` if only the Rust tests are run.
+    engine: Option<Engine>,
+}
+
+impl Suite {
+    /// A pass that cannot start counts as a failure, so that the closing line tells the truth.
+    fn run(&self, pass: Pass) -> Tally {
+        let began = Instant::now();
+        let outcome = match self.engine.as_ref().filter(|_| pass != Pass::Rust) {
+            Some(engine) => engine.run(self, pass),
+            None => cargo::run(self),
+        };
+        let tally = outcome.unwrap_or_else(|error| {
+            pass.print(&format!("FAILED: {error:#}"));
+            Tally { failed: 1, ..Tally::default() }
+        });
+        pass.print(&format!("took {} s", began.elapsed().as_secs()));
+        tally
+    }
+}
+
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let mut suite = Suite { filter: options.filter.clone(), corpus: repo::corpus()?, runs: Vec::new() };
-    if !options.engine_only {
-        suite.run("Rust", cargo::run);
+    let (mut passes, corpus, profile) =
+        (options.passes().to_vec(), repo::corpus()?, Profile::from_flag(!options.release));
+    if !render::can_draw() {
+        for pass in passes.extract_if(.., |pass| render::renderer(*pass).is_some()) {
+            pass.print("is left out: there is no display, and no xvfb-run");
+        }
     }
-    if let Err(error) = engine::run_all(&mut suite, Profile::from_flag(options.debug), options.export || !options.debug)
-    {
-        suite.run("Preparing the in-engine tests", |_| Err(error));
+    let needs_engine = passes.iter().any(|&pass| pass != Pass::Rust);
+    if passes.contains(&Pass::Rust) {
+        cargo::build(needs_engine && profile == Profile::Debug)?;
     }
+    let engine = needs_engine.then(|| Engine::prepare(profile)).transpose()?;
+    let suite = Suite { filter: options.filter.clone(), corpus, engine };
+    let mut results: Vec<_> = passes.iter().par_bridge().map(|&pass| (pass, suite.run(pass))).collect();
+    results.sort_by_key(|&(pass, _)| pass as u8);
 
     println!();
     let mut total = Tally::default();
-    for (title, tally) in &suite.runs {
-        println!("{title}: {tally}");
+    for (pass, tally) in &results {
+        println!("{}: {tally}", pass.name());
         total += *tally;
     }
-    if let Some(title) = suite.empty_run() {
-        println!("FAILED: no test ran in {title}");
+    if let Some(name) = find_empty_pass(&results, suite.filter.is_some()) {
+        println!("FAILED: no test ran in {name}");
         total.failed += 1;
     }
     println!("{total}");
     Ok(if total.failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
+/// A filter may leave single passes empty, but not all of them.
+fn find_empty_pass(results: &[(Pass, Tally)], has_filter: bool) -> Option<String> {
+    if results.iter().all(|(_, tally)| tally.ran_nothing()) {
+        return Some("any pass".to_owned());
+    }
+    results.iter().find(|(_, tally)| !has_filter && tally.ran_nothing()).map(|(pass, _)| pass.name())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn suite(filter: Option<&str>, passed: [usize; 2]) -> Suite {
-        let runs = passed.map(|passed| (format!("{passed} tests"), Tally { passed, failed: 0, skipped: 1 }));
-        Suite { filter: filter.map(str::to_owned), corpus: None, runs: runs.into() }
-    }
-
     #[test]
-    fn a_run_of_no_tests_is_noticed() {
-        assert_eq!(suite(None, [3, 1]).empty_run(), None);
-        assert_eq!(suite(None, [3, 0]).empty_run(), Some("0 tests"));
-        assert_eq!(suite(Some("wad"), [3, 0]).empty_run(), None);
-        assert_eq!(suite(Some("wad"), [0, 0]).empty_run(), Some("any run"));
+    fn a_pass_of_no_tests_is_noticed() {
+        let find = |passed: [usize; 2], has_filter| {
+            let tallies = passed.map(|passed| Tally { passed, ..Tally::default() });
+            find_empty_pass(&[(Pass::Rust, tallies[0]), (Pass::Game, tallies[1])], has_filter)
+        };
+        assert_eq!(find([3, 1], false), None);
+        assert_eq!(find([3, 0], false).as_deref(), Some("game"));
+        assert_eq!(find([3, 0], true), None);
+        assert_eq!(find([0, 0], true).as_deref(), Some("any pass"));
     }
 }

@@ -1,4 +1,4 @@
-//! Follows a preset's files to their maps, and those to all that they need.
+//! Finds the maps among a preset's files, and everything that those maps need.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -8,14 +8,16 @@ use hammerite_map::{Document, files};
 
 use super::preset::{self, Preset};
 use super::{levels, source_code};
-use crate::data::{self, cache, light_file};
+use crate::disk::{GameFiles, PROJECT, exists, on_disk, resolve};
 use crate::document::HammeriteMap;
-use crate::files::{GameFiles, PROJECT, exists, on_disk, resolve};
+use crate::engine::scheduler::{Scheduler, block_on};
+use crate::engine::script;
+use crate::files::data::{self, cache, light_file};
+use crate::files::{map_file, needs};
 use crate::godot_editor::project_files::{self, MAP_CLASS, is_map, resource_class};
-use crate::pace::{Pace, at_once};
-use crate::settings::{HammeriteMapSettings, Recipe, project};
+use crate::settings::{BuildSettings, HammeriteMapSettings, project};
 use crate::trust::Trust;
-use crate::{map_file, needs};
+use crate::trust::resources;
 
 /// Texture formats that a level decodes itself, even if an addon imports them.
 const PALETTED: [&str; 4] = ["wad", "wal", "lmp", "pcx"];
@@ -66,7 +68,7 @@ fn text_of_file(path: &str) -> String {
     FileAccess::get_file_as_string(path).to_string()
 }
 
-/// For a map that is saved as one of Godot's own resources.
+/// Loads a map that is saved in one of Godot's own resource formats.
 fn load_map_resource(path: &str) -> Option<Gd<HammeriteMap>> {
     ResourceLoader::singleton().load(path)?.try_cast().ok()
 }
@@ -77,7 +79,7 @@ struct Walk<'a> {
     global_classes: HashMap<String, String>,
     seen: HashSet<String>,
     waiting: Vec<String>,
-    /// They wait until the scenes have told which settings they are built with.
+    /// Maps are visited last, once the scenes have shown which settings each is built with.
     waiting_maps: Vec<String>,
     maps_in_scenes: HashSet<String>,
     /// The project's default settings, and those of each level, into which a script may load any map.
@@ -125,7 +127,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The library, the stock entities and the in-game editor, none of which a scene names as a dependency.
+    /// Adds the library, the stock entities and the in-game editor, none of which a scene names as a dependency.
     fn add_addon(&mut self) {
         let Some(addon) = project_files::extension_file().map(|path| files::parent(&path)) else { return };
         for (path, _) in project_files::all() {
@@ -152,7 +154,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Gets a file of the project into the game, unless the preset leaves it out.
+    /// Adds a file of the project to the export, unless the preset excludes it.
     fn need(&mut self, path: &str) {
         if !path.starts_with(PROJECT) || !exists(path) {
             return;
@@ -194,7 +196,7 @@ impl<'a> Walk<'a> {
             "gd" => source_code::script_uses(path, &text, &self.global_classes).required,
             "gdshader" | "gdshaderinc" => source_code::shader_includes(path, &text),
             "map" | "vmf" => Vec::new(),
-            _ => needs::dependencies(path),
+            _ => resources::dependencies(path),
         };
         for dependency in dependencies {
             self.need(&dependency);
@@ -210,7 +212,7 @@ impl<'a> Walk<'a> {
             }
             let Some(map) = level.map else { continue };
             if map.is_built_in() {
-                let (document, trust) = (map.bind().document(), map.bind().home.trust());
+                let (document, trust) = (map.bind().document(), map.bind().store().trust());
                 self.need_for_build(scene, &document, &trust, &level.settings);
                 self.check_light(scene, &map.duplicate_resource(), &[level.settings]);
                 continue;
@@ -225,7 +227,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Or any other data file, which may hold maps.
+    /// Visits a map, or any other data file, which may hold maps.
     fn visit_map(&mut self, path: &str) {
         self.uses_hammerite = true;
         if is_map(path) {
@@ -275,7 +277,7 @@ impl<'a> Walk<'a> {
 
     /// `map` is the path of the file that holds `document`.
     fn need_for_build(&mut self, map: &str, document: &Document, trust: &Trust, settings: &Settings) {
-        let needs = needs::all(document, trust, &Recipe::new(settings));
+        let needs = needs::all(document, trust, &BuildSettings::new(settings));
         for file in &needs.files {
             if !file.starts_with(PROJECT) {
                 self.need_from_outside(map, file);
@@ -303,7 +305,7 @@ impl<'a> Walk<'a> {
     fn need_entity_file(&mut self, path: &str) {
         self.need(path);
         let script = ResourceLoader::singleton().load(path).and_then(|it| it.try_cast().ok());
-        for script in script.iter().flat_map(crate::script::lineage) {
+        for script in script.iter().flat_map(script::lineage) {
             let (path, source) = (script.get_path().to_string(), script.get_source_code().to_string());
             for file in source_code::script_uses(&path, &source, &self.global_classes).mentioned {
                 if is_paletted(&file) || resource_class(&file).is_some() {
@@ -329,12 +331,12 @@ impl<'a> Walk<'a> {
         self.contents.warnings.insert(text);
     }
 
-    /// It reads the file, since that is what is packed: an open scene may hold a later bake.
+    /// Reads the map from its file, because that is what is packed. An open scene may hold a later bake.
     fn check_light_of_file(&mut self, path: &str, all_settings: &[Settings]) {
         let map = match light_file::path_beside(path) {
             Some(light) if !exists(&light) => None,
             _ if is_map(path) => {
-                at_once(map_file::load(path, Default::default(), &mut Default::default(), &Pace::default()))
+                block_on(map_file::load(path, Default::default(), &mut Default::default(), &Scheduler::default()))
                     .ok()
                     .map(|(map, _)| map)
             }

@@ -1,4 +1,4 @@
-//! Has Godot export resources that nothing selected depends on.
+//! Makes Godot export resources that no selected file depends on.
 //!
 //! An export plugin can add only bytes, while a resource may need its import, a conversion or a library. But Godot
 //! exports whatever the loaders name as a selected file's dependencies, and it asks every loader that knows the file.
@@ -9,11 +9,11 @@ use godot::classes::{IResourceFormatLoader, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::convert;
-use crate::files::exists;
+use crate::disk::exists;
+use crate::engine::convert;
 use crate::godot_editor::project_files;
 
-/// Adds `resources` to the dependencies of one of `selected`, and returns that file. They last until it is updated.
+/// Adds `resources` to the dependencies of one of `selected`, and returns that file. Updating the file removes them.
 pub fn add(selected: &[String], resources: &BTreeSet<String>) -> Option<String> {
     // Godot does not ask about a file whose imported form is gone.
     let file = selected.iter().find(|path| project_files::import_setting(path, "path").is_none_or(|it| exists(&it)))?;

@@ -4,14 +4,14 @@ use godot::classes::ResourceLoader;
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::convert::object_of;
 use crate::document::HammeriteMap;
+use crate::engine::convert::object_of;
+use crate::engine::script::{self, name};
 use crate::map_3d::HammeriteMap3D;
-use crate::script::{self, name};
-use crate::settings::{HammeriteMapSettings, Recipe};
+use crate::settings::{BuildSettings, HammeriteMapSettings};
 
 pub struct SceneLevel {
-    /// `None` if a script is to load one.
+    /// This is `None` if a script loads the map.
     pub map: Option<Gd<HammeriteMap>>,
     pub settings: Gd<HammeriteMapSettings>,
 }
@@ -22,7 +22,7 @@ pub struct SceneSurvey {
     pub has_hammerite_nodes: bool,
 }
 
-/// It makes the scene's nodes, since one scene may set the map or the settings of a level in another.
+/// Instantiates the scene, because one scene may set the map or the settings of a level in another.
 pub fn survey_scene(path: &str) -> SceneSurvey {
     let mut survey = SceneSurvey::default();
     let scene = ResourceLoader::singleton().load(path).and_then(|it| it.try_cast::<PackedScene>().ok());
@@ -40,15 +40,15 @@ pub fn survey_scene(path: &str) -> SceneSurvey {
     survey
 }
 
-/// Whether a map finds the same files, and is built at the same scale, with both.
+/// Whether both settings find the same files for a map, and build it at the same scale.
 pub fn are_alike(first: &Gd<HammeriteMapSettings>, second: &Gd<HammeriteMapSettings>) -> bool {
-    let [first, second] = [first, second].map(Recipe::new);
+    let [first, second] = [first, second].map(BuildSettings::new);
     first.space == second.space
         && first.shared_folders == second.shared_folders
         && first.materials.search == second.materials.search
 }
 
-/// Only a build can tell. It may change the map's scale, so `map` must not be in use.
+/// Builds the map to find out. That may change the map's scale, so `map` must not be in use.
 pub fn is_light_out_of_date(map: &Gd<HammeriteMap>, settings: &Gd<HammeriteMapSettings>) -> bool {
     if map.bind().baked_light.is_empty() {
         return false;
@@ -57,7 +57,7 @@ pub fn is_light_out_of_date(map: &Gd<HammeriteMap>, settings: &Gd<HammeriteMapSe
     level.set("settings", &settings.to_variant());
     HammeriteMap3D::set_map(level.clone(), Some(map.clone()));
     let is_out_of_date = HammeriteMap3D::build(level.clone()) == Error::OK
-        && script::is_yes(&script::call(&level, name!(c"is_light_out_of_date"), &[]));
+        && script::is_true(&script::call(&level, name!(c"is_light_out_of_date"), &[]));
     level.free();
     is_out_of_date
 }

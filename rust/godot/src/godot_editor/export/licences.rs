@@ -2,15 +2,15 @@
 
 use hammerite_map::files;
 
-use crate::files::on_disk;
+use crate::disk::on_disk;
 
-/// In the addon's folder.
+/// These files are in the addon's folder.
 pub const FILES: [&str; 2] = ["LICENSE", "THIRD-PARTY-NOTICES.txt"];
-/// Godot copies it under this name. Loose files would replace the game's own `LICENSE`, and on Windows Godot would
-/// try to sign them.
+/// Godot copies the folder under this name. Loose files would replace the game's own `LICENSE`, and on Windows Godot
+/// would try to sign them.
 const FOLDER: &str = "res://.godot/hammerite-licenses";
 
-/// Returns the folder.
+/// Copies the licences into one folder, and returns that folder.
 pub fn copy_to_folder(sources: &[String]) -> std::io::Result<&'static str> {
     std::fs::create_dir_all(on_disk(FOLDER))?;
     for source in sources {

@@ -17,7 +17,7 @@ use hammerite_map::files::{self, Files};
 use self::contents::Contents;
 use self::preset::Preset;
 use super::project_files;
-use crate::files::{GameFiles, exists};
+use crate::disk::{GameFiles, exists};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
@@ -47,7 +47,7 @@ impl HammeriteExportPlugin {
         }
     }
 
-    /// They go wherever the library goes, and into the pack for a game that shows them.
+    /// Puts the licences beside the library, and also in the pack, for a game that shows them.
     fn add_licences(&mut self, addon: &str, features: &PackedStringArray) {
         let sources = licences::FILES.map(|name| files::join(addon, name));
         for source in &sources {

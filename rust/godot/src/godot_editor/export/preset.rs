@@ -7,19 +7,19 @@ use godot::classes::{EditorExportPreset, ProjectSettings};
 use godot::prelude::*;
 use hammerite_map::files::{self, Files};
 
-use crate::convert;
-use crate::files::{GameFiles, PROJECT, exists, resolve};
+use crate::disk::{GameFiles, PROJECT, exists, resolve};
+use crate::engine::convert;
+use crate::engine::script::field;
 use crate::godot_editor::project_files;
-use crate::script::field;
 
 pub struct Preset {
-    /// The resources that its export mode picks.
+    /// The resources that the preset's export mode picks.
     pub selected: Vec<String>,
-    /// Those, and the files that its include filter adds.
+    /// The selected resources, and the files that the include filter adds.
     pub picked: BTreeSet<String>,
     /// Whether Godot adds the dependencies of the selected resources.
     pub follows_dependencies: bool,
-    /// Whether it starts from the whole project.
+    /// Whether the preset starts from the whole project.
     pub takes_everything: bool,
     exclude_filter: Filter,
 }
@@ -93,15 +93,16 @@ fn autoloads() -> Vec<String> {
 
 /// Every file in the folders that Godot looks at, resource or not.
 pub fn files_on_disk() -> Vec<String> {
-    // Ends the walk of a link that leads back to its own folder.
-    const DEEPEST: usize = 32;
+    // This limit stops the walk at a link that leads back to its own folder.
+    const MAX_DEPTH: usize = 32;
     let (mut waiting, mut found) = (vec![(PROJECT.to_owned(), 0)], Vec::new());
     while let Some((folder, depth)) = waiting.pop() {
         let (names, folders) = GameFiles.list(&folder);
         found.extend(names.iter().map(|name| files::join(&folder, name)).filter(|path| exists(path)));
-        let is_seen = |it: &String| [".gdignore", "project.godot"].iter().all(|mark| !exists(&files::join(it, mark)));
-        let folders = folders.iter().filter(|name| !name.starts_with('.') && depth < DEEPEST);
-        waiting.extend(folders.map(|name| files::join(&folder, name)).filter(is_seen).map(|it| (it, depth + 1)));
+        let is_scanned =
+            |it: &String| [".gdignore", "project.godot"].iter().all(|mark| !exists(&files::join(it, mark)));
+        let folders = folders.iter().filter(|name| !name.starts_with('.') && depth < MAX_DEPTH);
+        waiting.extend(folders.map(|name| files::join(&folder, name)).filter(is_scanned).map(|it| (it, depth + 1)));
     }
     found
 }

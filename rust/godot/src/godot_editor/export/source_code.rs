@@ -6,12 +6,12 @@ use godot::classes::{ProjectSettings, RegEx};
 use godot::prelude::*;
 use hammerite_map::files;
 
-use crate::files::{PROJECT, resolve};
-use crate::script::field;
+use crate::disk::{PROJECT, resolve};
+use crate::engine::script::field;
 
 /// A comment, a string or a word of GDScript.
 const TOKEN: &str = r#"#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\w+"#;
-/// The words whose string is a path from the script's own folder.
+/// The keywords that are followed by a path relative to the script's own folder.
 const COMPILED_PATHS: [&str; 2] = ["preload", "extends"];
 const MAP_LOADS: [&str; 2] = ["load_map", "load_map_async"];
 
@@ -24,9 +24,9 @@ pub fn global_classes() -> HashMap<String, String> {
 
 #[derive(Default)]
 pub struct ScriptUses {
-    /// What it cannot compile without, and the maps that it passes to `load_map`.
+    /// The files that the script needs in order to compile, and the maps that it passes to `load_map`.
     pub required: Vec<String>,
-    /// The other paths in the project that it spells out.
+    /// The other project paths that appear in the script's strings.
     pub mentioned: Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! A bake in the rendering server.
+//! Shows a bake through the rendering server.
 
 use godot::classes::image::Format;
 use godot::classes::node::InternalMode;
@@ -6,9 +6,9 @@ use godot::classes::{Image, RenderingServer, Texture2DArray, VisualInstance3D};
 use godot::prelude::*;
 use hammerite_light::{Capture, Mixer};
 
-use crate::convert::{self, alive};
+use crate::engine::convert::{self, alive};
 
-/// What takes time to work out, and needs no engine.
+/// The parts of a [`Display`] that take time to work out, which a worker can do.
 pub struct Prepared {
     pub mixer: Mixer,
     pub capture: Capture,
@@ -24,11 +24,11 @@ pub struct Display {
     side: i32,
     capture: Capture,
     /// The capture's points, tetrahedra and tree.
-    frame: (PackedVector3Array, PackedInt32Array, PackedInt32Array),
-    /// The server keeps the last that it was given, and writing to that one would copy all of it.
+    capture_arrays: (PackedVector3Array, PackedInt32Array, PackedInt32Array),
+    /// Two arrays take turns. The server keeps the last that it was given, and writing to that would copy all of it.
     harmonics: [PackedColorArray; 2],
-    /// The probes that the first of those has not yet been told of.
-    behind: Vec<u32>,
+    /// The probes that are out of date in the first of those arrays.
+    stale_probes: Vec<u32>,
 }
 
 fn write_probes(capture: &Capture, mixer: &Mixer, probes: impl Iterator<Item = u32>, all: &mut [Color]) {
@@ -39,10 +39,10 @@ fn write_probes(capture: &Capture, mixer: &Mixer, probes: impl Iterator<Item = u
         let (harmonics, points) = capture.harmonics(mixer, probe);
         for &point in points {
             let colours = &mut all[point as usize];
-            for place in USED {
+            for index in USED {
                 // `Color::from_rgb` would be a call for each.
-                let [r, g, b] = harmonics[place].to_array();
-                colours[place] = Color { r, g, b, a: 1.0 };
+                let [r, g, b] = harmonics[index].to_array();
+                colours[index] = Color { r, g, b, a: 1.0 };
             }
         }
     }
@@ -71,14 +71,14 @@ impl Display {
             texture: Texture2DArray::new_gd(),
             slices: texels.chunks(side * side).map(|slice| slice.as_flattened().into()).collect(),
             side: side as i32,
-            frame: (
+            capture_arrays: (
                 convert::vectors(std::mem::take(&mut capture.points)),
                 tetrahedra.as_slice().into(),
                 tree.as_slice().into(),
             ),
             capture,
             harmonics: [first, second],
-            behind: Vec::new(),
+            stale_probes: Vec::new(),
         };
         let images: Array<Gd<Image>> = (0..display.slices.len()).filter_map(|slice| display.image(slice)).collect();
         display.texture.create_from_images(&images);
@@ -92,7 +92,7 @@ impl Display {
         (display, mixer)
     }
 
-    /// As an internal child, since it is no part of the map.
+    /// Adds the node as an internal child, since it is not part of the map.
     pub fn enter(node: &Gd<VisualInstance3D>, mut parent: Gd<Node>) {
         if node.get_parent().is_none() {
             parent.add_child_ex(node).internal(InternalMode::FRONT).done();
@@ -104,10 +104,10 @@ impl Display {
     }
 
     fn send_probes(&mut self) {
-        let (mut server, (points, tetrahedra, tree)) = (RenderingServer::singleton(), &self.frame);
+        let (mut server, (points, tetrahedra, tree)) = (RenderingServer::singleton(), &self.capture_arrays);
         let Some(node) = alive(&self.node).filter(|_| !points.is_empty()) else { return };
         server.lightmap_set_probe_capture_data(self.lightmap, points, &self.harmonics[0], tetrahedra, tree);
-        // What stands still reads its probes again only when the lightmap's instance seems to have changed.
+        // An object that is not moving reads its probes again only when the lightmap's instance has changed.
         server.instance_set_extra_visibility_margin(node.get_instance(), 0.0);
         self.harmonics.swap(0, 1);
     }
@@ -117,8 +117,8 @@ impl Display {
         let mut is_changed = vec![false; self.slices.len()];
         let mut slices: Vec<&mut [[u8; 4]]> =
             self.slices.iter_mut().map(|it| it.as_mut_slice().as_chunks_mut().0).collect();
-        let probes = mixer.flush(|slice, place, colour| {
-            (slices[slice][place], is_changed[slice]) = (colour, true);
+        let probes = mixer.flush(|slice, index, colour| {
+            (slices[slice][index], is_changed[slice]) = (colour, true);
         });
         for slice in (0..is_changed.len()).filter(|&slice| is_changed[slice]) {
             if let Some(image) = self.image(slice) {
@@ -126,14 +126,14 @@ impl Display {
             }
         }
         if !probes.is_empty() {
-            // Both are in order.
+            // Both lists are sorted.
             let mut now = probes.iter().peekable();
-            let behind = self.behind.iter().filter(|probe| {
+            let stale = self.stale_probes.iter().filter(|probe| {
                 while now.next_if(|it| it < probe).is_some() {}
                 now.peek() != Some(probe)
             });
-            write_probes(&self.capture, mixer, probes.iter().chain(behind).copied(), self.harmonics[0].as_mut_slice());
-            self.behind = probes;
+            write_probes(&self.capture, mixer, probes.iter().chain(stale).copied(), self.harmonics[0].as_mut_slice());
+            self.stale_probes = probes;
             self.send_probes();
         }
     }

@@ -2,25 +2,28 @@ use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
 
-use crate::level::{Level, is_on_main_thread};
+use super::Light;
+use crate::engine::check_main_thread;
+use hammerite_edit::EntityId;
 
-/// What a bake recorded of one light, or of a light group: all that it gave to faces, props and probes.
+/// One baked light, or one light group, which a script can dim, brighten or turn off while the game runs.
 ///
-/// `HammeriteMap3D.get_baked_light` and `get_light_group` answer with one. It stays good across bakes, until
-/// the level is built again.
+/// Get it from `HammeriteMap3D.get_baked_light` or `HammeriteMap3D.get_light_group`. It keeps working after another
+/// bake, until the level is built again.
 #[derive(GodotClass)]
 #[class(tool, no_init)]
 pub struct HammeriteBakedLight {
-    /// Scales its light, bounces included: 0 is off, and 1 is as it was baked. It shows by the end of the frame.
+    /// Scales the light, with its bounces. At 0 it is off, and at 1 it is as it was baked. A change shows by the end of
+    /// the frame.
     #[var(get, set)]
     modulation: PhantomVar<f64>,
-    /// The `light_group` that it stands for; empty for a single light.
+    /// The `light_group` that this stands for. It is empty for a single light.
     #[var(no_set)]
     group: GString,
 
-    level: Weak<Level>,
+    light: Weak<Light>,
     /// Its entity, or the first of its group.
-    entity: InstanceId,
+    entity: EntityId,
 }
 
 #[godot_api]
@@ -28,28 +31,28 @@ impl HammeriteBakedLight {
     /// See `modulation`.
     #[func]
     fn get_modulation(&self) -> f64 {
-        self.level().and_then(|level| level.modulation(self.entity)).unwrap_or(1.0).into()
+        self.light().and_then(|light| light.modulation(self.entity)).unwrap_or(1.0).into()
     }
 
     /// See `modulation`.
     #[func]
     fn set_modulation(&self, modulation: f64) {
-        if let Some(level) = self.level() {
-            level.modulate(self.entity, modulation);
+        if let Some(light) = self.light() {
+            light.modulate(self.entity, modulation);
         }
     }
 }
 
 impl HammeriteBakedLight {
-    fn level(&self) -> Option<Rc<Level>> {
-        is_on_main_thread().then(|| self.level.upgrade()).flatten()
+    fn light(&self) -> Option<Rc<Light>> {
+        check_main_thread().then(|| self.light.upgrade()).flatten()
     }
 
-    pub fn new(level: &Rc<Level>, entity: InstanceId, group: &str) -> Gd<Self> {
+    pub fn new(light: &Rc<Light>, entity: EntityId, group: &str) -> Gd<Self> {
         Gd::from_object(Self {
             modulation: PhantomVar::default(),
             group: group.into(),
-            level: Rc::downgrade(level),
+            light: Rc::downgrade(light),
             entity,
         })
     }

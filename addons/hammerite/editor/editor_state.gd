@@ -1,0 +1,160 @@
+extends RefCounted
+## The state that the editor's views, tools and panels share.
+
+## Emitted when one of the options below has changed.
+signal changed
+## Emitted with a message for the status bar.
+signal message_posted(text: String, is_error: bool)
+signal focus_requested(bounds: AABB)
+## Emitted when a connection fires while the editor is open. Either entity may be null.
+signal input_called(from: HammeriteEntity, output: String, to: HammeriteEntity, input: String)
+
+## The limits of the grid's spacing, in map units.
+const MIN_GRID := 0.125
+const MAX_GRID := 512.0
+
+var editor: HammeriteEditor
+var tool_name := &"select"
+var grid_units := 16.0
+var snaps := true
+var texture := "wall"
+var shape: int = HammeriteEditor.SHAPE_BOX
+var shape_count := 8
+## Whether the perspective view shows the game's light, rather than every texture at full
+## brightness.
+var is_lit := false
+var shows_all_wires := false
+## What the next click places: its `box`, and either a `classname` or `prefabs` and a `name`.
+var placing := {}
+var leak := PackedVector3Array()
+
+var selection := []:
+	get:
+		_update_selection()
+		return selection
+var bounds := AABB():
+	get:
+		_update_selection()
+		return bounds
+## The bounds of the last brushes that were selected. An orthogonal view gives new brushes this
+## depth.
+var work_bounds := AABB(Vector3.ZERO, Vector3.ONE * 4):
+	get:
+		_update_selection()
+		return work_bounds
+## The objects that a click would select.
+var hovered := []
+var is_dragging := false
+
+## The grid's spacing, in metres.
+var grid: float:
+	get:
+		return grid_units / units_per_meter
+var units_per_meter: float:
+	get:
+		return map.units_per_meter if map else 32.0
+var map: HammeriteMap:
+	get:
+		return editor.map_3d.map if editor.map_3d else null
+
+var _paused_process_mode := Node.PROCESS_MODE_INHERIT
+var _is_level_unpaused := false
+var _is_stale := true
+
+
+func _init(owner_editor: HammeriteEditor) -> void:
+	editor = owner_editor
+	editor.edited.connect(mark_stale)
+	editor.selection_changed.connect(mark_stale)
+
+
+func mark_stale() -> void:
+	_is_stale = true
+
+
+## Runs only on demand, because it builds the pending edits, and a script may make a thousand of
+## those in one frame.
+func _update_selection() -> void:
+	if not _is_stale:
+		return
+	_is_stale = false
+	selection = editor.get_selection()
+	bounds = editor.get_bounds(selection)
+	if bounds.has_volume() and not is_dragging and not editor.get_selected_brushes().is_empty():
+		work_bounds = bounds
+
+
+func set_option(option: StringName, value: Variant) -> void:
+	set(option, value)
+	changed.emit()
+
+
+func post_message(text: String, is_error := false) -> void:
+	message_posted.emit(text, is_error)
+
+
+## Snaps [param point] to the grid, or to an eighth of a map unit while snapping is off.
+func snap(point: Vector3) -> Vector3:
+	return point.snappedf(get_snap_step())
+
+
+func get_snap_step() -> float:
+	return grid if snaps else MIN_GRID / units_per_meter
+
+
+## Returns [param point] as a map would write it, in map units and axes.
+func format_point(point: Vector3) -> String:
+	var units := point * units_per_meter
+	return " ".join([units.z, units.x, units.y].map(format_number))
+
+
+static func format_number(number: float) -> String:
+	return String.num(number, 3).trim_suffix(".0")
+
+
+## Runs [param command] on [param objects], and leaves the selection as it was.
+func run_on(objects: Array, command: Callable) -> void:
+	var previous := editor.get_selection()
+	editor.select(objects)
+	command.call()
+	editor.select(previous)
+
+
+## Selects [param object], and moves the views to it.
+func select_and_focus(object: Object) -> void:
+	editor.select([object])
+	if bounds.has_surface():
+		focus_requested.emit(bounds)
+
+
+func get_entity_node(entity: HammeriteEntity) -> Node3D:
+	return editor.map_3d.get_entity_node(entity) if editor.map_3d else null
+
+
+## Lets the level's nodes and physics run while the rest of the game stays paused.
+func set_level_unpaused(is_unpaused: bool) -> void:
+	if is_unpaused == _is_level_unpaused:
+		return
+	_is_level_unpaused = is_unpaused and editor.map_3d != null
+	if editor.map_3d == null:
+		return
+	if is_unpaused:
+		_paused_process_mode = editor.map_3d.process_mode
+	editor.map_3d.process_mode = Node.PROCESS_MODE_ALWAYS if is_unpaused else _paused_process_mode
+	PhysicsServer3D.set_active(is_unpaused or not editor.get_tree().paused)
+
+
+func set_world_running(is_running: bool) -> void:
+	set_level_unpaused(is_running)
+	if editor.map_3d == null:
+		return
+	if is_running:
+		editor.map_3d.start_simulation()
+	else:
+		editor.map_3d.stop_simulation()
+	changed.emit()
+
+
+static func get_entity_title(entity: HammeriteEntity) -> String:
+	var targetname := entity.get_property_text(&"targetname").strip_edges()
+	return "%s (%s)" % [targetname, entity.classname] if targetname else entity.classname

@@ -1,0 +1,84 @@
+@tool
+class_name HammeriteEntityState
+extends RefCounted
+## Pauses a stock entity with the world, and reads and writes its runtime properties.
+##
+## Stock entities extend several of Godot's classes, so they cannot inherit this code. The first
+## script over each native base owns one of these objects, and forwards its hooks here. The entity
+## then describes itself with these methods, each of which is optional:
+## [codeblock]
+## # Lists the runtime properties.
+## func _define_state(state: HammeriteEntityState) -> void:
+##     super(state)
+##     state.add_property(&"locked", &"is_locked")
+##
+## # Says whether _physics_process() has work. Call update_processing() when that may have changed.
+## func _needs_physics_frames() -> bool:
+##     return is_moving
+##
+## # Pauses or resumes whatever does not run in _physics_process().
+## func _running_changed(is_running: bool) -> void:
+##     _player.stream_paused = not is_running
+## [/codeblock]
+
+## Whether the entity has been started, and not stopped since.
+var is_running := false
+
+var _node: Node
+## The variable behind each runtime property. It is filled on first use, to keep a build fast.
+var _variables: Dictionary[StringName, StringName] = {}
+var _setters: Dictionary[StringName, Callable] = {}
+
+
+func _init(node: Node) -> void:
+	_node = node
+
+
+## Declares the runtime property [param key], whose value is in the entity's [param variable].
+## If assigning to the variable is not enough to change the entity, give a [param setter].
+func add_property(key: StringName, variable: StringName, setter := Callable()) -> void:
+	_variables[key] = variable
+	if setter:
+		_setters[key] = setter
+
+
+## Returns the present value of each runtime property.
+func get_properties() -> Dictionary:
+	_define_once()
+	var values := {}
+	for key in _variables:
+		values[key] = _node.get(_variables[key])
+	return values
+
+
+## Sets a runtime property. A key that has not been declared is ignored.
+func set_property(key: StringName, value: Variant) -> void:
+	_define_once()
+	if key in _setters:
+		_setters[key].call(value)
+	elif key in _variables:
+		_node.set(_variables[key], value)
+
+
+## Returns whether the entity has anything to pause.
+func can_simulate() -> bool:
+	return _node.has_method(&"_needs_physics_frames") or _node.has_method(&"_running_changed")
+
+
+## Starts or pauses the entity.
+func set_running(running: bool) -> void:
+	is_running = running
+	if _node.has_method(&"_running_changed"):
+		_node.call(&"_running_changed", running)
+	update_processing()
+
+
+## Gives the entity physics frames only while it is running and needs them.
+func update_processing() -> void:
+	if _node.has_method(&"_needs_physics_frames"):
+		_node.set_physics_process(is_running and _node.call(&"_needs_physics_frames"))
+
+
+func _define_once() -> void:
+	if _variables.is_empty() and _node.has_method(&"_define_state"):
+		_node.call(&"_define_state", self)

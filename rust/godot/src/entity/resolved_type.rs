@@ -1,0 +1,140 @@
+use std::sync::Arc;
+
+use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
+use godot::prelude::*;
+use hammerite_map::Entity;
+use hammerite_world::{
+    Collision, HiddenFaces, ModelOptions, Pivot, Role, SHADOW_KEYS, Space, shadow_by_keys, world_shadow_by_keys,
+};
+
+use crate::settings::{self, BodyOptions, BuildSettings};
+use crate::types::{self, Component, Defaults, HammeriteEntityType, NodeClass, NodeFactory, Schema};
+
+/// In the order of the `PIVOT_` constants.
+const PIVOTS: [Pivot; 8] = {
+    use Pivot::*;
+    [Automatic, Centre, Min, Max, Average, OriginKey, Relative, MapOrigin]
+};
+
+/// A type as it was when a build began.
+pub struct ResolvedType {
+    pub definition: HammeriteEntityType,
+    pub is_fallback: bool,
+    pub schema: Arc<Schema>,
+    pub factory: NodeFactory,
+    pub defaults: Defaults,
+    /// Each tag, and its component if there is one.
+    pub components: Vec<(String, Option<Arc<Component>>)>,
+}
+
+impl ResolvedType {
+    pub fn new(definition: &Gd<HammeriteEntityType>, space: Space) -> Self {
+        let schema = types::schema_of(Some(definition));
+        let definition = definition.bind().clone();
+        let components = definition.components.iter().map(|tag| (tag.clone(), types::component(tag))).collect();
+        let defaults = Defaults::new(&schema, space);
+        Self { factory: NodeFactory::of(&definition), definition, is_fallback: false, schema, defaults, components }
+    }
+
+    /// Returns the type for a classname that nothing defines.
+    pub fn fallback(entity: &Entity) -> Self {
+        let role = Role::fallback(entity);
+        let class = match role {
+            Role::Point => NodeClass::Point,
+            Role::Model(ModelOptions { is_trigger: true, .. }) => NodeClass::BrushArea,
+            _ => NodeClass::BrushStatic,
+        };
+        let mut definition = HammeriteEntityType::new_gd();
+        definition.bind_mut().node_class = class.name();
+        definition.bind_mut().turns = class == NodeClass::Point;
+        // A model that occludes also casts a baked shadow.
+        definition.bind_mut().casts_baked_shadow = matches!(role, Role::Model(ModelOptions { occludes: true, .. }));
+        Self { is_fallback: true, ..Self::new(&definition, Space::default()) }
+    }
+
+    fn with_shadow_defaults(&self, entity: &Arc<Entity>) -> Arc<Entity> {
+        self.defaults.fill(entity, |key| SHADOW_KEYS.iter().any(|name| name.eq_ignore_ascii_case(key)))
+    }
+
+    /// This applies only to an entity that is not part of the world.
+    pub fn casts_baked_shadow(&self, entity: &Arc<Entity>) -> bool {
+        shadow_by_keys(&self.with_shadow_defaults(entity).properties).unwrap_or(self.definition.casts_baked_shadow)
+    }
+
+    pub fn role(&self, entity: &Arc<Entity>, settings: &BuildSettings) -> Role {
+        let (definition, class) = (&self.definition, self.factory.class);
+        let collision = self.body(settings, false).collision;
+        let entity = &*self.with_shadow_defaults(entity);
+        match Role::fallback(entity) {
+            world @ Role::World { .. } if self.is_fallback || entity.is("worldspawn") => world,
+            Role::Model(options)
+                if self.is_fallback && options.collision == Collision::Convex && !options.is_trigger =>
+            {
+                Role::Model(ModelOptions { collision, occludes: options.occludes && settings.body.occludes, ..options })
+            }
+            fallback if self.is_fallback => fallback,
+            _ if definition.joins_world => {
+                let collides = collision != Collision::None;
+                let casts_shadow = definition.cast_shadow != 0 && world_shadow_by_keys(&entity.properties);
+                Role::World { collides, hides: collides, casts_shadow }
+            }
+            _ if !entity.has_geometry() => Role::Point,
+            _ => Role::Model(ModelOptions {
+                drawn: definition.drawn,
+                collision: match class {
+                    NodeClass::BrushArea if definition.collision != 0 => Collision::OnlyConvex,
+                    NodeClass::BrushRigid | NodeClass::PointRigid if collision != Collision::None => {
+                        Collision::OnlyConvex
+                    }
+                    _ if class.moves() && collision == Collision::ConvexInShell => Collision::Convex,
+                    _ => collision,
+                },
+                pivot: PIVOTS.get(definition.pivot as usize).copied().unwrap_or_default(),
+                occludes: definition.occluder,
+                is_trigger: class == NodeClass::BrushArea,
+            }),
+        }
+    }
+
+    /// Whether the meshes of an entity with this `role` get a lightmap. The probes light those that move.
+    pub fn is_lightmapped(&self, role: Role, settings: &BuildSettings) -> bool {
+        match role {
+            Role::World { .. } => true,
+            Role::Model(options) => options.drawn && self.body(settings, false).gi_mode == GiMode::STATIC,
+            Role::Point => false,
+        }
+    }
+
+    /// Returns the settings' body options, with the type's overrides.
+    pub fn body(&self, settings: &BuildSettings, is_world: bool) -> BodyOptions {
+        let (definition, class, mut body) = (&self.definition, self.factory.class, settings.body);
+        if class == NodeClass::BrushArea {
+            (body.layer, body.mask) = (settings.area_layer, settings.area_mask);
+        }
+        if !is_world && body.shadows != ShadowCastingSetting::OFF {
+            body.shadows = ShadowCastingSetting::ON;
+        }
+        if class.moves() {
+            body.gi_mode = GiMode::DYNAMIC;
+        }
+        let chosen = |bits: i64| u32::try_from(bits).ok();
+        let real = |number: f64| (number >= 0.0).then_some(number as f32);
+        BodyOptions {
+            collision: settings::collision(definition.collision).unwrap_or(body.collision),
+            layer: chosen(definition.collision_layer).unwrap_or(body.layer),
+            mask: chosen(definition.collision_mask).unwrap_or(body.mask),
+            priority: real(definition.collision_priority).unwrap_or(body.priority),
+            margin: real(definition.collision_margin).unwrap_or(body.margin),
+            render_layers: chosen(definition.render_layers).unwrap_or(body.render_layers),
+            shadows: match ShadowCastingSetting::try_from_ord(definition.cast_shadow as i32).unwrap_or(body.shadows) {
+                // The sun would shine through the backs of walls that have lost their outside.
+                ShadowCastingSetting::ON if is_world && settings.build.hidden_faces != HiddenFaces::Keep => {
+                    ShadowCastingSetting::DOUBLE_SIDED
+                }
+                shadows => shadows,
+            },
+            gi_mode: GiMode::try_from_ord(definition.gi_mode as i32).unwrap_or(body.gi_mode),
+            occludes: definition.occluder || (is_world && body.occludes),
+        }
+    }
+}

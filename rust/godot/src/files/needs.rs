@@ -1,0 +1,129 @@
+//! The other files that a build of a map reads.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use godot::prelude::*;
+use hammerite_map::files::{FileError, Files, Finder};
+use hammerite_map::texture::{Picture, Search};
+use hammerite_map::{Document, Entity, Warnings, instance};
+
+use crate::disk::{GameFiles, PROJECT, exists};
+use crate::settings::BuildSettings;
+use crate::trust::Trust;
+use crate::types;
+
+/// Records which files are read and which folders are listed.
+#[derive(Default)]
+struct Recorder {
+    files: Mutex<BTreeSet<String>>,
+    folders: Mutex<BTreeSet<String>>,
+}
+
+impl Files for Recorder {
+    fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, FileError> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        GameFiles.read(path, limit)
+    }
+
+    fn list(&self, folder: &str) -> (Vec<String>, Vec<String>) {
+        self.folders.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned());
+        GameFiles.list(folder)
+    }
+
+    fn real_path(&self, path: &str) -> Option<std::path::PathBuf> {
+        GameFiles.real_path(path)
+    }
+}
+
+impl Recorder {
+    fn finder(&self, trust: &Trust, settings: &BuildSettings) -> Finder<'_> {
+        let folders = [&settings.materials.search.folders[..], &settings.shared_folders].concat();
+        trust.finder(self, &folders)
+    }
+}
+
+fn take(paths: Mutex<BTreeSet<String>>) -> BTreeSet<String> {
+    paths.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn placed_entities(document: &Document, settings: &BuildSettings, finder: &mut Finder) -> Vec<Entity> {
+    let instances: Vec<&Entity> =
+        document.entities.iter().map(|it| &**it).filter(|it| instance::is_instance(it)).collect();
+    let placed = instance::expand(&instances, finder, &settings.shared_folders, &mut Warnings::default());
+    placed.into_iter().flatten().flatten().collect()
+}
+
+/// Returns the files of the map's instances, up to the first one that is broken.
+pub fn instances(document: &Document, trust: &Trust, settings: &BuildSettings) -> BTreeSet<String> {
+    let recorder = Recorder::default();
+    placed_entities(document, settings, &mut recorder.finder(trust, settings));
+    take(recorder.files)
+}
+
+pub struct Needs {
+    /// The map's instances, images, WADs and palettes.
+    pub files: BTreeSet<String>,
+    /// The game's own materials for its textures.
+    pub materials: BTreeSet<String>,
+    /// The folders that were searched. A new file in one of them may change what is found.
+    pub folders: BTreeSet<String>,
+    /// The map's entities, including those that its instances place.
+    entities: Vec<Arc<Entity>>,
+    trust: Trust,
+}
+
+/// Finds the files in the same way as a build does.
+pub fn all(document: &Document, trust: &Trust, settings: &BuildSettings) -> Needs {
+    let recorder = Recorder::default();
+    let mut finder = recorder.finder(trust, settings);
+    let mut entities = document.entities.clone();
+    entities.extend(placed_entities(document, settings, &mut finder).into_iter().map(Arc::new));
+    let names: BTreeSet<&str> = entities.iter().flat_map(|it| it.textures()).map(|(name, _)| &**name).collect();
+    let mut search = Search::new(&mut finder, &settings.materials.search, document.entities.first().map(|it| &**it));
+    let (mut files, mut materials) = (BTreeSet::new(), BTreeSet::new());
+    for found in names.into_iter().map(|name| search.find(name)) {
+        materials.extend(found.material);
+        files.extend(found.maps.into_iter().map(|(_, path)| path));
+        for picture in found.frames {
+            if let Picture::File(path) = picture {
+                files.insert(path);
+            }
+        }
+    }
+    files.extend(take(recorder.files));
+    Needs { files, materials, folders: take(recorder.folders), entities, trust: trust.clone() }
+}
+
+impl Needs {
+    /// The files that the entities' keys and connections name, such as models and sounds.
+    pub fn named_files(&self) -> BTreeSet<String> {
+        let is_project_path = |text: &str| [PROJECT, "uid://"].iter().any(|root| text.trim().starts_with(root));
+        let mut texts = BTreeSet::new();
+        for entity in &self.entities {
+            let schema = types::schema_of(types::find(entity.classname()).as_ref());
+            for (key, text) in entity.properties.iter() {
+                // A type that the game registers as it runs is unknown here, so a path counts under any key.
+                if is_project_path(text) || schema.get(key).is_some_and(|it| it.is_resource() || it.is_file()) {
+                    texts.insert(text);
+                }
+            }
+            texts.extend(entity.connections.iter().map(|it| it.parameter.as_str()).filter(|it| is_project_path(it)));
+        }
+        texts.into_iter().filter_map(|text| self.trust.file(text).ok()).filter(|path| exists(path)).collect()
+    }
+
+    /// The scripts and scenes of the entities' types, and their components' scripts.
+    pub fn type_files(&self) -> BTreeSet<String> {
+        let classnames: BTreeSet<&str> = self.entities.iter().map(|entity| entity.classname()).collect();
+        let mut paths = Vec::new();
+        for entity_type in classnames.into_iter().filter_map(types::find) {
+            let entity_type = entity_type.bind().clone();
+            paths.extend(entity_type.entity_script.as_ref().map(|script| script.get_path()));
+            paths.extend(entity_type.scene.as_ref().map(|scene| scene.get_path()));
+            paths
+                .extend(entity_type.components.iter().filter_map(|tag| Some(types::component(tag)?.script.get_path())));
+        }
+        paths.iter().map(GString::to_string).filter(|path| exists(path)).collect()
+    }
+}

@@ -1,0 +1,83 @@
+//! What all the parts of a level share.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use godot::prelude::*;
+use hammerite_edit::EntityId;
+use hammerite_world::Space;
+
+use super::Builder;
+use super::pending::Pending;
+use crate::document::{HammeriteMap, Store};
+use crate::engine::convert::alive;
+use crate::settings::BuildSettings;
+
+/// What a level needs of the node that shows it. It calls these only while that node exists.
+pub trait LevelOwner {
+    /// The level has become out of date.
+    fn schedule_update(&self);
+
+    /// Something has gone wrong while the level runs.
+    fn add_warning(&self, line: &str);
+}
+
+pub struct LevelContext {
+    root: Gd<Node3D>,
+    owner: Box<dyn LevelOwner>,
+    pub map: Gd<HammeriteMap>,
+    pub store: Arc<Store>,
+    /// The scale that the level was built at.
+    pub space: Space,
+    pub settings: Rc<BuildSettings>,
+    pending: Pending,
+    is_retired: Cell<bool>,
+}
+
+impl LevelContext {
+    pub(super) fn new(root: Gd<Node3D>, owner: Box<dyn LevelOwner>, map: Gd<HammeriteMap>, builder: &Builder) -> Self {
+        Self {
+            root,
+            owner,
+            map,
+            store: builder.store.clone(),
+            space: builder.space,
+            settings: builder.settings.clone(),
+            pending: builder.pending.clone(),
+            is_retired: Cell::new(false),
+        }
+    }
+
+    /// The node that shows the level, unless a script has freed it, or has cleared or replaced the level.
+    pub fn root(&self) -> Option<Gd<Node3D>> {
+        alive(&self.root).filter(|_| !self.is_retired.get())
+    }
+
+    /// Whether there is a [`Self::root`]. Check it after each call that can reach a script.
+    pub fn is_shown(&self) -> bool {
+        !self.is_retired.get() && self.root.is_instance_valid()
+    }
+
+    pub(super) fn retire(&self) {
+        self.is_retired.set(true);
+    }
+
+    pub fn schedule_update(&self) {
+        if self.is_shown() {
+            self.owner.schedule_update();
+        }
+    }
+
+    pub fn add_warning(&self, line: &str) {
+        if self.is_shown() {
+            self.owner.add_warning(line);
+        }
+    }
+
+    /// Has the next update give the entity a new node.
+    pub(super) fn request_rebuild(&self, entity: EntityId) {
+        self.pending.force(entity);
+        self.schedule_update();
+    }
+}

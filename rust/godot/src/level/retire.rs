@@ -1,0 +1,77 @@
+//! Frees the nodes that a level no longer needs.
+
+use godot::classes::Engine;
+use godot::prelude::*;
+
+use crate::engine::convert::alive;
+use crate::engine::scheduler::Scheduler;
+
+/// Whether the physics server is reporting contacts, during which no body may leave the tree.
+pub(super) fn is_in_physics_callback(node: &Gd<Node>) -> bool {
+    // The engine counts a physics frame before that report, and the tree counts it after.
+    let engine = Engine::singleton();
+    let is_behind = |tree: Gd<SceneTree>| tree.get_frame() as u64 != engine.get_physics_frames();
+    engine.is_in_physics_frame() && node.is_inside_tree() && node.get_tree_or_null().is_some_and(is_behind)
+}
+
+/// Frees a node safely, whatever is calling. It leaves the tree at once where Godot allows that.
+pub(super) fn retire(node: &Gd<Node3D>) {
+    queue_free(node, false);
+}
+
+fn queue_free(node: &Gd<Node3D>, must_stay_in_tree: bool) {
+    let Some(mut node) = alive(node) else { return };
+    node.queue_free();
+    let Some(mut parent) = node.get_parent() else { return };
+    if must_stay_in_tree || is_in_physics_callback(&parent) || (parent.is_inside_tree() && !parent.is_node_ready()) {
+        // The node that replaces it needs its name.
+        let name = format!("retired_{}", node.instance_id());
+        node.set_name(&name);
+        if let Some(mut node) = alive(&node) {
+            node.hide();
+        }
+    } else {
+        parent.remove_child(&node);
+    }
+}
+
+/// The nodes of a level that has ended. Those that are left when this is dropped are freed then.
+pub struct RetiredNodes {
+    nodes: Vec<Gd<Node3D>>,
+    /// Whether one of them may be entering the tree just now.
+    is_busy: bool,
+}
+
+impl RetiredNodes {
+    pub(super) fn new(nodes: Vec<Gd<Node3D>>, is_busy: bool) -> Self {
+        Self { nodes, is_busy }
+    }
+
+    /// Frees a few in each frame.
+    pub async fn free_gradually(mut self, scheduler: &Scheduler) {
+        /// A node with more children than this loses them one by one.
+        const MANY: i32 = 8;
+        self.is_busy = false;
+        while let Some(node) = self.nodes.last().map(alive) {
+            let large = node.as_ref().filter(|node| node.get_child_count() > MANY && node.get_script().is_none());
+            if let Some(child) = large.and_then(|node| node.get_child(-1)) {
+                child.free();
+            } else {
+                self.nodes.pop();
+                if let Some(node) = node {
+                    node.free();
+                }
+            }
+            scheduler.yield_if_due().await;
+        }
+    }
+}
+
+impl Drop for RetiredNodes {
+    fn drop(&mut self) {
+        // Godot renumbers the children that come after one that is removed, so the last goes first.
+        for node in self.nodes.iter().rev() {
+            queue_free(node, self.is_busy);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! Works out what an input's name means on a node, and does that.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use godot::classes::node::ProcessMode;
+use godot::prelude::*;
+use hammerite_map::Message;
+use hammerite_map::value::{Kind, identifier_key};
+use hammerite_wiring::arguments;
+
+use super::arguments::Call;
+use super::methods::{Method, Methods};
+use super::targets::{Access, Targets};
+use super::{Impulse, Parameter, Wire};
+use crate::engine::convert::{self, alive, text_of};
+use crate::engine::script::{self, name};
+use crate::entity::Host;
+use crate::level::LevelContext;
+use crate::level::retire::is_in_physics_callback;
+use crate::types::{self, Property};
+
+#[derive(Clone, Copy)]
+enum BuiltIn {
+    Trigger,
+    Kill,
+    Show,
+    Hide,
+    Toggle,
+}
+
+const BUILT_INS: [(&str, BuiltIn); 8] = [
+    ("trigger", BuiltIn::Trigger),
+    ("use", BuiltIn::Trigger),
+    ("kill", BuiltIn::Kill),
+    ("show", BuiltIn::Show),
+    ("enable", BuiltIn::Show),
+    ("hide", BuiltIn::Hide),
+    ("disable", BuiltIn::Hide),
+    ("toggle", BuiltIn::Toggle),
+];
+
+enum Action {
+    Call(Gd<Node>, Rc<Method>),
+    Set(Rc<Host>, Box<Property>),
+    BuiltIn(BuiltIn),
+}
+
+pub struct Receiver {
+    pub(super) node: Gd<Node>,
+    action: Action,
+}
+
+pub(super) struct Inputs {
+    context: Rc<LevelContext>,
+    targets: Rc<Targets>,
+    methods: Methods,
+    /// The `visible` and the process mode that each node had before a built-in input changed them.
+    original_states: RefCell<HashMap<InstanceId, (Variant, ProcessMode)>>,
+}
+
+/// An entity's node, the root of its scene, and its components. Each of them can have inputs and outputs for it.
+pub(super) fn nodes_with_io(node: &Gd<Node>, host: Option<&Rc<Host>>) -> Vec<Gd<Node>> {
+    let scene_root = host.and_then(|host| host.variable_holder()).filter(|holder| holder != node);
+    let components = host.into_iter().flat_map(|host| host.components()).map(Gd::upcast);
+    [node.clone()].into_iter().chain(scene_root).chain(components).collect()
+}
+
+/// Whether the node's `_get_inputs()` has `input`.
+fn lists_input(node: &Gd<Node>, input: &str) -> bool {
+    let listed = script::hook(node, name!(c"_get_inputs"), &[]).unwrap_or_default();
+    let names: Vec<String> = match listed.get_type() {
+        VariantType::PACKED_STRING_ARRAY => convert::strings(&listed.try_to().unwrap_or_default()),
+        _ => convert::items(&listed).iter().filter_map(text_of).collect(),
+    };
+    names.iter().any(|name| identifier_key(name) == identifier_key(input))
+}
+
+/// The property that the input `key` sets. Its name is the property's, with or without "set" before it.
+fn property_action(host: &Rc<Host>, key: &str) -> Option<Action> {
+    let is_meant = |it: &&Property| [Some(key), key.strip_prefix("set")].contains(&Some(&identifier_key(&it.key)[..]));
+    let property = host.entity_type()?.schema.properties.iter().find(is_meant)?.clone();
+    Some(Action::Set(host.clone(), property.into()))
+}
+
+fn set_state(mut node: Gd<Node>, visible: &Variant, mode: Option<ProcessMode>) {
+    match mode {
+        // A disabled body leaves the physics world, which it may not do while contacts are reported.
+        Some(mode) if is_in_physics_callback(&node) => node.set_deferred("process_mode", &mode.to_variant()),
+        Some(mode) => node.set_process_mode(mode),
+        None => {}
+    }
+    if let Some(node) = alive(&node) {
+        script::set(node, name!(c"visible"), visible);
+    }
+}
+
+impl Inputs {
+    pub fn new(context: Rc<LevelContext>, targets: Rc<Targets>) -> Self {
+        Self { context, targets, methods: Methods::default(), original_states: RefCell::default() }
+    }
+
+    /// A script's method comes first, then a built-in input, then a property, and last one of the engine's methods.
+    pub fn receiver(
+        &self,
+        node: &Gd<Node>,
+        input: &str,
+        sender: Option<InstanceId>,
+        activator: Option<InstanceId>,
+    ) -> Result<Receiver, String> {
+        let input = Some(input.trim()).filter(|input| !input.is_empty()).unwrap_or("use");
+        let (node_name, quoted) = (Message::quote(&node.get_name().to_string()), Message::quote(input));
+        let access = self.targets.access(node, sender, activator);
+        match access {
+            _ if input.starts_with('_') => return Err(format!("{quoted} begins with _, so it is no input")),
+            Access::None => return Err(format!("the map is not trusted, and {node_name} is outside it")),
+            Access::Listed if !lists_input(node, input) => {
+                return Err(format!("the map is not trusted, and {node_name} does not list {quoted} in _get_inputs()"));
+            }
+            _ => {}
+        }
+        let node = alive(node).ok_or_else(|| format!("{node_name} is gone"))?;
+        let host = Host::of(&node);
+        let entity_type = host.as_ref().and_then(|host| host.entity_type());
+        let alias = entity_type.as_ref().and_then(|it| it.definition.input_aliases.get(&identifier_key(input)));
+        let input = alias.map_or(input, String::as_str);
+        let key = identifier_key(input);
+
+        let in_script =
+            |owner: Gd<Node>| Some(Action::Call(owner.clone(), self.methods.find_in_script(&owner, input)?));
+        let built_in = || BUILT_INS.into_iter().find(|(name, _)| *name == key).map(|(_, it)| Action::BuiltIn(it));
+        let action = nodes_with_io(&node, host.as_ref()).into_iter().find_map(in_script).or_else(built_in);
+        match action.or_else(|| property_action(host.as_ref()?, &key)) {
+            // A target or a file that it set would then be used with the map's trust.
+            Some(Action::Set(_, property))
+                if property.kind == Kind::Text && access != Access::Full && self.context.store.trust().trusted =>
+            {
+                Err(format!("the entity is not trusted, and {quoted} sets text in a map that is"))
+            }
+            Some(action) => Ok(Receiver { node, action }),
+            None => match self.methods.find_native(&node, &key) {
+                Some(method) if access == Access::Full => {
+                    Ok(Receiver { action: Action::Call(node.clone(), method), node })
+                }
+                Some(_) => Err(format!("the map is not trusted, and {quoted} is one of the engine's methods")),
+                None => Err(format!("{node_name} has no input {quoted}")),
+            },
+        }
+    }
+
+    pub fn call(&self, receiver: &Receiver, wire: &Wire, impulse: &Impulse) -> Result<(), String> {
+        let Some(mut node) = alive(&receiver.node) else { return Ok(()) };
+        let call = Call {
+            targets: &self.targets,
+            sender: wire.sender,
+            activator: impulse.activator,
+            receiver: &receiver.node,
+        };
+        match &receiver.action {
+            Action::Call(object, method) => {
+                let arguments = arguments::fill(&method.arguments, &wire.parameter, &impulse.values, &call)?;
+                script::call(object, &method.name, &arguments);
+            }
+            Action::Set(host, property) => {
+                let value = self.property_value(property, &wire.parameter, &impulse.values)?;
+                host.override_value(&property.name, &value.ok_or("it has no value for the property")?);
+            }
+            Action::BuiltIn(BuiltIn::Trigger) => {
+                let host = Host::of(&node).ok_or("only an entity can be triggered")?;
+                if host.hook(name!(c"_can_trigger"), &[]).is_none_or(|answer| script::is_true(&answer)) {
+                    host.trigger(&call.single_value(&wire.parameter));
+                }
+            }
+            Action::BuiltIn(BuiltIn::Kill) => node.queue_free(),
+            Action::BuiltIn(change) => self.show_or_hide(node, *change),
+        }
+        Ok(())
+    }
+
+    /// The parameter's text comes first, then what the signal `carried`, and then what a script gave.
+    fn property_value(
+        &self,
+        property: &Property,
+        parameter: &Parameter,
+        carried: &[Variant],
+    ) -> Result<Option<Variant>, String> {
+        let read = |text: &str| property.read(text, self.context.store.space(), &self.context.store.trust());
+        if let Some(text) = parameter.text() {
+            return match read(text) {
+                (None, Some(complaint)) => Err(complaint),
+                (value, _) => Ok(value),
+            };
+        }
+        let given = if let Parameter::Values(values) = parameter { values.first() } else { None };
+        let Some(value) = carried.first().or(given) else { return Ok(None) };
+        let is_number = matches!(value.get_type(), VariantType::INT | VariantType::FLOAT);
+        Ok(match text_of(value) {
+            // A signal's text could name a file, which only the map's own checks may let through.
+            Some(text) => read(&text).0,
+            // A number that the map has worked out has the units and the bounds of a key.
+            None if is_number && !carried.is_empty() => {
+                property.coerce(value).and_then(|it| read(&types::to_map_text(&it)).0)
+            }
+            None => property.coerce(value),
+        })
+    }
+
+    fn show_or_hide(&self, node: Gd<Node>, change: BuiltIn) {
+        let (visible, mode) = (node.get(name!(c"visible")), node.get_process_mode());
+        let original_mode =
+            self.original_states.borrow_mut().entry(node.instance_id()).or_insert((visible.clone(), mode)).1;
+        let (visible, mode) = match change {
+            BuiltIn::Show if original_mode == ProcessMode::DISABLED => (true, Some(ProcessMode::INHERIT)),
+            BuiltIn::Show => (true, Some(original_mode)),
+            BuiltIn::Hide => (false, Some(ProcessMode::DISABLED)),
+            _ => (!visible.booleanize(), None),
+        };
+        set_state(node, &visible.to_variant(), mode);
+    }
+
+    /// Takes back what the built-in inputs have shown and hidden.
+    pub fn undo_built_ins(&self) {
+        for (id, (visible, mode)) in self.original_states.take() {
+            if let Ok(node) = Gd::try_from_instance_id(id) {
+                set_state(node, &visible, Some(mode));
+            }
+        }
+    }
+}
