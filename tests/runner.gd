@@ -32,6 +32,8 @@ func _ready() -> void:
 		if path.begins_with(DRAWN_FOLDER) != renderer.is_empty():
 			await _run_file(path)
 	TestCase.mark("done", "{passed} passed, {failed} failed".format(_counts))
+	# Godot 4.6 can hang at exit while pipelines wait to be compiled. This task queues behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func(): pass))
 	get_tree().quit()
 
 

@@ -1,6 +1,6 @@
 extends "res://bench/benchmark.gd"
-## One load. The first argument is the path. Then come either `hidden_faces` and perhaps "large", which
-## raises the budget, or "async" and perhaps "again".
+## One load. The first argument is the path. Then come either `hidden_faces` and perhaps "large",
+## which raises the budget, or "async" and perhaps "again".
 
 
 func _measure() -> void:
