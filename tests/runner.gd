@@ -15,14 +15,13 @@ const SPACE_CLASS_VARIABLE := "HAMMERITE_SPACE_CLASS"
 const RENDERER_VARIABLE := "HAMMERITE_RENDERER"
 const DRAWN_FOLDER := "res://tests/render/"
 
-var _filter := ""
+## A test runs if its name contains any of these, or if there are none.
+var _filters := Array(OS.get_cmdline_user_args())
 var _counts := {"passed": 0, "failed": 0, "skipped": 0}
 
 
 func _ready() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
-	var arguments := OS.get_cmdline_user_args()
-	_filter = "" if arguments.is_empty() else arguments[0]
 	await get_tree().process_frame
 	_check_physics_engine()
 	var renderer := OS.get_environment(RENDERER_VARIABLE)
@@ -65,7 +64,7 @@ func _run_file(path: String) -> void:
 		return
 	for method in _test_methods(script):
 		var title := "%s::%s" % [file, method]
-		if _filter.is_empty() or title.contains(_filter):
+		if _filters.is_empty() or _filters.any(func(part): return title.contains(part)):
 			TestCase.mark("begin", title)
 			_end(await _run_test(script, method))
 

@@ -1,8 +1,10 @@
-name: Package
+name: Package and test
 
 on:
   push:
+    branches: [main]
     tags: ["v*"]
+  pull_request:
   workflow_dispatch:
 
 permissions:
@@ -15,74 +17,63 @@ defaults:
 env:
   # The rust-version in Cargo.toml.
   RUSTUP_TOOLCHAIN: "1.94"
+  GODOT_RELEASE: 4.6.3-stable
 
 jobs:
-  library:
-    strategy:
-      matrix:
-        include:
-          # The oldest runner, since the library needs the glibc that it is built on.
-          - runner: ubuntu-22.04
-            targets: x86_64-unknown-linux-gnu
-            file: libhammerite.so
-          - runner: windows-2022
-            targets: x86_64-pc-windows-msvc
-            file: hammerite.dll
-          - runner: macos-15
-            targets: x86_64-apple-darwin aarch64-apple-darwin
-            file: libhammerite.dylib
-    runs-on: ${{ matrix.runner }}
+  zip:
+    runs-on: ubuntu-24.04
     timeout-minutes: 60
-    env:
-      TARGETS: ${{ matrix.targets }}
-      FILE: ${{ matrix.file }}
-      # So that players need no Visual C++ runtime.
-      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
       - name: Build
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
-          for target in $TARGETS; do
-            rustup target add "$target"
-            cargo build --locked --release --package hammerite --target "$target"
-          done
-      - name: Join the two processors' libraries
-        if: runner.os == 'macOS'
-        run: |
-          lipo -create -output "$FILE" target/*-apple-darwin/release/"$FILE"
-          codesign --force --sign - "$FILE"
-      - name: Take the library
-        if: runner.os != 'macOS'
-        run: cp "target/$TARGETS/release/$FILE" .
+          cargo xtask package --all-platforms
       - uses: actions/upload-artifact@v4
         with:
-          name: library-${{ runner.os }}
-          path: ${{ matrix.file }}
+          name: hammerite
+          path: target/package/hammerite-*.zip
           if-no-files-found: error
 
-  zip:
-    needs: library
-    runs-on: ubuntu-24.04
-    timeout-minutes: 20
+  test:
+    needs: zip
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - runner: ubuntu-24.04
+            download: linux.x86_64.zip
+            program: "Godot_*_linux.x86_64"
+          - runner: windows-2025
+            download: win64.exe.zip
+            program: "Godot_*_win64_console.exe"
+          - runner: macos-15
+            download: macos.universal.zip
+            program: Godot
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: actions/download-artifact@v5
         with:
-          pattern: library-*
-          path: libraries
-          merge-multiple: true
-      - name: Pack
+          name: hammerite
+          path: target/package
+      - name: Fetch Godot
+        env:
+          GH_TOKEN: ${{ github.token }}
+          DOWNLOAD: Godot_v${{ env.GODOT_RELEASE }}_${{ matrix.download }}
+          PROGRAM: ${{ matrix.program }}
+        run: |
+          gh release download "$GODOT_RELEASE" --repo godotengine/godot --pattern "$DOWNLOAD" --dir target
+          unzip -q "target/$DOWNLOAD" -d target/godot
+          echo "GODOT=$GITHUB_WORKSPACE/$(find target/godot -type f -name "$PROGRAM")" >> "$GITHUB_ENV"
+      - name: Test the zip
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
-          cargo xtask package --library libraries/libhammerite.so --library libraries/hammerite.dll \
-            --library libraries/libhammerite.dylib
-      - uses: actions/upload-artifact@v4
-        with:
-          name: hammerite
-          path: target/package/hammerite-*.zip
-          if-no-files-found: error
+          cargo xtask test --zip target/package/hammerite-*.zip \
+            --pass game --pass godot-editor --pass rust --pass empty-project

@@ -6,6 +6,7 @@ const Baker := preload("baker.gd")
 const DropTarget := preload("drop_target.gd")
 const LevelGizmos := preload("level_gizmos.gd")
 const LevelInspector := preload("level_inspector.gd")
+const PlatformCheck := preload("platform_check.gd")
 const PreviewSun := preload("preview_sun.gd")
 const Rebuilder := preload("rebuilder.gd")
 
@@ -14,6 +15,7 @@ const _BAKE_SUFFIX := ".hlight"
 
 var _gizmos := LevelGizmos.new()
 var _inspector := LevelInspector.new()
+var _platform_check := PlatformCheck.new()
 var _drop_targets: Array[DropTarget] = []
 
 
@@ -23,6 +25,7 @@ func _enter_tree() -> void:
 	add_child(_inspector.baker)
 	add_child(PreviewSun.new())
 	add_child(Rebuilder.new())
+	add_export_plugin(_platform_check)
 	add_inspector_plugin(_inspector)
 	add_node_3d_gizmo_plugin(_gizmos)
 	for index in _VIEWPORTS:
@@ -36,6 +39,7 @@ func _enter_tree() -> void:
 
 
 func _exit_tree() -> void:
+	remove_export_plugin(_platform_check)
 	remove_inspector_plugin(_inspector)
 	remove_node_3d_gizmo_plugin(_gizmos)
 	for index in _drop_targets.size():

@@ -49,6 +49,16 @@ pub const FACE_TAGS: [FaceTag; 9] = [
     FaceTag { name: "Liquid (Half-Life)", pattern: "!*", example: "!water" },
 ];
 
+/// The folder in which an installed TrenchBroom looks for the user's games. It is empty if the user has no home.
+pub fn installed_games_folder() -> String {
+    let (variable, folder) = match std::env::consts::OS {
+        "windows" => ("APPDATA", "TrenchBroom/games"),
+        "macos" => ("HOME", "Library/Application Support/TrenchBroom/games"),
+        _ => ("HOME", ".TrenchBroom/games"),
+    };
+    std::env::var(variable).map(|home| crate::files::join(&home, folder)).unwrap_or_default()
+}
+
 /// Returns `name` as a folder name that is valid on every system. TrenchBroom uses a game's name in paths.
 pub fn safe_name(name: &str) -> String {
     let plain = name.replace(|c: char| c.is_control() || "/\\:*?\"<>|".contains(c), " ");

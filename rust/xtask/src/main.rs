@@ -1,7 +1,9 @@
 //! The repository's commands, run as `cargo xtask <command>`.
 
 mod bench;
+mod cache;
 mod check_scripts;
+mod cross;
 mod demo;
 mod files;
 mod godot;
@@ -35,6 +37,8 @@ enum Task {
     StockEntities,
     /// Have Godot compile the addon's and the demo's scripts, refusing untyped declarations
     CheckScripts(check_scripts::Options),
+    /// Check that the library compiles for the other platforms; it needs Linux and micromamba
+    CheckPlatforms,
     /// Print the path of the Godot that the other commands use, fetching it if needed
     Godot,
 }
@@ -54,6 +58,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Package(options) => println!("{}", package::run(&options)?.display()),
         Task::StockEntities => stock_entities::run()?,
         Task::CheckScripts(options) => check_scripts::run(&options)?,
+        Task::CheckPlatforms => cross::check()?,
         Task::Godot => println!("{}", godot::Godot::find()?.editor.display()),
     }
     Ok(ExitCode::SUCCESS)

@@ -5,5 +5,7 @@ mod limits;
 mod maps;
 mod samples;
 mod trees;
+#[cfg(windows)]
+mod windows;
 #[path = "../../../map/tests/map/work.rs"]
 mod work;

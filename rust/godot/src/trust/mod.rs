@@ -36,6 +36,10 @@ pub fn is_within(folders: &[String], path: &str) -> bool {
     folders.iter().any(|folder| files::relative_to(folder, path).is_some())
 }
 
+fn is_special(path: &str) -> bool {
+    cfg!(windows) && files::is_special_on_windows(path)
+}
+
 /// An exported game has an imported file only as a resource.
 fn exists(path: &str) -> bool {
     disk::exists(path) || (path.starts_with(PROJECT) && ResourceLoader::singleton().exists(path))
@@ -113,8 +117,22 @@ impl Trust {
         let maps =
             [&self.path].into_iter().chain(&self.original).filter(|map| map.contains('/') && !text.contains("://"));
         let mut beside = maps.map(|map| files::join(&files::parent(map), text));
-        let path = beside.find(|path| exists(path)).unwrap_or_else(|| resolve(text));
+        // Even looking for a file connects to the server of a network path, so that comes after the check of its place.
+        let path = beside.find(|path| self.may_look_for(path) && exists(path)).unwrap_or_else(|| resolve(text));
         self.check(&path).map(|()| path)
+    }
+
+    fn own_folder(&self) -> String {
+        if self.path.is_empty() { String::new() } else { files::parent(&self.path) }
+    }
+
+    fn game_folders(&self) -> Vec<String> {
+        [&self.folders[..], &self.shared].concat()
+    }
+
+    fn may_look_for(&self, path: &str) -> bool {
+        let folders = [vec![PROJECT.to_owned(), self.own_folder()], self.game_folders()].concat();
+        self.trusted || (is_within(&folders, path) && !is_special(path))
     }
 
     fn check(&self, path: &str) -> Result<(), String> {
@@ -131,6 +149,9 @@ impl Trust {
         if resources::is_script(path) || path.contains("::") {
             return Some("is a script, or part of another file");
         }
+        if is_special(path) {
+            return Some("is a name that Windows reserves");
+        }
         if files::relative_to(PROJECT, path).is_some() {
             let file = ResourceFile::at(path);
             if file.is_script() {
@@ -139,13 +160,11 @@ impl Trust {
             let is_unshared_scene = file.is_scene() && !is_within(&self.shared, path);
             return is_unshared_scene.then_some("is a scene outside the settings' shared_dirs");
         }
-        let own_folder = if self.path.is_empty() { String::new() } else { files::parent(&self.path) };
-        let game_folders = [&self.folders[..], &self.shared].concat();
-        if files::relative_to(&own_folder, path).is_none() && !is_within(&game_folders, path) {
+        if !self.may_look_for(path) {
             Some("is outside the folders that it may use")
         } else if !MEDIA_EXTENSIONS.contains(&files::extension(path).as_str()) {
             Some("is outside the project, and is no image, sound or text")
-        } else if files::leaves_map_folder(&GameFiles, &own_folder, &game_folders, path) {
+        } else if files::leaves_map_folder(&GameFiles, &self.own_folder(), &self.game_folders(), path) {
             Some("goes through a link that leads outside the folders that it may use")
         } else {
             None

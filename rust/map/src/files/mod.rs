@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub use finder::Finder;
 pub use links::{leaves_map_folder, really_lies_in};
 pub use mark::{UNTRUSTED_MAP_KEY, mark_untrusted};
-pub use path::{extension, file_name, fold, is_device, join, normalise, parent, relative_to};
+pub use path::{extension, file_name, fold, is_device, is_special_on_windows, join, normalise, parent, relative_to};
 
 /// A worldspawn key. It names the map under `res://` that this one was saved from, if its files could not be copied.
 pub const ORIGINAL_KEY: &str = "_original_map";

@@ -10,6 +10,7 @@ mod limits;
 mod linked_groups;
 mod marks;
 mod parallel;
+mod paths;
 mod samples;
 mod textures;
 mod values;

@@ -3,15 +3,15 @@
 //! The packages and all their libraries are unpacked into the cache, and the programs pointed at
 //! them, so nothing is installed on the system and root is not needed.
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use crate::{files, process};
+use crate::{cache, files, process};
 
 const SUITE: &str = "forky";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
@@ -44,44 +44,47 @@ pub struct Programs {
 }
 
 pub fn programs() -> Result<Programs> {
-    let cache = dirs::cache_dir().context("there is no cache folder")?.join("hammerite");
-    let prefix = cache.join(format!("godot-{SUITE}"));
-    // The marker is written last, so that the next run starts again after an interrupted one.
-    let marker = prefix.join("complete");
-    if !marker.exists() {
-        files::make_folder(&cache)?;
-        let lock = File::create(prefix.with_extension("lock"))?;
-        lock.lock()?;
-        if !marker.exists() {
-            unpack(&prefix).context("cannot fetch Debian's Godot")?;
-            files::write(&marker, "")?;
-        }
-    }
+    let prefix = cache::folder(&format!("godot-{SUITE}"), install).context("cannot fetch Debian's Godot")?;
     Ok(Programs { editor: prefix.join(EDITOR), template: binary(&prefix, TEMPLATE)? })
 }
 
-fn unpack(prefix: &Path) -> Result<()> {
+/// Returns the release template for arm64, and the root folder that holds its libraries.
+pub fn arm64_template() -> Result<(PathBuf, PathBuf)> {
+    let prefix = cache::folder(&format!("godot-{SUITE}-arm64"), |prefix| {
+        unpack(prefix, "arm64", &[TEMPLATE])?;
+        // A program names its loader under `/lib`, which on Debian is a link.
+        Ok(symlink("usr/lib", prefix.join("root/lib"))?)
+    });
+    let prefix = prefix.context("cannot fetch Debian's Godot for arm64")?;
+    Ok((binary(&prefix, TEMPLATE)?, prefix.join("root")))
+}
+
+/// Unpacks the packages and all that they depend on into `root` in `prefix`.
+fn unpack(prefix: &Path, architecture: &str, packages: &[&str]) -> Result<()> {
     ensure!(Path::new(KEYRING).exists(), "this system does not have Debian's archive keys");
     eprintln!("Unpacking Godot from Debian {SUITE} into {}, once", prefix.display());
-    files::remove_folder(prefix)?;
     let apt = prefix.join("apt");
-    download(&apt)?;
+    download(&apt, architecture, packages)?;
     for entry in fs::read_dir(apt.join("archives"))? {
         let archive = entry?.path();
         if archive.extension().is_some_and(|extension| extension == "deb") {
             process::output(Command::new("dpkg").arg("-x").arg(archive).arg(prefix.join("root")))?;
         }
     }
+    files::remove_folder(&apt)
+}
+
+fn install(prefix: &Path) -> Result<()> {
+    unpack(prefix, "amd64", &[&[EDITOR, TEMPLATE][..], &EXTRAS].concat())?;
     clear_search_paths(prefix)?;
     for program in [EDITOR, TEMPLATE] {
         add_launcher(prefix, program)?;
     }
-    process::output(Command::new(prefix.join(EDITOR)).arg("--version"))?;
-    files::remove_folder(&apt)
+    process::output(Command::new(prefix.join(EDITOR)).arg("--version")).map(drop)
 }
 
 /// Apt is told that nothing is installed, so that it fetches every library down to libc.
-fn download(apt: &Path) -> Result<()> {
+fn download(apt: &Path, architecture: &str, packages: &[&str]) -> Result<()> {
     for folder in ["lists/partial", "archives/partial", "parts"] {
         files::make_folder(&apt.join(folder))?;
     }
@@ -99,13 +102,14 @@ fn download(apt: &Path) -> Result<()> {
         ] {
             command.arg(format!("-oDir::{option}={}", apt.join(path).display()));
         }
+        command.args([format!("-oAPT::Architecture={architecture}"), format!("-oAPT::Architectures={architecture}")]);
         command.args(["-qq", "-oDebug::NoLocking=true", "-oAcquire::Retries=3"]);
         command.arg(format!("-oAPT::Sandbox::User={}", user.trim()));
         command
     };
     process::output(apt_get().args(["update", "--error-on=any"]))?;
-    let install = ["install", "--download-only", "--no-install-recommends", "-y", EDITOR, TEMPLATE];
-    process::output(apt_get().args(install).args(EXTRAS))?;
+    let install = ["install", "--download-only", "--no-install-recommends", "-y"];
+    process::output(apt_get().args(install).args(packages))?;
     Ok(())
 }
 

@@ -72,6 +72,14 @@ impl Godot {
     }
 }
 
+/// Returns Debian's release template for arm64, and the root folder that holds its libraries.
+pub fn arm64_template() -> Result<(PathBuf, PathBuf)> {
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    return debian::arm64_template();
+    #[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
+    anyhow::bail!("it is fetched only on Debian for x86-64")
+}
+
 pub fn has_display() -> bool {
     let named = |variable| env::var_os(variable).is_some_and(|value| !value.is_empty());
     cfg!(any(windows, target_os = "macos")) || named("DISPLAY") || named("WAYLAND_DISPLAY")

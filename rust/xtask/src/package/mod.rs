@@ -1,7 +1,9 @@
 //! The addon as users install it: its scripts, its libraries and their licences.
 
-mod library;
+pub mod library;
+mod mach_o;
 mod notices;
+pub mod platform;
 mod readme;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
@@ -15,6 +17,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use self::library::Library;
+use crate::cross::Toolchain;
 use crate::{files, process, repo};
 
 /// Where the addon lives, in the repository and in a project.
@@ -34,18 +37,32 @@ impl Profile {
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// Build the libraries of all platforms; this needs Linux and micromamba, and takes much longer
+    #[arg(long)]
+    all_platforms: bool,
     /// A built library to pack in place of building one; give one for each platform
-    #[arg(long = "library", value_name = "FILE")]
+    #[arg(long = "library", value_name = "FILE", conflicts_with = "all_platforms")]
     libraries: Vec<PathBuf>,
 }
 
-/// Answers with the zip's path.
+/// Returns the zip's path.
 pub fn run(options: &Options) -> Result<PathBuf> {
-    let built = || Addon::build(Profile::Release).map(|addon| vec![addon.library]);
-    let paths = if options.libraries.is_empty() { built()? } else { options.libraries.clone() };
+    let paths = match &options.libraries[..] {
+        [] if options.all_platforms => Toolchain::get()?.build_libraries()?,
+        [] => vec![Addon::build(Profile::Release)?.library],
+        given => given.to_vec(),
+    };
     let libraries = paths.iter().map(|path| Library::read(path)).collect::<Result<Vec<_>>>()?;
-    for library in &libraries {
-        ensure!(library.is_stripped, "the library for {} is not stripped", library.platform.name);
+    for Library { platform, needs, flaws, .. } in &libraries {
+        eprintln!("{}: {needs}", platform.name);
+        // A developer's own Mac or Windows builds a library that is good enough for that machine.
+        let is_for_users = options.all_platforms || !options.libraries.is_empty();
+        ensure!(
+            flaws.is_empty() || !is_for_users,
+            "the library for {} is refused: {}",
+            platform.name,
+            flaws.join("; ")
+        );
     }
     package(libraries, &repo::target_dir()?.join("package"))
 }
@@ -64,7 +81,7 @@ impl Addon {
     pub fn install(&self, project: &Path) -> Result<()> {
         let folder = project.join(FOLDER);
         files::remove_folder(&folder)?;
-        files::copy(&self.library, &folder.join("bin").join(library_name()))?;
+        files::copy(&self.library, &folder.join(Library::read(&self.library)?.platform.file))?;
         files::write(&folder.join(notices::FILE), &notices::text(&[&repo::host_target()?])?)?;
         sources()?.iter().try_for_each(|(name, source)| files::copy(source, &folder.join(name)))
     }
@@ -143,31 +160,36 @@ fn build_library(profile: Profile, name: &str) -> Result<PathBuf> {
 mod tests {
     use std::io::read_to_string;
 
-    use super::library::{LINUX, MACOS, WINDOWS};
+    use super::platform::{LINUX, LINUX_ARM64, MACOS, WINDOWS};
     use super::*;
 
-    fn library(platform: &'static library::Platform, needs: &str) -> Library {
-        Library { platform, needs: needs.to_owned(), is_stripped: true, bytes: platform.name.into() }
+    fn library(platform: &'static platform::Platform, needs: &str) -> Library {
+        Library { platform, needs: needs.to_owned(), flaws: Vec::new(), bytes: platform.name.into() }
     }
 
     #[test]
     fn one_zip_holds_every_platform_where_the_extension_looks() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("addon.zip");
-        write_zip(&path, vec![library(&MACOS, "b"), library(&LINUX, "glibc 2.31"), library(&WINDOWS, "c")]).unwrap();
+        write_zip(&path, [&MACOS, &LINUX, &WINDOWS, &LINUX_ARM64].map(|it| library(it, "its system")).into()).unwrap();
         let mut zip = zip::ZipArchive::new(File::open(path).unwrap()).unwrap();
         assert!(zip.file_names().all(|name| name.starts_with("addons/hammerite/")));
         let mut read = |name: &str| read_to_string(zip.by_name(&format!("{FOLDER}/{name}")).unwrap()).unwrap();
 
         let extension = read("hammerite.gdextension");
-        for (key, platform) in [("linux.x86_64", "Linux"), ("windows.x86_64", "Windows"), ("macos", "macOS")] {
+        for (key, platform) in
+            [("linux.x86_64", LINUX), ("linux.arm64", LINUX_ARM64), ("windows.x86_64", WINDOWS), ("macos", MACOS)]
+        {
             let file = extension.lines().find_map(|line| line.strip_prefix(key)?.split('"').nth(1)).unwrap();
-            assert_eq!(read(file), platform);
+            assert_eq!(read(file), platform.name);
         }
         assert!(read("LICENSE").contains("MIT"));
         let readme = read("README.md");
-        assert!(readme.contains("Godot 4.4 or later") && readme.contains("| Linux | glibc 2.31 | Yes |"), "{readme}");
-        assert!(readme.contains("| Windows | c | No |"), "{readme}");
+        assert!(
+            readme.contains("Godot 4.4 or later") && readme.contains("| macOS | its system | Never run |"),
+            "{readme}"
+        );
+        assert!(extension.contains(&format!("entry_symbol = \"{}\"", library::ENTRY_SYMBOL)));
         assert!(read(notices::FILE).contains("godot-core "));
     }
 
@@ -176,6 +198,6 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let twins = vec![library(&LINUX, ""), library(&MACOS, ""), library(&LINUX, "")];
         let error = write_zip(&folder.path().join("addon.zip"), twins).unwrap_err();
-        assert_eq!(error.to_string(), "two libraries are for Linux");
+        assert_eq!(error.to_string(), "two libraries are for Linux on x86-64");
     }
 }

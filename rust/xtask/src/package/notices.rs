@@ -13,8 +13,8 @@ use crate::{process, repo};
 pub const FILE: &str = "THIRD-PARTY-NOTICES.txt";
 
 /// What a closed game may ship, the most wanted first.
-const ACCEPTED: [&str; 8] =
-    ["MIT", "Apache-2.0", "BSD-2-Clause", "BSD-3-Clause", "Zlib", "BSL-1.0", "Unicode-3.0", "MPL-2.0"];
+const ACCEPTED: [&str; 9] =
+    ["MIT", "Apache-2.0", "BSD-2-Clause", "BSD-3-Clause", "Zlib", "BSL-1.0", "Unicode-3.0", "ZPL-2.1", "MPL-2.0"];
 
 #[derive(Default, Deserialize)]
 struct Package {
@@ -98,7 +98,7 @@ impl Package {
 }
 
 /// What is in the library without being in Cargo's graph of it.
-fn unlisted() -> [Package; 2] {
+fn unlisted() -> [Package; 4] {
     let package = |name: &str, authors: &str, repository: &str| Package {
         name: name.into(),
         license: Some("MIT".into()),
@@ -109,6 +109,15 @@ fn unlisted() -> [Package; 2] {
     [
         package("Rust's standard library", "The Rust Project Developers", "https://github.com/rust-lang/rust"),
         package("Godot's extension API", "Godot Engine contributors", "https://github.com/godotengine/godot"),
+        package("Zig's compiler runtime", "Zig contributors", "https://ziglang.org"),
+        Package {
+            license: Some("ZPL-2.1".into()),
+            ..package(
+                "The mingw-w64 runtime, on Windows",
+                "the mingw-w64 project, copyright 2009 to 2013",
+                "https://www.mingw-w64.org",
+            )
+        },
     ]
 }
 
@@ -137,7 +146,7 @@ mod tests {
 
     #[test]
     fn the_notices_cover_the_library_and_no_more() {
-        let notices = text(super::super::library::LINUX.targets).unwrap();
+        let notices = text(super::super::platform::LINUX.targets).unwrap();
         let entry = notices.split("\ngodot-core ").nth(1).unwrap().lines().take(4).collect::<Vec<_>>().join("\n");
         assert!(
             entry.contains("(MPL-2.0)") && entry.contains("godot-rust/gdext") && entry.contains("Source Code Form")

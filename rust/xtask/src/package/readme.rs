@@ -16,9 +16,8 @@ fn oldest_godot() -> Result<String> {
 }
 
 pub fn text(libraries: &[Library]) -> Result<String> {
-    let row = |Library { platform, needs, .. }: &Library| {
-        format!("| {} | {needs} | {} |\n", platform.name, if platform.is_tested { "Yes" } else { "No" })
-    };
+    let row =
+        |Library { platform, needs, .. }: &Library| format!("| {} | {needs} | {} |\n", platform.name, platform.tested);
     Ok(format!(
         "# Hammerite {version}
 

@@ -1,5 +1,6 @@
 //! The tests of the crates that need no engine.
 
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -7,7 +8,7 @@ use anyhow::{Context, Result};
 use super::{Pass, Suite, Tally};
 use crate::{process, repo};
 
-const LIMIT: Duration = Duration::from_secs(10 * 60);
+const LIMIT: Duration = Duration::from_secs(20 * 60);
 
 /// Building the debug library in the same run keeps both cores busy while gdext compiles.
 pub fn build(with_library: bool) -> Result<()> {
@@ -18,18 +19,24 @@ pub fn build(with_library: bool) -> Result<()> {
 
 pub fn run(suite: &Suite) -> Result<Tally> {
     let mut command = repo::cargo("test");
-    command.args(["--workspace", "--tests", "--no-fail-fast", "--", "--quiet"]).args(&suite.filter);
+    command.arg("--workspace");
+    run_tests(suite, Pass::Rust, command)
+}
+
+/// `command` is a `cargo test` that has chosen its packages.
+pub fn run_tests(suite: &Suite, pass: Pass, mut command: Command) -> Result<Tally> {
+    command.args(["--tests", "--no-fail-fast", "--", "--quiet"]).args(&suite.filter);
     // The only ignored tests are those that need the corpus. Without one, they are counted as skipped.
     if let Some(corpus) = &suite.corpus {
         command.arg("--include-ignored").env(repo::CORPUS_VARIABLE, corpus);
     }
     let mut tally = Tally::default();
     let ending = process::watch(command, LIMIT, |line| {
-        Pass::Rust.print(line);
+        pass.print(line);
         tally += parse_result(line).unwrap_or_default();
     })?;
     if !ending.is_success() && tally.failed == 0 {
-        Pass::Rust.print(&format!("FAILED: cargo test {ending}"));
+        pass.print(&format!("FAILED: cargo test {ending}"));
         tally.failed = 1;
     }
     Ok(tally)

@@ -1,7 +1,7 @@
 //! The tests that run inside Godot, in a project made for the run.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -19,6 +19,9 @@ const LIMIT: Duration = Duration::from_secs(10 * 60);
 
 /// The name that `scripts/empty_project.gd` reports.
 const EMPTY_PROJECT_TEST: &str = "the_package_builds_a_map_in_an_empty_project";
+
+/// The tests that go through a whole game's use of the addon, and open the files that another machine has saved.
+const PLATFORM_TESTS: [&str; 2] = ["test_platform::", "data/test_version_1"];
 
 /// A release template runs only a main scene, not `--script`.
 const RUNNER_SCENE: &str = r#"[gd_scene format=3]
@@ -45,14 +48,18 @@ const JOLT: Physics = Physics { setting: "Jolt Physics", space_class: "JoltPhysi
 /// Godot, and the addon's zip. Every pass unzips that into a project of its own, as a user does.
 pub struct Engine {
     godot: Godot,
-    zip: PathBuf,
+    pub zip: PathBuf,
     _folder: TempDir,
 }
 
 impl Engine {
-    pub fn prepare(profile: Profile) -> Result<Engine> {
+    /// With no `zip`, it builds one.
+    pub fn prepare(profile: Profile, zip: Option<&Path>) -> Result<Engine> {
         let (godot, folder) = (Godot::find()?, TempDir::with_prefix("hammerite-")?);
-        let zip = Addon::build(profile)?.package_into(folder.path())?;
+        let zip = match zip {
+            Some(zip) => repo::existing(zip)?,
+            None => Addon::build(profile)?.package_into(folder.path())?,
+        };
         println!("Godot {}", godot.version);
         Ok(Engine { godot, zip, _folder: folder })
     }
@@ -72,7 +79,11 @@ impl Engine {
             _ => self.game_command(&scratch, pass)?,
         };
         command.envs(suite.corpus.iter().map(|corpus| (repo::CORPUS_VARIABLE, corpus)));
-        command.arg("--").args(&suite.filter);
+        match (&suite.filter, pass) {
+            // Emulation is too slow for all of the tests.
+            (None, Pass::Arm64) => command.arg("--").args(PLATFORM_TESTS),
+            (filter, _) => command.arg("--").args(filter),
+        };
         let mut judge = Judge::new(|report: &str| pass.print(report));
         let ending = process::watch(command, LIMIT, |line| judge.read(line))?;
         Ok(judge.finish((!ending.is_success()).then(|| format!("Godot {ending}"))))
@@ -85,7 +96,8 @@ impl Engine {
         scratch.import(godot)?;
         let mut command = match (pass, render::renderer(pass), godot.release_template()?) {
             (_, Some(renderer), _) => render::command(scratch, godot, pass, renderer),
-            (Pass::Export, _, Some(template)) => export::export(godot, scratch, &template)?,
+            (Pass::Arm64, ..) => export::for_arm64(godot, scratch)?,
+            (Pass::Export, _, Some(template)) => export::for_x86_64(godot, scratch, &template)?,
             (Pass::Export, _, None) => {
                 pass.print("runs in the editor build: install the release template, or set GODOT_TEMPLATE");
                 scratch.editor(godot)

@@ -7,6 +7,7 @@ mod godot_editor;
 mod judge;
 mod render;
 mod tally;
+mod wine;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,12 +29,15 @@ pub struct Options {
     /// Run this pass in place of the usual ones; it can be given more than once
     #[arg(long = "pass", value_name = "PASS")]
     passes: Vec<Pass>,
-    /// Run every pass
+    /// Run every pass but those of other platforms
     #[arg(long, conflicts_with = "passes")]
     all: bool,
     /// Test the release library, which takes several minutes longer to build
     #[arg(long)]
     release: bool,
+    /// Test this zip in place of building one
+    #[arg(long, value_name = "FILE", conflicts_with = "release")]
+    zip: Option<PathBuf>,
 }
 
 /// One run of some of the tests. The longest come first, so that the cores stay busy to the end.
@@ -55,6 +59,10 @@ enum Pass {
     Rust,
     /// One map, built in a project that holds nothing but the addon
     EmptyProject,
+    /// Some of the in-engine tests, exported for Linux on arm64 and run under QEMU; it needs a --zip of all platforms
+    Arm64,
+    /// The Rust tests built for Windows, and the loading of the DLL, under Wine; it needs a --zip of all platforms
+    Wine,
 }
 
 const USUAL_PASSES: [Pass; 5] = [Pass::Game, Pass::Compatibility, Pass::GodotEditor, Pass::Rust, Pass::EmptyProject];
@@ -62,7 +70,7 @@ const USUAL_PASSES: [Pass; 5] = [Pass::Game, Pass::Compatibility, Pass::GodotEdi
 impl Options {
     fn passes(&self) -> &[Pass] {
         match &self.passes[..] {
-            [] if self.all => Pass::value_variants(),
+            [] if self.all => &Pass::value_variants()[..Pass::Arm64 as usize],
             [] => &USUAL_PASSES,
             chosen => chosen,
         }
@@ -92,9 +100,10 @@ impl Suite {
     /// A pass that cannot start counts as a failure, so that the closing line tells the truth.
     fn run(&self, pass: Pass) -> Tally {
         let began = Instant::now();
-        let outcome = match self.engine.as_ref().filter(|_| pass != Pass::Rust) {
-            Some(engine) => engine.run(self, pass),
-            None => cargo::run(self),
+        let outcome = match (pass, &self.engine) {
+            (Pass::Rust, _) | (_, None) => cargo::run(self),
+            (Pass::Wine, Some(engine)) => wine::run(self, &engine.zip),
+            (_, Some(engine)) => engine.run(self, pass),
         };
         let tally = outcome.unwrap_or_else(|error| {
             pass.print(&format!("FAILED: {error:#}"));
@@ -115,9 +124,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     }
     let needs_engine = passes.iter().any(|&pass| pass != Pass::Rust);
     if passes.contains(&Pass::Rust) {
-        cargo::build(needs_engine && profile == Profile::Debug)?;
+        cargo::build(needs_engine && profile == Profile::Debug && options.zip.is_none())?;
     }
-    let engine = needs_engine.then(|| Engine::prepare(profile)).transpose()?;
+    let engine = needs_engine.then(|| Engine::prepare(profile, options.zip.as_deref())).transpose()?;
     let suite = Suite { filter: options.filter.clone(), corpus, engine };
     let mut results: Vec<_> = passes.iter().par_bridge().map(|&pass| (pass, suite.run(pass))).collect();
     results.sort_by_key(|&(pass, _)| pass as u8);

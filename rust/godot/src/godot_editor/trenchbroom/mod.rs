@@ -6,7 +6,7 @@ mod images;
 mod models;
 mod plugin;
 
-use godot::classes::{Os, ProjectSettings};
+use godot::classes::ProjectSettings;
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::{files, trenchbroom};
@@ -49,11 +49,7 @@ fn project_name() -> GString {
 }
 
 fn installed_games_dir() -> GString {
-    let os = Os::singleton();
-    GString::from(&match cfg!(any(windows, target_os = "macos")) {
-        true => files::join(&os.get_config_dir().to_string(), "TrenchBroom/games"),
-        false => files::join(&os.get_environment("HOME").to_string(), ".TrenchBroom/games"),
-    })
+    GString::from(&trenchbroom::installed_games_folder())
 }
 
 #[godot_api]
