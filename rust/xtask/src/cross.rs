@@ -6,6 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::package::library::ENTRY_SYMBOL;
 use crate::package::platform::{self, LINUX, LINUX_ARM64, MACOS, WINDOWS};
 use crate::{cache, files, process, repo};
 
@@ -88,10 +89,15 @@ impl Toolchain {
 
     /// Returns the release library of each platform.
     pub fn build_libraries(&self) -> Result<Vec<PathBuf>> {
-        for targets in [&[LINUX.targets, LINUX_ARM64.targets, MACOS.targets].concat()[..], WINDOWS.targets] {
-            process::output(self.cargo("zigbuild", targets)?.args(["--package=hammerite", "--release"]))?;
-        }
         let folder = Self::target_dir()?;
+        // cargo-zigbuild drops Rust's list of exports. The linker would then export more symbols than a DLL can hold.
+        let exports = folder.join("exports.def");
+        files::write(&exports, &format!("EXPORTS\n{ENTRY_SYMBOL}\n"))?;
+        let mut windows = self.cargo("rustc", WINDOWS.targets)?;
+        windows.args(["--package=hammerite", "--release", "--"]).arg(format!("-Clink-arg={}", exports.display()));
+        process::output(&mut windows)?;
+        let others = [LINUX.targets, LINUX_ARM64.targets, MACOS.targets].concat();
+        process::output(self.cargo("zigbuild", &others)?.args(["--package=hammerite", "--release"]))?;
         let built = |platform: &platform::Platform, name: &str| -> Vec<PathBuf> {
             platform.targets.iter().map(|target| folder.join(target).join("release").join(name)).collect()
         };
