@@ -146,11 +146,15 @@ func test_a_step_that_a_script_has_left_open_does_not_stop_a_save() -> void:
 	check_eq([editor.is_modified(), editor.get_undo_title()], [false, "Forgotten"])
 
 
-func test_a_bake_that_cannot_start_or_is_cancelled_gives_the_screen_back() -> void:
+func test_a_bake_leaves_the_editor_working_and_can_be_cancelled_or_refused() -> void:
 	await open_over(wired_text(), false)
-	hold("F6", true)
-	check(part("Baking"))
-	await press("Escape")
+	level.settings.luxel_size = 0.04
+	await press("F6")
+	editor.create_brush(METRE, "wall")
+	await press("Ctrl+Z")
+	check_eq([part("Baking") != null, editor.get_undo_title()], [true, ""])
+	part("CancelBake").pressed.emit()
+	await frames()
 	check_eq([part("Baking"), level.has_baked_light()], [null, false])
 	expect_error("cannot be baked")
 	var results := record_results(level)

@@ -59,8 +59,17 @@ func test_a_bake_is_kept_beside_the_map() -> void:
 	var game := write_file("game.gd", BAKED_GAME % (folder + "scene.tscn"))
 	check_has(run_godot("res://", ["--script", game]), "lit true stale false")
 
+	var before := level.sample_light(Vector3.ONE * 2, Vector3.UP).g
+	var saved := FileAccess.get_md5(bake)
+	put("level.map", _lit_room().replace('"200"', '"100"'))
+	check(await until(func(): return FileAccess.get_md5(bake) != saved), "it follows a save")
+	check(level.sample_light(Vector3.ONE * 2, Vector3.UP).g < before * 0.7)
+	check_has(run_godot("res://", ["--script", game]), "lit true stale false")
+
+	level.settings.light_follows_edits = false
 	put("level.map", _lit_room().replace('"200"', '"50"'))
 	await until(level.is_light_out_of_date)
+
 	check_has(await notices(), "since its light was baked")
 	await press(level, "Clear Light")
 	check(not level.has_baked_light() and not FileAccess.file_exists(bake))

@@ -26,6 +26,12 @@ func baked(text: String) -> HammeriteMap3D:
 	return map_3d
 
 
+## Waits until the light has followed the edits.
+func relit(map_3d: HammeriteMap3D) -> void:
+	while map_3d.is_light_out_of_date():
+		await slow_frame()
+
+
 static func brightness(map_3d: HammeriteMap3D, at := SPOT) -> float:
 	return map_3d.sample_light(at, Vector3.UP).g
 

@@ -37,6 +37,9 @@ func test_modulation_scales_a_switchable_and_a_steady_light() -> void:
 		var full := brightness(map_3d)
 		check(full > 0.1)
 		lamp_of(map_3d).set_light_modulation(0.5)
+		# Only a steady light has to be traced again, which is done in the background.
+		check_eq(map_3d.is_light_out_of_date(), keys.is_empty())
+		await relit(map_3d)
 		check_near(brightness(map_3d), full / 2, full / 50)
 		var handle := map_3d.get_baked_light(map_3d.map.entities[1])
 		check_eq(handle.modulation, 0.5)

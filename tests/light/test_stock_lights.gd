@@ -112,9 +112,40 @@ func test_a_script_that_extends_a_light_keeps_its_names() -> void:
 	var map_3d := baked(lit_room({}, "probe"))
 	check(brightness(map_3d) > 0.1)
 	lamp_of(map_3d).turn_off()
+	await relit(map_3d)
 	check_eq([lamp_of(map_3d).style, brightness(map_3d)], ["old", 0.0])
 
 
 func test_props_are_lit_by_probes() -> void:
 	var meshes := live_nodes(build_one("prop_physics"), "MeshInstance3D")
 	check_eq(meshes.map(func(mesh): return mesh.gi_mode), [GeometryInstance3D.GI_MODE_DYNAMIC])
+
+
+func test_a_mixed_light_shines_in_real_time_and_has_only_its_bounce_baked() -> void:
+	var map_3d := baked(lit_room({"mixed": 1, "targetname": "lamp"}))
+	var light: Light3D = live_nodes(map_3d, "Light3D")[0]
+	check_eq([light.light_bake_mode, light.shadow_enabled], [Light3D.BAKE_DYNAMIC, true])
+	check(brightness(map_3d) > 0 and brightness(map_3d) < brightness(baked(lit_room())) / 2)
+	lamp_of(map_3d).turn_off()
+	check_eq([light.visible, brightness(map_3d)], [false, 0.0])
+
+
+func test_a_sun_with_no_keys_lights_the_floor() -> void:
+	var floor_text := world(box(Vector3(0, 0, -8), Vector3(128, 128, 0)))
+	var map_3d := baked(floor_text + entity_text("light_environment", {"origin": "0 0 128"}))
+	check_near(brightness(map_3d), sin(PI / 3), 0.02)
+	check(lamp_of(map_3d).basis.z.y > 0.8)
+
+
+func test_quake_3s_first_flag_leaves_a_light_on() -> void:
+	var lamp := entity_text("light", {"origin": "64 64 64", "spawnflags": 1})
+	var map_3d := baked("// Game: Quake 3\n// Format: Quake3 (legacy)\n" + world(walls()) + lamp)
+	check_eq([map_3d.map.get_dialect(), lamp_of(map_3d).is_on], ["quake3", true])
+	check(brightness(map_3d) > 1)
+
+
+func test_a_cubemap_places_a_reflection_probe() -> void:
+	var node := build_one("env_cubemap", {"size": "64 128 32", "intensity": 0.5})
+	check_eq([node.probe.size, node.probe.intensity], [Vector3(4, 1, 2), 0.5])
+	node.entity.set_property("box_projection", true)
+	check(node.probe.box_projection and node.probe.is_inside_tree())

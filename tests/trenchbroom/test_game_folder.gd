@@ -23,6 +23,7 @@ func test_the_folder_is_a_whole_game() -> void:
 	check_eq(Image.load_from_file(_path(config.icon)).get_size(), Vector2i(32, 32))
 	check_eq(Image.load_from_file(_path("assets/level/textures/clip.png")).get_width(), 64)
 	check("Clip" in _face_tags())
+	check(config.entities.setDefaultProperties, "a new light gets its keys")
 
 	var fgd := _text(config.entities.definitions[0])
 	check_has(fgd, "= func_door : ")

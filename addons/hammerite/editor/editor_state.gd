@@ -23,6 +23,8 @@ var shape_count := 8
 ## Whether the perspective view shows the game's light, rather than every texture at full
 ## brightness.
 var is_lit := false
+## Whether a bake that the editor has started is under way.
+var is_baking := false
 var shows_all_wires := false
 ## What the next click places: its `box`, and either a `classname` or `prefabs` and a `name`.
 var placing := {}

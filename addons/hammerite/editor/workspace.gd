@@ -202,6 +202,7 @@ func _open() -> void:
 	_views.enter(_level.get_viewport().get_camera_3d())
 	_level.input_called.connect(_on_input_called)
 	_level.baked.connect(_on_baked)
+	_level.light_camera = _views.perspective.camera
 	show()
 	state.mark_stale()
 	# In a map with no brushes the player has fallen far away, so the game's camera is of no use.
@@ -230,6 +231,7 @@ func _close() -> void:
 	if is_instance_valid(_level):
 		_level.input_called.disconnect(_on_input_called)
 		_level.baked.disconnect(_on_baked)
+		_level.light_camera = null
 
 
 func _update_map(moves_camera := true) -> void:

@@ -3,19 +3,25 @@ extends Node
 ## Bakes levels and saves their light. It is separate from the Inspector's buttons, because a bake
 ## may outlive them.
 
-## Emitted when a bake starts, makes progress or ends.
+## Emitted when a bake starts or ends.
 signal changed
 
-## The progress of each bake, from 0 to 1, by its level's instance id.
-var _fractions: Dictionary[int, float] = {}
+## The instance ids of the levels that are being baked.
+var _baking: Array[int] = []
+
+
+func _ready() -> void:
+	get_tree().node_added.connect(_watch)
+	var scene := EditorInterface.get_edited_scene_root()
+	for node: Node in [scene] + Array(scene.find_children("*", "HammeriteMap3D")) if scene else []:
+		_watch(node)
 
 
 func bake(level: HammeriteMap3D) -> void:
 	if is_baking(level):
 		return
 	level.bake_lighting_async()
-	_fractions[level.get_instance_id()] = 0.0
-	level.build_progress.connect(_on_progress.bind(level))
+	_baking.append(level.get_instance_id())
 	level.baked.connect(_on_end.bind("", level))
 	level.bake_failed.connect(_on_end.bind(level))
 	changed.emit()
@@ -28,21 +34,24 @@ func clear(level: HammeriteMap3D) -> void:
 
 
 func is_baking(level: HammeriteMap3D) -> bool:
-	return level.get_instance_id() in _fractions
+	return level.get_instance_id() in _baking
 
 
-func get_fraction(level: HammeriteMap3D) -> float:
-	return _fractions.get(level.get_instance_id(), 0.0)
+func _watch(node: Node) -> void:
+	var level := node as HammeriteMap3D
+	if level and not level.light_updated.is_connected(_on_light_updated):
+		level.light_updated.connect(_on_light_updated.bind(level))
 
 
-func _on_progress(_stage: String, fraction: float, level: HammeriteMap3D) -> void:
-	_fractions[level.get_instance_id()] = fraction
-	changed.emit()
+## Keeps the light beside a map as fresh as what the viewport shows. Any other file holds the map
+## too, and is written only when the user asks.
+func _on_light_updated(level: HammeriteMap3D) -> void:
+	if level.map and FileAccess.file_exists(level.map.resource_path + ".hlight"):
+		_save(level)
 
 
 func _on_end(error: String, level: HammeriteMap3D) -> void:
-	_fractions.erase(level.get_instance_id())
-	level.build_progress.disconnect(_on_progress)
+	_baking.erase(level.get_instance_id())
 	level.baked.disconnect(_on_end)
 	level.bake_failed.disconnect(_on_end)
 	if error:

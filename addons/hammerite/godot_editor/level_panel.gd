@@ -1,6 +1,6 @@
 @tool
 extends VBoxContainer
-## Shows a level's buttons, the progress of its bake, and the error or warnings of its last build.
+## Shows a level's buttons, the progress of its light, and its last error or warnings.
 
 const Baker := preload("baker.gd")
 const Conversion := preload("conversion.gd")
@@ -47,6 +47,16 @@ func _ready() -> void:
 	_refresh()
 
 
+func _process(_delta: float) -> void:
+	_show_progress()
+
+
+func _show_progress() -> void:
+	if is_instance_valid(_level):
+		_progress.value = _level.get_light_progress()
+		_progress.visible = _baker.is_baking(_level) or _level.get_light_progress() < 1.0
+
+
 func _add_button(text: String, icon: StringName, help: String) -> Button:
 	var button := Button.new()
 	button.text = text
@@ -74,8 +84,7 @@ func _refresh() -> void:
 	_bake.text = "Cancel Bake" if is_baking else "Bake Light"
 	_clear.disabled = is_baking or not is_built or not _level.has_baked_light()
 	_convert.disabled = is_baking or not is_built
-	_progress.visible = is_baking
-	_progress.value = _baker.get_fraction(_level)
+	_show_progress()
 	var text := _level.error if _level.error else "\n".join(_level.warnings)
 	var color := &"error_color" if _level.error else &"warning_color"
 	_messages.visible = not text.is_empty() and _level.map != null

@@ -14,7 +14,9 @@ const _SHOWN_CLASSES: Array[StringName] = [
 	&"Texture2D", &"Material", &"Shader", &"ShaderInclude", &"Mesh", &"PackedScene"
 ]
 ## Settings that only a bake reads. They cause no rebuild, which would cancel the bake.
-const _BAKE_SETTINGS: Array[String] = ["luxel_size", "light_bounces", "light_quality"]
+const _BAKE_SETTINGS: Array[String] = [
+	"luxel_size", "light_bounces", "light_quality", "light_follows_edits"
+]
 
 var _timer := Timer.new()
 ## A hash of what each level was last built from, by the level's instance id.

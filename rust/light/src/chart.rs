@@ -6,6 +6,9 @@ use hammerite_world::rules::Draw;
 use hammerite_world::{DrawnFace, FaceShape};
 use smallvec::SmallVec;
 
+use crate::chart_light::Site;
+use crate::stored::hash;
+
 /// Luxels on each side that only Godot's bicubic filter reads.
 pub const BORDER: u32 = 1;
 /// Charts are clamped to this many luxels across, so that their area cannot overflow. A chart this wide is never baked.
@@ -23,8 +26,9 @@ pub struct Chart {
 /// Where a flat chart lies.
 #[derive(Clone, Copy)]
 pub struct Grid {
-    /// Coplanar charts have equal keys.
-    pub plane_key: (I64Vec3, i64),
+    /// Coplanar charts whose luxels have the same size have equal keys.
+    pub plane_key: u64,
+    pub normal: DVec3,
     /// The coordinates of the chart's first luxel in the grid of the whole plane.
     pub first: I64Vec2,
     /// That luxel's centre, and the steps to the next, in map space.
@@ -42,8 +46,11 @@ pub fn rounded(value: DVec3, steps: f64) -> I64Vec3 {
 }
 
 impl Chart {
-    /// `luxel` is in map units. Saved bakes depend on the key and the coordinates, so neither may change.
+    /// `luxel` is in map units. A saved bake whose keys no longer match is baked again, so a change to
+    /// the coordinates needs a change to the key.
     pub fn new(drawn_face: &DrawnFace, luxel: f64) -> Self {
+        let scale = drawn_face.lighting.luxel_scale();
+        let luxel = luxel * scale;
         let (coords, grid, key) = match drawn_face.shape {
             FaceShape::Flat { plane, corners } => {
                 let (coords, grid) = project(drawn_face, plane, corners, luxel);
@@ -53,6 +60,15 @@ impl Chart {
                 (unroll(&drawn_face.points, columns, luxel), None, key(&drawn_face.points, drawn_face.normals[0]))
             }
         };
+        Self::sized(if scale == 1.0 { key } else { hash(&(key, scale)) }, coords, grid)
+    }
+
+    /// Makes the chart of a part of a prop.
+    pub fn of_coords(key: u64, coords: &[Vec2]) -> Self {
+        Self::sized(key, coords.iter().map(|it| it.as_dvec2()).collect(), None)
+    }
+
+    fn sized(key: u64, coords: SmallVec<[DVec2; 6]>, grid: Option<Grid>) -> Self {
         let last = coords.iter().copied().fold(DVec2::ZERO, DVec2::max).min(DVec2::splat(MAX_WIDTH));
         // A point on an edge may stray a little from it, and must not add a row.
         let size = (last - 0.01).ceil().as_uvec2() + 1 + BORDER;
@@ -62,6 +78,10 @@ impl Chart {
             coords: coords.into_iter().map(DVec2::as_vec2).collect(),
             grid,
         }
+    }
+
+    pub fn site(&self) -> Option<Site> {
+        self.grid.map(|grid| Site { plane: grid.plane_key, first: grid.first.as_ivec2() })
     }
 
     pub fn area(&self) -> u64 {
@@ -90,8 +110,15 @@ fn project(drawn_face: &DrawnFace, plane: Plane, corners: usize, luxel: f64) -> 
     // The grid's axes are those of the rounded normal, which matters far from the origin.
     let miss = first - coord(&corner);
     let steps = [right, up].map(|axis| on_plane(axis) * luxel);
-    let grid =
-        Grid { plane_key, first: first.as_i64vec2(), corner: corner + steps[0] * miss.x + steps[1] * miss.y, steps };
+    let (I64Vec3 { x, y, z }, distance) = plane_key;
+    let key_bytes = [x, y, z, distance, luxel.to_bits() as i64].map(i64::to_le_bytes);
+    let grid = Grid {
+        plane_key: xxhash_rust::xxh3::xxh3_64(key_bytes.as_flattened()),
+        normal: plane.normal,
+        first: first.as_i64vec2(),
+        corner: corner + steps[0] * miss.x + steps[1] * miss.y,
+        steps,
+    };
     (drawn_face.points.iter().map(|point| coord(point) - first).collect(), grid)
 }
 

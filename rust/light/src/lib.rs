@@ -1,42 +1,38 @@
 //! Bakes light on the CPU. Everything is in Godot's axes and metres, and a light of 1 shows a texture in its own
 //! colour.
 //!
-//! [`Lights::read`] turns entities' keys into lights. [`bake`] lays luxels over a [`Scene`], traces them and the
-//! probes, and returns a [`Bake`], which can be saved. A [`Mixer`] adds up the bake's layers while a game runs.
+//! [`Lights::read`] turns entities' keys into lights. A [`Baker`] is given one [`Scene`] after another, and works out
+//! only what has changed. Its result is a [`Bake`], which holds the light of each chart and can be saved. Each mesh is
+//! unwrapped onto a [`Page`], and a [`Lightmap`] fills the pages with the bake's light while a game runs.
 
-mod atlas;
 mod baker;
-mod buffer;
-mod bundle;
-mod bvh;
-mod capture;
+mod bounds;
 mod chart;
+mod chart_light;
 mod colour;
-mod direct;
 mod fingerprint;
-mod gather;
-mod hot_spots;
 mod keys;
-mod layout;
+mod layer;
 mod light;
 mod lights;
-mod lists;
-mod luxels;
-mod mixer;
-mod placement;
+mod options;
+mod page;
 mod probes;
+mod prop;
+mod sample;
 mod scene;
-mod seams;
+mod shown;
 mod stored;
-mod tracer;
+mod version_1;
 
-pub use atlas::{Atlas, MAX_TEXELS, Unwrapped};
-pub use baker::{BakeError, Options, Progress, Quality, bake};
-pub use capture::Capture;
-pub use fingerprint::Fingerprint;
+pub use baker::{Baker, bake};
+pub use fingerprint::{BrushHashes, Fingerprint};
 pub use keys::Kind;
 pub use light::{Ambience, Cone, Dirt, Falloff, Light, Response};
 pub use lights::{Lights, can_be_switched};
-pub use mixer::Mixer;
-pub use scene::{Body, Mask, Material, Scene};
-pub use stored::{Bake, Record};
+pub use options::{BakeError, MAX_TEXELS, Options, Progress, Quality};
+pub use page::Page;
+pub use prop::{Prop, PropMesh, PropSurface, UnwrappedSurface, Unwrapping};
+pub use scene::{Body, Mask, Material, Scene, Shadow, door_key};
+pub use shown::{Atlas, Capture, Changes, Lightmap, Mixer, Modulations, PageId, Placement, openness};
+pub use stored::{Bake, LitProbes, Record};

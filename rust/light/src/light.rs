@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// Less light than this is not worth a ray.
 pub(crate) const MIN_LIGHT: f32 = 1.0 / 1024.0;
-/// Distances to a light are at least this many metres, which keeps its brightness finite.
-const NEAREST: f32 = 0.03;
+/// A surface that is parallel to the light, to within this cosine, still faces it.
+const GRAZING: f32 = 1e-4;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Light {
@@ -21,9 +21,42 @@ pub struct Light {
     pub wrap: f32,
     /// Whether it is a local minlight, which raises darker luxels to its own level instead of adding to them.
     pub is_minlight: bool,
-    /// 0 for a light that is never modulated.
+    /// The key of its switch, or 0 for a light that is never modulated.
     #[serde(skip)]
-    pub layer: u16,
+    pub switch: u64,
+    /// Saved bakes know a light by a hash of the other fields.
+    #[serde(skip)]
+    pub effects: Effects,
+}
+
+/// What only some lights do.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Effects {
+    /// Whether a real-time light gives its direct part, so that only its bounce is baked.
+    pub is_mixed: bool,
+    /// Whether its formula gives linear light, even in a map whose sum is squared.
+    pub is_linear: bool,
+    pub takes_dirt: bool,
+    /// The share of its light that bounces.
+    pub bounce: f32,
+    /// It gets no brighter within this many metres, which keeps its brightness finite.
+    pub nearest: f32,
+    /// The distances between which it fades out.
+    pub fade: Option<[f32; 2]>,
+    /// The cosine of its angle to a surface is multiplied by this, up to 1.
+    pub cosine_gain: f32,
+    /// The fringe of its cone is raised to this power.
+    pub cone_exponent: f32,
+    /// Whether it is multiplied by the cosine of the angle to its cone's axis.
+    pub dims_off_axis: bool,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        let (is_mixed, is_linear, takes_dirt, fade, dims_off_axis) = Default::default();
+        let (bounce, cosine_gain, cone_exponent) = (1.0, 1.0, 1.0);
+        Self { is_mixed, is_linear, takes_dirt, bounce, nearest: 0.03, fade, cosine_gain, cone_exponent, dims_off_axis }
+    }
 }
 
 /// How light fades with the distance `d`.
@@ -63,6 +96,35 @@ pub struct Dirt {
     pub depth: f32,
     pub scale: f32,
     pub gain: f32,
+    /// Whether it darkens bounced light and the sky's. Each light says that for its direct part.
+    pub shades_indirect: bool,
+    pub shades_minlight: bool,
+}
+
+impl Dirt {
+    /// Returns the share of the light that is left by an occlusion from 0 to 1.
+    pub(crate) fn shade(&self, occlusion: f32) -> f32 {
+        let gained = if self.gain == 1.0 { occlusion } else { occlusion.powf(self.gain) };
+        1.0 - (gained * self.scale).min(1.0)
+    }
+}
+
+/// How faces reflect light.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Bounce {
+    /// The number of bounces from the map's `_bounce` key.
+    pub count: Option<u32>,
+    pub scale: f32,
+    /// How much of a face's albedo comes from its texture. The rest is a middle grey.
+    pub colour_share: f32,
+    /// Metres. Light from a nearer face is dimmed by the square of its distance over this.
+    pub nearest: f32,
+}
+
+impl Default for Bounce {
+    fn default() -> Self {
+        Self { count: None, scale: 1.0, colour_share: 1.0, nearest: 0.0 }
+    }
 }
 
 /// The light settings that apply to a whole map.
@@ -72,20 +134,24 @@ pub struct Ambience {
     /// half.
     pub sky: [Vec3A; 2],
     /// How much brighter each half is at its pole than at the horizon.
-    #[serde(skip)]
     pub sky_rise: [Vec3A; 2],
     pub minlight: Vec3A,
-    pub dirt: Option<Dirt>,
-    pub bounce_scale: f32,
-    /// The number of bounces from the map's `_bounce` key.
-    pub bounces: Option<u32>,
+    /// The light that one unit of a brush entity's `_minlight` gives.
+    pub minlight_unit: f32,
+    /// Light that is added everywhere.
+    pub ambient: Vec3A,
+    pub dirt: Dirt,
+    pub bounce: Bounce,
+    /// The light that one unit of a Quake 2 face's value gives: from an ordinary face, from sky, and on the face itself.
+    pub surface_light_units: [f32; 3],
     pub response: Response,
 }
 
 impl Default for Ambience {
     fn default() -> Self {
-        let (sky, response) = ([Vec3A::ZERO; 2], Response::Linear);
-        Self { sky, sky_rise: sky, minlight: Vec3A::ZERO, dirt: None, bounce_scale: 1.0, bounces: None, response }
+        let (sky, minlight, minlight_unit, ambient, bounce, surface_light_units, response) = Default::default();
+        let dirt = Dirt { depth: 1.0, scale: 1.0, gain: 1.0, shades_indirect: false, shades_minlight: false };
+        Self { sky, sky_rise: sky, minlight, minlight_unit, ambient, dirt, bounce, surface_light_units, response }
     }
 }
 
@@ -115,7 +181,7 @@ impl Response {
         if self == Self::Linear {
             return sum;
         }
-        let shown = sum * (2.0 / sum.max_element().max(2.0));
+        let shown = sum.max(Vec3A::ZERO) * (2.0 / sum.max_element().max(2.0));
         shown * shown
     }
 
@@ -136,7 +202,8 @@ pub(crate) struct Incidence {
 impl Light {
     /// Returns an omnidirectional light with hard shadows.
     pub fn new(position: Vec3A, colour: Vec3A, falloff: Falloff) -> Self {
-        Self { position, colour, falloff, cone: None, radius: 0.0, wrap: 0.0, is_minlight: false, layer: 0 }
+        let (cone, radius, wrap, is_minlight, switch, effects) = Default::default();
+        Self { position, colour, falloff, cone, radius, wrap, is_minlight, switch, effects }
     }
 
     pub(crate) fn strength(&self) -> f32 {
@@ -149,7 +216,8 @@ impl Light {
             Falloff::Linear { reach } | Falloff::Godot { reach } => reach,
             Falloff::Inverse([a, b, c]) => {
                 let rest = (self.strength() / MIN_LIGHT - a).max(0.0);
-                if rest == 0.0 { 0.0 } else { 2.0 * rest / (b + (b * b + 4.0 * c * rest).sqrt()) }
+                let reach = if rest == 0.0 { 0.0 } else { 2.0 * rest / (b + (b * b + 4.0 * c * rest).sqrt()) };
+                self.effects.fade.map_or(reach, |[_, end]| reach.min(end))
             }
             Falloff::Sun(_) => f32::INFINITY,
         }
@@ -159,22 +227,51 @@ impl Light {
     pub(crate) fn incidence(&self, point: Vec3A) -> Incidence {
         let way = self.position - point;
         let distance = way.length().max(1e-6);
-        let (direction, d) = (way / distance, distance.max(NEAREST));
+        let (direction, d) = (way / distance, distance.max(self.effects.nearest));
         let intensity = match self.falloff {
             Falloff::Linear { reach } => (1.0 - distance / reach).max(0.0),
             Falloff::Godot { reach } => (1.0 - (distance / reach).powi(4)).max(0.0).powi(2) / d,
-            Falloff::Inverse([a, b, c]) => 1.0 / (a + (b + c * d) * d),
+            Falloff::Inverse([a, b, c]) => self.effects.fade.map_or(1.0, |ends| fade(ends, d)) / (a + (b + c * d) * d),
             Falloff::Sun(travel) => return Incidence { direction: -travel, intensity: 1.0 },
         };
-        let within =
-            |cone: Cone| ((-direction.dot(cone.direction) - cone.outer) / (cone.inner - cone.outer)).clamp(0.0, 1.0);
-        Incidence { direction, intensity: intensity * self.cone.map_or(1.0, within) }
+        Incidence { direction, intensity: intensity * self.cone.map_or(1.0, |cone| self.share_in(cone, -direction)) }
+    }
+
+    #[inline]
+    fn share_in(&self, cone: Cone, travel: Vec3A) -> f32 {
+        let cosine = travel.dot(cone.direction);
+        let share = ((cosine - cone.outer) / (cone.inner - cone.outer)).clamp(0.0, 1.0);
+        let share = if self.effects.cone_exponent == 1.0 { share } else { share.powf(self.effects.cone_exponent) };
+        if self.effects.dims_off_axis { share * cosine.max(0.0) } else { share }
     }
 
     /// Returns the fraction of the light's colour that falls on a surface.
     #[inline]
     pub(crate) fn intensity_on(&self, incidence: Incidence, normal: Vec3A) -> f32 {
         let cosine = incidence.direction.dot(normal);
-        if cosine > 0.0 { incidence.intensity * (self.wrap + (1.0 - self.wrap) * cosine) } else { 0.0 }
+        if cosine > -GRAZING { incidence.intensity * self.angle_share(cosine) } else { 0.0 }
     }
+
+    #[inline]
+    fn angle_share(&self, cosine: f32) -> f32 {
+        self.wrap + (1.0 - self.wrap) * (cosine * self.effects.cosine_gain).clamp(0.0, 1.0)
+    }
+
+    /// Returns the share by which the light on a surface grows as its normal is tilted, for each axis.
+    #[inline]
+    pub(crate) fn slope_on(&self, point: Vec3A, normal: Vec3A) -> Vec3A {
+        let direction = match self.falloff {
+            Falloff::Sun(travel) => -travel,
+            _ => (self.position - point).normalize_or_zero(),
+        };
+        let cosine = direction.dot(normal);
+        let slope = (direction - normal * cosine) * (1.0 - self.wrap) / self.angle_share(cosine).max(0.01);
+        slope.clamp_length_max(crate::sample::MAX_SLOPE)
+    }
+}
+
+/// Falls smoothly from 1 at `start` to 0 at `end`.
+fn fade([start, end]: [f32; 2], distance: f32) -> f32 {
+    let rest = ((end - distance) / (end - start).max(1e-6)).clamp(0.0, 1.0);
+    rest.powi(3) * (rest * (rest * 6.0 - 15.0) + 10.0)
 }

@@ -1,4 +1,4 @@
-//! All of a map's lights, and the layer that each is baked into.
+//! All of a map's lights, and the switch that modulates each.
 
 use std::collections::HashMap;
 
@@ -6,11 +6,9 @@ use glam::Vec3A;
 use hammerite_map::{Dialect, Entity, Properties, files, texture};
 use hammerite_world::Space;
 
-use crate::keys::{Keys, Reader};
+use crate::keys::{Compiler, Keys, Reader};
+use crate::stored::hash;
 use crate::{Ambience, Kind, Light, Record, Response};
-
-/// Switchable lights beyond this number are baked as steady light.
-const MAX_LAYERS: usize = 1024;
 
 /// Copies of a light, spread over the faces that have a texture.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -33,59 +31,54 @@ pub struct Lights {
     pub(crate) surfaces: Vec<SurfaceLight>,
 }
 
-fn starts_off(keys: Keys) -> bool {
-    keys.number(&["spawnflags"]).is_some_and(|flags| flags as i64 & 1 != 0)
-        || (keys.has("start_on") && !keys.0.flag("start_on"))
-}
-
-/// Whether a light with these keys is given a layer of its own.
+/// Whether a light's keys ask for it to be baked with a switch.
 pub fn can_be_switched(keys: &Properties) -> bool {
-    let keys = Keys(keys);
-    ["targetname", "light_group", "pattern"].iter().any(|key| keys.has(key))
-        || ["style", "switchable"].iter().any(|key| keys.0.flag(key))
-        || starts_off(keys)
+    ["targetname", "light_group", "pattern"].iter().any(|key| Keys(keys).has(key))
+        || ["style", "switchable"].iter().any(|key| keys.flag(key))
 }
 
 impl Lights {
     /// `entities` are all the built entities, with worldspawn first. `lamps` are those that are lights.
     pub fn read<'a>(
         entities: impl Iterator<Item = &'a Entity> + Clone,
-        lamps: impl Iterator<Item = (&'a Entity, Kind)>,
+        lamps: impl Iterator<Item = (&'a Entity, Kind)> + Clone,
         dialect: Dialect,
         space: Space,
     ) -> Self {
         let blank = Properties::default();
         let world = Keys(entities.clone().next().map_or(&blank, |world| &world.properties));
-        let reader = Reader::new(world, entities, dialect, space);
-        let mut lights =
-            Self { all: reader.sun().into_iter().collect(), ambience: reader.ambience(), ..Self::default() };
-        let (mut squared_votes, mut layers, mut groups) = (lights.all.len() as i64, 0, HashMap::new());
-        for (entity, kind) in lamps {
-            let (keys, (mut light, response)) = (Keys(&entity.properties), reader.light(entity, kind));
-            squared_votes += if response == Response::Squared { 1 } else { -1 };
-            let group = files::fold(keys.0.get("light_group").unwrap_or_default().trim());
-            if can_be_switched(keys.0) && !light.is_minlight {
-                let mut next = || (usize::from(layers) < MAX_LAYERS).then(|| layers += 1).map_or(0, |()| layers);
-                light.layer = if group.is_empty() { next() } else { *groups.entry(group.clone()).or_insert_with(next) };
-            }
+        let compiler = Compiler::of(dialect, lamps.clone().map(|(entity, _)| Keys(&entity.properties)));
+        let reader = Reader::new(world, entities, compiler, space);
+        let lamps: Vec<_> = lamps.map(|(it, kind)| (Keys(&it.properties), kind, reader.light(it, kind))).collect();
+
+        let suns: Vec<Light> = reader.suns().collect();
+        let votes = lamps.iter().map(|(.., (_, response))| if *response == Response::Squared { 1 } else { -1 });
+        let votes = votes.sum::<i64>() + suns.len() as i64;
+        let is_squared = world
+            .number(&["_light_gamma"])
+            .map_or(votes > 0 || (lamps.is_empty() && compiler == Compiler::Quake2), |gamma| gamma > 1.5);
+        let ambience = reader.ambience(if is_squared { Response::Squared } else { Response::Linear });
+        let (mut lights, mut copies) = (Self { all: suns, ambience, ..Self::default() }, HashMap::new());
+        for (keys, kind, (mut light, _)) in lamps {
             let surface = keys.0.get("_surface").map(texture::key).filter(|name| !name.is_empty());
-            lights.records.push(Record { key: crate::stored::hash(&(&light, &surface)), layer: light.layer, group });
-            if kind == Kind::Sun {
-                lights.ambience.sky[0] += reader.sky(keys);
+            let (key, group) =
+                (hash(&(&light, &surface)), files::fold(keys.0.get("light_group").unwrap_or_default().trim()));
+            // Lights that are alike are still switched one by one.
+            let copy: &mut u32 = copies.entry(key).or_default();
+            *copy += 1;
+            if (can_be_switched(keys.0) || reader.starts_off(keys)) && !light.is_minlight {
+                light.switch = if group.is_empty() { hash(&(key, *copy)) } else { hash(&group) };
             }
-            // A layer can only add light. A negative light keeps an empty layer, so that switching it does not start a
-            // new bake.
-            if light.colour.min_element() < 0.0 {
-                if starts_off(keys) {
-                    continue;
-                }
-                light.layer = 0;
+            lights.records.push(Record { key, switch: light.switch, group });
+            if kind == Kind::Sun {
+                lights.ambience.sky[0] += lights.ambience.response.summed(reader.sky(keys));
             }
             let dome = ["_sunlight2", "_sunlight3"].iter().position(|key| keys.0.flag(key));
             match (dome, surface) {
                 (Some(half), _) => lights.ambience.add_dome(half, light.colour.max(Vec3A::ZERO), light.wrap),
                 (_, Some(texture)) => {
-                    let offset = keys.number(&["_surface_offset"]).unwrap_or(2.0) / reader.units;
+                    let offset =
+                        keys.number(&["_surface_offset"]).filter(|&it| it != 0.0).unwrap_or(2.0) / reader.units;
                     lights.surfaces.push(SurfaceLight {
                         texture,
                         light,
@@ -96,25 +89,32 @@ impl Lights {
                 _ => lights.all.push(light),
             }
         }
-        let is_squared = world.number(&["_light_gamma"]).map_or(squared_votes > 0, |gamma| gamma > 1.5);
-        lights.ambience.response = if is_squared { Response::Squared } else { Response::Linear };
         lights
+    }
+
+    /// Gives the light of a record a switch, if it is steady.
+    pub fn add_switch(&mut self, record: usize) {
+        let Some(Record { key, switch: switch @ 0, .. }) = self.records.get_mut(record) else { return };
+        let of_entities = self.all.iter_mut().map(|light| (light, None));
+        let mut all = of_entities.chain(self.surfaces.iter_mut().map(|it| (&mut it.light, Some(&it.texture))));
+        if let Some((light, _)) = all.find(|(light, surface)| light.switch == 0 && hash(&(&**light, surface)) == *key) {
+            *switch = hash(&(*key, "added", record));
+            light.switch = *switch;
+        }
+    }
+
+    fn each(&self) -> impl Iterator<Item = &Light> {
+        self.all.iter().chain(self.surfaces.iter().map(|it| &it.light))
+    }
+
+    pub(crate) fn has_dirt(&self) -> bool {
+        let dirt = self.ambience.dirt;
+        dirt.shades_indirect || dirt.shades_minlight || self.each().any(|light| light.effects.takes_dirt)
     }
 
     /// Returns a hash that is equal for equal lights.
     pub(crate) fn fingerprint(&self) -> u64 {
-        crate::stored::hash(&(&self.all, &self.ambience, &self.records, &self.surfaces))
-    }
-
-    /// Returns only the light of the record with this key, in layer 1, with no sky or minlight.
-    pub fn only_light(&self, key: u64) -> Self {
-        let is_it = |light: &Light, surface: Option<&String>| crate::stored::hash(&(light, surface)) == key;
-        let mut all: Vec<_> = self.all.iter().filter(|light| is_it(light, None)).take(1).cloned().collect();
-        let mut surfaces: Vec<_> =
-            self.surfaces.iter().filter(|it| is_it(&it.light, Some(&it.texture))).take(1).cloned().collect();
-        all.iter_mut().chain(surfaces.iter_mut().map(|it| &mut it.light)).for_each(|light| light.layer = 1);
-        let sky = [Vec3A::ZERO; 2];
-        let ambience = Ambience { sky, sky_rise: sky, minlight: Vec3A::ZERO, ..self.ambience.clone() };
-        Self { all, ambience, records: Vec::new(), surfaces }
+        let effects: Vec<_> = self.each().map(|light| light.effects).collect();
+        hash(&(&self.all, effects, &self.ambience, &self.records, &self.surfaces))
     }
 }

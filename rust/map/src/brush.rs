@@ -27,6 +27,8 @@ pub struct Face {
     pub hexen2_number: Option<f32>,
     /// VMF: faces that share a bit are smoothed together.
     pub smoothing_groups: u32,
+    /// VMF: map units along a luxel.
+    pub lightmap_scale: u16,
     pub displacement: Option<Box<Displacement>>,
     pub line: u32,
 }
@@ -46,6 +48,8 @@ impl FaceFlags {
 }
 
 impl Face {
+    pub const DEFAULT_LIGHTMAP_SCALE: u16 = 16;
+
     pub fn new(points: [DVec3; 3], texture: TextureName) -> Self {
         Self {
             points,
@@ -54,6 +58,7 @@ impl Face {
             flags: None,
             hexen2_number: None,
             smoothing_groups: 0,
+            lightmap_scale: Self::DEFAULT_LIGHTMAP_SCALE,
             displacement: None,
             line: 0,
         }

@@ -124,7 +124,8 @@ impl Game {
             "fileformats": formats.map(|format| json!({ "format": format })),
             "filesystem": { "searchpath": ".", "packageformat": { "extension": ".pak", "format": "idpak" } },
             "materials": self.materials(),
-            "entities": { "definitions": [FGD_FILE], "defaultcolor": "0.8 0.8 0.8 1.0" },
+            // A new light needs its keys: without them it would be baked as Quake's, and could not be turned.
+            "entities": { "definitions": [FGD_FILE], "defaultcolor": "0.8 0.8 0.8 1.0", "setDefaultProperties": true },
             "tags": self.tags(),
         });
         format!("{MARK}\n{config:#}\n")

@@ -10,7 +10,7 @@ use crate::faces::Smoothing;
 use crate::flaw::{Flaws, checked_solid};
 use crate::rules::{Contents, Draw, Traits};
 use crate::weld::Welder;
-use crate::{Bounds, Context, MaterialKey, Member, Solid, SurfaceKey, TextureId, Winding};
+use crate::{Bounds, Context, FaceLighting, MaterialKey, Member, Solid, SurfaceKey, TextureId, Winding};
 
 /// The texture and the build rules of one face or curve.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +21,7 @@ pub(crate) struct FaceMaterial {
     pub opacity: u8,
     /// Whether it is drawn, and nothing shows through it.
     pub is_opaque: bool,
+    pub surface_light: u16,
 }
 
 /// The settings that a brush or a curve inherits from its entity and its groups.
@@ -143,6 +144,11 @@ impl BrushShape {
     /// `side` is an index into the solid's polygons.
     pub fn surface_key(&self, side: usize) -> Option<SurfaceKey> {
         self.settings.surface_key(self.materials[side])
+    }
+
+    pub fn lighting(&self, side: usize) -> FaceLighting {
+        let face = &self.map_brush.faces[self.solid.polygons[side].face];
+        self.settings.face_settings.lighting.with_face(face, self.materials[side].surface_light)
     }
 
     /// Returns the uncut polygon of a side, after any welding.

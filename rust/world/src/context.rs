@@ -5,15 +5,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::DVec2;
-use hammerite_map::{Dialect, Document, FaceFlags, GroupId, GroupStates, Properties};
+use hammerite_map::{Dialect, Document, Entity, FaceFlags, GroupId, GroupStates, Properties};
 
 use crate::brush::FaceMaterial;
 use crate::faces::Smoothing;
 use crate::rules::Draw;
-use crate::{Space, Textures};
+use crate::{FaceLighting, Space, Textures, face_lighting};
 
+/// The surface flag that makes a Quake 2 face give off light.
+const SURFACE_LIGHT: u32 = 0x1;
 /// Degrees; just short of smoothing over a box's edges.
 const DEFAULT_SMOOTHING_ANGLE: f64 = 89.0;
+/// As in ericw-tools, this key on worldspawn also smooths every entity that has no smoothing key of its own.
+pub(crate) const INHERITED_KEY: &str = "_phong";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum HiddenFaces {
@@ -61,14 +65,16 @@ impl BuildOptions {
     pub fn is_shaping_key(&self, key: &str) -> bool {
         let names = [&self.smoothing_key, &self.smoothing_angle_key, &self.weld_key, &self.cull_key];
         names.iter().any(|name| key.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
+            || face_lighting::KEYS.iter().any(|name| name.eq_ignore_ascii_case(key))
     }
 }
 
-/// The smoothing and culling that an entity's or a group's keys set for its faces.
+/// The smoothing, culling and lighting that an entity's or a group's keys set for its faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct FaceSettings {
     pub smoothing: Smoothing,
     pub culls: bool,
+    pub lighting: FaceLighting,
 }
 
 impl FaceSettings {
@@ -84,12 +90,14 @@ impl FaceSettings {
         Self {
             smoothing: if smooths { Smoothing::by_angle(ridge, valley) } else { Smoothing::default() },
             culls: keys.flag(&options.cull_key),
+            lighting: FaceLighting::default().with_keys(keys),
         }
     }
 
     pub fn or(self, other: Self) -> Self {
         let smoothing = if self.smoothing.cosines.is_some() { self.smoothing } else { other.smoothing };
-        Self { smoothing, culls: self.culls || other.culls }
+        let lighting = if self.lighting == FaceLighting::default() { other.lighting } else { self.lighting };
+        Self { smoothing, culls: self.culls || other.culls, lighting }
     }
 }
 
@@ -104,6 +112,7 @@ pub struct Context {
     pub(crate) dialect: Dialect,
     pub(crate) states: Arc<GroupStates>,
     pub(crate) group_settings: Arc<HashMap<GroupId, FaceSettings>>,
+    world_smoothing: Smoothing,
 }
 
 impl Context {
@@ -111,7 +120,9 @@ impl Context {
         let group_settings =
             document.groups.iter().map(|group| (group.id, FaceSettings::new(&group.properties, &options))).collect();
         let (dialect, states) = (document.dialect, Arc::new(GroupStates::new(document)));
+        let world = document.entities.first().filter(|it| it.is("worldspawn") && it.properties.flag(INHERITED_KEY));
         Self {
+            world_smoothing: world.map(|it| FaceSettings::new(&it.properties, &options).smoothing).unwrap_or_default(),
             space,
             options,
             textures,
@@ -120,6 +131,17 @@ impl Context {
             states,
             group_settings: Arc::new(group_settings),
         }
+    }
+
+    /// Returns a function that gives the settings of an entity's brush or patch, from the group that it is in.
+    pub(crate) fn face_settings(&self, entity: &Entity) -> impl Fn(Option<GroupId>) -> FaceSettings + use<'_> {
+        let (keys, options, is_world) = (&entity.properties, &self.options, entity.is("worldspawn"));
+        let mut own = FaceSettings::new(keys, options);
+        if keys.get(&options.smoothing_key).or(keys.get(&options.smoothing_angle_key)).is_none() {
+            own.smoothing = self.world_smoothing;
+        }
+        // The compilers apply a group's keys only to what belongs to the world, which they store in the group's entity.
+        move |group| group.filter(|_| is_world).and_then(|id| self.group_settings.get(&id)).map_or(own, |it| it.or(own))
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -135,7 +157,9 @@ impl Context {
         traits.hides &= !info.see_through;
         // Sky with no image is not drawn, so that the game's own sky shows.
         let is_opaque = traits.hides && (traits.draw == Draw::Opaque || traits.draw == Draw::Sky && info.has_image);
-        FaceMaterial { texture, traits, opacity, is_opaque }
+        let surface_light =
+            flags.filter(|flags| flags.surface & SURFACE_LIGHT != 0).map_or(0, |flags| flags.value as u16);
+        FaceMaterial { texture, traits, opacity, is_opaque, surface_light }
     }
 
     pub(crate) fn size(&self, material: FaceMaterial) -> DVec2 {

@@ -71,10 +71,12 @@ impl Patches {
         let previous = previous.map(|geometry| &geometry.curves.patches);
         let mut all = Vec::new();
         for (index, member) in members.iter().enumerate() {
-            let mut flaws = Flaws::new();
+            let (mut flaws, of_member) = (Flaws::new(), std::cell::OnceCell::new());
             for (patch_index, patch) in member.entity.patches.iter().enumerate() {
                 let state = context.states.of_part(member.entity.state, patch.state);
-                let settings = BrushSettings::new(member, state, FaceSettings::default(), context);
+                let lighting = of_member.get_or_init(|| context.face_settings(&member.entity))(state.group).lighting;
+                let face_settings = FaceSettings { lighting, ..FaceSettings::default() };
+                let settings = BrushSettings::new(member, state, face_settings, context);
                 match patch::flaw(patch) {
                     _ if state.omit => {}
                     Some(flaw) => flaws.push(flaw),
@@ -165,15 +167,17 @@ impl Curves {
 fn displace(brushes: &[ModelBrush], context: &Context, flaws: &mut [Flaws]) -> Vec<Curve> {
     let mut made = Vec::new();
     for brush in brushes {
-        for (polygon, &material) in brush.solid.polygons.iter().zip(&brush.materials) {
+        for (side, (polygon, &material)) in brush.solid.polygons.iter().zip(&brush.materials).enumerate() {
             let Face { displacement: Some(displacement), projection, line, .. } = &brush.map_brush.faces[polygon.face]
             else {
                 continue;
             };
             let part = Part::Face { member: brush.member, brush: brush.index, face: polygon.face };
             let mapping = projection.mapping(polygon.plane.normal, context.size(material));
+            let mut settings = brush.settings;
+            settings.face_settings.lighting = brush.lighting(side);
             match displacement::tessellate(displacement, polygon, mapping) {
-                Ok(sheet) => made.push((part, brush.settings, material, sheet)),
+                Ok(sheet) => made.push((part, settings, material, sheet)),
                 Err(error) => flaws[brush.member].push((*line, Flaw::Displacement(error))),
             }
         }

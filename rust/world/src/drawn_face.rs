@@ -4,15 +4,15 @@ use glam::{DVec2, DVec3};
 use hammerite_map::{Mapping, Plane};
 use smallvec::SmallVec;
 
-use crate::brush::Occlusion;
 use crate::curves::Curved;
 use crate::faces::Facet;
-use crate::rules::Draw;
-use crate::{Faces, Geometry, Polygon, SurfaceKey};
+
+use crate::{FaceLighting, Faces, SurfaceKey};
 
 /// One convex polygon or curve, in map space. It shares no points with others.
 pub struct DrawnFace<'a> {
     pub surface_key: SurfaceKey,
+    pub lighting: FaceLighting,
     pub points: SmallVec<[DVec3; 6]>,
     /// One for each point, or none if it is shaded flat.
     pub normals: Vec<DVec3>,
@@ -56,6 +56,7 @@ impl Faces {
         });
         flat.chain(self.curves.iter().map(|(surface_key, curve)| DrawnFace {
             surface_key: *surface_key,
+            lighting: curve.settings.face_settings.lighting,
             points: curve.sheet.positions[..].into(),
             normals: curve.sheet.normals.clone(),
             triangles: curve.sheet.triangles[..].into(),
@@ -77,21 +78,12 @@ impl Faces {
         let (points, normals) = (&self.points[facet.points.clone()], &self.normals[facet.normals.clone()]);
         DrawnFace {
             surface_key: facet.surface_key,
+            lighting: facet.lighting,
             points: used.iter().map(|&point| points[point as usize]).collect(),
             normals: used.iter().filter_map(|&point| normals.get(point as usize).copied()).collect(),
             triangles,
             shape: FaceShape::Flat { plane: facet.plane, corners: corners.len() },
             origin: Origin::Facet(facet),
         }
-    }
-}
-
-impl Geometry {
-    /// Returns the undrawn sides of walls, which still block light.
-    pub fn undrawn_walls(&self) -> impl Iterator<Item = &Polygon> {
-        let walls =
-            self.brushes.iter().filter(|brush| brush.occlusion == Occlusion::Partial && brush.settings.casts_shadow);
-        let sides = walls.flat_map(|brush| brush.solid.polygons.iter().zip(&brush.materials));
-        sides.filter(|(_, material)| material.traits.draw == Draw::Hidden).map(|(polygon, _)| polygon)
     }
 }

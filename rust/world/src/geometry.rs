@@ -94,19 +94,16 @@ fn make_brushes(
     let (unchanged, others) = find_unchanged(members, previous, context);
     let known: FxHashMap<usize, &Arc<BrushShape>> =
         others.iter().map(|brush| (Arc::as_ptr(&brush.map_brush).addr(), &brush.shape)).collect();
-    let of_members: Vec<OnceLock<(FaceSettings, bool)>> = members.iter().map(|_| OnceLock::new()).collect();
+    let of_members: Vec<OnceLock<_>> = members.iter().map(|_| OnceLock::new()).collect();
     let make = |(member, index, unchanged): (usize, usize, Option<&ModelBrush>)| {
         if let Some(brush) = unchanged {
             return Some((member, Some(brush.clone()), Flaws::new()));
         }
         let entity = &members[member].entity;
-        let (own, is_world) = *of_members[member]
-            .get_or_init(|| (FaceSettings::new(&entity.properties, &context.options), entity.is("worldspawn")));
+        let face_settings = of_members[member].get_or_init(|| context.face_settings(entity));
         let map_brush = &entity.brushes[index];
         let state = Some(context.states.of_part(entity.state, map_brush.state)).filter(|state| !state.omit)?;
-        // The compilers apply a group's keys only to world brushes, which are stored in the group's entity.
-        let group = state.group.filter(|_| is_world).and_then(|id| context.group_settings.get(&id));
-        let settings = BrushSettings::new(&members[member], state, group.map_or(own, |group| group.or(own)), context);
+        let settings = BrushSettings::new(&members[member], state, face_settings(state.group), context);
         let (shape, flaws) = match known.get(&Arc::as_ptr(map_brush).addr()).filter(|shape| shape.settings == settings)
         {
             Some(&shape) => (Some(shape.clone()), Flaws::new()),

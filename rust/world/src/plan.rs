@@ -25,6 +25,7 @@ pub struct Layout {
     /// Whether what the author has hidden is left undrawn. It is false if nothing is hidden, so that opening an editor
     /// builds nothing again.
     pub hides_hidden: bool,
+    inherited_keys: Vec<(String, String)>,
 }
 
 /// An entity that is to be in the level, with what its type makes of it.
@@ -115,6 +116,12 @@ fn has_hidden_part(entity: &Entity) -> bool {
     entity.has_geometry() && parts.chain([entity.state]).any(|state| state.hidden)
 }
 
+/// The keys of worldspawn that shape other entities too.
+fn inherited_keys(world: &Entity) -> Vec<(String, String)> {
+    let keys = world.properties.iter().map(|(key, value)| (key.to_ascii_lowercase(), value.to_owned()));
+    keys.filter(|(key, _)| key.starts_with(crate::context::INHERITED_KEY)).collect()
+}
+
 impl Layout {
     /// An editor `shows_author`, who does not see what is hidden.
     pub fn new(document: &Document, shows_author: bool) -> Self {
@@ -126,7 +133,8 @@ impl Layout {
                 || document.entities.iter().any(|entity| has_hidden_part(entity))
         };
         let groups = document.groups.iter().filter(|group| !state_in(Some(group.id)).omit).cloned().collect();
-        Self { groups, hides_hidden: shows_author && has_hidden(), states }
+        let inherited_keys = document.entities.first().map(|world| inherited_keys(world)).unwrap_or_default();
+        Self { groups, hides_hidden: shows_author && has_hidden(), states, inherited_keys }
     }
 
     /// Whether the entity is part of the level, and is not omitted.
@@ -198,6 +206,7 @@ impl<Id: Copy + Eq + Hash> Planner<Id> {
         let is_same_world = |(former, entity): (&Entity, &Entity)| {
             former.classname() == entity.classname()
                 && Role::fallback(former) == Role::fallback(entity)
+                && inherited_keys(former) == inherited_keys(entity)
                 && GroupStates::default_layer(former) == GroupStates::default_layer(entity)
         };
         (!is_world || former.zip(entity).is_some_and(is_same_world))

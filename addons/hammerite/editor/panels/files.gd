@@ -18,8 +18,6 @@ var _buttons: Array[Button] = []
 
 @onready var _question: AcceptDialog = %Question
 @onready var _file_dialog: FileDialog = %Chooser
-@onready var _baking: Control = %Baking
-@onready var _bar: ProgressBar = %Bar
 
 
 func _notification(what: int) -> void:
@@ -44,7 +42,6 @@ func attach(state: EditorState) -> void:
 	_file_dialog.file_selected.connect(answered.emit)
 	for dialog: AcceptDialog in [_question, _file_dialog]:
 		dialog.canceled.connect(answered.emit.bind(""))
-	(%CancelBake as Button).pressed.connect(_cancel_bake)
 	_editor.opened.connect(_offer_autosave, CONNECT_DEFERRED)
 	_editor.closed.connect(_on_closed)
 	_editor.autosave_failed.connect(state.post_message.bind(true))
@@ -52,12 +49,8 @@ func attach(state: EditorState) -> void:
 		change.connect(_update_quit_intercept)
 
 
-## Returns whether the action was handled. During a bake, every action is consumed.
+## Returns whether the action was handled.
 func perform(action: StringName) -> bool:
-	if _baking.visible:
-		if action == &"cancel":
-			_cancel_bake()
-		return true
 	var jobs: Dictionary[StringName, Callable] = {
 		&"new": _new,
 		&"open": _open,
@@ -65,6 +58,7 @@ func perform(action: StringName) -> bool:
 		&"save_as": _save.bind(true),
 		&"export": _export,
 		&"bake": _bake,
+		&"cancel_bake": _cancel_bake,
 	}
 	if action in jobs:
 		jobs[action].call()
@@ -244,11 +238,9 @@ func _ask_to_quit() -> void:
 
 func _bake() -> void:
 	var map_3d := _editor.map_3d
-	if map_3d == null:
+	if map_3d == null or _state.is_baking:
 		return
-	var show_progress := func(_stage: String, fraction: float) -> void: _bar.value = fraction
 	var handlers: Dictionary[Signal, Callable] = {
-		map_3d.build_progress: show_progress,
 		map_3d.baked: bake_ended.emit.bind(""),
 		map_3d.bake_failed: bake_ended.emit,
 		# A bake cannot start during a build, and never ends once the level is gone.
@@ -257,10 +249,10 @@ func _bake() -> void:
 	}
 	for event in handlers:
 		event.connect(handlers[event], CONNECT_DEFERRED)
-	_baking.show()
+	_state.is_baking = true
 	map_3d.bake_lighting_async()
 	var error: String = await bake_ended
-	_baking.hide()
+	_state.is_baking = false
 	for event: Signal in handlers if is_instance_valid(map_3d) else {}:
 		event.disconnect(handlers[event])
 	_state.post_message(error if error else "The light is baked", not error.is_empty())
@@ -269,7 +261,7 @@ func _bake() -> void:
 
 
 func _cancel_bake() -> void:
-	if _baking.visible:
+	if _state.is_baking:
 		bake_ended.emit("The bake is cancelled")
 		if _editor.map_3d:
 			_editor.map_3d.cancel_bake()

@@ -1,6 +1,6 @@
 extends "panel.gd"
-## The status bar. It shows a hint or the last message, the size of the selection, and the file's
-## name.
+## The status bar. It shows a hint or the last message, the progress of the light, the size of the
+## selection, and the file's name.
 
 signal requested(action: StringName)
 
@@ -24,6 +24,8 @@ func _setup() -> void:
 	add_child(_timer)
 	state.message_posted.connect(_show_message)
 	state.changed.connect(mark_stale)
+	(%CancelBake as Button).pressed.connect(requested.emit.bind(&"cancel_bake"))
+	get_tree().process_frame.connect(_show_light_progress)
 	for action: StringName in [&"logic", &"problems", &"help"]:
 		(get_node("%" + action.capitalize()) as Button).pressed.connect(requested.emit.bind(action))
 
@@ -39,6 +41,15 @@ func _refresh() -> void:
 	)
 	(%File as Label).tooltip_text = path
 	(%Help as Button).text = "Keys (%s)" % Actions.get_key_text(&"help")
+
+
+func _show_light_progress() -> void:
+	if not is_visible_in_tree():
+		return
+	var progress := editor.map_3d.get_light_progress() if editor.map_3d else 1.0
+	(%Baking as Control).visible = state.is_baking or progress < 1.0
+	(%LightBar as ProgressBar).value = progress
+	(%CancelBake as Button).visible = state.is_baking
 
 
 func _show_message(text: String, is_error: bool) -> void:

@@ -8,6 +8,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.light = HammeriteEntityType.LIGHT_SUN
 	type.set_default(&"shadows", true)
 	var keys: Dictionary[StringName, Array] = {
+		&"angles": ["60 30 0", "Pitch, yaw and roll. A positive pitch shines down."],
 		&"sun_angle": [0.0, "The sun's radius in degrees. A larger sun softens baked shadows."],
 		&"sky_energy": [0.0, "The energy of the light from the whole sky, in a bake."],
 		&"sky_color": [Color.WHITE, "The colour of the sky's light."],

@@ -19,6 +19,8 @@ const _KEYS_WITHOUT_VARIABLES: Dictionary[StringName, Array] = {
 	["", "A flicker that replaces the style: ten letters a second, from a (dark) to z."],
 	&"fade_time": [0.0, "How long the light takes to go on or off, in seconds."],
 	&"real_time": [false, "Whether a baked light also keeps a real-time light, for moving things."],
+	&"mixed":
+	[false, "Whether only the light's bounce is baked, and the rest shines in real time."],
 	&"light_size": [0.0, "The light's radius in a bake. A larger one casts softer shadows.", true],
 	&"light_group": ["", "Once baked, the lights of a group switch and dim as one."],
 	&"switchable": [false, "Whether a light with no name is baked so that a script can switch it."],
@@ -132,7 +134,15 @@ func _read_quake_and_source_keys() -> void:
 
 func _update_properties() -> void:
 	_read_quake_and_source_keys()
-	is_on = start_on and not spawnflags & _START_OFF
+	is_on = _starts_on()
+
+
+func _starts_on() -> bool:
+	if not spawnflags & _START_OFF:
+		return start_on
+	# Quake 3 uses the flag for the falloff.
+	var map_3d := get_map_3d()
+	return start_on and map_3d != null and map_3d.map.get_dialect() == "quake3"
 
 
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
@@ -173,7 +183,7 @@ func _set_runtime_property(key: StringName, value: Variant) -> void:
 
 func _reset_runtime_properties() -> void:
 	_read_quake_and_source_keys()
-	_set_runtime_property(&"on", start_on and not spawnflags & _START_OFF)
+	_set_runtime_property(&"on", _starts_on())
 	var visual := _get_visual()
 	if visual:
 		visual._reset()

@@ -5,12 +5,13 @@ extends HammeriteEntityComponent
 ## there is one, and otherwise makes a real-time light.
 ##
 ## Any entity can have this component. It reads the properties `light_energy`, `light_color`,
-## `range`, `shadows`, `real_time` and `on`, all of which are optional. It also does the fades and
-## flickers of a stock light.
+## `range`, `shadows`, `real_time`, `mixed` and `on`, all of which are optional. It also does the
+## fades and flickers of a stock light.
 
 const LightDimmer := preload("light_dimmer.gd")
 
-## The real-time light. It is null while the entity's light is baked, unless `real_time` is set.
+## The real-time light. It is null while the entity's light is baked, unless `real_time` or `mixed`
+## is set.
 var light: Light3D
 
 var _is_baked := false
@@ -53,7 +54,7 @@ func _update_light_node() -> void:
 	var node := host
 	var map_3d: HammeriteMap3D = node.get_map_3d()
 	_is_baked = map_3d != null and map_3d.get_baked_light(node.entity) != null
-	if _is_baked and not type_convert(get_property(&"real_time", 0), TYPE_INT):
+	if _is_baked and not _is_set(&"mixed") and not _is_set(&"real_time"):
 		if light:
 			# A new light may need the name within this frame.
 			light.name = "OldLight"
@@ -62,17 +63,17 @@ func _update_light_node() -> void:
 			light = null
 	elif light:
 		_apply_properties()
-		light.light_bake_mode = Light3D.BAKE_STATIC if _is_baked else Light3D.BAKE_DYNAMIC
 	else:
 		light = node.call(&"_make_light") if node.has_method(&"_make_light") else OmniLight3D.new()
 		light.name = "Light"
-		if _is_baked:
-			# Lightmapped faces already have this light, and they ignore a static one.
-			light.light_bake_mode = Light3D.BAKE_STATIC
 		_apply_properties()
 		node.add_child(light)
 	if _dimming != 1.0:
 		_dim(_dimming)
+
+
+func _is_set(key: StringName) -> bool:
+	return type_convert(get_property(key, 0), TYPE_INT)
 
 
 func _apply_properties() -> void:
@@ -83,7 +84,11 @@ func _apply_properties() -> void:
 	light.light_energy = _full_energy
 	light.light_negative = energy < 0.0
 	light.light_color = color if color is Color else Color.WHITE
-	light.shadow_enabled = type_convert(get_property(&"shadows", 0), TYPE_INT)
+	var is_mixed := _is_set(&"mixed")
+	light.shadow_enabled = is_mixed or _is_set(&"shadows")
+	# Lightmapped faces ignore a static light, since they have its light already.
+	var is_static := _is_baked and not is_mixed
+	light.light_bake_mode = Light3D.BAKE_STATIC if is_static else Light3D.BAKE_DYNAMIC
 	if light_range is float:
 		light.set_param(Light3D.PARAM_RANGE, clampf(light_range, 0.0, HammeriteKeys.MAX_DISTANCE))
 

@@ -49,6 +49,7 @@ var _team_input_frame := -1
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.is_abstract = true
 	type.node_groups = [_GROUP]
+	type.casts_baked_shadow = true
 	HammeriteKeys.declare_targets(type)
 	type.alias_output(&"OnOpen", &"started_opening")
 	type.alias_output(&"OnClose", &"started_closing")

@@ -24,6 +24,8 @@ var _spin_sign := 1.0
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.CORNFLOWER_BLUE
+	# A lightmap would have to be worked out again in every frame.
+	type.gi_mode = GeometryInstance3D.GI_MODE_DYNAMIC
 	type.mark_direction(&"axis")
 	type.alias_input(&"StartForward", &"start")
 	type.needs_world_meshes = false

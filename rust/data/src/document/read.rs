@@ -258,7 +258,8 @@ impl Reader {
         face.projection = projection(&alignment.as_numbers()?)?;
         for more in rest {
             if let Node::Table(_) = more {
-                check_fields(more, &["smoothing_groups", "displacement", "hexen2_number"])?;
+                check_fields(more, &["smoothing_groups", "displacement", "hexen2_number", "lightmap_scale"])?;
+                face.lightmap_scale = more.field("lightmap_scale", Node::as_int)?.unwrap_or(face.lightmap_scale);
                 face.hexen2_number = more.field("hexen2_number", Node::as_number)?.map(|number| number as f32);
                 face.smoothing_groups = more.field("smoothing_groups", Node::as_int)?.unwrap_or_default();
                 face.displacement = more.field("displacement", displacement)?;

@@ -100,6 +100,10 @@ fn face(face: &Face) -> Node {
     }));
     let extras = fields([
         ("smoothing_groups", (face.smoothing_groups != 0).then(|| Node::Int(face.smoothing_groups.into()))),
+        (
+            "lightmap_scale",
+            (face.lightmap_scale != Face::DEFAULT_LIGHTMAP_SCALE).then(|| Node::Int(face.lightmap_scale.into())),
+        ),
         ("hexen2_number", face.hexen2_number.map(|number| Node::number(number.into()))),
         ("displacement", face.displacement.as_deref().map(displacement)),
     ]);

@@ -32,11 +32,19 @@ fn new_entity(command: &Command, classname: &str, has_brushes: bool) -> Result<E
     }
 }
 
-/// Adds a point entity, and selects it.
-pub fn create_point_entity(command: &mut Command, classname: &str, origin: DVec3) -> Result<EntityId, Refusal> {
+/// Adds a point entity that has `keys`, and selects it.
+pub fn create_point_entity(
+    command: &mut Command,
+    classname: &str,
+    origin: DVec3,
+    keys: &[(String, String)],
+) -> Result<EntityId, Refusal> {
     let mut entity = new_entity(command, classname, false)?;
     entity.state.group = command.layer()?;
     entity.properties.set_numbers("origin", &origin.to_array());
+    for (key, value) in keys {
+        entity.properties.set(key, value);
+    }
     entity.origin().ok_or(Refusal::TooFar)?;
     let id = command.draft.add_entity(&entity);
     command.select([Object::Entity(id)]);

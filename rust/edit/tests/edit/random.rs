@@ -79,7 +79,7 @@ impl Action {
             6 => brushes::merge(command),
             7 => textures::paint(command, if self.flag { "clip" } else { "metal" }),
             8 => textures::adjust(command, Adjustment::Shift(offset.truncate()), |_| DVec2::splat(64.0)),
-            9 => entities::create_point_entity(command, "light", offset).map(drop),
+            9 => entities::create_point_entity(command, "light", offset, &[]).map(drop),
             10 => entities::create_brush_entity(command, if self.flag { "func_door" } else { "func_detail" }).map(drop),
             11 => entities::move_to_world(command),
             12 => entities::delete(command),

@@ -40,7 +40,7 @@ pub struct HammeriteMap {
     pub references: Option<Gd<HammeriteReferences>>,
     /// The baked light, in Hammerite's own format. It is empty before a bake.
     #[var(rename = _baked_light, get = _get_baked_light, set = _set_baked_light, usage_flags = [STORAGE, INTERNAL])]
-    pub baked_light: PackedByteArray,
+    stored_light: PhantomVar<PackedByteArray>,
     #[var(rename = _data, get = _get_data, set = via__set_data, usage_flags = [STORAGE, INTERNAL])]
     stored: PhantomVar<List<Variant>>,
     /// How many map units make a metre. The map itself is stored in map units, so changing this resizes the level.
@@ -57,6 +57,7 @@ pub struct HammeriteMap {
     #[init(val = Store::new(blank_document(), crate::settings::project::space(), Arc::default()))]
     store: Arc<Store>,
     handles: Arc<ChildHandles>,
+    pub baked_light: super::BakedLight,
     /// When false, the scale follows the settings of the node that builds the map.
     #[init(val = true)]
     pub has_own_scale: bool,
@@ -265,12 +266,12 @@ impl HammeriteMap {
 
     #[func]
     fn _get_baked_light(&self) -> PackedByteArray {
-        self.baked_light.clone()
+        self.baked_light.bytes().into()
     }
 
     #[func]
     fn _set_baked_light(&mut self, bytes: PackedByteArray) {
-        self.baked_light = bytes;
+        self.baked_light = super::BakedLight::from_bytes(bytes.to_vec());
     }
 
     // Not `gd_self`: Godot reads a class's defaults from an object that a dropped reference would free.

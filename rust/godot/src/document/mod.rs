@@ -3,6 +3,7 @@
 //! A [`Store`] holds the data. A handle is only a store and an id. Every edit is one change set, which the store applies
 //! and hands to each [`Subscription`].
 
+mod baked_light;
 mod brush;
 mod commit;
 mod connection;
@@ -24,6 +25,7 @@ mod store;
 mod subscription;
 pub mod transfer;
 
+pub use baked_light::{BakedLight, KeptBaker};
 pub use brush::HammeriteBrush;
 pub use commit::{Edit, GivenValue, commit};
 pub use connection::HammeriteConnection;

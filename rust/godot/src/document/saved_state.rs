@@ -8,7 +8,7 @@ use hammerite_edit::ChangeSet;
 use hammerite_map::Warnings;
 use hammerite_world::Space;
 
-use super::{Area, HammeriteMap, Store, Subscription};
+use super::{Area, BakedLight, HammeriteMap, Store, Subscription};
 use crate::disk::{Stamp, canonical_path};
 use crate::engine::Failure;
 
@@ -22,7 +22,7 @@ pub struct SavedState {
     /// What all the edits since then come to. It is empty again once they have been undone.
     changes: Subscription<ChangeSet>,
     pub space: Space,
-    pub light: PackedByteArray,
+    pub light: BakedLight,
     extras: Arc<Extras>,
 }
 
@@ -46,10 +46,7 @@ impl SavedState {
     /// Whether saving the map would write just what it would have then. `extras` is called last, as it is slow.
     pub fn matches(&self, map: &Gd<HammeriteMap>, extras: impl FnOnce() -> Extras) -> bool {
         let (space, light) = (map.bind().store().space(), map.bind().baked_light.clone());
-        space == self.space
-            && self.has_document_of(map)
-            && (std::ptr::eq(light.as_slice(), self.light.as_slice()) || light.as_slice() == self.light.as_slice())
-            && extras() == *self.extras
+        space == self.space && self.has_document_of(map) && light.is_same_bake(&self.light) && extras() == *self.extras
     }
 }
 

@@ -25,6 +25,10 @@ pub fn mat3(basis: Basis) -> Mat3 {
     Mat3::from_cols(vec3(basis.col_a()), vec3(basis.col_b()), vec3(basis.col_c()))
 }
 
+pub fn affine(transform: Transform3D) -> glam::Affine3A {
+    glam::Affine3A::from_mat3_translation(mat3(transform.basis), vec3(transform.origin))
+}
+
 pub fn plane(plane: hammerite_map::Plane, space: Space) -> Plane {
     Plane { normal: vector(Space::direction(plane.normal)), d: (plane.distance / space.units_per_meter) as f32 }
 }

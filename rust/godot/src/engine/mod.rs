@@ -5,6 +5,7 @@ pub mod convert;
 mod direct_call;
 pub mod document_lock;
 mod failure;
+pub mod frames;
 pub mod lenient;
 pub mod method_guard;
 pub mod optional;

@@ -98,10 +98,14 @@ impl Scheduler {
         future.poll(&mut Context::from_waker(Waker::noop()))
     }
 
+    /// Whether this frame's time slice is used up.
+    pub fn is_due(&self) -> bool {
+        self.deadline.get().is_some_and(|deadline| self.is_cancelled() || Instant::now() >= deadline)
+    }
+
     /// Waits for the next frame if this frame's time slice is used up. It never resumes once the build is cancelled.
     pub async fn yield_if_due(&self) {
-        let is_due = |deadline: Instant| self.is_cancelled() || Instant::now() >= deadline;
-        poll_fn(|_| if self.deadline.get().is_some_and(is_due) { Poll::Pending } else { Poll::Ready(()) }).await;
+        poll_fn(|_| if self.is_due() { Poll::Pending } else { Poll::Ready(()) }).await;
     }
 
     /// Starts `work` on another thread. If the main thread `is_idle` meanwhile, its core may be used too.

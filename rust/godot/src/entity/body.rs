@@ -1,11 +1,12 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::{MeshInstance3D, OccluderInstance3D, Shape3D};
 use godot::prelude::*;
 use hammerite_edit::EntityId;
-use hammerite_light::Bake;
+use hammerite_light::PageId;
 use hammerite_map::GroupId;
 use hammerite_world::{Collider, Context, Drawing, Model, Space};
 
@@ -23,8 +24,8 @@ pub struct Body {
     pub is_world: bool,
     /// The geometry that the meshes show.
     pub drawing: Option<(Arc<Drawing>, Arc<Context>)>,
-    /// The bake that the meshes are unwrapped for.
-    pub bake: Option<Arc<Bake>>,
+    /// The lightmap that the meshes read.
+    pub lightmap: Option<Rid>,
     pub meshes: Vec<Meshes>,
     /// All of the world's chunks in one mesh, once a script has asked for that.
     pub joined: Option<JoinedMesh>,
@@ -54,8 +55,8 @@ pub struct BodyNode {
 pub struct Meshes {
     /// The identities of the chunks that these meshes show. The body's drawing holds those chunks.
     pub identity: Vec<usize>,
-    /// Whether the meshes hold a polygon that is new since the bake.
-    pub lacks_light: bool,
+    /// Their page of the lightmap, which lasts as long as this does.
+    pub page: Option<Rc<PageId>>,
     pub parts: Vec<BodyNode>,
 }
 
@@ -121,7 +122,7 @@ impl Body {
             options,
             is_world,
             drawing: None,
-            bake: None,
+            lightmap: None,
             meshes: Vec::new(),
             joined: None,
             occluder: None,

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::prelude::*;
+use hammerite_light::Shadow;
 use hammerite_map::Entity;
 use hammerite_world::{
     Collision, HiddenFaces, ModelOptions, Pivot, Role, SHADOW_KEYS, Space, shadow_by_keys, world_shadow_by_keys,
@@ -57,8 +58,22 @@ impl ResolvedType {
     }
 
     /// This applies only to an entity that is not part of the world.
-    pub fn casts_baked_shadow(&self, entity: &Arc<Entity>) -> bool {
-        shadow_by_keys(&self.with_shadow_defaults(entity).properties).unwrap_or(self.definition.casts_baked_shadow)
+    pub fn baked_shadow(&self, entity: &Arc<Entity>) -> Shadow {
+        let is_switched = entity.properties.flag("_switchableshadow");
+        match shadow_by_keys(&self.with_shadow_defaults(entity).properties)
+            .unwrap_or(self.definition.casts_baked_shadow || is_switched)
+        {
+            true if self.factory.class.moves() || is_switched => Shadow::Door,
+            true => Shadow::Fixed,
+            false => Shadow::None,
+        }
+    }
+
+    /// Whether its brushes are lightmapped where they stand, and take on the light of the probes as they move away.
+    pub fn follows_probes(&self, settings: &BuildSettings) -> bool {
+        matches!(self.factory.class, NodeClass::BrushAnimatable | NodeClass::PointAnimatable)
+            && GiMode::try_from_ord(self.definition.gi_mode as i32).is_none()
+            && settings.body.gi_mode == GiMode::STATIC
     }
 
     pub fn role(&self, entity: &Arc<Entity>, settings: &BuildSettings) -> Role {
@@ -96,11 +111,13 @@ impl ResolvedType {
         }
     }
 
-    /// Whether the meshes of an entity with this `role` get a lightmap. The probes light those that move.
+    /// Whether the meshes of an entity with this `role` get a lightmap.
     pub fn is_lightmapped(&self, role: Role, settings: &BuildSettings) -> bool {
         match role {
             Role::World { .. } => true,
-            Role::Model(options) => options.drawn && self.body(settings, false).gi_mode == GiMode::STATIC,
+            Role::Model(options) => {
+                options.drawn && (self.follows_probes(settings) || self.body(settings, false).gi_mode == GiMode::STATIC)
+            }
             Role::Point => false,
         }
     }

@@ -6,7 +6,7 @@ use hammerite_map::files::{self, FileError, Files};
 use hammerite_map::{Budget, Cost, Document, Projection, Warnings, limits};
 
 use crate::disk::{self, GameFiles, resolve, versions};
-use crate::document::HammeriteMap;
+use crate::document::{BakedLight, HammeriteMap};
 use crate::engine::scheduler::{Scheduler, block_on};
 use crate::engine::{Failure, document_lock};
 use crate::files::companions::Companions;
@@ -94,7 +94,7 @@ pub fn read(path: &str, budget: &mut Budget) -> Result<(Gd<HammeriteMap>, Warnin
     let mut map = HammeriteMap::from_document(read.document, path);
     map.bind_mut().has_own_scale = false;
     match light_file::read(path, budget) {
-        Ok(bake) => map.bind_mut().baked_light = bake.into(),
+        Ok(bake) => map.bind_mut().baked_light = BakedLight::from_bytes(bake),
         Err(message) => read.warnings.push(message),
     }
     versions::note(map.instance_id(), path, version);
@@ -204,7 +204,7 @@ fn write(map: &Gd<HammeriteMap>, path: &str, settings: &BuildSettings, overwrite
     if has_custom_data {
         warnings.add(path, 0, "a .map cannot hold custom_data, so it is left out");
     }
-    let is_beside = || light_file::read(path, &mut Budget::default()).is_ok_and(|bake| bake == light.as_slice());
+    let is_beside = || light_file::read(path, &mut Budget::default()).is_ok_and(|bake| bake == light.bytes());
     if !light.is_empty() && !is_beside() {
         warnings.add(path, 0, "a .map cannot hold baked light, so it is left out");
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use godot::prelude::*;
 use hammerite_edit::{EntityId, LiveDocument};
-use hammerite_light::Bake;
+
 use hammerite_map::{Budget, Entity, Message, Warnings, instance};
 use hammerite_world::plan::{Candidate, Layout, Listed, PlannedModel, Planner, Request, Scope, SortKey};
 use hammerite_world::{BuildOptions, Context, Drawing, ModelOptions, Pivot, Space, Textures};
@@ -44,7 +44,8 @@ pub struct Builder {
 #[derive(Default)]
 pub(super) struct Shown {
     pub world: Option<Arc<Drawing>>,
-    pub bake: Option<Arc<Bake>>,
+    /// The size of a luxel in map units, if it has baked light.
+    pub luxel: Option<f64>,
 }
 
 /// The entities that a plan is about, before their types are known.
@@ -86,6 +87,11 @@ impl Builder {
 
     pub fn textures(&self) -> Textures {
         self.library.borrow().textures.clone()
+    }
+
+    /// The context of the plan that the level follows.
+    pub(super) fn context(&self) -> Option<Arc<Context>> {
+        self.context.borrow().clone()
     }
 
     /// Whether what the author has hidden is left undrawn.
@@ -148,7 +154,7 @@ impl Builder {
         for PlannedModel { step, input, members: ids } in models {
             let is_lightmapped =
                 entities[step].entity_type.is_lightmapped(plan.steps[step].candidate.role, &self.settings);
-            let request = DrawRequest { bake: shown.bake.clone().filter(|_| is_lightmapped), ..DrawRequest::default() };
+            let request = DrawRequest { luxel: shown.luxel.filter(|_| is_lightmapped), ..DrawRequest::default() };
             jobs.push(ModelJob { step, input, request: (step > 0).then_some(request) });
             members.push((step, ids));
         }
@@ -167,7 +173,7 @@ impl Builder {
             entities: plan.is_world_fresh.then(|| entities.iter().map(|entity| entity.data.clone()).collect()),
             previous: shown.world.filter(|_| !plan.is_world_fresh),
             is_chunked: true,
-            bake: shown.bake,
+            luxel: shown.luxel,
             path: trust.path.clone(),
             is_trusted: trust.trusted,
         };

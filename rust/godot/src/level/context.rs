@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use glam::Vec3;
+use godot::classes::Camera3D;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_world::Space;
@@ -11,7 +13,7 @@ use hammerite_world::Space;
 use super::Builder;
 use super::pending::Pending;
 use crate::document::{HammeriteMap, Store};
-use crate::engine::convert::alive;
+use crate::engine::convert::{self, alive};
 use crate::settings::BuildSettings;
 
 /// What a level needs of the node that shows it. It calls these only while that node exists.
@@ -21,6 +23,14 @@ pub trait LevelOwner {
 
     /// Something has gone wrong while the level runs.
     fn add_warning(&self, line: &str);
+
+    fn light_follows_edits(&self) -> bool;
+
+    /// The camera around which light is worked out first.
+    fn light_camera(&self) -> Option<Gd<Camera3D>>;
+
+    /// The light has followed an edit, as far as `signal` says.
+    fn announce_light(&self, signal: &StringName);
 }
 
 pub struct LevelContext {
@@ -72,6 +82,28 @@ impl LevelContext {
     pub fn add_warning(&self, line: &str) {
         if self.is_shown() {
             self.owner.add_warning(line);
+        }
+    }
+
+    pub(super) fn light_follows_edits(&self) -> bool {
+        self.is_shown() && self.owner.light_follows_edits()
+    }
+
+    /// Where the viewer is, in the map's space.
+    pub(super) fn eye(&self) -> Vec3 {
+        let Some(root) = self.root() else { return Vec3::ZERO };
+        let camera = self.owner.light_camera().filter(|camera| camera.is_inside_tree());
+        let in_map = |camera: Gd<Camera3D>| {
+            convert::affine(root.get_global_transform())
+                .inverse()
+                .transform_point3(convert::vec3(camera.get_global_position()))
+        };
+        camera.map(in_map).filter(|eye| eye.is_finite()).unwrap_or_default()
+    }
+
+    pub(super) fn announce_light(&self, signal: &StringName) {
+        if self.is_shown() {
+            self.owner.announce_light(signal);
         }
     }
 

@@ -1,7 +1,6 @@
 //! Makes the mesh and occluder nodes of a model's surfaces.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
@@ -16,7 +15,7 @@ use hammerite_world::{Context, Drawing, Occluder, Surface};
 
 use super::retire::retire;
 use super::visuals::{Batch, BatchSurfaces, Visuals};
-use super::{Nodes, body_nodes};
+use super::{Light, Nodes, body_nodes};
 use crate::engine::convert;
 use crate::engine::scheduler::{Scheduler, block_on};
 use crate::engine::script::name;
@@ -62,14 +61,15 @@ fn surface_arrays(surface: &Surface) -> VarArray {
 pub(super) struct MeshMaker<'a> {
     pub nodes: &'a Nodes,
     pub library: &'a RefCell<MaterialLibrary>,
-    /// The instance through which meshes read the lightmap.
+    pub light: &'a Light,
+    /// The server's lightmap, if the level has baked light.
     pub lightmap: Option<Rid>,
 }
 
 impl MeshMaker<'_> {
     /// Brings a body's meshes and occluder up to date, and leaves alone those that are.
     pub(super) async fn draw(&self, host: &Host, visuals: Visuals, scheduler: &Scheduler) {
-        let Visuals { drawing, context, bake, surfaces, occluder, shell, .. } = visuals;
+        let Visuals { drawing, context, luxel, surfaces, occluder, shell, .. } = visuals;
         drop(host.with_body(|body| body.joined.take()));
         let Some((options, batches, former, is_relit)) = host.with_body(|body| {
             let former = body.drawing.replace((drawing.clone(), context.clone()));
@@ -77,8 +77,7 @@ impl MeshMaker<'_> {
                 // Freeing it takes a pass over every brush.
                 drop(scheduler.spawn(true, move || drop(former)));
             }
-            let is_relit = std::mem::replace(&mut body.bake, bake.clone()).as_ref().map(Arc::as_ptr)
-                != bake.as_ref().map(Arc::as_ptr);
+            let is_relit = luxel.and(self.lightmap) != std::mem::replace(&mut body.lightmap, luxel.and(self.lightmap));
             (body.options, Batch::all(&drawing, !body.is_world), std::mem::take(&mut body.meshes), is_relit)
         }) else {
             return;
@@ -96,14 +95,14 @@ impl MeshMaker<'_> {
             let mut meshes = match kept {
                 Some(kept) => kept,
                 None => {
-                    let make = || batch.surfaces(&drawing, &context, bake.as_deref());
+                    let make = || batch.surfaces(&drawing, &context, luxel);
                     let own = surfaces.remove(&batch.identity()).unwrap_or_else(make);
-                    let lacks_light = own.lacks_light;
-                    Meshes {
-                        identity: batch.identity(),
-                        lacks_light,
-                        parts: self.mesh_nodes(own, &options, scheduler).await,
-                    }
+                    let page = own.page.clone();
+                    let parts = self.mesh_nodes(own, &options, scheduler).await;
+                    let nodes = parts.iter().filter_map(|part| part.node.clone().try_cast().ok()).collect();
+                    let moves = host.entity_type().is_some_and(|it| it.factory.class.moves());
+                    let page = page.and_then(|page| self.light.show_page(page, nodes, moves));
+                    Meshes { identity: batch.identity(), page, parts }
                 }
             };
             for part in &mut meshes.parts {
@@ -206,20 +205,19 @@ impl MeshMaker<'_> {
         // The one with the walls comes first, and is the entity's `mesh_instance`.
         meshes.sort_by_key(|&(_, group, shadows)| (group, shadows != options.shadows));
         let node = |(mesh, group, shadows)| {
-            BodyNode::new(self.mesh_instance(mesh, shadows, batch.slice, options).upcast(), "", group)
+            BodyNode::new(self.mesh_instance(mesh, shadows, batch.page.is_some(), options).upcast(), "", group)
         };
         meshes.into_iter().map(node).collect()
     }
 
-    /// `slice` is the layer of the lightmap that the mesh reads, if it has baked light.
     fn mesh_instance(
         &self,
         mut mesh: Gd<ArrayMesh>,
         shadows: ShadowCastingSetting,
-        slice: Option<u32>,
+        is_baked: bool,
         options: &BodyOptions,
     ) -> Gd<MeshInstance3D> {
-        if let Some(luxel_size) = self.nodes.context.settings.uv2_luxel_size.filter(|_| slice.is_none()) {
+        if let Some(luxel_size) = self.nodes.context.settings.uv2_luxel_size.filter(|_| !is_baked) {
             // Unwrapping makes the surfaces again, without their names.
             let names: Vec<_> = (0..mesh.get_surface_count()).map(|index| mesh.surface_get_name(index)).collect();
             mesh.lightmap_unwrap(Transform3D::IDENTITY, luxel_size);
@@ -232,10 +230,6 @@ impl MeshMaker<'_> {
         instance.set_cast_shadows_setting(shadows);
         instance.set_layer_mask(options.render_layers);
         instance.set_gi_mode(options.gi_mode);
-        if let Some((slice, lightmap)) = slice.zip(self.lightmap) {
-            let (whole, rid) = (Rect2::new(Vector2::ZERO, Vector2::ONE), instance.get_instance());
-            RenderingServer::singleton().instance_geometry_set_lightmap(rid, lightmap, whole, slice as i32);
-        }
         instance
     }
 }

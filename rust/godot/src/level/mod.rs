@@ -76,7 +76,7 @@ impl Level {
         builder.pending.set_editor_active(editor_active);
         let context = Rc::new(LevelContext::new(root, owner, map, &builder));
         let nodes = Rc::new(Nodes::new(context.clone(), editor_active));
-        let light = Rc::new(Light::new(nodes.clone(), builder.clone()));
+        let light = Light::new(nodes.clone(), builder.clone());
         let wiring = Wiring::new(nodes.clone());
         let simulation = Simulation::new(nodes.clone(), wiring.clone());
         Rc::new(Self { builder, context, nodes, light, wiring, simulation })
@@ -106,7 +106,7 @@ impl Level {
         warnings: &mut Warnings,
         stopwatch: &mut Stopwatch,
     ) -> Result<BuildPlan, Message> {
-        let shown = builder::Shown { world: self.nodes.world_drawing(), bake: self.light.bake() };
+        let shown = builder::Shown { world: self.nodes.world_drawing(), luxel: self.light.luxel() };
         self.builder.plan(shown, budget, scheduler, warnings, stopwatch).await
     }
 

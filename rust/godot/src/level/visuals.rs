@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use hammerite_light::Bake;
+use hammerite_light::Page;
 use hammerite_map::{Entity, Warnings};
 use hammerite_world::{Context, Drawing, Faces, Model, Occluder, Surface};
 use rayon::prelude::*;
@@ -27,28 +27,27 @@ impl Batch {
         self.0.iter().map(|faces| Arc::as_ptr(faces).addr()).collect()
     }
 
-    pub fn surfaces(&self, drawing: &Drawing, context: &Context, bake: Option<&Bake>) -> BatchSurfaces {
-        let (surfaces, slice, lacks_light) =
-            match bake.map(|bake| bake.atlas.surfaces(&self.0, drawing.model.geometry.pivot, context)) {
-                Some(lit) => (lit.surfaces, Some(lit.slice), !lit.is_complete),
-                None => (drawing.surfaces(&self.0, context), None, false),
+    /// With a `luxel`, in map units, the surfaces get UV2 and a page.
+    pub fn surfaces(&self, drawing: &Drawing, context: &Context, luxel: Option<f64>) -> BatchSurfaces {
+        let (page, surfaces) =
+            match luxel.map(|luxel| Page::unwrap(&self.0, drawing.model.geometry.pivot, context, luxel)) {
+                Some((page, surfaces)) => (Some(Arc::new(page)), surfaces),
+                None => (None, drawing.surfaces(&self.0, context)),
             };
         let surfaces = surfaces.into_iter().flat_map(|surface| surface.split(MAX_SURFACE_TRIANGLES)).collect();
-        BatchSurfaces { surfaces, slice, lacks_light }
+        BatchSurfaces { surfaces, page }
     }
 }
 
 pub struct BatchSurfaces {
     pub surfaces: Vec<Surface>,
-    /// The layer of the lightmap that it reads.
-    pub slice: Option<u32>,
-    pub lacks_light: bool,
+    pub page: Option<Arc<Page>>,
 }
 
 pub struct Visuals {
     pub drawing: Arc<Drawing>,
     pub context: Arc<Context>,
-    pub bake: Option<Arc<Bake>>,
+    pub luxel: Option<f64>,
     /// The surfaces of the batches that are new, by their identity.
     pub surfaces: Vec<(Vec<usize>, BatchSurfaces)>,
     pub occluder: Option<Occluder>,
@@ -66,8 +65,8 @@ pub struct DrawRequest {
     pub previous: Option<Arc<Drawing>>,
     /// Whether each chunk gets meshes of its own.
     pub is_chunked: bool,
-    /// `None` if the model gets no lightmap.
-    pub bake: Option<Arc<Bake>>,
+    /// The size of a luxel in map units, or `None` if the model gets no lightmap.
+    pub luxel: Option<f64>,
     /// The map's file, beside which there may be a cache.
     pub path: String,
     /// Whether the map is trusted, and so any cache is believed.
@@ -83,8 +82,13 @@ impl Visuals {
             None => cached().map_or_else(|| (Drawing::new(model, entities, context), false), |it| (it, true)),
         };
         drawing.warn(entities.filter(|_| request.previous.is_none()).unwrap_or_default(), &mut warnings);
-        let visuals =
-            Self::of(Arc::new(drawing), context.clone(), request.bake, request.is_chunked, request.previous.as_deref());
+        let visuals = Self::of(
+            Arc::new(drawing),
+            context.clone(),
+            request.luxel,
+            request.is_chunked,
+            request.previous.as_deref(),
+        );
         Self { warnings, is_from_cache, ..visuals }
     }
 
@@ -92,18 +96,17 @@ impl Visuals {
     pub fn of(
         drawing: Arc<Drawing>,
         context: Arc<Context>,
-        bake: Option<Arc<Bake>>,
+        luxel: Option<f64>,
         is_chunked: bool,
         previous: Option<&Drawing>,
     ) -> Self {
         let known = previous.iter().flat_map(|previous| Batch::all(previous, !is_chunked));
         let known: HashSet<_> = known.map(|batch| batch.identity()).collect();
         let new = Batch::all(&drawing, !is_chunked).into_par_iter().filter(|it| !known.contains(&it.identity()));
-        let of_batches =
-            || new.map(|batch| (batch.identity(), batch.surfaces(&drawing, &context, bake.as_deref()))).collect();
+        let of_batches = || new.map(|batch| (batch.identity(), batch.surfaces(&drawing, &context, luxel))).collect();
         let whole = || (drawing.occluder(&context), drawing.shell(&context));
         let (surfaces, (occluder, shell)) =
             if previous.is_some() { rayon::join(of_batches, whole) } else { (of_batches(), whole()) };
-        Self { drawing, context, bake, surfaces, occluder, shell, warnings: Warnings::default(), is_from_cache: false }
+        Self { drawing, context, luxel, surfaces, occluder, shell, warnings: Warnings::default(), is_from_cache: false }
     }
 }

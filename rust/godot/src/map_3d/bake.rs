@@ -5,7 +5,6 @@ use std::sync::Arc;
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_light::Options;
-use hammerite_map::Warnings;
 
 use super::HammeriteMap3D;
 use super::builds::Builds;
@@ -37,12 +36,13 @@ async fn run(builds: &Builds, options: Options, scheduler: &Scheduler) -> Outcom
     builds.reporter.progress("light", 0.0);
     scheduler.yield_if_due().await;
     let level = builds.level.get().ok_or(Failure::new(Error::ERR_UNCONFIGURED, "there is no level to bake"))?;
+    // The bake is made for the faces that a load would draw.
+    level.search_for_unreachable_faces();
     if level.is_out_of_date() {
         builds.update(&level);
     }
-    let mut warnings = Warnings::default();
-    level.light.bake_and_show(options, scheduler, &mut warnings).await?;
-    builds.reporter.set_outcome("", &warnings.lines());
+    level.light.bake_and_show(options, scheduler).await?;
+    builds.reporter.set_error("");
     builds.reporter.progress("light", 1.0);
     Ok(())
 }
@@ -68,7 +68,7 @@ pub fn cancel(builds: &Builds) {
 pub fn clear_light(builds: &Builds) {
     let Some(node) = builds.reporter.node().filter(|_| may_change_light(builds)) else { return };
     if let Some(mut map) = node.bind().map.clone() {
-        map.bind_mut().baked_light.clear();
+        map.bind_mut().baked_light = Default::default();
     }
     builds.replace_task(None);
     if let Some(level) = builds.level.get().filter(|level| level.light.is_baked()) {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Weak};
 use std::task::Poll;
 
+use godot::classes::Camera3D;
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::{Budget, Warnings};
@@ -14,9 +15,10 @@ use super::current_level::{CurrentLevel, Depth};
 use super::reloading::Reloader;
 use super::reporter::Reporter;
 use super::task::{Interruption, Job, Outcome, Task, Work};
-use super::update_timer::{UpdateTimer, call_next_frame};
+use super::update_timer::UpdateTimer;
 use super::{HammeriteMap3D, in_godot_editor};
 use crate::engine::convert::active;
+use crate::engine::frames::call_next_frame;
 use crate::engine::scheduler::{Scheduler, block_on, wait_for_cancelled};
 use crate::engine::script::name;
 use crate::level::{Assembly, Level, LevelOwner, RetiredNodes, Stopwatch};
@@ -52,6 +54,23 @@ impl LevelOwner for Weak<Builds> {
     fn add_warning(&self, line: &str) {
         if let Some(builds) = self.upgrade() {
             builds.reporter.add_warning(line);
+        }
+    }
+
+    fn light_follows_edits(&self) -> bool {
+        let node = self.upgrade().and_then(|builds| builds.reporter.node());
+        node.is_some_and(|node| HammeriteMap3D::current_settings(&node).bind().light_follows_edits)
+    }
+
+    fn light_camera(&self) -> Option<Gd<Camera3D>> {
+        let node = self.upgrade()?.reporter.node().filter(|node| node.is_inside_tree())?;
+        let chosen = node.bind().light_camera.and_then(|id| Gd::try_from_instance_id(id).ok());
+        chosen.or_else(in_godot_editor::camera).or_else(|| node.get_viewport()?.get_camera_3d())
+    }
+
+    fn announce_light(&self, signal: &StringName) {
+        if let Some(builds) = self.upgrade() {
+            builds.reporter.emit(signal, &[]);
         }
     }
 }
@@ -90,6 +109,11 @@ impl Builds {
     /// What is going on over frames.
     pub fn background_job(&self) -> Option<Job> {
         self.task.borrow().as_ref().map(|task| task.job)
+    }
+
+    /// How far the bake in the background has got, if there is one.
+    pub fn bake_progress(&self) -> Option<f64> {
+        self.task.borrow().as_ref().filter(|task| task.job == Job::Bake).map(|task| task.progress().1)
     }
 
     pub fn is_idle(&self) -> bool {

@@ -16,12 +16,23 @@ fn node_in_editor(builds: &Builds) -> Option<Gd<HammeriteMap3D>> {
     godot::init::is_editor_hint().then(|| builds.reporter.node()).flatten()
 }
 
+/// The camera of the editor's first 3D viewport.
+pub fn camera() -> Option<Gd<godot::classes::Camera3D>> {
+    godot::init::is_editor_hint()
+        .then(|| godot::classes::EditorInterface::singleton().get_editor_viewport_3d())??
+        .get_camera_3d()
+}
+
 /// Works out the node's configuration warnings. Godot asks for them at every redraw of the Scene dock, so they are kept.
 pub fn update_notices(builds: &Builds) {
     let Some(mut node) = node_in_editor(builds) else { return };
     let (error, warnings) = (node.bind().error.to_string(), convert::strings(&node.bind().warnings));
     let mut notices = Vec::from_iter(Some(error).filter(|error| !error.is_empty()));
-    if builds.level.get().is_some_and(|level| level.light.is_out_of_date()) {
+    if builds
+        .level
+        .get()
+        .is_some_and(|level| !level.light.follower.follows_edits() && level.light.follower.is_out_of_date())
+    {
         notices.push("The map has changed since its light was baked. Press Bake Light.".to_owned());
     }
     let more = warnings.len().saturating_sub(MAX_WARNINGS);

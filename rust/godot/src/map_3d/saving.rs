@@ -52,7 +52,7 @@ pub fn save_light(builds: &Builds, path: Option<String>, overwrite: bool) -> Err
     let path = path.or_else(|| Some(map.as_ref()?.bind().store().trust().path.clone())).unwrap_or_default();
     let code = match map.filter(|_| !is_data_path(&path)) {
         Some(map) => {
-            let bake = map.bind().baked_light.to_vec();
+            let bake = map.bind().baked_light.bytes().to_vec();
             let failure = light_file::write(&path, bake).inspect(|()| source::note_light_save(&map, &path)).err();
             builds.reporter.set_error(failure.as_ref().map_or("", |failure| &failure.text));
             failure.map_or(Error::OK, |failure| failure.code)

@@ -3,11 +3,10 @@
 use std::cell::Cell;
 
 use godot::classes::Engine;
-use godot::classes::object::ConnectFlags;
+
 use godot::prelude::*;
 
-use crate::engine::connect::Connect;
-use crate::engine::script::name;
+use crate::engine::frames::call_next_frame;
 
 /// After this many updates in one frame, the next waits for the next frame.
 const MAX_UPDATES_PER_FRAME: u32 = 8;
@@ -17,16 +16,6 @@ pub struct UpdateTimer {
     is_started: Cell<bool>,
     /// A frame, and how often the timer has been started in it.
     starts: Cell<(u64, u32)>,
-}
-
-/// Returns false if there is no scene tree yet.
-pub fn call_next_frame(callable: &Callable) -> bool {
-    let signal = name!(c"process_frame");
-    let Some(mut tree) = Engine::singleton().get_main_loop().filter(|main| main.has_signal(signal)) else {
-        return false;
-    };
-    tree.connect_with(signal, callable, ConnectFlags::ONE_SHOT);
-    true
 }
 
 impl UpdateTimer {

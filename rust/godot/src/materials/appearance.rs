@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use glam::{UVec2, Vec3A};
-use godot::classes::base_material_3d::{EmissionOperator, Feature, TextureParam, Transparency};
+use godot::classes::base_material_3d::{CullMode, EmissionOperator, Feature, TextureParam, Transparency};
 use godot::classes::image::{Format, Interpolation};
-use godot::classes::{AnimatedTexture, BaseMaterial3D, Image, Texture2D};
+use godot::classes::{AnimatedTexture, BaseMaterial3D, Image, ShaderMaterial, Texture2D};
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_light::{Mask, Material};
 use hammerite_world::rules::Draw;
 use hammerite_world::{MaterialKey, TextureId};
 
-use super::MaterialLibrary;
+use super::{MaterialLibrary, shader_source};
 
 /// How many texels wide an image is when its colour is averaged.
 const AVERAGE_SIDE: i32 = 16;
@@ -65,6 +65,37 @@ fn emission(material: &Gd<BaseMaterial3D>) -> Vec3A {
     emission * material.get_emission_energy_multiplier()
 }
 
+/// `image` is the main image of a material that is not a `BaseMaterial3D`.
+fn describe(
+    material: Gd<godot::classes::Material>,
+    image: Option<Gd<Texture2D>>,
+    is_cut_out: bool,
+    glows: bool,
+) -> Material {
+    let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|shaded| shaded.get_shader());
+    let words = shader.map(|shader| shader_source::tokens(&shader)).unwrap_or_default();
+    let uses = |word: &str| words.iter().any(|token| token == word);
+    let standard = material.try_cast::<BaseMaterial3D>().ok();
+    let has = |test: fn(&Gd<BaseMaterial3D>) -> bool| standard.as_ref().is_some_and(test);
+    let image = standard.as_ref().map_or(image, |standard| standard.get_texture(TextureParam::ALBEDO));
+    let has_holes = is_cut_out
+        || has(|it| [Transparency::ALPHA_SCISSOR, Transparency::ALPHA_HASH].contains(&it.get_transparency()));
+    let mask = if has_holes { mask(image.clone()) } else { None };
+    let albedo = average_colour(image).unwrap_or(Vec3A::splat(if standard.is_some() { 1.0 } else { 0.3 }));
+    let emission = standard.as_ref().filter(|it| glows && it.get_feature(Feature::EMISSION)).map(emission);
+    let sanitise = |colour: Vec3A| {
+        Some(colour).filter(|it| it.is_finite()).unwrap_or_default().clamp(Vec3A::ZERO, Vec3A::splat(1e4))
+    };
+    Material {
+        albedo: sanitise(albedo * standard.as_ref().map_or(Vec3A::ONE, |it| linear(it.get_albedo()))).min(Vec3A::ONE),
+        emission: sanitise(emission.unwrap_or_default()),
+        mask,
+        has_normal_map: uses("NORMAL_MAP")
+            || has(|it| it.get_feature(Feature::NORMAL_MAPPING) && it.get_texture(TextureParam::NORMAL).is_some()),
+        is_double_sided: uses("cull_disabled") || has(|it| it.get_cull_mode() == CullMode::DISABLED),
+    }
+}
+
 impl MaterialLibrary {
     /// Returns `None` for a texture that is not drawn.
     pub fn appearance(&mut self, texture: TextureId) -> Option<Material> {
@@ -74,30 +105,25 @@ impl MaterialLibrary {
             .get(texture)
             .filter(|info| info.first_drawn.is_some() && info.traits.draw != Draw::Sky)?;
         let (draw, key) = (info.traits.draw, hammerite_map::texture::key(&info.name));
-        // Quake's fullbright texels are seen in the dark, but light nothing.
-        let assets = self.assets_by_name.get(&key).cloned().unwrap_or_default();
-        let glows = assets.glow.is_none() || assets.material.is_some();
         let (_, material) = self.surface(MaterialKey { texture, draw, opacity: 100 })?;
-        let standard = material.try_cast::<BaseMaterial3D>().ok();
-        let image = match &standard {
-            Some(standard) => standard.get_texture(TextureParam::ALBEDO),
-            None => assets.material.as_ref().and_then(|own| own.albedo()).or_else(|| assets.image()),
+        let assets = self.assets_by_name.get(&key).cloned().unwrap_or_default();
+        let describe = || {
+            // Quake's fullbright texels are seen in the dark, but light nothing.
+            let glows = assets.glow.is_none() || assets.material.is_some();
+            let image = assets.material.as_ref().and_then(|own| own.albedo()).or_else(|| assets.image());
+            describe(material.clone(), image, draw == Draw::CutOut, glows)
         };
-        let is_cut = |it: &Gd<BaseMaterial3D>| {
-            [Transparency::ALPHA_SCISSOR, Transparency::ALPHA_HASH].contains(&it.get_transparency())
-        };
-        let has_holes = draw == Draw::CutOut || standard.as_ref().is_some_and(is_cut);
-        let mask = if has_holes { mask(image.clone()) } else { None };
-        let albedo = average_colour(image).unwrap_or(Vec3A::splat(if standard.is_some() { 1.0 } else { 0.3 }));
-        let emission = standard.as_ref().filter(|it| glows && it.get_feature(Feature::EMISSION)).map(emission);
-        let sanitise = |colour: Vec3A| {
-            Some(colour).filter(|it| it.is_finite()).unwrap_or_default().clamp(Vec3A::ZERO, Vec3A::splat(1e4))
-        };
-        let tint = standard.map_or(Vec3A::ONE, |it| linear(it.get_albedo()));
-        Some(Material {
-            albedo: sanitise(albedo * tint).min(Vec3A::ONE),
-            emission: sanitise(emission.unwrap_or_default()),
-            mask,
-        })
+        Some(self.appearances.entry(material.instance_id()).or_insert_with(describe).clone())
+    }
+
+    /// The same for the material of a prop.
+    pub fn appearance_of(&mut self, material: Option<Gd<godot::classes::Material>>) -> Material {
+        let Some(material) = material else { return Material::default() };
+        self.appearances.entry(material.instance_id()).or_insert_with(|| describe(material, None, false, false)).clone()
+    }
+
+    /// A game may have changed its materials since they were looked at.
+    pub fn forget_appearances(&mut self) {
+        self.appearances.clear();
     }
 }

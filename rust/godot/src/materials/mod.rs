@@ -61,6 +61,8 @@ pub struct MaterialLibrary {
     sky_shader: Option<Gd<Shader>>,
     /// A cache of the results of `surface`.
     surfaces: HashMap<MaterialKey, Option<(GString, Gd<Material>)>>,
+    /// How each material looks to the baker.
+    appearances: HashMap<InstanceId, hammerite_light::Material>,
     pixels: Arc<AtomicU64>,
 }
 

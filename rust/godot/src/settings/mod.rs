@@ -150,6 +150,10 @@ pub struct HammeriteMapSettings {
     #[export(enum = (Draft, Normal, Fine))]
     #[init(val = 1)]
     light_quality: i64,
+    /// Whether a baked level works out its light again after each edit, in the background.
+    #[export]
+    #[init(val = true)]
+    pub light_follows_edits: bool,
 
     /// The kind of collision shape that brushes get: one of the `COLLISION_` constants.
     #[export_group(name = "Collision")]
@@ -395,7 +399,7 @@ impl HammeriteMapSettings {
             _ => Quality::NORMAL,
         };
         let bounces = self.light_bounces.clamp(0, 16) as u32;
-        Options { luxel_size: self.luxel_size, bounces, quality, glows: true }.clamped()
+        Options { luxel_size: self.luxel_size, bounces, quality }.clamped()
     }
 
     /// Returns a copy of the project's defaults, so that changing one node's settings does not change another's.

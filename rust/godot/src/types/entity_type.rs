@@ -105,7 +105,8 @@ pub struct HammeriteEntityType {
     #[init(val = -1)]
     pub cast_shadow: i64,
     /// The `GeometryInstance3D.gi_mode` of the entity's meshes, or `FROM_SETTINGS`. With `FROM_SETTINGS`, a body that
-    /// moves is dynamic.
+    /// moves is dynamic, and its brushes are lightmapped too unless it is a rigid body. With `GI_MODE_STATIC`, the meshes
+    /// under a point entity are lightmapped.
     #[var]
     #[init(val = -1)]
     pub gi_mode: i64,
@@ -117,7 +118,7 @@ pub struct HammeriteEntityType {
     #[var]
     pub light: i64,
     /// Whether the entity's brushes, or the meshes under a point entity, cast shadows in a bake. An entity's own
-    /// `_shadow` key overrides this.
+    /// `_shadow` key overrides this. If the brushes move, their shadow fades as they leave their place.
     #[var]
     pub casts_baked_shadow: bool,
     /// The render layers of the entity's meshes, or `FROM_SETTINGS`.

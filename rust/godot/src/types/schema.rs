@@ -20,6 +20,13 @@ pub struct Schema {
 }
 
 impl Schema {
+    /// Returns the keys whose default is a placeholder, each with its text. An editor writes them into a new entity, so that
+    /// the values which it shows are those that count.
+    pub fn placeholders(&self, space: hammerite_world::Space) -> Vec<(String, String)> {
+        let shown = self.properties.iter().filter(|property| property.placeholder.as_ref() == Some(&property.default));
+        shown.map(|property| (property.key.clone(), property.to_text(&property.default, space))).collect()
+    }
+
     pub fn get(&self, key: &str) -> Option<&Property> {
         self.properties.iter().find(|property| property.key.eq_ignore_ascii_case(key))
     }

@@ -1,8 +1,11 @@
 //! Reads a light from an entity, by the keys of whichever compiler it was written for.
 
+mod own;
 mod quake;
+mod quake3;
 mod values;
 mod valve;
+mod world;
 
 use std::collections::HashMap;
 
@@ -10,7 +13,6 @@ use glam::{DVec3, Vec3A};
 use hammerite_map::{Dialect, Entity, files};
 use hammerite_world::Space;
 
-use crate::colour::from_srgb;
 use crate::{Cone, Falloff, Light, Response};
 pub use values::Keys;
 
@@ -22,10 +24,38 @@ const SHARPEST_EDGE: f32 = 0.05;
 /// The kind of light that an entity's class implies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Quake's keys can still make it a spotlight or a sun.
+    /// A compiler's keys can still make it a spotlight or a sun.
     Point,
     Spot,
     Sun,
+}
+
+/// The program whose rules a map's keys follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compiler {
+    /// ericw-tools.
+    Quake,
+    Quake2,
+    /// q3map2.
+    Quake3,
+    /// qrad.
+    HalfLife,
+    /// vrad.
+    Source,
+}
+
+impl Compiler {
+    /// Half-Life's maps have Quake's format, and are known by their lights.
+    pub fn of<'a>(dialect: Dialect, lamps: impl Iterator<Item = Keys<'a>>) -> Self {
+        let vote = |keys: Keys| i32::from(keys.numbers("_light").len() >= 3) - i32::from(keys.has("light"));
+        match dialect {
+            Dialect::Quake if lamps.map(vote).sum::<i32>() > 0 => Self::HalfLife,
+            Dialect::Quake => Self::Quake,
+            Dialect::Quake2 => Self::Quake2,
+            Dialect::Quake3 => Self::Quake3,
+            Dialect::Source => Self::Source,
+        }
+    }
 }
 
 /// Makes a cone from half angles in degrees.
@@ -37,9 +67,25 @@ fn cone(direction: Vec3A, inner: f32, outer: f32) -> Cone {
     Cone { direction, inner: inner.max(outer + 1e-6), outer }
 }
 
+/// One entity that is a light.
+struct Lamp<'a> {
+    keys: Keys<'a>,
+    kind: Kind,
+    position: Vec3A,
+    facing: Vec3A,
+    /// From the light to its target, in map units.
+    to_target: Option<Vec3A>,
+}
+
+impl Lamp<'_> {
+    fn direction(&self) -> Vec3A {
+        self.to_target.map_or(self.facing, Vec3A::normalize)
+    }
+}
+
 pub struct Reader<'a> {
     world: Keys<'a>,
-    dialect: Dialect,
+    pub compiler: Compiler,
     space: Space,
     /// Map units in a metre.
     pub units: f32,
@@ -52,72 +98,72 @@ impl<'a> Reader<'a> {
     pub fn new<'b>(
         world: Keys<'a>,
         entities: impl Iterator<Item = &'b Entity>,
-        dialect: Dialect,
+        compiler: Compiler,
         space: Space,
     ) -> Self {
         let mut targets = HashMap::new();
         for (name, origin) in entities.filter_map(|it| Some((it.properties.get("targetname")?, it.origin()?))) {
             targets.entry(files::fold(name.trim())).or_insert(origin);
         }
-        Self { world, dialect, space, units: space.units_per_meter as f32, targets }
-    }
-
-    fn toward_target(&self, entity: &Entity) -> Option<Vec3A> {
-        let target = self.targets.get(&files::fold(entity.properties.get("target")?.trim()))?;
-        Vec3A::from(Space::direction(*target - entity.origin().unwrap_or_default())).try_normalize()
+        Self { world, compiler, space, units: space.units_per_meter as f32, targets }
     }
 
     /// Returns the entity's light, and the response curve that its keys were written for.
     pub fn light(&self, entity: &Entity, kind: Kind) -> (Light, Response) {
-        let keys = Keys(&entity.properties);
-        let position = self.space.position(entity.origin().unwrap_or_default()).into();
-        let facing = Space::direction(entity.orientation().x_axis).into();
-        let is_valve = keys.numbers("_light").len() >= 3 || (self.dialect == Dialect::Source && keys.has("_light"));
-        let is_quake = !is_valve && (kind == Kind::Point || keys.has("light") || keys.has("_light"));
-        let is_godot = keys.has("light_energy") || keys.has("range") || !(is_valve || is_quake);
-        let direction = self.toward_target(entity).filter(|_| !is_godot).unwrap_or(facing);
-        let (mut light, response) = match (is_godot, is_valve) {
-            (true, _) => (self.godot(keys, position), Response::Linear),
-            (_, true) => (self.valve(keys, position, kind), Response::Linear),
-            _ => (self.quake(entity, position, direction), Response::Squared),
+        let (keys, origin) = (Keys(&entity.properties), entity.origin().unwrap_or_default());
+        let target = keys.0.get("target").and_then(|name| self.targets.get(&files::fold(name.trim())));
+        let lamp = Lamp {
+            keys,
+            kind,
+            position: self.space.position(origin).into(),
+            facing: Space::direction(entity.orientation().x_axis).into(),
+            to_target: target.map(|it| Space::direction(*it - origin).into()).filter(|it: &Vec3A| it.length() > 1e-6),
         };
-        if keys.has("light_color") && !is_godot {
+        let is_valve_map = matches!(self.compiler, Compiler::HalfLife | Compiler::Source);
+        let is_valve = keys.numbers("_light").len() >= 3 || (is_valve_map && keys.has("_light"));
+        let is_quake = kind == Kind::Point || keys.has("light") || keys.has("_light");
+        let is_own = keys.has("light_energy") || keys.has("range") || keys.0.flag("mixed") || !(is_valve || is_quake);
+        let (mut light, response) = match self.compiler {
+            _ if is_own => (own::light(&lamp, self.units), Response::Linear),
+            _ if is_valve => (self.valve(&lamp), Response::Linear),
+            Compiler::Quake3 => (self.quake3(&lamp), Response::Squared),
+            _ => (self.quake(&lamp), Response::Squared),
+        };
+        if keys.has("light_color") && !is_own {
             light.colour = keys.colour(&["light_color"]) * light.strength() * light.colour.element_sum().signum();
         }
         light.radius = keys.positive(&["light_size", "_deviance"]).unwrap_or(0.0) / self.units;
-        if kind == Kind::Sun || entity.properties.flag("_sun") {
+        let direction = if is_own { lamp.facing } else { lamp.direction() };
+        if self.is_sun(keys, kind) {
             let spread = keys.positive(&["sun_angle", "SunSpreadAngle", "_deviance"]).unwrap_or(0.0);
             (light.falloff, light.cone) = (Falloff::Sun(direction), None);
             light.radius = spread.min(60.0).to_radians().tan();
-        } else if kind == Kind::Spot {
-            let [inner, outer] = match self.dialect {
-                Dialect::Source => ["_inner_cone", "_cone"],
-                _ => ["_cone", if keys.has("_cone2") { "_cone2" } else { "_cone" }],
-            };
-            let outer = keys.positive(&["spot_angle", outer]).unwrap_or(45.0);
-            let inner = keys.positive(&[inner]).filter(|_| !keys.has("spot_angle")).unwrap_or(outer * 0.6);
-            light.cone = Some(cone(direction, inner, outer));
+        } else if kind == Kind::Spot && (light.cone.is_none() && !is_valve || is_own || keys.has("spot_angle")) {
+            light.cone = Some(own::cone(keys, direction));
         }
+        light.effects.takes_dirt = self.takes_dirt(keys, "_dirt");
+        light.effects.bounce *= keys.number(&["_bouncescale"]).map_or(1.0, |scale| scale.clamp(0.0, 16.0));
         (light, response)
     }
 
-    /// Returns a light that matches the real-time Godot light with the same keys.
-    fn godot(&self, keys: Keys, position: Vec3A) -> Light {
-        let (tint, full) =
-            (keys.tinted("_light").or(keys.tinted("light")), if keys.has("_light") { 200.0 } else { 300.0 });
-        let strength = tint.map_or(1.0, |(_, brightness)| brightness / full);
-        let colour = match tint.filter(|(colour, _)| *colour != Vec3A::ONE && !keys.has("light_color")) {
-            Some((colour, _)) => colour,
-            None => keys.colour(&["light_color", "_color"]),
-        };
-        let reach = keys.number(&["range"]).unwrap_or(strength.abs() * 300.0).max(1e-3) / self.units;
-        let energy = keys.number(&["light_energy"]).unwrap_or(strength);
-        Light::new(position, from_srgb(colour) * energy, Falloff::Godot { reach })
+    pub fn is_sun(&self, keys: Keys, kind: Kind) -> bool {
+        kind == Kind::Sun || keys.0.flag("_sun") || (kind == Kind::Spot && keys.0.flag("_sky"))
+    }
+
+    /// `key` is 1 or -1 to override worldspawn's `_dirt`.
+    fn takes_dirt(&self, keys: Keys, key: &str) -> bool {
+        let own = keys.number(&[key]).filter(|&number| number != 0.0);
+        own.or_else(|| self.world.number(&["_dirt", "_dirty"])).is_some_and(|number| number > 0.0)
     }
 
     /// What a sun's entity adds to the sky.
     pub fn sky(&self, keys: Keys) -> Vec3A {
-        let own = from_srgb(keys.colour(&["sky_color"])) * keys.positive(&["sky_energy"]).unwrap_or(0.0);
-        (own + self.valve_colour(keys, "_ambient") + self.valve_colour(keys, "_diffuse_light")).max(Vec3A::ZERO)
+        (own::sky(keys) + self.valve_sky(keys)).max(Vec3A::ZERO)
+    }
+
+    pub fn starts_off(&self, keys: Keys) -> bool {
+        // Quake 3 uses the flag for the falloff.
+        let flags = if self.compiler == Compiler::Quake3 { 0 } else { keys.spawnflags() };
+        flags & 1 != 0 || (keys.has("start_on") && !keys.0.flag("start_on"))
     }
 }

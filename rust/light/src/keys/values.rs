@@ -32,6 +32,10 @@ impl Keys<'_> {
         self.number(keys).filter(|&number| number > 0.0).map(|number| number.max(SMALLEST))
     }
 
+    pub fn spawnflags(self) -> i64 {
+        self.0.number("spawnflags").unwrap_or_default() as i64
+    }
+
     /// A colour that is not spelled in numbers, such as `#ff8000`.
     fn coded(self, key: &str) -> Option<Vec3A> {
         let Ok(Value::Numbers(rgba)) = Kind::Color.parse(self.0.get(key)?) else { return None };

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2, Vec3, Vec3A};
+use glam::{DVec3, Vec3, Vec3A};
 use hammerite_light::*;
-use hammerite_map::{Brush, Dialect, Entity};
-use hammerite_world::{Space, Surface};
+use hammerite_map::{Brush, Dialect, Document, Entity};
+use hammerite_world::Space;
 
 use crate::level::{Level, SPACE};
 use crate::shapes::{cuboid, document, entity};
+pub use crate::shown::*;
 
 pub type Keys<'a> = &'a [(&'a str, &'a str)];
 
@@ -23,8 +24,15 @@ pub fn scene_with(keys: Keys, brushes: Vec<Brush>, lamps: &[Keys]) -> Scene {
 }
 
 /// Each of `others` is a `light`, unless it has a classname.
-pub fn scene_of(mut world: Entity, dialect: Dialect, others: &[Keys]) -> Scene {
-    world.properties.set("_light_gamma", "1");
+pub fn scene_of(world: Entity, dialect: Dialect, others: &[Keys]) -> Scene {
+    scene_with_models(world, Vec::new(), dialect, others)
+}
+
+/// Of the `models`, a `func_door` is a door, and any other casts no shadow.
+pub fn scene_with_models(mut world: Entity, models: Vec<Entity>, dialect: Dialect, others: &[Keys]) -> Scene {
+    if world.properties.get("_light_gamma").is_none() {
+        world.properties.set("_light_gamma", "1");
+    }
     let others: Vec<_> = others.iter().map(|keys| entity("light", keys, [])).collect();
     let kind = |it: &Entity| match it.properties.get("classname")? {
         "light" => Some(Kind::Point),
@@ -34,12 +42,19 @@ pub fn scene_of(mut world: Entity, dialect: Dialect, others: &[Keys]) -> Scene {
     };
     let lamps = others.iter().filter_map(|it| Some((it, kind(it)?)));
     let lights = Lights::read([&world].into_iter().chain(&others), lamps, dialect, SPACE);
-    let mut level = Level::of(document([world]));
-    let drawing = Arc::new(level.models.remove(0).drawing);
-    let bodies = vec![Body { drawing, is_chunked: false, is_lit: true, casts_shadow: true }];
+    let level = Level::of(Document { dialect, ..document([world].into_iter().chain(models)) });
+    let body = |model: crate::level::Built| {
+        let shadow = match model.geometry.members[0].entity.classname() {
+            "worldspawn" => Shadow::Fixed,
+            "func_door" => Shadow::Door,
+            _ => Shadow::None,
+        };
+        Body { drawing: Arc::new(model.drawing), is_chunked: false, is_lit: true, shadow }
+    };
     let grey = Material { albedo: Vec3A::splat(0.5), ..Material::default() };
-    let materials = vec![grey; level.context.textures.infos.len()];
-    Scene { context: Arc::new(level.context), bodies, props: Vec::new(), materials, lights }
+    let (materials, bodies) =
+        (vec![grey; level.context.textures.infos.len()], level.models.into_iter().map(body).collect());
+    Scene { context: Arc::new(level.context), bodies, props: Vec::new(), materials, lights, fingerprint: 1 }
 }
 
 pub fn material<'a>(scene: &'a mut Scene, texture: &str) -> &'a mut Material {
@@ -52,78 +67,27 @@ pub fn floor() -> Brush {
 }
 
 pub fn options(bounces: u32) -> Options {
-    Options { luxel_size: 0.5, bounces, quality: Quality::NORMAL, glows: true }
+    Options { luxel_size: 0.5, bounces, quality: Quality::NORMAL }
+}
+
+pub fn baker(scene: &Scene, bounces: u32) -> Baker {
+    bake(scene.clone(), options(bounces), &Progress::default()).unwrap()
+}
+
+pub fn mixer_of(baker: &Baker) -> Mixer {
+    Mixer::new(Arc::new(baker.bake().clone()))
 }
 
 pub fn mixer(scene: &Scene, bounces: u32) -> Mixer {
-    Mixer::new(Arc::new(bake(scene, &options(bounces), &Progress::default()).unwrap()))
-}
-
-pub fn colour(texel: [u8; 4]) -> Vec3 {
-    let bits = u32::from_le_bytes(texel);
-    Vec3::from([0, 9, 18].map(|shift| (bits >> shift & 511) as f32)) * 2f32.powi((bits >> 27) as i32 - 24)
-}
-
-/// What one triangle shows at a point, filtered bilinearly. It is in Godot's space.
-pub struct Reading {
-    pub light: Vec3,
-    pub normal: Vec3,
-    pub mesh: usize,
-    pub texel: Vec2,
-}
-
-/// The world's meshes, with their lightmap.
-pub struct Shown {
-    pub meshes: Vec<Unwrapped>,
-    texels: Vec<[u8; 4]>,
-    side: u32,
-}
-
-impl Shown {
-    pub fn new(scene: &Scene, mixer: &Mixer) -> Self {
-        let (atlas, body) = (&mixer.bake.atlas, &scene.bodies[0]);
-        let chunks = body.drawing.faces.chunks(if body.is_chunked { 1 } else { usize::MAX });
-        let meshes = chunks.map(|chunks| atlas.surfaces(chunks, DVec3::ZERO, &scene.context)).collect();
-        Self { meshes, texels: mixer.slices(), side: atlas.side }
-    }
-
-    /// Each with its mesh.
-    pub fn triangles(&self) -> impl Iterator<Item = (usize, &Surface, [usize; 3])> {
-        let surfaces =
-            self.meshes.iter().enumerate().flat_map(|(mesh, it)| it.surfaces.iter().map(move |it| (mesh, it)));
-        surfaces.flat_map(|(mesh, surface)| {
-            surface.indices.as_chunks().0.iter().map(move |it| (mesh, surface, it.map(|at| at as usize)))
-        })
-    }
-
-    /// Returns the light of every triangle that contains the point, which is in Godot's space.
-    pub fn readings(&self, point: Vec3) -> impl Iterator<Item = Reading> {
-        self.triangles().filter_map(move |(mesh, surface, corners)| {
-            let [a, b, c] = corners.map(|at| surface.positions[at] - point);
-            let flat = (c - a).cross(b - a).try_normalize()?;
-            let areas = Vec3::from([c.cross(b), a.cross(c), b.cross(a)].map(|it| it.dot(flat)));
-            let weights =
-                Some(areas / areas.element_sum()).filter(|it| it.min_element() > -1e-4 && a.dot(flat).abs() < 1e-3)?;
-            let normal = (0..3).map(|at| surface.normals[corners[at]] * weights[at]).sum::<Vec3>().normalize();
-            let texel = (0..3).map(|at| surface.uv2s[corners[at]] * weights[at]).sum::<Vec2>() * self.side as f32 - 0.5;
-            let term = |step: Vec2| {
-                let near = texel.floor() + step;
-                let index = (self.meshes[mesh].slice * self.side + near.y as u32) * self.side + near.x as u32;
-                colour(self.texels[index as usize]) * (1.0 - (texel - near).abs()).element_product()
-            };
-            Some(Reading {
-                light: [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(term).iter().sum(),
-                normal,
-                mesh,
-                texel,
-            })
-        })
-    }
+    mixer_of(&baker(scene, bounces))
 }
 
 pub fn on_face(scene: &Scene, mixer: &Mixer, point: DVec3, normal: DVec3) -> Vec3 {
-    let (shown, normal) = (Shown::new(scene, mixer), Space::direction(normal));
-    shown.readings(SPACE.position(point)).find(|it| it.normal.dot(normal) > 0.9).unwrap().light
+    reading(&Shown::new(scene, mixer), point, normal).light
+}
+
+pub fn reading(shown: &Shown, point: DVec3, normal: DVec3) -> Reading {
+    shown.readings(SPACE.position(point)).find(|it| it.normal.dot(Space::direction(normal)) > 0.9).unwrap()
 }
 
 /// The red light there.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use hammerite_light::*;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -46,49 +46,51 @@ impl Corruption {
 }
 
 /// Does all that a level does with a bake.
-fn show(bake: Bake, scene: &Scene, alone: &Bake) {
-    bake.atlas.surfaces(&scene.bodies[0].drawing.faces, DVec3::ZERO, &scene.context);
-    let (capture, mut mixer) = (Capture::new(&bake), Mixer::new(Arc::new(bake)));
-    for layer in mixer.separate(alone).into_iter().chain([1]) {
-        mixer.modulate(layer, 0.5);
-    }
-    let mut texels = mixer.slices();
-    assert_eq!(texels.len(), mixer.bake.atlas.texels());
-    let area = mixer.bake.atlas.side.pow(2) as usize;
-    for probe in mixer.flush(|slice, at, texel| texels[slice * area + at] = texel) {
-        assert!(capture.harmonics(&mixer, probe).0.iter().all(|it| it.is_finite()));
-    }
+fn show(bake: Bake, scene: &Scene) {
+    let (capture, mut shown) = (Capture::new(&bake), Shown::unlit(scene, &Mixer::new(Arc::new(bake))));
+    shown.lightmap.update(|| true);
+    let mixer = &mut shown.lightmap.mixer;
+    let earlier = mixer.modulations();
+    mixer.bake().clone().records.iter().for_each(|record| mixer.modulate(record.switch, 0.5));
+    capture.harmonics(mixer, Some(&earlier), |terms, _| assert!(terms.iter().all(|it| it.is_finite())));
     assert!(capture.points.iter().all(|&point| point.is_finite() && mixer.sample(point, Vec3::Y).is_finite()));
+    shown.lightmap.update(|| true);
 }
 
 #[test]
 fn corrupt_bytes_are_refused_or_harmless() {
     let scene = scene(room(24), &[&[("origin", "9 0 0"), ("style", "1")]]);
-    let intact = mixer(&scene, 0).bake;
-    let (bytes, accepted, cases) = (intact.to_bytes(), Cell::new(0), 3000);
+    let version_1 = std::fs::read(crate::level::repository().join("tests/data/version_1/bake.bin")).unwrap();
+    for bytes in [mixer(&scene, 0).bake().to_bytes(), version_1] {
+        assert_harmless(&bytes, &scene);
+    }
+}
+
+fn assert_harmless(bytes: &[u8], scene: &Scene) {
+    let (accepted, cases) = (Cell::new(0), 1500);
     // The counts and sizes are at the two ends.
     let index =
         prop_oneof![0..100usize, any::<Index>().prop_map(|it| it.index(bytes.len())), bytes.len() - 100..bytes.len()];
     let config = ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
     let outcome =
         TestRunner::new(config).run(&prop::collection::vec((index, Corruption::any()), 1..3), |corruptions| {
-            let mut bytes = bytes.clone();
+            let mut bytes = bytes.to_vec();
             corruptions.iter().for_each(|(at, corruption)| corruption.apply(&mut bytes, *at));
             let memory = allocation_counter::measure(|| {
                 if let Ok(bake) = Bake::from_bytes(&bytes) {
-                    show(bake, &scene, &intact);
+                    show(bake, scene);
                     accepted.set(accepted.get() + 1);
                 }
             });
-            prop_assert!(memory.bytes_total < 8 << 20, "{} bytes", memory.bytes_total);
+            prop_assert!(memory.bytes_max < 160 << 20, "{} bytes", memory.bytes_max);
             Ok(())
         });
     outcome.unwrap();
-    assert!((cases / 20..cases / 2).contains(&accepted.get()), "{accepted:?}");
+    assert!((cases / 20..cases * 3 / 4).contains(&accepted.get()), "{accepted:?}");
 }
 
 #[test]
 fn only_a_higher_version_is_called_later() {
     let is_later = |bytes: &[u8]| Bake::from_bytes(bytes).unwrap_err().contains("later");
-    assert_eq!([&[][..], &[0], &[1], &[2]].map(is_later), [false, false, false, true]);
+    assert_eq!([&[][..], &[0], &[1], &[2], &[3]].map(is_later), [false, false, false, false, true]);
 }

@@ -1,21 +1,22 @@
 //! Which edits put a bake out of date.
 
 use glam::DVec2;
-use hammerite_light::{Fingerprint, Lights};
+use hammerite_light::{BrushHashes, Fingerprint, Lights, Shadow};
 use hammerite_map::{Entity, GroupStates, Projection};
 
-use crate::level::SPACE;
+use crate::level::{Level, SPACE};
 use crate::shapes::{cube, document, entity, patch};
 
 fn of(world: Entity) -> u64 {
-    let (mut fingerprint, document) = (Fingerprint::new(&Lights::default(), SPACE), document([world]));
-    fingerprint.add(&document.entities[0], &GroupStates::new(&document));
+    let (level, mut hashes) = (Level::of(document([world])), BrushHashes::default());
+    let mut fingerprint = Fingerprint::new(&Lights::default(), SPACE, &level.context.textures, &mut hashes);
+    fingerprint.add_entity(&level.document.entities[0], true, Shadow::Fixed, &GroupStates::new(&level.document));
     fingerprint.finish()
 }
 
 #[test]
-fn alignment_counts_on_cut_outs_alone() {
-    for (texture, counts) in [("wall", false), ("{fence", true), ("yard/{fence", true)] {
+fn alignment_counts_only_where_a_texture_has_holes() {
+    for (texture, counts) in [("wall", false), ("{fence", true), ("glass", true), ("yard/{fence", true)] {
         let on_face = |shift| {
             let mut brush = cube([0.0; 3], texture);
             brush.faces[0].projection =
@@ -31,8 +32,8 @@ fn alignment_counts_on_cut_outs_alone() {
     }
 }
 
-/// Saved bakes hold such a number, and are out of date if it changes.
+/// Saved bakes hold such a number, and are baked again if it changes.
 #[test]
 fn a_fingerprint_is_the_same_in_every_release() {
-    assert_eq!(of(entity("worldspawn", &[], [cube([0.0; 3], "wall")])), 4_268_371_642_323_832_418);
+    assert_eq!(of(entity("worldspawn", &[], [cube([0.0; 3], "wall")])), 17_075_449_595_100_764_440);
 }

@@ -2,6 +2,9 @@
 
 mod baked;
 mod bytes;
+mod direction;
+mod doors;
+mod edits;
 mod fingerprint;
 mod keys;
 mod known_values;
@@ -9,9 +12,12 @@ mod known_values;
 #[path = "../../../world/tests/world/level.rs"]
 mod level;
 mod probes;
+mod props;
 mod robustness;
+mod scaling;
 mod seams;
 #[allow(dead_code)]
 #[path = "../../../world/tests/world/shapes.rs"]
 mod shapes;
+mod shown;
 mod switching;

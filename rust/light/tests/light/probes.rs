@@ -10,11 +10,11 @@ use crate::shapes::{cuboid, moved, room};
 #[test]
 fn godots_lookup_agrees_with_the_mixer() {
     let mixer = mixer(&scene(room(128), &[&[("origin", "20 9 0"), ("delay", "3")]]), 1);
-    let capture = Capture::new(&mixer.bake);
+    let capture = Capture::new(mixer.bake());
     let mut harmonics = vec![[0.0; 9]; capture.points.len()];
-    for (terms, points) in (0..capture.probes).map(|probe| capture.harmonics(&mixer, probe)) {
+    capture.harmonics(&mixer, None, |terms, points| {
         points.iter().for_each(|&point| harmonics[point as usize] = terms.map(|it| it.x));
-    }
+    });
     let shade = |c: [f32; 9], n: Vec3| {
         let squares = 0.247708 * c[6] * (3.0 * n.z * n.z - 1.0) + 0.429043 * c[8] * (n.x * n.x - n.y * n.y);
         0.886227 * c[0] + 1.023327 * Vec3::new(c[3], c[1], c[2]).dot(n) + squares

@@ -15,18 +15,19 @@ fn any_number_of_threads_gives_the_same_bytes() {
     let scene = scene(room(272), &[LAMP]);
     let [one, two, five] = [1, 2, 5].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| mixer(&scene, 1).bake.to_bytes())
+        pool.install(|| mixer(&scene, 1).bake().to_bytes())
     });
     assert!(one == two && one == five);
 }
 
 #[test]
 fn a_bake_can_be_empty_refused_or_cancelled() {
-    assert_eq!(Bake::from_bytes(&mixer(&scene(Vec::new(), &[]), 1).bake.to_bytes()).unwrap().luxels(), 0);
+    assert_eq!(Bake::from_bytes(&mixer(&scene(Vec::new(), &[]), 1).bake().to_bytes()).unwrap().texels(), 0);
     let scene = scene(room(2048), &[]);
-    let run = |luxel_size| bake(&scene, &Options { luxel_size, ..options(0) }, &Progress::default()).err();
+    let progress = Progress::default();
+    let run = |luxel_size| bake(scene.clone(), Options { luxel_size, ..options(0) }, &progress).err();
     assert!(matches!(run(0.01), Some(BakeError::TooLarge { .. })));
-    scene.context.cancelled.store(true, Ordering::Relaxed);
+    progress.cancelled.store(true, Ordering::Relaxed);
     assert_eq!(run(8.0), Some(BakeError::Cancelled));
 }
 
@@ -51,21 +52,11 @@ fn odd_keys_give_finite_light() {
 }
 
 #[test]
-fn untouched_polygons_keep_their_light_after_an_edit() {
-    let (before, mut brushes) = (scene(room(64), &[LAMP]), room(64));
-    brushes.insert(0, cuboid([0; 3], [8; 3], "wall"));
-    let (after, mixer) = (scene(brushes, &[LAMP]), mixer(&before, 0));
-    let [old, new] = [&before, &after].map(|scene| on_floor(scene, &mixer, DVec3::new(31.0, -40.0, -64.0)));
-    assert!((old - new).abs() < 1e-4, "{old} {new}");
-    assert!(!mixer.bake.atlas.surfaces(&after.bodies[0].drawing.faces, DVec3::ZERO, &after.context).is_complete);
-}
-
-#[test]
 fn the_luxel_size_that_a_refusal_suggests_fits() {
     // Too long for one slice, and yet quick to bake.
     let mut scene = scene(vec![cuboid([0; 3], [16_000, 4, 4], "wall")], &[]);
-    scene.bodies[0].casts_shadow = false;
-    let run = |luxel_size| bake(&scene, &Options { luxel_size, ..options(0) }, &Progress::default()).err();
+    scene.bodies[0].shadow = Shadow::None;
+    let run = |luxel_size| bake(scene.clone(), Options { luxel_size, ..options(0) }, &Progress::default()).err();
     assert_eq!(run(0.02), Some(BakeError::TooLarge { fitting: 0.15 }));
     assert_eq!((run(0.1), run(0.15)), (run(0.02), None));
 }

@@ -31,7 +31,7 @@ fn assert_seamless(scene: &Scene, tolerance: f32, is_seam: impl Fn(&Reading, &Re
 }
 
 fn are_apart(a: &Reading, b: &Reading) -> bool {
-    a.texel.distance(b.texel) > 1.0
+    a.uv2.distance(b.uv2) > 0.01
 }
 
 #[test]

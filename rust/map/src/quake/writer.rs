@@ -312,6 +312,9 @@ impl Writer<'_> {
         if face.smoothing_groups != 0 {
             self.note_loss("a .map cannot hold a face's smoothing groups");
         }
+        if face.lightmap_scale != Face::DEFAULT_LIGHTMAP_SCALE {
+            self.note_loss("a .map cannot hold a face's lightmap scale");
+        }
         let [p0, p1, p2] = face.points.map(|point| finite(&point.to_array()));
         let (texture, alignment, numbers) =
             (self.texture(&face.texture), self.alignment(face), self.face_numbers(face));

@@ -63,7 +63,7 @@ impl Parser<'_> {
     fn side(&mut self) -> Result<Face, Message> {
         let line = self.blocks.line();
         let (mut plane, mut texture, mut u, mut v, mut displacement) = (None, None, None, None, None);
-        let (mut rotation, mut smoothing_groups) = (0.0, 0);
+        let (mut rotation, mut smoothing_groups, mut lightmap_scale) = (0.0, 0, Face::DEFAULT_LIGHTMAP_SCALE);
         while let Some(mut item) = self.blocks.next()? {
             if item.value_of("uaxis").or(item.value_of("vaxis")).is_some() {
                 self.zero_non_numbers(&mut item);
@@ -77,6 +77,9 @@ impl Parser<'_> {
                 rotation = text.trim().parse().ok().filter(|r: &f64| r.is_finite()).unwrap_or_default();
             } else if let Some(text) = item.value_of("smoothing_groups") {
                 smoothing_groups = text.trim().parse::<i64>().unwrap_or_default() as u32;
+            } else if let Some(text) = item.value_of("lightmapscale") {
+                let units = text.trim().parse().ok().filter(|&units: &f64| units >= 1.0);
+                lightmap_scale = units.map_or(lightmap_scale, |units| units as u16);
             } else if item.opens("dispinfo") {
                 displacement = Some(Box::new(self.displacement()?));
             } else {
@@ -98,6 +101,7 @@ impl Parser<'_> {
             flags: None,
             hexen2_number: None,
             smoothing_groups,
+            lightmap_scale,
             displacement,
             line,
         })

@@ -11,12 +11,13 @@ fn displaced(body: &str) -> String {
 fn a_side_is_read_in_any_order_and_letter_case() {
     let side = format!(
         r#""VAxis" "[0 -1 0 2] 0.5" vertices_plus {{ "v" "0 0 0" }} "uaxis" "[1 0 0 1] 0.25" "Material" "A/B"
-        "smoothing_groups" "5" {PLANE}"#
+        "smoothing_groups" "5" "lightmapscale" " 4 " {PLANE}"#
     );
     let document =
         without_warnings(read_vmf(&format!("// a\nversioninfo{{}}World{{SOLID{{side{{{side}}}}}}}cameras{{}}")));
     let face = &document.entities[0].brushes[0].faces[0];
     assert_eq!((document.dialect, &*face.texture, face.smoothing_groups), (Dialect::Source, "A/B", 5));
+    assert_eq!(face.lightmap_scale, 4);
     assert_eq!((face.normal(), texel(face, [8.0, 16.0, 16.0])), (DVec3::Z, [33.0, -30.0]));
 }
 

@@ -13,7 +13,7 @@ use super::{ClippedBrush, NEAR, from_lattice, to_lattice};
 use crate::brush::BrushShape;
 use crate::rules::Draw;
 use crate::winding::ROUNDING_BIAS;
-use crate::{Bounds, Context, SurfaceKey, Winding};
+use crate::{Bounds, Context, FaceLighting, SurfaceKey, Winding};
 
 /// A corner within this many lattice steps of the line between its neighbours is removed.
 const STRAIGHT: f64 = 2.0;
@@ -35,6 +35,7 @@ pub(super) enum Polygons {
 #[derive(PartialEq)]
 pub(super) struct FaceGroup {
     pub surface_key: SurfaceKey,
+    pub lighting: FaceLighting,
     pub plane: Plane,
     pub mapping: Mapping,
     pub shading: Option<Arc<Shading>>,
@@ -57,16 +58,20 @@ pub struct MergedChunk {
 
 /// Faces have equal keys if they are coplanar and their textures continue from one to the other.
 #[derive(PartialEq, Eq, Hash)]
-struct Key(SurfaceKey, [[u64; 3]; 4]);
+struct Key(SurfaceKey, FaceLighting, [[u64; 3]; 4]);
 
 impl Key {
-    fn new(surface_key: SurfaceKey, plane: Plane, Mapping { u, v }: Mapping) -> Self {
+    fn new(surface_key: SurfaceKey, lighting: FaceLighting, plane: Plane, Mapping { u, v }: Mapping) -> Self {
         // The odd offset keeps round numbers away from the rounding boundaries.
         let step = |value: DVec3, steps: f64| (value * steps - 0.13 + ROUNDING_BIAS).to_array().map(f64::to_bits);
         // The texture offset is wrapped to between -0.37 and 0.63 of a repeat.
         let phase = |row: DVec4| (row.w - (row.w - 0.13 + ROUNDING_BIAS - ROUNDING_BIAS)) * 16.0;
         let offsets = step(DVec3::new(plane.distance, phase(u), phase(v)), 256.0);
-        Self(surface_key, [step(plane.normal, 1e5), step(u.truncate(), 1e9), step(v.truncate(), 1e9), offsets])
+        Self(
+            surface_key,
+            lighting,
+            [step(plane.normal, 1e5), step(u.truncate(), 1e9), step(v.truncate(), 1e9), offsets],
+        )
     }
 }
 
@@ -98,8 +103,9 @@ impl MergedChunk {
                     remove_collinear(&mut ring);
                     (ring.len() >= 3).then_some(ring)
                 };
+                let lighting = shape.lighting(side);
                 let can_join = !clipped.is_unmerged && shading.is_none() && shape.welded_windings.is_empty();
-                match can_join.then(|| group_indices.entry(Key::new(surface_key, plane, mapping))) {
+                match can_join.then(|| group_indices.entry(Key::new(surface_key, lighting, plane, mapping))) {
                     Some(Entry::Occupied(entry)) => {
                         if let Polygons::Rings(rings) = &mut groups[*entry.get()].polygons {
                             rings.extend(windings.filter_map(ring));
@@ -116,7 +122,7 @@ impl MergedChunk {
                 // A game may hide a group's node.
                 let occludes =
                     material.is_opaque && material.traits.draw == Draw::Opaque && surface_key.group.is_none();
-                groups.push(FaceGroup { surface_key, plane, mapping, shading, occludes, polygons });
+                groups.push(FaceGroup { surface_key, lighting, plane, mapping, shading, occludes, polygons });
             }
         }
         groups.shrink_to_fit();

@@ -22,8 +22,8 @@ pub(crate) use self::merge::MergedChunk;
 pub(crate) use self::smooth::Smoothing;
 pub(crate) use self::stitch::{restitch, stitch};
 pub(crate) use self::visibility::VisibleFaces;
-use crate::SurfaceKey;
 use crate::curves::Curved;
+use crate::{FaceLighting, SurfaceKey};
 
 /// Lattice steps in one map unit. Corners are rounded to this integer lattice so that they can be compared exactly.
 const LATTICE: f64 = 1024.0;
@@ -71,6 +71,7 @@ pub(crate) struct Facet {
     /// The index into its chunk's merged groups.
     pub group: usize,
     pub surface_key: SurfaceKey,
+    pub lighting: FaceLighting,
     pub plane: Plane,
     pub mapping: Mapping,
     pub points: Range<usize>,

@@ -53,6 +53,7 @@ impl Faces {
         self.facets.push(Facet {
             group: number,
             surface_key: group.surface_key,
+            lighting: group.lighting,
             plane: group.plane,
             mapping: group.mapping,
             points: first..self.points.len(),

@@ -47,6 +47,16 @@ fn phong_smooths_up_to_its_angle() {
 }
 
 #[test]
+fn an_entity_takes_worldspawns_phong_unless_it_has_its_own() {
+    let smooths = |keys: &[(&str, &str)]| {
+        let mut document = world(&[("_phong", "1")], []);
+        document.entities.push(entity("func_wall", keys, [prism(8)]).into());
+        is_round(&Level::of(document))
+    };
+    assert!(smooths(&[]) && !smooths(&[("_phong", "0")]));
+}
+
+#[test]
 fn phong_crosses_brushes_and_ignores_the_faces_between_them() {
     let slice = |side: usize| {
         let [before, wall, after] = [-2.5, 0.0, 2.5].map(|eighths| around((side as f64 + eighths) / 8.0));

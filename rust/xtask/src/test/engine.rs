@@ -21,7 +21,7 @@ const LIMIT: Duration = Duration::from_secs(10 * 60);
 const EMPTY_PROJECT_TEST: &str = "the_package_builds_a_map_in_an_empty_project";
 
 /// The tests that go through a whole game's use of the addon, and open the files that another machine has saved.
-const PLATFORM_TESTS: [&str; 2] = ["test_platform::", "data/test_version_1"];
+const PLATFORM_TESTS: [&str; 2] = ["test_platform::", "data/test_version_"];
 
 /// A release template runs only a main scene, not `--script`.
 const RUNNER_SCENE: &str = r#"[gd_scene format=3]

@@ -18,6 +18,7 @@ use crate::editor::{clipboard, keys};
 use crate::engine::convert;
 use crate::engine::script::name;
 use crate::files::data::HammeritePrefabSet;
+use crate::types;
 
 /// In the order of the `SHAPE_` constants.
 const SHAPES: [PrimitiveShape; 5] = [
@@ -342,9 +343,12 @@ impl HammeriteEditor {
     /// Adds a point entity, and selects it.
     #[func(gd_self)]
     fn create_entity(this: Gd<Self>, classname: GString, position: Vector3) -> Option<Gd<HammeriteEntity>> {
+        let classname = classname.to_string();
+        let schema = types::schema_of(types::find(&classname).as_ref());
+        let shown = |session: &Session| schema.placeholders(session.store.space());
         Self::controller(&this).step("Add entity", |session| {
             let id = session.run(|command| {
-                entities::create_point_entity(command, &classname.to_string(), session.units().point(position)?)
+                entities::create_point_entity(command, &classname, session.units().point(position)?, &shown(session))
             })?;
             Ok(handles::get(&session.store, id))
         })

@@ -14,7 +14,7 @@ use hammerite_edit::EntityId;
 #[class(tool, no_init)]
 pub struct HammeriteBakedLight {
     /// Scales the light, with its bounces. At 0 it is off, and at 1 it is as it was baked. A change shows by the end of
-    /// the frame.
+    /// the frame. The first change to a steady light shows a moment later, since that light is traced again.
     #[var(get, set)]
     modulation: PhantomVar<f64>,
     /// The `light_group` that this stands for. It is empty for a single light.
@@ -48,12 +48,7 @@ impl HammeriteBakedLight {
         check_main_thread().then(|| self.light.upgrade()).flatten()
     }
 
-    pub fn new(light: &Rc<Light>, entity: EntityId, group: &str) -> Gd<Self> {
-        Gd::from_object(Self {
-            modulation: PhantomVar::default(),
-            group: group.into(),
-            light: Rc::downgrade(light),
-            entity,
-        })
+    pub fn new(light: Weak<Light>, entity: EntityId, group: &str) -> Gd<Self> {
+        Gd::from_object(Self { modulation: PhantomVar::default(), group: group.into(), light, entity })
     }
 }

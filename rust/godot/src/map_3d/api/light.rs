@@ -64,18 +64,25 @@ impl HammeriteMap3D {
         Self::level(&this).is_some_and(|level| level.light.is_baked())
     }
 
-    /// Returns whether a light, or anything that receives light or casts a shadow, has changed since the bake. This
-    /// examines the whole map, so call it after an edit and not in every frame.
+    /// Returns whether the baked light is not yet that of the level as it is. While light follows edits, this turns false
+    /// by itself.
     #[func(gd_self)]
     fn is_light_out_of_date(this: Gd<Self>) -> bool {
         if Self::level(&this).is_some_and(|level| level.light.is_baked() && level.is_out_of_date()) {
             Self::builds(&this).catch_up();
         }
-        Self::level(&this).is_some_and(|level| level.light.is_out_of_date())
+        Self::level(&this).is_some_and(|level| level.light.follower.is_out_of_date())
     }
 
-    /// Returns the baked light of `entity`, or of its light group. It returns null if the entity is not a light, or was
-    /// not baked in its current state.
+    /// Returns how far a bake has got, or the light that follows an edit, from 0 to 1. It is 1 if neither is under way.
+    #[func(gd_self)]
+    fn get_light_progress(this: Gd<Self>) -> f64 {
+        let of_edits = || Self::level(&this)?.light.follower.progress();
+        check_main_thread().then(|| Self::builds(&this).bake_progress().or_else(of_edits)).flatten().unwrap_or(1.0)
+    }
+
+    /// Returns the baked light of `entity`, or of its light group. It returns null if the entity is not a light, or if it
+    /// has changed since the bake and light does not follow edits.
     #[func(gd_self)]
     fn get_baked_light(this: Gd<Self>, entity: Option<Gd<HammeriteEntity>>) -> Option<Gd<HammeriteBakedLight>> {
         let level = Self::level(&this)?;

@@ -6,6 +6,7 @@ mod light;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use godot::classes::Camera3D;
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
@@ -70,6 +71,11 @@ pub struct HammeriteMap3D {
     #[var(no_set)]
     pub(in crate::map_3d) warnings: PackedStringArray,
 
+    /// While light follows edits, what is nearest to this camera is lit first. If it is null, the viewport's camera is used.
+    #[var(rename = light_camera, get = get_light_camera, set = set_light_camera)]
+    light_camera_property: PhantomVar<Option<Gd<Camera3D>>>,
+
+    pub(in crate::map_3d) light_camera: Option<InstanceId>,
     /// Any thread may call a method, and clones this before it is known to be the main one.
     pub(in crate::map_3d) builds: Arc<Builds>,
     /// How long the last build took.
@@ -102,6 +108,8 @@ impl INode3D for HammeriteMap3D {
             editor_active: false,
             error: GString::new(),
             warnings: PackedStringArray::new(),
+            light_camera_property: PhantomVar::default(),
+            light_camera: None,
             builds: Arc::new(Builds::new(reporter)),
             times: Stopwatch::default(),
             costs: Budget::default(),
@@ -193,6 +201,26 @@ impl HammeriteMap3D {
     /// Emitted when a bake is complete, and the level shows its light.
     #[signal]
     fn baked();
+
+    /// Emitted each time that a part of the level gets new light after an edit.
+    #[signal]
+    fn light_changed();
+
+    /// Emitted when the baked light has followed the edits, and is up to date again.
+    #[signal]
+    fn light_updated();
+
+    /// See `light_camera`.
+    #[func]
+    fn get_light_camera(&self) -> Option<Gd<Camera3D>> {
+        Gd::try_from_instance_id(self.light_camera?).ok()
+    }
+
+    /// See `light_camera`.
+    #[func]
+    fn set_light_camera(&mut self, camera: Option<Gd<Camera3D>>) {
+        self.light_camera = camera.map(|camera| camera.instance_id());
+    }
 
     /// Emitted when a bake is refused or cancelled. The level keeps its previous light. If nothing is connected to this
     /// signal, a refusal is logged.
