@@ -32,8 +32,12 @@ func _measure() -> void:
 		report(map_name.get_file() + ", light, ms", theirs)
 		report(map_name.get_file() + ", times as fast", theirs / ours.time)
 		product *= theirs / ours.time
-	report("Geometric mean, times as fast", product ** (1.0 / MAPS.size()), {"at_least": 2})
+	report("Geometric mean, times as fast", product ** (1.0 / MAPS.size()), {"at_least": 8})
 	report("lq_e1m1, peak memory of the process, MB", ours.memory, {"at_most": 1000})
+	var directional := elsewhere(
+		BAKER, [corpus().path_join("maps/valve220/lq_e1m1.map"), "normals"]
+	)
+	report("lq_e1m1, with direction, over without", directional.time / ours.time, {"at_most": 1.5})
 	await _flicker(corpus().path_join("maps/valve220/lq_e1m1.map"))
 
 

@@ -95,6 +95,9 @@ fn edits(path: &Path) {
             println!("| {name} | After {number} | Fresh | {} |", found.against(&fresh));
         }
     }
+    let scene = map.scene();
+    let read = |quality| Readings::of(&scene, baked(&scene, quality).bake());
+    println!("| {name} | Fresh | Fine | {} |", read(Quality::NORMAL).against(&read(Quality::FINE)));
 }
 
 fn main() {

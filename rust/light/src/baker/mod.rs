@@ -35,13 +35,14 @@ use crate::{Bake, BakeError, Options, Progress, Scene, Shadow};
 /// Luxels between probes.
 const PROBE_SPACING: f32 = 6.0;
 /// The number of luxels in the first step after a change. Each further step takes twice as many.
-const FIRST_STEP: usize = 20_000;
+const FIRST_STEP: usize = 16_000;
 /// The luxels that a blur reads are in groups that begin at most this many luxels farther from the eye.
 const BLUR_MARGIN: f32 = 16.0;
 
 /// Bakes a scene in one go. The result is the same for any number of threads.
 pub fn bake(scene: Scene, options: Options, progress: &Progress) -> Result<Baker, BakeError> {
-    let mut baker = Baker::new(Bake::empty(options));
+    let options = Options { quality: options.quality, ..options.clamped() };
+    let mut baker = Baker { bake: Bake::empty(options), solution: None };
     baker.set_scene(scene)?;
     while baker.step(None, progress) {}
     if progress.is_cancelled() { Err(BakeError::Cancelled) } else { Ok(baker) }

@@ -167,12 +167,13 @@ pub struct RayTracer<'a> {
 }
 
 impl RayTracer<'_> {
-    #[inline]
+    #[inline(always)]
     fn target(&self, hit: &Hit) -> Target {
         let luxel = hit.luxel().filter(|_| !hit.is_back);
         let luxel = luxel.map_or(NONE, |(face, at)| self.tables[face as usize].at((at + 0.5).as_ivec2()));
         let share = (hit.distance / self.ambience.bounce.nearest).min(1.0);
-        let plain = if luxel != NONE && hit.info.emission == Vec3A::ZERO { Target::PLAIN } else { 0 };
+        // A branch would wait for the table, which is seldom in the cache.
+        let plain = u32::from((luxel != NONE) & (hit.info.emission == Vec3A::ZERO)) * Target::PLAIN;
         Target(luxel << Target::BITS | plain | (share * Target::FAR as f32 + 0.5) as u32)
     }
 
