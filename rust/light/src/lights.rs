@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3A;
 use hammerite_map::{Dialect, Entity, Properties, files, texture};
 use hammerite_world::Space;
+use rayon::prelude::*;
 
 use crate::keys::{Compiler, Keys, Reader};
 use crate::stored::hash;
@@ -49,7 +50,8 @@ impl Lights {
         let world = Keys(entities.clone().next().map_or(&blank, |world| &world.properties));
         let compiler = Compiler::of(dialect, lamps.clone().map(|(entity, _)| Keys(&entity.properties)));
         let reader = Reader::new(world, entities, compiler, space);
-        let lamps: Vec<_> = lamps.map(|(it, kind)| (Keys(&it.properties), kind, reader.light(it, kind))).collect();
+        let read = |(entity, kind): (&'a Entity, Kind)| (Keys(&entity.properties), kind, reader.light(entity, kind));
+        let lamps: Vec<_> = lamps.collect::<Vec<_>>().into_par_iter().with_min_len(64).map(read).collect();
 
         let suns: Vec<Light> = reader.suns().collect();
         let votes = lamps.iter().map(|(.., (_, response))| if *response == Response::Squared { 1 } else { -1 });

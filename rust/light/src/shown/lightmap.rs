@@ -140,6 +140,10 @@ impl Lightmap {
             // A page that has never had light cannot wait.
             if !page.has_looked && (page.is_stale || may_go_on()) {
                 page.look_up(self.mixer.bake());
+                // Mixing is what takes the time that `may_go_on` has to see.
+                if page.charts.iter().all(|chart| chart.light.is_some()) {
+                    page.mix(&self.mixer, None, &mut self.atlas);
+                }
             }
             changes.is_unfinished |= !page.has_looked;
         }

@@ -10,6 +10,7 @@ use hammerite_light::{Body, BrushHashes, Fingerprint, Kind, Lights, Material, Sc
 use hammerite_map::{Entity, GroupStates, Message};
 use hammerite_world::{Context, Drawing, Role};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::props::Props;
 use crate::engine::scheduler::Scheduler;
@@ -30,6 +31,8 @@ pub struct Survey {
     nodes: Rc<Nodes>,
     builder: Rc<Builder>,
     lights: RefCell<Option<Rc<LevelLights>>>,
+    /// Each light as it was last read, without and with its defaults.
+    filled: RefCell<FxHashMap<EntityId, [Arc<Entity>; 2]>>,
     fingerprint: Cell<Option<u64>>,
     brush_hashes: RefCell<BrushHashes>,
     pub props: RefCell<Props>,
@@ -63,8 +66,8 @@ pub fn with_defaults(data: &Arc<Entity>, entity_type: &ResolvedType) -> Arc<Enti
 
 impl Survey {
     pub fn new(nodes: Rc<Nodes>, builder: Rc<Builder>) -> Self {
-        let (lights, fingerprint, brush_hashes, props) = Default::default();
-        Self { nodes, builder, lights, fingerprint, brush_hashes, props }
+        let (lights, filled, fingerprint, brush_hashes, props) = Default::default();
+        Self { nodes, builder, lights, filled, fingerprint, brush_hashes, props }
     }
 
     /// The level has changed.
@@ -80,8 +83,13 @@ impl Survey {
     fn read_lights(&self) -> LevelLights {
         let (context, all) = (&self.nodes.context, self.nodes.entities());
         let data: Vec<Arc<Entity>> = all.iter().map(|entity| entity.data()).collect();
-        let lamp = |(entity, data): (&Rc<BuiltEntity>, _)| {
-            light_kind(entity).map(|kind| ((with_defaults(data, &entity.entity_type), kind), entity.id))
+        let mut former = self.filled.take();
+        let lamp = |(entity, data): (&Rc<BuiltEntity>, &Arc<Entity>)| {
+            let kind = light_kind(entity)?;
+            let known = former.remove(&entity.id).filter(|[plain, _]| Arc::ptr_eq(plain, data));
+            let filled = known.map_or_else(|| with_defaults(data, &entity.entity_type), |[_, filled]| filled);
+            self.filled.borrow_mut().insert(entity.id, [data.clone(), filled.clone()]);
+            Some(((filled, kind), entity.id))
         };
         let (lamps, entities): (Vec<_>, _) = all.iter().zip(&data).filter_map(lamp).unzip();
         let world = all.first().map(|world| world.entity_type.defaults.fill(&data[0], |_| true));
