@@ -84,3 +84,17 @@ impl From<Vec3A> for Margin {
         Self(distances)
     }
 }
+
+/// Returns at most `most` boxes that cover all of `boxes`.
+pub fn joined(boxes: &[Bounds], most: usize) -> Vec<Bounds> {
+    if boxes.len() <= most {
+        return boxes.to_vec();
+    }
+    let whole = boxes.iter().copied().fold(Bounds::default(), Bounds::union);
+    let (axis, middle): (usize, Vec3A) = (whole.half_size().max_position(), whole.centre());
+    let (low, high): (Vec<Bounds>, Vec<Bounds>) = boxes.iter().partition(|it| it.centre()[axis] < middle[axis]);
+    if most < 2 || low.is_empty() || high.is_empty() {
+        return vec![whole];
+    }
+    [joined(&low, most / 2), joined(&high, most / 2)].concat()
+}

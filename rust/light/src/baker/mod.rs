@@ -29,7 +29,7 @@ use self::seams::Seams;
 use self::sheets::{Replaced, Sheets, Surroundings};
 use self::solver::{Inputs, Solver};
 use self::tracer::Tracer;
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, joined};
 use crate::{Bake, BakeError, Options, Progress, Scene, Shadow};
 
 /// Luxels between probes.
@@ -243,7 +243,7 @@ impl Solution {
             let (near, around) = (within(radius), within(radius + BLUR_MARGIN * luxel));
             self.with_solver(progress, |solver, inputs| solver.solve(inputs, &near, &around));
         } else if let Some(changes) = self.stale_probes.take() {
-            self.lay_out_probes(&solver::joined(&changes, 16), luxel.max(0.25) * PROBE_SPACING);
+            self.lay_out_probes(&joined(&changes, 16), luxel.max(0.25) * PROBE_SPACING);
         } else {
             let pending: Vec<usize> = (0..groups.len()).filter(|&group| self.solver.is_pending(group)).collect();
             self.with_solver(progress, |solver, inputs| solver.solve(inputs, &pending, &pending));

@@ -1,7 +1,11 @@
 //! One sample for each luxel.
 
+use crate::baker::luxels::Group;
 use crate::layer::Layer;
-use crate::sample::{Packed, Sample, SampleRef};
+use crate::sample::{Packed, Sample, SampleRef, Sum};
+
+/// The luxels of one group that have other light.
+type Changes = Vec<(u32, Sample)>;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -46,12 +50,21 @@ impl Field {
         }
     }
 
-    /// Adds `sample` to `changes` if it differs from the luxel's by more than the share `tolerance`. A smaller change
-    /// is never stored, so errors do not add up over many edits.
-    #[inline]
-    pub fn note_change(&self, luxel: u32, sample: Sample, tolerance: f32, changes: &mut Vec<(u32, Sample)>) {
-        if self.get(luxel).differs(sample.as_ref(), tolerance) {
-            changes.push((luxel, sample));
-        }
+    /// Takes the sums of a group, and returns those that differ from its luxels' by more than the share `tolerance`. A
+    /// smaller change is never stored, so errors do not add up over many edits.
+    pub fn changes(&self, group: &Group, sums: &mut [Sum], tolerance: f32) -> Changes {
+        let mut changes = Vec::with_capacity(sums.len());
+        let samples = group.luxels.clone().zip(sums.iter_mut().map(Sum::take));
+        changes.extend(samples.filter(|(luxel, sample)| self.get(*luxel).differs(sample.as_ref(), tolerance)));
+        changes
+    }
+
+    /// Stores the changes of some groups, and returns the groups that had any.
+    pub fn store(&mut self, groups: Vec<(usize, Changes)>) -> Vec<usize> {
+        let store_group = |(group, changes): (usize, Changes)| {
+            changes.into_iter().for_each(|(luxel, sample)| self.set(luxel, sample));
+            group
+        };
+        groups.into_iter().filter(|(_, changes)| !changes.is_empty()).map(store_group).collect()
     }
 }

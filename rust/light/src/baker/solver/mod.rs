@@ -7,7 +7,6 @@ mod hot_spots;
 mod rays;
 mod shading;
 
-use glam::Vec3A;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -19,9 +18,9 @@ use super::lamps::{Lamp, Lamps};
 use super::luxels::{Group, Luxels, NONE};
 use super::sheets::{Replaced, Table};
 use super::tracer::Tracer;
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, joined};
 use crate::layer::Doors;
-use crate::sample::{Sample, SampleRef, Sum};
+use crate::sample::{SampleRef, Sum};
 use crate::{Ambience, Progress, Quality};
 
 /// The targets of up to this many rays are kept for the bounces. A larger bake traces its rays again.
@@ -97,9 +96,6 @@ pub struct Solver {
     blurred: Field,
     shown: Field,
 }
-
-/// The luxels that a stage has given other light, in one group.
-type Changed = Vec<(u32, Sample)>;
 
 impl Solver {
     pub fn new(quality: Quality, bounces: u32, is_directional: bool, has_dirt: bool) -> Self {
@@ -400,7 +396,7 @@ impl Solver {
             let earlier = bounce.checked_sub(1).map(|earlier| &solver.reflected[earlier]);
             solver.add_indirect(inputs, group, &state.rays, earlier, false, sums);
             solver.shading(inputs).reflect(group, &state.contributions, sums);
-            changed(&solver.reflected[bounce], group, sums, REFLECTED_TOLERANCE)
+            solver.reflected[bounce].changes(group, sums, REFLECTED_TOLERANCE)
         });
         let is_last = bounce + 1 == self.reflected.len();
         let next = |group: &Group| {
@@ -427,9 +423,9 @@ impl Solver {
     fn show(&mut self, inputs: &Inputs, groups: &[usize], around: &[usize]) {
         let results = self.run(inputs, GATHER, around, |solver, group, state, sums| {
             solver.add_indirect(inputs, group, &state.rays, solver.reflected.last(), true, sums);
-            changed(&solver.gathered, group, sums, SHOWN_TOLERANCE)
+            solver.gathered.changes(group, sums, SHOWN_TOLERANCE)
         });
-        let gathered = store(&mut self.gathered, results);
+        let gathered = self.gathered.store(results);
         self.mark_neighbours(inputs, &gathered, BLUR);
 
         let results = self.run(inputs, BLUR, around, |solver, group, _, sums| {
@@ -439,17 +435,17 @@ impl Solver {
                     sum.add_sample(solver.gathered.get(other), |it| it * weight)
                 });
             }
-            changed(&solver.blurred, group, sums, SHOWN_TOLERANCE)
+            solver.blurred.changes(group, sums, SHOWN_TOLERANCE)
         });
-        let blurred = store(&mut self.blurred, results);
+        let blurred = self.blurred.store(results);
         self.mark_neighbours(inputs, &blurred, SHOW);
 
         let results = self.run(inputs, SHOW, groups, |solver, group, state, sums| {
             solver.shading(inputs).show(group, &state.contributions, &solver.blurred, sums);
-            changed(&solver.shown, group, sums, SHOWN_TOLERANCE)
+            solver.shown.changes(group, sums, SHOWN_TOLERANCE)
         });
         results.iter().for_each(|&(group, _)| self.groups[group].has_been_shown = true);
-        for group in store(&mut self.shown, results) {
+        for group in self.shown.store(results) {
             self.groups[group].is_changed = true;
         }
     }
@@ -476,36 +472,4 @@ impl Solver {
             self.groups[group as usize].pending |= stages;
         }
     }
-}
-
-/// Takes the sums of a group, and returns those that differ from what `field` has.
-fn changed(field: &Field, group: &Group, sums: &mut [Sum], tolerance: f32) -> Changed {
-    let mut changes = Vec::with_capacity(sums.len());
-    for (luxel, sum) in group.luxels.clone().zip(sums) {
-        field.note_change(luxel, sum.take(), tolerance, &mut changes);
-    }
-    changes
-}
-
-/// Returns the groups that had changes.
-fn store(field: &mut Field, results: Vec<(usize, Changed)>) -> Vec<usize> {
-    let store_group = |(group, changed): (usize, Changed)| {
-        changed.into_iter().for_each(|(luxel, sample)| field.set(luxel, sample));
-        group
-    };
-    results.into_iter().filter(|(_, changed)| !changed.is_empty()).map(store_group).collect()
-}
-
-/// Returns at most `most` boxes that cover all of `boxes`.
-pub fn joined(boxes: &[Bounds], most: usize) -> Vec<Bounds> {
-    if boxes.len() <= most {
-        return boxes.to_vec();
-    }
-    let whole = boxes.iter().copied().fold(Bounds::default(), Bounds::union);
-    let (axis, middle): (usize, Vec3A) = (whole.half_size().max_position(), whole.centre());
-    let (low, high): (Vec<Bounds>, Vec<Bounds>) = boxes.iter().partition(|it| it.centre()[axis] < middle[axis]);
-    if most < 2 || low.is_empty() || high.is_empty() {
-        return vec![whole];
-    }
-    [joined(&low, most / 2), joined(&high, most / 2)].concat()
 }
