@@ -2,36 +2,40 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The numbers of the doors that a ray has passed through. It holds two at most, and 0 stands for none.
+/// Light that has passed this many doors stops at the next.
+const MAX_DOORS: usize = 6;
+
+/// The numbers of the doors that a ray has passed through, from the highest down. 0 stands for none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Doors([u16; 2]);
+pub struct Doors([u16; MAX_DOORS]);
 
 impl Doors {
-    pub const NONE: Self = Self([0; 2]);
+    pub const NONE: Self = Self([0; MAX_DOORS]);
 
-    /// Returns `None` for a third door. Light that needs three open doors is dropped.
+    /// Returns `None` if there is no room for another door.
     #[inline]
-    pub fn with(self, door: u16) -> Option<Self> {
-        match self.0 {
-            [a, b] if door == 0 || a == door || b == door => Some(self),
-            [a, 0] => Some(Self([a.max(door), a.min(door)])),
-            _ => None,
+    pub fn with(mut self, door: u16) -> Option<Self> {
+        if door != 0 && !self.0.contains(&door) {
+            let free = self.0.iter().position(|&it| it == 0)?;
+            self.0[free] = door;
+            self.0[..=free].sort_unstable_by(|a, b| b.cmp(a));
         }
+        Some(self)
     }
 }
 
 /// Light that is scaled by the modulation of one switch, and by how far each of its doors is open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Layer(u64);
+pub struct Layer(u128);
 
 impl Layer {
     /// The layer of the light that never changes.
     pub const STEADY: Self = Self(0);
-    const NEGATIVE: u64 = 1 << 31;
+    const NEGATIVE: u128 = 1 << 31;
 
     /// `switch` is 0 for a steady light.
     pub fn of_switch(switch: u32) -> Self {
-        Self(u64::from(switch) % Self::NEGATIVE)
+        Self(u128::from(switch) % Self::NEGATIVE)
     }
 
     #[inline]
@@ -40,8 +44,9 @@ impl Layer {
     }
 
     #[inline]
-    pub fn doors(self) -> [u16; 2] {
-        [(self.0 >> 32) as u16, (self.0 >> 48) as u16]
+    pub fn doors(self) -> impl Iterator<Item = u16> {
+        let rest = std::iter::successors(Some(self.0 >> 32), |rest| Some(rest >> 16));
+        rest.take_while(|&rest| rest != 0).map(|rest| rest as u16)
     }
 
     /// Whether the layer is subtracted.
@@ -57,8 +62,12 @@ impl Layer {
     /// Returns the layer of this light after it has passed through `doors`.
     #[inline]
     pub fn through(self, doors: Doors) -> Option<Self> {
-        let Doors([a, b]) = Doors(self.doors()).with(doors.0[0])?.with(doors.0[1])?;
-        Some(Self(u64::from(self.0 as u32) | u64::from(a) << 32 | u64::from(b) << 48))
+        if doors == Doors::NONE {
+            return Some(self);
+        }
+        let Doors(all) = self.doors().try_fold(doors, Doors::with)?;
+        let bits = all.into_iter().rev().fold(0, |bits, door| bits << 16 | u128::from(door));
+        Some(Self(bits << 32 | u128::from(self.0 as u32)))
     }
 }
 

@@ -121,7 +121,7 @@ impl Bake {
 
     fn is_valid(&self) -> bool {
         let is_known = |layer: Layer| {
-            layer.switch() < self.switches.end() && layer.doors().iter().all(|&it| usize::from(it) < self.doors.end())
+            layer.switch() < self.switches.end() && layer.doors().all(|it| usize::from(it) < self.doors.end())
         };
         let is_chart_valid = |chart: &ChartLight| chart.size.max_element() <= MAX_SIDE && chart.is_valid(is_known);
         let LitProbes { layout, light } = &*self.probes;

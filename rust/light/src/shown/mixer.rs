@@ -56,8 +56,8 @@ pub struct Modulations {
 fn factor(switches: &[f32], doors: &[f32], layer: Layer) -> f32 {
     // Light that was borrowed from an earlier bake may name what this one lacks.
     let of = |factors: &[f32], number: usize| factors.get(number).copied().unwrap_or(0.0);
-    let [a, b] = layer.doors().map(|door| of(doors, door.into()));
-    of(switches, layer.switch()) * a * b * if layer.is_negative() { -1.0 } else { 1.0 }
+    let openness: f32 = layer.doors().map(|door| of(doors, door.into())).product();
+    of(switches, layer.switch()) * openness * if layer.is_negative() { -1.0 } else { 1.0 }
 }
 
 /// A bake, with a modulation for each of its switches and an openness for each of its doors.

@@ -113,3 +113,18 @@ fn a_lift_is_lit_for_where_it_is() {
     assert_about(barely, at_rest);
     assert_eq!(back, at_rest);
 }
+
+#[test]
+fn light_passes_a_row_of_doors_only_while_all_are_open() {
+    let door = |x: i32| entity("func_door", &[], [cuboid([x, -128, -128], [x + 8, 128, 128], "wall")]);
+    let lamp: Keys = &[("origin", "-112 0 -64"), ("light_energy", "4"), ("range", "600")];
+    let [scene, without] = [[-88, -56, -24, 8].map(door).to_vec(), Vec::new()]
+        .map(|doors| scene_with_models(entity("worldspawn", &[], room(128)), doors, Dialect::Quake, &[lamp]));
+    let (open, mut mixer) = (on_floor(&without, &mixer(&without, 0), FAR_FLOOR), mixer(&scene, 0));
+    for shut in 0..scene.bodies.len() {
+        for (index, body) in scene.bodies.iter().enumerate().skip(1) {
+            mixer.open(door_key(&body.drawing.model), if index == shut { 0.0 } else { 1.0 });
+        }
+        assert_about(on_floor(&scene, &mixer, FAR_FLOOR), if shut == 0 { open } else { 0.0 });
+    }
+}
