@@ -6,6 +6,7 @@ const POINT_BASES := [
 	"HammeritePointEntityNode3D",
 	"HammeritePointEntityAnimatableBody3D",
 	"HammeritePointEntityRigidBody3D",
+	"HammeritePointEntityCharacterBody3D",
 ]
 const BRUSH_BASES := [
 	"HammeriteBrushEntityStaticBody3D",

@@ -1,13 +1,12 @@
-extends "res://tests/entities/entity_case.gd"
+extends "res://tests/entities/guide_case.gd"
 ## Runs the code of the manual's guides.
-
-var _page := "guides/writing-an-entity.md"
 
 
 func test_the_guides_torch_works() -> void:
-	register("wall_torch", HammeriteEntityType.from_script(_script("wall_torch.gd")))
-	HammeriteEntityTypes.register_component(_script("flicker.gd"))
-	var map_3d := build_text(world() + _blocks("map")[0])
+	page = "guides/writing-an-entity.md"
+	register("wall_torch", HammeriteEntityType.from_script(guide_script("wall_torch.gd")))
+	HammeriteEntityTypes.register_component(guide_script("flicker.gd"))
+	var map_3d := build_text(world() + blocks("map")[0])
 	var torch := map_3d.get_entity_node(map_3d.map.entities[1])
 	var light: OmniLight3D = torch.get_child(0)
 	check_eq([map_3d.warnings, torch.position, light.omni_range], [[], Vector3(0, 2, 0), 8.0])
@@ -32,12 +31,12 @@ func test_the_guides_torch_works() -> void:
 
 
 func test_the_first_games_player_takes_the_coin_that_opens_the_door() -> void:
-	_page = "getting-started.md"
-	register("gold_coin", HammeriteEntityType.from_script(_script("gold_coin.gd")))
-	var text := world(box(Vector3(-256, -256, -16), Vector3(256, 256, 0))) + str(_blocks("map")[0])
+	page = "getting-started.md"
+	register("gold_coin", HammeriteEntityType.from_script(guide_script("gold_coin.gd")))
+	var text := world(box(Vector3(-256, -256, -16), Vector3(256, 256, 0))) + str(blocks("map")[0])
 	text += entity_text("func_door", {"targetname": "vault"}, cube(Vector3(4, 0, 4)))
 	var map_3d := build_text(text + entity_text("info_player_start", {"origin": "0 0 24"}))
-	add_child(_script("player.gd").new())
+	add_child(guide_script("player.gd").new())
 	var door: Node = map_3d.find_entity_nodes("vault")[0]
 	await physics_frames(20)
 	check_eq(door.progress, 0.0)
@@ -45,14 +44,3 @@ func test_the_first_games_player_takes_the_coin_that_opens_the_door() -> void:
 	await physics_frames(40)
 	Input.action_release(&"ui_up")
 	check(door.progress > 0.0)
-
-
-func _blocks(language: String) -> Array:
-	var guide := FileAccess.get_file_as_string("res://docs/" + _page)
-	var starts := Array(guide.split("```%s\n" % language)).slice(1)
-	return starts.map(func(start): return start.get_slice("```", 0))
-
-
-func _script(file: String) -> GDScript:
-	var blocks := _blocks("gdscript").filter(func(block): return block.begins_with("# " + file))
-	return compile("\n".join(blocks))

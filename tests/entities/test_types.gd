@@ -80,13 +80,12 @@ func test_a_scene_whose_root_is_an_entity() -> void:
 	check_eq([node.energy, node.reach], [7.0, 3.0])
 
 
-func test_any_other_scene_is_the_child_of_an_entity() -> void:
+func test_any_other_scene_is_an_entity_too() -> void:
 	register("probe", HammeriteEntityType.from_scene(load(PROBES + "crate.tscn")))
-	var node := build_one("probe", {"origin": "0 0 32", "angle": "90"})
-	var crate: Node3D = node.get_child(0)
+	var crate := build_one("probe", {"origin": "0 0 32", "angle": "90"})
 	check_eq([crate.loot, crate.global_position], ["gem", Vector3.UP])
 	check_near(-crate.global_basis.z, Vector3.RIGHT)
-	node.entity.set_property(&"loot", "key")
+	crate.get_parent().map.entities[1].set_property(&"loot", "key")
 	check_eq(crate.loot, "key")
 
 

@@ -18,7 +18,9 @@ func test_chains_that_multiply_are_cut() -> void:
 		await seconds(0.5)
 		check_has(map_3d.warnings, "multiplies", delay)
 		node("a").fired.emit(null)
-		check_eq([take_calls(), map_3d.get_io_state().calls], [["a"], []], delay)
+		check_eq(take_calls(), ["a"], delay)
+		map_3d.input_called.connect(func(_s, _o, _r, input, _p, _a): fail(input + " goes on"))
+		await physics_frames(3)
 
 
 func test_a_delayed_loop_goes_on() -> void:

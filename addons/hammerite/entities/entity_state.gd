@@ -1,16 +1,17 @@
 @tool
 class_name HammeriteEntityState
 extends RefCounted
-## Pauses a stock entity with the world, and reads and writes its runtime properties.
+## Pauses a stock entity with the world, reads and writes its runtime properties, and saves it.
 ##
 ## Stock entities extend several of Godot's classes, so they cannot inherit this code. The first
 ## script over each native base owns one of these objects, and forwards its hooks here. The entity
 ## then describes itself with these methods, each of which is optional:
 ## [codeblock]
-## # Lists the runtime properties.
+## # Lists the runtime properties, and the other variables that a saved game has to hold.
 ## func _define_state(state: HammeriteEntityState) -> void:
 ##     super(state)
 ##     state.add_property(&"locked", &"is_locked")
+##     state.add_saved([&"_countdown"])
 ##
 ## # Says whether _physics_process() has work. Call update_processing() when that may have changed.
 ## func _needs_physics_frames() -> bool:
@@ -28,6 +29,8 @@ var _node: Node
 ## The variable behind each runtime property. It is filled on first use, to keep a build fast.
 var _variables: Dictionary[StringName, StringName] = {}
 var _setters: Dictionary[StringName, Callable] = {}
+var _saved: Array[StringName] = []
+var _is_defined := false
 
 
 func _init(node: Node) -> void:
@@ -40,6 +43,37 @@ func add_property(key: StringName, variable: StringName, setter := Callable()) -
 	_variables[key] = variable
 	if setter:
 		_setters[key] = setter
+
+
+## Declares [param variables] that are saved, but are no runtime properties.
+func add_saved(variables: Array[StringName]) -> void:
+	_saved.append_array(variables)
+
+
+## Returns the saved variables, for the entity's `_save_state()`.
+func get_saved() -> Dictionary:
+	_define_once()
+	var values := {}
+	for variable in _saved:
+		values[String(variable)] = _node.get(variable)
+	return values
+
+
+## Sets the saved variables, for the entity's `_load_state()`.
+func set_saved(values: Dictionary) -> void:
+	_define_once()
+	for variable in _saved:
+		if variable in values:
+			_node.set(variable, values[variable])
+	update_processing()
+
+
+## Sets those of the runtime properties in [param values] that differ.
+func set_properties(values: Dictionary) -> void:
+	var present := get_properties()
+	for key: StringName in present:
+		if typeof(values.get(key)) == typeof(present[key]) and values[key] != present[key]:
+			set_property(key, values[key])
 
 
 ## Returns the present value of each runtime property.
@@ -80,5 +114,6 @@ func update_processing() -> void:
 
 
 func _define_once() -> void:
-	if _variables.is_empty() and _node.has_method(&"_define_state"):
+	if not _is_defined and _node.has_method(&"_define_state"):
+		_is_defined = true
 		_node.call(&"_define_state", self)

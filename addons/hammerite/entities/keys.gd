@@ -142,20 +142,20 @@ static func declare_keys(type: HammeriteEntityType, keys: Dictionary[StringName,
 
 ## Acts on the `target`, `killtarget` and `delay` keys of [param node].
 static func fire_targets(node: Node3D, activator: Node, impulse: Variant = null) -> void:
-	var map_3d: HammeriteMap3D = node.call(&"get_map_3d")
+	var map_3d := HammeriteMap3D.get_level_of(node)
 	if map_3d:
 		map_3d.fire_targets(node, activator if is_instance_valid(activator) else null, impulse)
 
 
 ## Returns the activator of the input that is running.
 static func activator(node: Node3D) -> Node:
-	var map_3d: HammeriteMap3D = node.call(&"get_map_3d")
+	var map_3d := HammeriteMap3D.get_level_of(node)
 	return map_3d.get_activator() if map_3d else null
 
 
 ## Returns the first node that [param target] finds, or null if that is not a [Node3D].
 static func find(node: Node3D, target: String) -> Node3D:
-	var map_3d: HammeriteMap3D = node.call(&"get_map_3d")
+	var map_3d := HammeriteMap3D.get_level_of(node)
 	if map_3d == null or target.is_empty():
 		return null
 	var found := map_3d.find_entity_nodes(target, node)
@@ -171,5 +171,5 @@ static func light_by_probes(root: Node) -> void:
 
 
 static func _get_map(node: Node3D) -> HammeriteMap:
-	var map_3d: HammeriteMap3D = node.call(&"get_map_3d")
+	var map_3d := HammeriteMap3D.get_level_of(node)
 	return map_3d.map if map_3d else null

@@ -43,3 +43,11 @@ func _get_runtime_properties() -> Dictionary:
 
 func _set_runtime_property(key: StringName, value: Variant) -> void:
 	_entity_state.set_property(key, value)
+
+
+func _save_state() -> Dictionary:
+	return _entity_state.get_saved()
+
+
+func _load_state(state: Dictionary) -> void:
+	_entity_state.set_saved(state)

@@ -1,4 +1,4 @@
-//! The seven classes that entity scripts extend.
+//! The classes that entity scripts extend.
 //!
 //! Add no member here: any game's script that already uses the name would stop compiling.
 
@@ -8,8 +8,8 @@
 use std::rc::Rc;
 
 use godot::classes::{
-    AnimatableBody3D, Area3D, IAnimatableBody3D, IArea3D, IRigidBody3D, IStaticBody3D, MeshInstance3D,
-    OccluderInstance3D, RigidBody3D, Shape3D, StaticBody3D,
+    AnimatableBody3D, Area3D, CharacterBody3D, IAnimatableBody3D, IArea3D, ICharacterBody3D, IRigidBody3D,
+    IStaticBody3D, MeshInstance3D, OccluderInstance3D, RigidBody3D, Shape3D, StaticBody3D,
 };
 use godot::prelude::*;
 
@@ -53,7 +53,7 @@ macro_rules! entity_base {
                 if stringify!($base) == "AnimatableBody3D" {
                     disable_sync_to_physics(&node);
                 }
-                Self { entity: PhantomVar::default(), $($field: PhantomVar::default(),)* host: Host::new(node), base }
+                Self { entity: PhantomVar::default(), $($field: PhantomVar::default(),)* host: Host::new(node.upcast()), base }
             }
         }
 
@@ -438,6 +438,11 @@ point_base! {
 point_base! {
     /// The base class of a point entity that physics moves.
     HammeritePointEntityRigidBody3D: RigidBody3D, IRigidBody3D
+}
+point_base! {
+    /// The base class of an enemy or another character, which its script moves with `move_and_slide`. The level pauses
+    /// it while the simulation is stopped.
+    HammeritePointEntityCharacterBody3D: CharacterBody3D, ICharacterBody3D
 }
 brush_base! {
     /// The base class of a brush entity that stays in place, such as a wall.

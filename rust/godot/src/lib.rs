@@ -29,6 +29,8 @@ mod level;
 
 mod map_3d;
 
+mod coop;
+
 mod entity_bases;
 
 mod editor;

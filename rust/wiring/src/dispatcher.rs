@@ -20,6 +20,9 @@ const MAX_WAITING: usize = 1_000_000;
 /// How many delayed calls one output may have led to. One entity cannot have so many connections.
 const MAX_WAITING_PER_CHAIN: u32 = 20_000;
 
+const SENDER_IS_GONE: &str = "a delayed call is dropped, as its sender was freed in the meantime; \
+                              fire a logic_relay at once, and give the delay to the relay's output";
+
 struct DelayedCall<L: Level> {
     wire: Rc<Wire<L>>,
     impulse: Rc<Impulse<L>>,
@@ -74,7 +77,7 @@ impl<L: Level> Dispatcher<L> {
                     self.deliver(level, wire, impulse, chain);
                 } else if self.meter.charge_call(level, wire, chain) {
                     let impulse = Impulse { activator: impulse.activator, values: impulse.values.clone() };
-                    self.postpone(level, wire, impulse, chain);
+                    self.postpone(level, wire, wire.connection.delay, impulse, chain);
                 }
             }
         });
@@ -145,7 +148,7 @@ impl<L: Level> Dispatcher<L> {
         level.warn(wire, &format!("a loop is cut at {MAX_DEPTH} calls deep: {}{more}", listed.escape_debug()));
     }
 
-    fn postpone(&self, level: &L, wire: &Rc<Wire<L>>, impulse: Impulse<L>, chain: &Rc<Chain>) {
+    fn postpone(&self, level: &L, wire: &Rc<Wire<L>>, seconds: f64, impulse: Impulse<L>, chain: &Rc<Chain>) {
         let count = self.queue.borrow().len();
         if chain.waiting.get() >= MAX_WAITING_PER_CHAIN {
             chain.is_cut.set(true);
@@ -156,7 +159,7 @@ impl<L: Level> Dispatcher<L> {
         }
         chain.waiting.set(chain.waiting.get() + 1);
         let call = DelayedCall { wire: wire.clone(), impulse: impulse.into(), chain: chain.clone() };
-        self.queue.borrow_mut().push(wire.connection.delay, call);
+        self.queue.borrow_mut().push(seconds, call);
         if count == 0 {
             level.on_first_queued_call();
         }
@@ -173,6 +176,8 @@ impl<L: Level> Dispatcher<L> {
                 // It was paid for when it was queued.
                 call.chain.has_begun.set(false);
                 self.in_chain(level, Some(call.chain), |chain| self.deliver(level, &call.wire, &call.impulse, chain));
+            } else if !call.chain.is_cut.get() {
+                level.warn(&call.wire, SENDER_IS_GONE);
             }
         }
     }
@@ -194,9 +199,19 @@ impl<L: Level> Dispatcher<L> {
             .collect()
     }
 
-    /// Queues a call that has been saved, to be made after the wire's delay.
-    pub fn restore_call(&self, level: &L, wire: &Rc<Wire<L>>, impulse: Impulse<L>) {
-        self.postpone(level, wire, impulse, &Rc::default());
+    /// Queues a call that has been saved.
+    pub fn restore_call(&self, level: &L, wire: &Rc<Wire<L>>, seconds_left: f64, impulse: Impulse<L>) {
+        self.postpone(level, wire, seconds_left, impulse, &Rc::default());
+    }
+
+    /// The seconds that the queue has run for. Due times are rounded by it, so a saved game needs it.
+    pub fn time(&self) -> f64 {
+        self.queue.borrow().now
+    }
+
+    /// The queue has to be empty.
+    pub fn set_time(&self, seconds: f64) {
+        self.queue.borrow_mut().now = seconds;
     }
 
     pub fn clear_queue(&self) {

@@ -11,7 +11,7 @@ pub struct Queue<T> {
     /// By due time and serial number.
     calls: BTreeMap<(u64, u64), T>,
     /// The seconds that the queue has been advanced by.
-    now: f64,
+    pub now: f64,
     last_serial: u64,
 }
 

@@ -18,6 +18,8 @@ pub struct Wire<L: Level> {
     pub receiver: Option<L::Node>,
     /// Whether a script has made it for one call.
     pub is_request: bool,
+    /// Whether it is a request that a saved game holds, and so is not trusted.
+    pub is_from_save: bool,
     pub times_fired: Cell<i64>,
     pub usage: Rc<Usage>,
     pub(crate) route: RefCell<Option<Route<L>>>,
@@ -57,7 +59,18 @@ impl<L: Level> Wire<L> {
         entity: Option<Arc<Entity>>,
     ) -> Self {
         let (times_fired, usage, route) = Default::default();
-        Self { connection, parameter, sender, entity, receiver: None, is_request: false, times_fired, usage, route }
+        Self {
+            connection,
+            parameter,
+            sender,
+            entity,
+            receiver: None,
+            is_request: false,
+            is_from_save: false,
+            times_fired,
+            usage,
+            route,
+        }
     }
 
     /// Makes it a script's request, for the `receiver` if there is one and otherwise for its target.

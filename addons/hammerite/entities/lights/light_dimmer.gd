@@ -23,10 +23,11 @@ const _LETTERS := "abcdefghijklmnopqrstuvwxyz"
 const _LETTERS_PER_SECOND := 10.0
 const _BRIGHTNESS_PER_LETTER := 22.0 / 256.0
 
+## The position in the pattern, in seconds.
+var time := 0.0
+
 var _map_3d: HammeriteMap3D
 var _levels := PackedFloat64Array()
-## The position in the pattern, in seconds.
-var _time := 0.0
 ## The state of the fade, from 0 (off) to 1 (on).
 var _fade := 1.0
 var _fade_target := 1.0
@@ -48,7 +49,7 @@ func _ready() -> void:
 func _physics_process(delta: float) -> void:
 	if is_instance_valid(_map_3d) and not _map_3d.is_simulating():
 		return
-	_time += delta
+	time += delta
 	if _fade != _fade_target:
 		_fade = move_toward(_fade, _fade_target, delta / _fade_seconds)
 	_update()
@@ -80,15 +81,24 @@ func fade(target: float, seconds: float) -> void:
 
 ## Ends any fade, and restarts the pattern.
 func rewind() -> void:
-	_time = 0.0
+	time = 0.0
 	_last_dimming = NAN
 	fade(_fade_target, 0.0)
+
+
+func get_fade_state() -> Array[float]:
+	return [_fade, _fade_target, _fade_seconds]
+
+
+func set_fade_state(state: Array) -> void:
+	_fade = state[0]
+	fade(state[1], state[2])
 
 
 func _update() -> void:
 	var dimming := _fade
 	if _levels:
-		dimming *= _levels[int(_time * _LETTERS_PER_SECOND) % _levels.size()]
+		dimming *= _levels[int(time * _LETTERS_PER_SECOND) % _levels.size()]
 	set_physics_process(_fade != _fade_target or (_levels.size() > 1 and _fade > 0.0))
 	if dimming != _last_dimming:
 		_last_dimming = dimming

@@ -16,6 +16,7 @@ var light: Light3D
 
 var _is_baked := false
 var _is_on := true
+var _has_switched := false
 ## The factor for the light's energy, from its switch, fade and flicker.
 var _dimming := 1.0
 ## The factor that the baked light was last given.
@@ -30,7 +31,9 @@ static func _get_tag() -> StringName:
 
 
 func _initialize() -> void:
-	_is_on = host.get_runtime_property(&"on", true)
+	var node := host
+	if node.has_method(&"get_runtime_property"):
+		_is_on = node.get_runtime_property(&"on", true)
 	_dimming = float(_is_on)
 	_update_light_node()
 	_read_pattern()
@@ -49,11 +52,41 @@ func _property_changed(key: StringName, value: Variant) -> void:
 		_read_pattern()
 
 
+func _save_state() -> Dictionary:
+	var state := _save_shared_state()
+	if _dimmer:
+		state["time"] = _dimmer.time
+	return state
+
+
+func _load_state(state: Dictionary) -> void:
+	if "time" in state:
+		_get_dimmer().time = state.time
+	_load_shared_state(state)
+
+
+## A client runs a flicker by itself.
+func _save_shared_state() -> Dictionary:
+	if _dimmer:
+		return {"on": _is_on, "fade": _dimmer.get_fade_state()}
+	return {"on": _is_on} if _has_switched else {}
+
+
+func _load_shared_state(state: Dictionary) -> void:
+	if "on" in state:
+		_fade_to(state.on, 0.0)
+	if "fade" in state:
+		_get_dimmer().set_fade_state(state.fade)
+
+
+func _runs_on_clients() -> bool:
+	return _dimmer != null and _dimmer.is_physics_processing()
+
+
 ## Makes or frees the real-time light, depending on whether the light is baked.
 func _update_light_node() -> void:
 	var node := host
-	var map_3d: HammeriteMap3D = node.get_map_3d()
-	_is_baked = map_3d != null and map_3d.get_baked_light(node.entity) != null
+	_is_baked = _get_baked_light() != null
 	if _is_baked and not _is_set(&"mixed") and not _is_set(&"real_time"):
 		if light:
 			# A new light may need the name within this frame.
@@ -70,6 +103,12 @@ func _update_light_node() -> void:
 		node.add_child(light)
 	if _dimming != 1.0:
 		_dim(_dimming)
+
+
+func _get_baked_light() -> HammeriteBakedLight:
+	var node := host
+	var map_3d := HammeriteMap3D.get_level_of(node)
+	return map_3d.get_baked_light(HammeriteMap3D.get_entity_of(node)) if map_3d else null
 
 
 func _is_set(key: StringName) -> bool:
@@ -101,13 +140,17 @@ func _dim(dimming: float) -> void:
 	# Skip needless calls, as the first modulation of a steady light traces it again.
 	if _is_baked and dimming != _baked_dimming:
 		_baked_dimming = dimming
-		host.set_light_modulation(dimming)
+		if host.has_method(&"set_light_modulation"):
+			host.set_light_modulation(dimming)
+		elif _get_baked_light():
+			_get_baked_light().modulation = dimming
 
 
 ## A stock light calls this itself for a fade of a given length. The name has an underscore because
 ## a component's public methods are inputs of its entity.
 func _fade_to(on: bool, seconds: float) -> void:
 	_is_on = on
+	_has_switched = true
 	if _dimmer or seconds > 0.0:
 		_get_dimmer().fade(float(on), seconds)
 	else:
@@ -118,7 +161,7 @@ func _fade_to(on: bool, seconds: float) -> void:
 func _reset() -> void:
 	# A script, or another light of the same group, may have changed the modulation.
 	if _is_baked:
-		_baked_dimming = host.get_map_3d().get_baked_light(host.entity).modulation
+		_baked_dimming = _get_baked_light().modulation
 	if _dimmer:
 		_dimmer.rewind()
 	else:
@@ -143,7 +186,7 @@ func _read_pattern() -> void:
 
 func _get_dimmer() -> LightDimmer:
 	if _dimmer == null:
-		_dimmer = LightDimmer.new(host.get_map_3d(), _dimming)
+		_dimmer = LightDimmer.new(HammeriteMap3D.get_level_of(host), _dimming)
 		_dimmer.dimmed.connect(_dim)
 		add_child(_dimmer)
 	return _dimmer

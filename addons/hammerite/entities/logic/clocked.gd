@@ -40,6 +40,17 @@ func _state_variables() -> Array[StringName]:
 	return [&"time_left"]
 
 
+## Only the host counts down, so a waiting entity has nothing to send.
+func _save_shared_state() -> Dictionary:
+	var properties := _get_runtime_properties()
+	properties.erase(&"time_left")
+	return properties
+
+
+func _load_shared_state(state: Dictionary) -> void:
+	_entity_state.set_properties(state)
+
+
 func _needs_physics_frames() -> bool:
 	return time_left >= 0.0
 

@@ -23,6 +23,9 @@ signal on_default
 @export var case_7 := ""
 @export var case_8 := ""
 
+## It is seeded from Godot's global generator, whose own state cannot be saved.
+var _random := RandomNumberGenerator.new()
+
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	for number in range(1, 9):
@@ -50,7 +53,7 @@ func pick_random() -> void:
 		if has_connections("on_case_%d" % number):
 			outputs.append("on_case_%d" % number)
 	if outputs:
-		emit_signal(outputs.pick_random())
+		emit_signal(outputs[_random.randi_range(0, outputs.size() - 1)])
 
 
 func _get_case(number: int) -> String:
@@ -64,3 +67,12 @@ func _can_trigger() -> bool:
 
 func _trigger(impulse: Variant) -> void:
 	in_value("" if impulse == null else str(impulse))
+
+
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved([&"_random"])
+
+
+func _reset_runtime_properties() -> void:
+	_random.seed = randi()

@@ -25,6 +25,9 @@ signal on_fail
 ## The number of the last output that was picked, or 0 before the first pick.
 var last := 0
 
+## It is seeded from Godot's global generator, whose own state cannot be saved.
+var _random := RandomNumberGenerator.new()
+
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"PickRandom", &"pick")
@@ -37,14 +40,14 @@ func pick() -> void:
 	var numbers := range(1, clampi(count, 1, outputs.size()) + 1)
 	if no_repeat and numbers.size() > 1:
 		numbers.erase(last)
-	var number: int = numbers.pick_random()
+	var number: int = numbers[_random.randi_range(0, numbers.size() - 1)]
 	last = number
 	outputs[number - 1].emit()
 	picked.emit(number)
 
 
 func roll() -> void:
-	(on_success if chance >= 1.0 or randf() < chance else on_fail).emit()
+	(on_success if chance >= 1.0 or _random.randf() < chance else on_fail).emit()
 
 
 func _can_trigger() -> bool:
@@ -59,5 +62,11 @@ func _state_variables() -> Array[StringName]:
 	return [&"last"]
 
 
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved([&"_random"])
+
+
 func _reset_runtime_properties() -> void:
 	last = 0
+	_random.seed = randi()

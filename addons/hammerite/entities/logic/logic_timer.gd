@@ -17,6 +17,9 @@ const _SOURCE_KEYS := ["refiretime", "userandomtime", "lowerrandombound", "upper
 ## Whether the timer waits to be started.
 @export var start_disabled := false
 
+## It is seeded from Godot's global generator, whose own state cannot be saved.
+var _random := RandomNumberGenerator.new()
+
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_targets(type)
@@ -30,7 +33,8 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 
 func start() -> void:
-	time_left = maxf(randf_range(random_min, random_max) if random_max > 0.0 else interval, 0.0)
+	var seconds := _random.randf_range(random_min, random_max) if random_max > 0.0 else interval
+	time_left = maxf(seconds, 0.0)
 
 
 func stop() -> void:
@@ -72,8 +76,14 @@ func _read_source_keys() -> void:
 		random_max = HammeriteKeys.number(entity, &"UpperRandomBound")
 
 
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved([&"_random"])
+
+
 func _reset_runtime_properties() -> void:
 	_read_source_keys()
+	_random.seed = randi()
 	start()
 	if start_disabled or HammeriteKeys.number(entity, &"StartDisabled") > 0:
 		stop()

@@ -40,6 +40,11 @@ func _update_geometry() -> void:
 	_degrees *= -1 if spawnflags & _REVERSE else 1
 
 
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved([&"_side"])
+
+
 func _reset_runtime_properties() -> void:
 	_side = 1.0
 	super()

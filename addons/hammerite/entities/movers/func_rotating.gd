@@ -86,6 +86,7 @@ func _trigger(_impulse: Variant) -> void:
 
 func _define_state(state: HammeriteEntityState) -> void:
 	state.add_property(&"spinning", &"is_spinning", _set_spinning)
+	state.add_saved([&"_radians", &"_spin_sign"])
 
 
 func _reset_runtime_properties() -> void:

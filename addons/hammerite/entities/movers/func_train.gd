@@ -167,6 +167,8 @@ func _trigger(_impulse: Variant) -> void:
 
 func _define_state(state: HammeriteEntityState) -> void:
 	state.add_property(&"moving", &"is_moving", _set_moving)
+	state.add_saved([&"_next", &"_next_name", &"_is_on_path", &"_speed", &"_countdown"])
+	state.add_saved([&"_initial_yaw", &"rotation"])
 
 
 func _set_moving(moving: bool) -> void:

@@ -22,8 +22,11 @@ var _countdown := -1.0
 var _is_built := false
 var _is_sensor_update_queued := false
 var _sensor: Area3D
-## The last physics frame in which a body was in the sensor.
-var _touch_frame := -2
+## Whether a body was in the sensor in the last physics frame.
+var _was_touched := false
+## After a load, the body that was in the sensor, or null. It is empty again after one frame, which
+## physics needs to catch up.
+var _loaded_toucher := []
 ## Whether the sensor stays where it is while the entity moves.
 var _sensor_stays := false
 
@@ -45,11 +48,11 @@ func _physics_process(delta: float) -> void:
 		if _countdown <= 0.0001:
 			_countdown = -1.0
 			_waited()
-	var toucher := HammeriteTouch.first_body_in(_sensor)
+	var toucher := _get_toucher()
+	var is_new := not _was_touched
+	_loaded_toucher.clear()
+	_was_touched = toucher != null
 	if toucher:
-		var frame := Engine.get_physics_frames()
-		var is_new := frame - _touch_frame > 1
-		_touch_frame = frame
 		_touched(toucher, is_new)
 	else:
 		_entity_state.update_processing()
@@ -72,6 +75,7 @@ func _update_properties() -> void:
 
 func _running_changed(is_running: bool) -> void:
 	if is_running:
+		_loaded_toucher.clear()
 		_update_sensor()
 
 
@@ -81,6 +85,29 @@ func _can_trigger() -> bool:
 
 func _define_state(state: HammeriteEntityState) -> void:
 	state.add_property(&"progress", &"progress", _jump_to)
+	state.add_saved([&"_goal", &"_countdown", &"_was_touched"])
+
+
+func _save_state() -> Dictionary:
+	return super().merged({"toucher": _get_toucher()})
+
+
+func _load_state(state: Dictionary) -> void:
+	_loaded_toucher = [state.get("toucher")]
+	super(state)
+	_apply_progress()
+
+
+## A client moves the entity by its poses, so the progress is sent only when it is at rest.
+func _save_shared_state() -> Dictionary:
+	var properties := _get_runtime_properties()
+	if progress != _goal:
+		properties.erase(&"progress")
+	return properties
+
+
+func _load_shared_state(state: Dictionary) -> void:
+	_entity_state.set_properties(state)
 
 
 func _reset_runtime_properties() -> void:
@@ -149,7 +176,7 @@ func _begin_waiting(seconds: float) -> void:
 
 
 func _jump_to(fraction: float) -> void:
-	_touch_frame = -2
+	_was_touched = false
 	progress = clampf(fraction, 0.0, 1.0)
 	_start_moving_to(progress)
 	_apply_progress()
@@ -162,7 +189,14 @@ func _apply_progress() -> void:
 
 
 func _needs_physics_frames() -> bool:
-	return progress != _goal or _countdown >= 0.0 or HammeriteTouch.first_body_in(_sensor) != null
+	var is_touched := _was_touched or not _loaded_toucher.is_empty() or _get_toucher() != null
+	return progress != _goal or _countdown >= 0.0 or is_touched
+
+
+func _get_toucher() -> Node3D:
+	if _loaded_toucher.is_empty():
+		return HammeriteTouch.first_body_in(_sensor)
+	return _loaded_toucher[0] as Node3D if is_instance_valid(_loaded_toucher[0]) else null
 
 
 ## [param box] is in the map's space, with the entity at the position where it is drawn.

@@ -65,6 +65,15 @@ func _tick(delta: float) -> void:
 		_act_on(body, is_new)
 
 
+func _save_state() -> Dictionary:
+	return {"countdown": _countdown, "step": host.transform * _previous_transform.affine_inverse()}
+
+
+func _load_state(state: Dictionary) -> void:
+	_countdown = state.countdown
+	_previous_transform = (state.step as Transform3D).affine_inverse() * host.transform
+
+
 func _fit_sensor() -> void:
 	var metadata: Dictionary = host.get(&"mesh_metadata")
 	if is_same(metadata, _metadata):

@@ -20,6 +20,10 @@ signal finished
 var is_playing := false
 
 var _player := AudioStreamPlayer3D.new()
+## How often the sound has been started. On a client it is -1 until the host has said.
+var _starts := -1
+## Where in the sound it goes on when the world next runs, in seconds.
+var _resume_position := 0.0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -44,9 +48,8 @@ func _init() -> void:
 
 
 func play() -> void:
-	is_playing = sound != null
-	if is_playing and _entity_state.is_running and is_inside_tree():
-		_player.play()
+	_starts = maxi(_starts, 0) + 1
+	_play_from(0.0)
 
 
 func stop() -> void:
@@ -61,10 +64,17 @@ func toggle() -> void:
 		play()
 
 
+func _play_from(seconds: float) -> void:
+	is_playing = sound != null
+	_resume_position = seconds
+	if is_playing and _entity_state.is_running and is_inside_tree():
+		_player.play(seconds)
+
+
 func _on_finished() -> void:
 	is_playing = false
 	if loop:
-		play()
+		_play_from(0.0)
 	finished.emit()
 
 
@@ -81,7 +91,7 @@ func _running_changed(is_running: bool) -> void:
 	elif _player.stream_paused:
 		_player.stream_paused = false
 	elif is_playing:
-		play()
+		_play_from(_resume_position)
 
 
 func _can_trigger() -> bool:
@@ -99,6 +109,35 @@ func _define_state(state: HammeriteEntityState) -> void:
 	state.add_property(&"playing", &"is_playing", _set_playing)
 
 
+func _save_state() -> Dictionary:
+	var has_begun := _player.has_stream_playback()
+	return {"position": _player.get_playback_position() if has_begun else _resume_position}
+
+
+func _load_state(state: Dictionary) -> void:
+	if is_playing:
+		_player.stop()
+		_play_from(state.get("position", 0.0))
+
+
+func _runs_on_clients() -> bool:
+	return true
+
+
+func _save_shared_state() -> Dictionary:
+	return {"playing": is_playing, "starts": maxi(_starts, 0)}
+
+
+## A short sound may have ended on the host before it was sent, and is played all the same.
+func _load_shared_state(state: Dictionary) -> void:
+	var is_started: bool = state.playing if _starts < 0 else state.starts != _starts
+	_starts = state.starts
+	if is_started and (state.playing or not loop):
+		_play_from(0.0)
+	elif not state.playing:
+		stop()
+
+
 func _set_playing(playing: bool) -> void:
 	if playing != is_playing:
 		toggle()
@@ -106,8 +145,9 @@ func _set_playing(playing: bool) -> void:
 
 func _reset_runtime_properties() -> void:
 	stop()
+	_starts = -1
 	if start_on:
-		play()
+		_play_from(0.0)
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:

@@ -154,6 +154,7 @@ func _trigger(_impulse: Variant) -> void:
 func _define_state(state: HammeriteEntityState) -> void:
 	state.add_property(&"text", &"current", set_text)
 	state.add_property(&"visible", &"visible")
+	state.add_saved([&"_time_left"])
 
 
 func _reset_runtime_properties() -> void:

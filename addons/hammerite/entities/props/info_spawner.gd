@@ -1,6 +1,6 @@
 class_name HammeriteInfoSpawner
 extends HammeriteClocked
-## Spawns instances of a scene at its position, as its children.
+## Spawns entities of a class at its position, or instances of a scene as its children.
 
 signal spawned(node: Node)
 ## The last living instance has been removed.
@@ -8,6 +8,10 @@ signal all_dead
 ## The spawner has made its total.
 signal exhausted
 
+## The classname of the entities to spawn. If it is empty, the scene is spawned.
+@export var spawn_class := ""
+## The targetname that entities of that class are given.
+@export var spawn_name := ""
 ## The scene to spawn.
 @export var scene: PackedScene
 ## How many instances are spawned at a time.
@@ -37,24 +41,25 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.needs_world_meshes = false
 
 
-## Up to `max_alive` instances of the scene may exist at once.
+## Up to `max_alive` instances may exist at once.
 static func _get_cost(source: HammeriteEntity) -> Dictionary:
-	return {"entities": 20, "copies": source.get_property(&"max_alive")}
+	return {
+		"entities": 20,
+		"copies": source.get_property(&"max_alive"),
+		"spawns": source.get_property(&"spawn_class"),
+	}
 
 
 func spawn() -> void:
 	for _copy in count:
-		if scene == null or _alive.size() >= max_alive or (total > 0 and made >= total):
+		if _alive.size() >= max_alive or (total > 0 and made >= total):
 			return
-		var node := scene.instantiate()
-		HammeriteKeys.light_by_probes(node)
+		var node := _make_instance()
+		if node == null:
+			return
 		made += 1
 		var is_last := made == total
-		_alive.append(node)
-		node.tree_exiting.connect(_on_instance_exiting.bind(node), CONNECT_ONE_SHOT)
-		if not _entity_state.is_running:
-			node.process_mode = Node.PROCESS_MODE_DISABLED
-		add_child(node, true)
+		_watch(node)
 		spawned.emit(node)
 		if is_last:
 			stop()
@@ -79,6 +84,24 @@ func kill_all() -> void:
 		node.queue_free()
 
 
+func _make_instance() -> Node:
+	var map_3d := get_map_3d()
+	if map_3d == null:
+		return null
+	if spawn_class.strip_edges().is_empty():
+		return map_3d.spawn_scene(scene, self) if scene else null
+	# A map's yaw of 0 faces its +X, which is Godot's +Z.
+	var keys := {"origin": position, "angle": rad_to_deg(rotation.y) + 180.0}
+	if spawn_name:
+		keys["targetname"] = spawn_name
+	return map_3d.spawn_entity(spawn_class, keys)
+
+
+func _watch(node: Node) -> void:
+	_alive.append(node)
+	node.tree_exiting.connect(_on_instance_exiting.bind(node), CONNECT_ONE_SHOT)
+
+
 func _on_instance_exiting(node: Node) -> void:
 	if _alive == [node]:
 		# An output may add nodes, which Godot forbids while a node is leaving the tree.
@@ -100,10 +123,15 @@ func _trigger(_impulse: Variant) -> void:
 	spawn()
 
 
-func _running_changed(is_running: bool) -> void:
-	var mode := Node.PROCESS_MODE_INHERIT if is_running else Node.PROCESS_MODE_DISABLED
-	for node in _alive:
-		node.set_deferred(&"process_mode", mode)
+func _save_state() -> Dictionary:
+	return super().merged({"alive": _alive})
+
+
+func _load_state(state: Dictionary) -> void:
+	super(state)
+	for node: Variant in state.get("alive", []):
+		if node is Node and node not in _alive:
+			_watch(node)
 
 
 func _state_variables() -> Array[StringName]:

@@ -230,6 +230,20 @@ func _trigger(_impulse: Variant) -> void:
 ## Lists the runtime properties. See [HammeriteEntityState].
 func _define_state(state: HammeriteEntityState) -> void:
 	_entity_health.define_state(state)
+	state.add_saved([&"_fuse", &"_igniter", &"_velocities"])
+
+
+func _save_state() -> Dictionary:
+	if _entity_state.is_running:
+		_velocities = [linear_velocity, angular_velocity]
+	return _entity_state.get_saved()
+
+
+func _load_state(state: Dictionary) -> void:
+	_entity_state.set_saved(state)
+	# A frozen body would pass its velocity on to whatever touches it.
+	linear_velocity = Vector3.ZERO if freeze else _velocities[0]
+	angular_velocity = Vector3.ZERO if freeze else _velocities[1]
 
 
 func _get_runtime_properties() -> Dictionary:

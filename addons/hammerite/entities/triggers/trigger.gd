@@ -26,6 +26,9 @@ var is_enabled := true
 
 var _inside: Array[Node3D] = []
 var _cooldown_left := 0.0
+## After a load, the bodies that were in the volume. It is null again after one frame, which physics
+## needs to catch up.
+var _loaded_bodies: Variant = null
 var _entity_state := HammeriteEntityState.new(self)
 
 
@@ -55,7 +58,8 @@ func _physics_process(delta: float) -> void:
 	var before := _inside
 	_inside = []
 	if is_enabled and _is_touchable():
-		_inside.assign(get_overlapping_bodies().filter(_accepts))
+		_inside.assign(_get_bodies().filter(_accepts))
+	_loaded_bodies = null
 	for body: Variant in before:
 		if not is_instance_valid(body):
 			exited.emit(null)
@@ -115,6 +119,16 @@ func _is_touchable() -> bool:
 	return true
 
 
+func _get_bodies() -> Array:
+	if _loaded_bodies is Array:
+		return (_loaded_bodies as Array).filter(_is_body)
+	return get_overlapping_bodies() if monitoring else []
+
+
+static func _is_body(body: Variant) -> bool:
+	return is_instance_valid(body) and body is Node3D
+
+
 func _accepts(body: Node3D) -> bool:
 	return body.is_in_group(filter_group) if filter_group else HammeriteTouch.can_touch(body)
 
@@ -134,6 +148,7 @@ func _can_simulate() -> bool:
 
 
 func _start_simulation() -> void:
+	_loaded_bodies = null
 	_entity_state.set_running(true)
 
 
@@ -152,6 +167,18 @@ func _trigger(_impulse: Variant) -> void:
 ## Lists the runtime properties. See [HammeriteEntityState].
 func _define_state(state: HammeriteEntityState) -> void:
 	state.add_property(&"enabled", &"is_enabled", _set_enabled)
+	state.add_saved([&"_inside", &"_cooldown_left"])
+
+
+func _save_state() -> Dictionary:
+	var state := _entity_state.get_saved()
+	state["bodies"] = _get_bodies().filter(_accepts)
+	return state
+
+
+func _load_state(state: Dictionary) -> void:
+	_loaded_bodies = state.get("bodies")
+	_entity_state.set_saved(state)
 
 
 func _set_enabled(enabled: bool) -> void:

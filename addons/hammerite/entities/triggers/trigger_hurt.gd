@@ -9,8 +9,8 @@ signal hurt(activator: Node)
 ## The time between hits, in seconds.
 @export var interval := 1.0
 
-## The seconds until each body's next hit, by the body's instance id.
-var _countdowns: Dictionary[int, float] = {}
+## The seconds until each body's next hit.
+var _countdowns := {}
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -25,6 +25,11 @@ func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 		damage = HammeriteKeys.number(entity, &"dmg", damage)
 
 
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved([&"_countdowns"])
+
+
 func _reset_runtime_properties() -> void:
 	_apply_entity_property(&"dmg", null)
 	super()
@@ -37,11 +42,10 @@ func _physics_process(delta: float) -> void:
 
 
 func _affect(body: Node3D, is_new: bool, delta: float) -> void:
-	var id := body.get_instance_id()
-	_countdowns[id] = 0.0 if is_new else _countdowns.get(id, 0.0) - delta
-	if _countdowns[id] > 0.0001:
+	_countdowns[body] = 0.0 if is_new else _countdowns.get(body, 0.0) - delta
+	if _countdowns[body] > 0.0001:
 		return
-	_countdowns[id] = interval
+	_countdowns[body] = interval
 	if get_map_3d() and body.has_method(&"take_damage"):
 		get_map_3d().fire_input(body, "take_damage", [damage, self], body, 0.0, self)
 	if is_instance_valid(body):

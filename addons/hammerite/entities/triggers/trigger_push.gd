@@ -26,6 +26,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.redraws_gizmos = false
 
 
+## A client moves its own player, so that is where the player has to be pushed.
+func _runs_on_clients() -> bool:
+	return true
+
+
 func _reset_runtime_properties() -> void:
 	once = once or (spawnflags & _QUAKE_PUSH_ONCE and not HammeriteKeys.is_source(self))
 	super()

@@ -137,7 +137,7 @@ impl NewKey {
     }
 }
 
-pub(super) fn set(entity: &Gd<HammeriteEntity>, key: &str, value: &Variant) {
+pub fn set(entity: &Gd<HammeriteEntity>, key: &str, value: &Variant) {
     let Some(new_keys) = plan_setting(entity, key, value) else {
         let data = entity.bind().data();
         let text =

@@ -53,7 +53,7 @@ pub fn converted_entity(entity: &Gd<HammeriteEntity>, to: &Store) -> Entity {
 }
 
 /// Drops, with a warning, each key that a map with this `trust` could not use. Nothing would stop it in a trusted map.
-pub(super) fn restrict(entity: &mut Entity, trust: &Trust) {
+pub fn restrict(entity: &mut Entity, trust: &Trust) {
     let (schema, mut dropped) = (keys::schema(entity), Vec::new());
     for (key, text) in entity.properties.iter().filter(|(_, text)| !text.trim().is_empty()) {
         let refusal = match schema.get(key) {

@@ -84,7 +84,7 @@ impl Drawn {
         for batch in &mut self.batches {
             batch.is_stale |= !std::mem::take(&mut batch.shapes).is_empty();
         }
-        level.nodes.entities().iter().map(|entity| entity.id).collect()
+        level.nodes.map_entities().iter().map(|entity| entity.id).collect()
     }
 
     /// `scratch` is an empty buffer, and is left so.

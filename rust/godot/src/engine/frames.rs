@@ -1,4 +1,4 @@
-//! Calls at the start of frames.
+//! Calls at the start of frames, and where in a frame the engine is.
 
 use godot::classes::object::ConnectFlags;
 use godot::classes::{Engine, MainLoop};
@@ -11,6 +11,14 @@ use super::script::name;
 
 fn tree() -> Option<Gd<MainLoop>> {
     Engine::singleton().get_main_loop().filter(|main| main.has_signal(name!(c"process_frame")))
+}
+
+/// Whether the physics server is reporting contacts, during which no body may leave the tree.
+pub fn is_in_physics_callback(node: &Gd<Node>) -> bool {
+    // The engine counts a physics frame before that report, and the tree counts it after.
+    let engine = Engine::singleton();
+    let is_behind = |tree: Gd<SceneTree>| tree.get_frame() as u64 != engine.get_physics_frames();
+    engine.is_in_physics_frame() && node.is_inside_tree() && node.get_tree_or_null().is_some_and(is_behind)
 }
 
 /// Returns false if there is no scene tree yet.

@@ -62,6 +62,10 @@ impl HammeriteEntityComponent {
         }
     }
 
+    pub fn definition(&self) -> Option<Arc<Component>> {
+        self.definition.clone()
+    }
+
     pub(super) fn has_tag(&self, tag: &str) -> bool {
         self.definition.as_ref().is_some_and(|definition| fold(&definition.tag) == fold(tag))
     }
@@ -116,6 +120,10 @@ impl HammeriteEntityComponent {
 
     pub fn ticks(this: &Gd<Self>) -> bool {
         this.has_method(name!(c"_tick"))
+    }
+
+    pub fn runs_on_clients(this: &Gd<Self>) -> bool {
+        script::hook(this, name!(c"_runs_on_clients"), &[]).is_some_and(|answer| script::is_true(&answer))
     }
 
     pub fn tick(this: &Gd<Self>, delta: f64) {
@@ -196,6 +204,6 @@ impl HammeriteEntityComponent {
     /// See `host`.
     #[func]
     fn get_host(&self) -> Option<Gd<Node3D>> {
-        self.host.upgrade()?.node()
+        self.host.upgrade()?.node_3d()
     }
 }

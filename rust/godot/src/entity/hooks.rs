@@ -3,9 +3,9 @@
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
+use super::motion::Velocity;
 use super::{HammeriteEditorHandle, HammeriteGizmoBuffer, Host};
 use crate::document::HammeriteEntity;
 use crate::engine::convert::{self, object_of, text_of};
@@ -28,6 +28,11 @@ impl Host {
 
     pub fn can_simulate(&self) -> bool {
         self.hook_returns_true(name!(c"_can_simulate"))
+    }
+
+    /// Whether the entity is started on a co-op client too.
+    pub fn runs_on_clients(&self) -> bool {
+        self.hook_returns_true(name!(c"_runs_on_clients"))
     }
 
     pub fn can_trigger(&self) -> bool {
@@ -101,9 +106,13 @@ impl Host {
         self.hook(name!(c"_move_editor_handle"), &[handle.to_variant(), to.to_variant()]);
     }
 
+    pub fn runtime_properties(&self) -> Vec<(StringName, Variant)> {
+        entries(self.hook(name!(c"_get_runtime_properties"), &[]))
+    }
+
     pub fn get_runtime_properties(&self) -> Dictionary<StringName, Variant> {
         let mut properties = Dictionary::new();
-        for (key, value) in entries(self.hook(name!(c"_get_runtime_properties"), &[])) {
+        for (key, value) in self.runtime_properties() {
             properties.set(&key, &value);
         }
         properties
@@ -156,13 +165,12 @@ impl Host {
         if self.hook(name!(c"_reset_simulation"), &[]).is_some() {
             return;
         }
-        if let Some(mut node) = self.node().filter(|_| self.entity().is_some()) {
-            node.set_transform(self.rest.get());
-            if let Some(mut body) = self.node().and_then(|node| node.try_cast::<RigidBody3D>().ok()) {
-                body.set_linear_velocity(Vector3::ZERO);
-                body.set_angular_velocity(Vector3::ZERO);
-                body.set_sleeping(false);
-            }
+        if let Some(node) = self.node_3d().filter(|_| self.entity().is_some()) {
+            node.clone().set_transform(self.rest.get());
+            self.pause.set_velocity(&node, Velocity::default());
+        }
+        if self.is_actor() {
+            self.built_variables.restore(self);
         }
         self.reset_runtime_properties();
     }
@@ -171,7 +179,7 @@ impl Host {
         if self.hook(name!(c"_turn_to"), &[facing.to_variant()]).is_some() {
             return;
         }
-        let (Some(mut node), Some(rotation)) = (self.node(), convert::rotation(facing)) else { return };
+        let (Some(mut node), Some(rotation)) = (self.node_3d(), convert::rotation(facing)) else { return };
         let scale = node.get_scale();
         node.set_basis(convert::basis(rotation) * Basis::from_scale(scale));
     }

@@ -9,9 +9,10 @@ use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_map::Message;
 use hammerite_world::{Context, Drawing};
+use rustc_hash::FxHashMap;
 
 use super::hooks::CachedAabb;
-use super::{Body, HammeriteEntityComponent, ResolvedType};
+use super::{Body, BuiltVariables, HammeriteEntityComponent, Pause, ResolvedType};
 use crate::document::HammeriteEntity;
 use crate::engine::check_main_thread;
 use crate::engine::connect::Connect;
@@ -32,13 +33,19 @@ pub trait HostLevel {
 
     /// Scales the baked light that an entity gave.
     fn modulate_light(&self, entity: EntityId, modulation: f64);
+
+    /// Has the next update give the entity a new node.
+    fn request_rebuild(&self, entity: EntityId);
 }
 
-/// The state behind every entity base class. It outlives a node that a script frees during a call.
+thread_local! {
+    /// The hosts of the scene roots that extend no entity base class.
+    static OF_SCENE_ROOTS: RefCell<FxHashMap<InstanceId, Weak<Host>>> = RefCell::default();
+}
+
+/// The state behind every entity's node. It outlives a node that a script frees during a call.
 pub struct Host {
-    node: Gd<Node3D>,
-    /// The root of the type's scene, if that does not extend an entity base class. It has the exported variables.
-    pub(super) scene_root: RefCell<Option<Gd<Node>>>,
+    node: Gd<Node>,
     pub(super) entity: RefCell<Option<Gd<HammeriteEntity>>>,
     /// The build sets this before `set_entity`. Otherwise `set_entity` sets it.
     pub entity_type: RefCell<Option<Rc<ResolvedType>>>,
@@ -64,13 +71,23 @@ pub struct Host {
     before_drag: Cell<Option<Transform3D>>,
     /// The transform that the map gives the node, which a reset restores.
     pub(super) rest: Cell<Transform3D>,
+    pub pause: Pause,
+    pub built_variables: BuiltVariables,
+    /// Set by each input and property that the node gets, and cleared by whoever sends its state to clients.
+    pub has_news: Cell<bool>,
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        _ = OF_SCENE_ROOTS.try_with(|hosts| hosts.borrow_mut().remove(&self.node.instance_id_unchecked()));
+    }
 }
 
 impl Host {
-    pub fn new(node: Gd<Node3D>) -> Rc<Self> {
+    pub fn new(node: Gd<Node>) -> Rc<Self> {
         Rc::new(Self {
             node,
-            scene_root: RefCell::default(),
+
             entity: RefCell::default(),
             entity_type: RefCell::default(),
             map_3d: RefCell::default(),
@@ -88,29 +105,51 @@ impl Host {
             was_visible: Cell::default(),
             before_drag: Cell::default(),
             rest: Cell::default(),
+            pause: Pause::default(),
+            built_variables: BuiltVariables::default(),
+            has_news: Cell::default(),
         })
     }
 
-    /// Returns `None` unless `node` is of an entity base class.
+    /// Returns `None` unless `node` is of an entity base class, or is the root of an entity's scene.
     pub fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
-        Some(node.clone().try_dynify::<dyn HasHost>().ok()?.dyn_bind().get_host())
+        match node.clone().try_dynify::<dyn HasHost>() {
+            Ok(base) => Some(base.dyn_bind().get_host()),
+            Err(_) => OF_SCENE_ROOTS.with_borrow(|hosts| hosts.get(&node.instance_id())?.upgrade()),
+        }
     }
 
     /// Makes a node. Returns `None` if its script freed it at once.
     pub fn make(factory: &NodeFactory) -> Option<Rc<Self>> {
-        let (node, scene_root) = factory.make()?;
-        let host = Self::of(&node)?;
-        host.scene_root.replace(scene_root);
-        Some(host)
+        let node = factory.make()?;
+        Self::of(&node).or_else(|| {
+            let host = Self::new(node.clone());
+            OF_SCENE_ROOTS.with_borrow_mut(|hosts| hosts.insert(node.instance_id(), Rc::downgrade(&host)));
+            Some(host)
+        })
     }
 
-    pub fn node(&self) -> Option<Gd<Node3D>> {
+    pub fn node(&self) -> Option<Gd<Node>> {
         alive(&self.node)
     }
 
     /// The node, unless it is freed or about to be.
-    pub fn active_node(&self) -> Option<Gd<Node3D>> {
+    pub fn active_node(&self) -> Option<Gd<Node>> {
         convert::active(&self.node)
+    }
+
+    /// `None` too for the root of a scene that is not 3D.
+    pub fn node_3d(&self) -> Option<Gd<Node3D>> {
+        self.node()?.try_cast().ok()
+    }
+
+    pub fn active_node_3d(&self) -> Option<Gd<Node3D>> {
+        self.active_node()?.try_cast().ok()
+    }
+
+    /// See [`NodeFactory::is_actor`].
+    pub fn is_actor(&self) -> bool {
+        self.entity_type.borrow().as_ref().is_some_and(|it| it.factory.is_actor)
     }
 
     /// The transform that the map gives the node.
@@ -144,13 +183,9 @@ impl Host {
         script::hook(&self.node, method, arguments)
     }
 
-    pub fn variable_holder(&self) -> Option<Gd<Node>> {
-        self.scene_root.borrow().as_ref().map_or_else(|| self.node().map(Gd::upcast), alive)
-    }
-
     pub(super) fn set_variable(&self, variable: &StringName, value: &Variant) {
-        if let Some(holder) = self.variable_holder() {
-            script::set(holder, variable, value);
+        if let Some(node) = self.node() {
+            script::set(node, variable, value);
         }
     }
 
@@ -183,7 +218,8 @@ impl Host {
             self.update_visibility();
         }
         self.hook(name!(c"_set_entity"), &[entity.to_variant()]);
-        self.rest.set(self.node().map(|node| node.get_transform()).unwrap_or_default());
+        self.rest.set(self.node_3d().map(|node| node.get_transform()).unwrap_or_default());
+        self.built_variables.record(self);
     }
 
     /// Finds the type of a node that no level built. That is its entity's type, unless that type has another script.
@@ -230,8 +266,12 @@ impl Host {
     }
 
     pub fn request_rebuild(&self) {
-        if let Some(mut node) = self.node() {
-            node.emit_signal(name!(c"rebuild_requested"), &[]);
+        match (self.node(), self.level()) {
+            (Some(mut node), _) if node.has_signal(name!(c"rebuild_requested")) => {
+                node.emit_signal(name!(c"rebuild_requested"), &[]);
+            }
+            (Some(_), Some((level, entity))) => level.request_rebuild(entity),
+            _ => {}
         }
     }
 
@@ -266,7 +306,7 @@ impl Host {
             entity.store().is_hidden(entity.data().state)
         };
         let should_hide = self.editor_active.get() && self.entity().is_some_and(is_hidden);
-        match (should_hide, self.was_visible.get(), self.node()) {
+        match (should_hide, self.was_visible.get(), self.node_3d()) {
             (true, None, Some(mut node)) => {
                 self.was_visible.set(Some(node.is_visible()));
                 node.hide();
@@ -279,8 +319,13 @@ impl Host {
         }
     }
 
+    /// Whether the node is visible, or would be if the mapper had not hidden it.
+    pub fn is_visible_to_players(&self) -> bool {
+        self.was_visible.get().unwrap_or_else(|| self.node_3d().is_none_or(|node| node.is_visible()))
+    }
+
     fn preview_drag(&self) {
-        let (Some(entity), Some(mut node)) = (self.entity(), self.node()) else { return };
+        let (Some(entity), Some(mut node)) = (self.entity(), self.node_3d()) else { return };
         let preview = entity.bind().drag_preview;
         if preview == Transform3D::IDENTITY {
             return self.end_drag();
@@ -291,7 +336,7 @@ impl Host {
     }
 
     pub(super) fn end_drag(&self) {
-        if let (Some(before), Some(mut node)) = (self.before_drag.take(), self.node()) {
+        if let (Some(before), Some(mut node)) = (self.before_drag.take(), self.node_3d()) {
             node.set_transform(before);
         }
     }

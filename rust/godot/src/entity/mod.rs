@@ -1,17 +1,22 @@
-//! What an entity's node does: the one implementation behind the seven bases, and their components.
+//! What an entity's node does: the one implementation behind the bases, and their components.
 
 mod body;
+mod built_variables;
 mod component;
 mod editor_handle;
 mod gizmo_buffer;
 mod hooks;
 mod host;
+pub mod motion;
+mod pause;
 mod properties;
 mod resolved_type;
 
 pub use body::{Body, BodyNode, Meshes, Solids};
+pub use built_variables::BuiltVariables;
 pub use component::HammeriteEntityComponent;
 pub use editor_handle::HammeriteEditorHandle;
 pub use gizmo_buffer::{GizmoLabel, GizmoPass, GizmoShapes, HammeriteGizmoBuffer};
 pub use host::{HasHost, Host, HostLevel};
+pub use pause::Pause;
 pub use resolved_type::ResolvedType;

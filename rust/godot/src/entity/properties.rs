@@ -49,7 +49,8 @@ impl Host {
     }
 
     pub fn update_properties(&self) {
-        if let (Some(entity), Some(entity_type)) = (self.entity(), self.entity_type()) {
+        let entity_type = self.entity_type().filter(|it| !it.definition.is_spawned_scene);
+        if let (Some(entity), Some(entity_type)) = (self.entity(), entity_type) {
             self.rotate_and_scale(&entity_type, &entity, None, None);
             // Binding the entity for each key would be slow.
             let link = handles::link_of(&entity);
@@ -81,8 +82,8 @@ impl Host {
             self.end_drag();
         }
         self.overrides.borrow_mut().retain(|(other, _)| !other.eq_ignore_ascii_case(key));
-        self.apply_map_value(key);
-        let (Some(node), mut rest) = (self.node(), self.rest.get()) else { return };
+        self.built_variables.follow_edit(self, || self.apply_map_value(key));
+        let (Some(node), mut rest) = (self.node_3d(), self.rest.get()) else { return };
         rest.origin = if moves { node.get_position() } else { rest.origin };
         rest.basis = if turns { node.get_basis() } else { rest.basis };
         self.rest.set(rest);
@@ -118,8 +119,9 @@ impl Host {
     }
 
     fn apply(&self, name: &StringName, property: Option<&Property>, value: &Variant, origin: ValueOrigin) {
+        self.has_news.set(true);
         if property.is_some_and(|property| property.key == "origin")
-            && let (Some(mut node), Ok(position)) = (self.node(), value.try_to::<Vector3>())
+            && let (Some(mut node), Ok(position)) = (self.node_3d(), value.try_to::<Vector3>())
             && position.is_finite()
         {
             node.set_position(position);
@@ -159,7 +161,7 @@ impl Host {
             data = Arc::new(hammerite_map::Entity { properties, ..Default::default() });
         }
         let data = entity_type.defaults.fill_placement(&data);
-        if let Some(mut node) = self.node().filter(|_| sizes) {
+        if let Some(mut node) = self.node_3d().filter(|_| sizes) {
             node.set_scale(keys::scale_of(&data));
         }
         if turns {
@@ -171,7 +173,7 @@ impl Host {
     pub fn counter_rotate_body(&self) {
         let turns =
             self.body.borrow().is_some() && self.entity_type().is_some_and(|entity_type| entity_type.definition.turns);
-        let Some(node) = self.node().filter(|_| turns) else { return };
+        let Some(node) = self.node_3d().filter(|_| turns) else { return };
         let rotation = Basis::from_euler(node.get_rotation_order(), node.get_rotation());
         let transforms = self.body.borrow_mut().as_mut().map(|body| body.counter_rotate(rotation));
         for (part, transform) in transforms.into_iter().flatten() {
@@ -192,13 +194,13 @@ impl Host {
         let (key, entity_type) = (convert::string(name), self.entity_type()?);
         let property = entity_type.schema.get(&key);
         if property.is_some_and(|property| property.key == "origin") {
-            return Some(self.node()?.get_position().to_variant());
+            return Some(self.node_3d()?.get_position().to_variant());
         }
         // In the Godot editor, a script without `@tool` leaves its node with no variables.
         let variable = property.and_then(|property| property.variable.as_ref());
         if let Some(variable) = variable.filter(|_| !entity_type.factory.lacks_script()) {
-            let holder = self.variable_holder()?;
-            return script::nested(|| holder.get(variable));
+            let node = self.node()?;
+            return script::nested(|| node.get(variable));
         }
         let has_key = |(other, _): &&(String, Variant)| other.eq_ignore_ascii_case(&key);
         let set = self.overrides.borrow().iter().find(has_key).map(|(_, value)| value.clone());
@@ -215,6 +217,11 @@ impl Host {
         values.push((key, value.clone()));
         self.overrides.replace(values);
         self.apply_entity_property(name, value);
+    }
+
+    /// The values that components and inputs have set, by key.
+    pub fn overrides(&self) -> Vec<(String, Variant)> {
+        self.overrides.borrow().clone()
     }
 
     pub(super) fn clear_overrides(&self) {

@@ -11,7 +11,8 @@ use hammerite_map::{Document, Entity, Warnings, instance};
 use crate::disk::{GameFiles, PROJECT, exists};
 use crate::settings::BuildSettings;
 use crate::trust::Trust;
-use crate::types;
+use crate::trust::levels::find_map;
+use crate::types::{self, KeyMark};
 
 /// Records which files are read and which folders are listed.
 #[derive(Default)]
@@ -96,28 +97,38 @@ pub fn all(document: &Document, trust: &Trust, settings: &BuildSettings) -> Need
 }
 
 impl Needs {
-    /// The files that the entities' keys and connections name, such as models and sounds.
+    /// The files that the entities' keys and connections name, such as models, sounds and other levels.
     pub fn named_files(&self) -> BTreeSet<String> {
         let is_project_path = |text: &str| [PROJECT, "uid://"].iter().any(|root| text.trim().starts_with(root));
-        let mut texts = BTreeSet::new();
+        let (mut texts, mut levels) = (BTreeSet::new(), Vec::new());
         for entity in &self.entities {
             let schema = types::schema_of(types::find(entity.classname()).as_ref());
             for (key, text) in entity.properties.iter() {
                 // A type that the game registers as it runs is unknown here, so a path counts under any key.
-                if is_project_path(text) || schema.get(key).is_some_and(|it| it.is_resource() || it.is_file()) {
+                if schema.get(key).is_some_and(|it| it.mark == KeyMark::Level) {
+                    levels.extend(find_map(&self.trust, text).ok());
+                } else if is_project_path(text) || schema.get(key).is_some_and(|it| it.is_resource() || it.is_file()) {
                     texts.insert(text);
                 }
             }
             texts.extend(entity.connections.iter().map(|it| it.parameter.as_str()).filter(|it| is_project_path(it)));
         }
-        texts.into_iter().filter_map(|text| self.trust.file(text).ok()).filter(|path| exists(path)).collect()
+        texts
+            .into_iter()
+            .filter_map(|text| self.trust.file(text).ok())
+            .filter(|path| exists(path))
+            .chain(levels)
+            .collect()
     }
 
     /// The scripts and scenes of the entities' types, and their components' scripts.
     pub fn type_files(&self) -> BTreeSet<String> {
-        let classnames: BTreeSet<&str> = self.entities.iter().map(|entity| entity.classname()).collect();
+        // A key may name a class to spawn.
+        let texts = self.entities.iter().flat_map(|entity| entity.properties.iter().map(|(_, text)| text));
+        let classnames: BTreeSet<&str> = texts.collect();
         let mut paths = Vec::new();
         for entity_type in classnames.into_iter().filter_map(types::find) {
+            paths.push(entity_type.get_path());
             let entity_type = entity_type.bind().clone();
             paths.extend(entity_type.entity_script.as_ref().map(|script| script.get_path()));
             paths.extend(entity_type.scene.as_ref().map(|scene| scene.get_path()));

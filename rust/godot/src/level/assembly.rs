@@ -1,22 +1,20 @@
 //! Makes, changes and frees a level's nodes as a plan says.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_map::Warnings;
 use hammerite_world::plan::{Plan, Step};
 
 use super::build_plan::{BuiltModel, PlannedEntity};
+use super::new_node::NewNode;
 use super::nodes::BuiltEntity;
 use super::retire::retire;
 use super::visuals::Visuals;
 use super::{BuildPlan, Level, Stopwatch, body_nodes, collision};
-use crate::engine::connect::Connect;
-use crate::engine::convert::alive;
 use crate::engine::scheduler::{Job, Scheduler};
-use crate::engine::script::name;
-use crate::entity::{Body, Host, HostLevel, ResolvedType};
+
+use crate::entity::{Body, Host, ResolvedType};
 use crate::types::COMPONENTS_KEY;
 
 /// One pass over a plan.
@@ -28,17 +26,6 @@ pub struct Assembly<'a> {
     /// The world's meshes, until they are in place.
     world_visuals: Option<Job<Visuals>>,
     has_new_groups: bool,
-}
-
-/// Frees a node that is yet to get a parent, if the build is dropped before it does.
-struct FreeUnlessParented(Gd<Node3D>);
-
-impl Drop for FreeUnlessParented {
-    fn drop(&mut self) {
-        if let Some(mut node) = alive(&self.0).filter(|node| node.get_parent().is_none()) {
-            node.queue_free();
-        }
-    }
 }
 
 /// Whether making the entity's node runs a script that may look at the world's meshes.
@@ -121,7 +108,7 @@ impl<'a> Assembly<'a> {
         let removed: Vec<_> = plan.removed.iter().filter_map(|&id| nodes.take(id)).collect();
         let list = |(step, planned): (&Step<EntityId>, &PlannedEntity)| {
             let PlannedEntity { id, handle, entity_type, .. } = planned;
-            let new = || BuiltEntity::new(*id, handle.clone(), entity_type.clone(), step.candidate.role);
+            let new = || BuiltEntity::new(*id, handle.clone(), entity_type.clone(), step.candidate.role, false);
             let built = nodes.get(*id).unwrap_or_else(new);
             nodes.put(&built, step.candidate.sort_key);
             built
@@ -219,12 +206,12 @@ impl<'a> Assembly<'a> {
         let (level, entity_type) = (self.level, &*built.entity_type);
         // With no script to wait for it, the world's collision enters the tree a chunk at a time.
         let is_gradual = is_world && !needs_world_meshes(&planned);
-        let host = Host::make(&entity_type.factory)?;
-        let node = host.node()?;
-        let _guard = FreeUnlessParented(node.clone());
-        self.prepare_node(&host, built, &planned)?;
+        let new = NewNode::new(level, built, &planned.data)?;
+        let host = new.host.clone();
         if let Some(model) = planned.model {
-            collision::set_layers(&node, entity_type, &level.context.settings, is_world);
+            if let Some(node) = host.node_3d() {
+                collision::set_layers(&node, entity_type, &level.context.settings, is_world);
+            }
             self.give_body(&host, entity_type, model, is_world).await;
         }
         if !is_gradual && host.body.borrow().is_some() {
@@ -233,14 +220,10 @@ impl<'a> Assembly<'a> {
         if is_world && !is_gradual {
             self.draw_world().await;
         }
-        self.give_entity(&host, built);
+        new.give_entity(self.warnings);
 
-        let node = host.active_node()?;
         let group = step.group.filter(|_| !is_world).and_then(|id| level.nodes.group_node(id));
-        let mut parent = level.context.root().map(|root| group.unwrap_or(root))?;
-        if node.get_parent().is_none() {
-            parent.add_child(&node);
-        }
+        new.add_to(group.or_else(|| level.context.root())?.upcast());
         if is_gradual {
             self.make_collision(&host, entity_type).await;
         } else if is_world {
@@ -254,40 +237,5 @@ impl<'a> Assembly<'a> {
         }
         host.set_editor_active(level.nodes.is_editor_active());
         Some(host)
-    }
-
-    /// Ties a new node to the level, and gives it its name and its Godot groups. `None` if the level or the node is gone.
-    fn prepare_node(&self, host: &Rc<Host>, built: &BuiltEntity, planned: &PlannedEntity) -> Option<()> {
-        let (context, mut node) = (&self.level.context, host.node()?);
-        host.map_3d.replace(Some(context.root()?));
-        host.built_by.replace(Some((Rc::downgrade(self.level) as Weak<dyn HostLevel>, built.id)));
-        host.entity_type.replace(Some(built.entity_type.clone()));
-        built.host.replace(Some(host.clone()));
-        node.set_name(&self.level.nodes.take_name(built, &planned.data));
-        let own_groups = built.entity_type.definition.node_groups.as_slice().iter().filter(|group| !group.is_empty());
-        for group in own_groups.map(StringName::from).chain(context.settings.node_groups.iter().cloned()) {
-            node.add_to_group(&group);
-        }
-        let (context, id) = (Rc::downgrade(context), built.id);
-        let rebuild = Callable::from_fn("rebuild_entity", move |_| {
-            if let Some(context) = context.upgrade() {
-                context.request_rebuild(id);
-            }
-        });
-        node.connect_to(name!(c"rebuild_requested"), &rebuild);
-        Some(())
-    }
-
-    /// This is where the node's script first hears of its entity. What is wrong with the keys goes to the warnings.
-    fn give_entity(&mut self, host: &Rc<Host>, built: &BuiltEntity) {
-        host.key_warnings.replace(Some(Vec::new()));
-        let map_3d = host.map_3d.borrow().as_ref().and_then(alive);
-        host.hook(name!(c"set_map_3d"), &[map_3d.to_variant()]);
-        if self.level.context.is_shown() {
-            host.set_entity(Some(built.entity.clone()));
-        }
-        for complaint in host.key_warnings.take().into_iter().flatten() {
-            self.warnings.push(complaint);
-        }
     }
 }

@@ -279,7 +279,7 @@ impl Builder {
         (candidates, planned)
     }
 
-    fn entity_type(&self, data: &Entity, warnings: &mut Warnings) -> Rc<ResolvedType> {
+    pub(super) fn entity_type(&self, data: &Entity, warnings: &mut Warnings) -> Rc<ResolvedType> {
         // Worldspawn keeps its type, and so its node, when it gets its first brush.
         let key = (data.classname().to_owned(), data.has_geometry() || data.is("worldspawn"));
         if let Some(known) = self.entity_types.borrow().get(&key) {
@@ -289,6 +289,9 @@ impl Builder {
             Some(kind) => ResolvedType::new(&kind, self.space),
             None => ResolvedType::fallback(data),
         });
+        if let Some(reason) = entity_type.is_fallback.then(|| types::explain_unknown(data.classname())).flatten() {
+            warnings.push(data.message(data.line, reason));
+        }
         if entity_type.factory.is_broken() {
             warnings.push(data.message(data.line, "its script has an error, or an _init() that needs arguments"));
         }

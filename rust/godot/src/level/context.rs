@@ -1,6 +1,7 @@
 //! What all the parts of a level share.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use glam::Vec3;
 use godot::classes::Camera3D;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
+use hammerite_map::limits;
 use hammerite_world::Space;
 
 use super::Builder;
@@ -43,6 +45,9 @@ pub struct LevelContext {
     pub settings: Rc<BuildSettings>,
     pending: Pending,
     is_retired: Cell<bool>,
+    /// Whether a co-op host runs the logic, and this level only shows it.
+    pub(super) is_replica: Cell<bool>,
+    warnings: RefCell<HashSet<String>>,
 }
 
 impl LevelContext {
@@ -56,6 +61,8 @@ impl LevelContext {
             settings: builder.settings.clone(),
             pending: builder.pending.clone(),
             is_retired: Cell::new(false),
+            is_replica: Cell::new(false),
+            warnings: RefCell::default(),
         }
     }
 
@@ -83,6 +90,18 @@ impl LevelContext {
         if self.is_shown() {
             self.owner.add_warning(line);
         }
+    }
+
+    /// For what may go wrong in every frame.
+    pub fn add_warning_once(&self, line: &str) {
+        let has_room = self.warnings.borrow().len() < limits::WARNINGS;
+        if has_room && self.warnings.borrow_mut().insert(line.to_owned()) {
+            self.add_warning(line);
+        }
+    }
+
+    pub fn is_replica(&self) -> bool {
+        self.is_replica.get()
     }
 
     pub(super) fn light_follows_edits(&self) -> bool {

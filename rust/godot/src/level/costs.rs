@@ -14,7 +14,7 @@ use crate::document::keys;
 use crate::engine::convert::{self, object_of};
 use crate::engine::scheduler::Scheduler;
 use crate::engine::script::{self, field, name};
-use crate::types::{self, DEFAULT_AABB, NodeClass};
+use crate::types::{self, DEFAULT_AABB, NodeClass, NodeFactory};
 use hammerite_edit::EntityId;
 use hammerite_world::plan::Plan;
 
@@ -78,7 +78,7 @@ fn kind_of(class: NodeClass) -> Kind {
     match class {
         NodeClass::Point | NodeClass::BrushStatic => Kind::Static,
         NodeClass::BrushArea => Kind::Area,
-        NodeClass::PointAnimatable | NodeClass::BrushAnimatable => Kind::Mover,
+        NodeClass::PointAnimatable | NodeClass::PointCharacter | NodeClass::BrushAnimatable => Kind::Mover,
         NodeClass::PointRigid | NodeClass::BrushRigid => Kind::Rigid,
     }
 }
@@ -162,7 +162,19 @@ impl Counter<'_> {
         let resource_keys = entity_type.schema.properties.iter().filter(|property| property.is_resource());
         let values =
             resource_keys.map(|property| keys::read(entity, property).0.unwrap_or_else(|| property.default.clone()));
-        let placed = values.filter_map(|value| object_of(&value)).map(|scene| (scene, number("copies")));
+        let spawned =
+            declared.as_ref().and_then(|declared| types::find(&field::<GString>(declared, "spawns").to_string()));
+        let spawned = spawned.map(|definition| definition.bind().clone());
+        if let Some(definition) = &spawned {
+            budget.add(Cost::Entities, number("copies"))?;
+            budget.add(Cost::Lights, usize::from(definition.light != 0) * number("copies"))?;
+            let class = NodeFactory::of(definition).class;
+            if class != NodeClass::Point && definition.scene.is_none() {
+                add_body(kind_of(class), false, number("copies"));
+            }
+        }
+        let scenes_in_keys = values.filter_map(|value| object_of(&value));
+        let placed = scenes_in_keys.chain(spawned.and_then(|it| it.scene)).map(|scene| (scene, number("copies")));
         for (scene, copies) in placed.chain(entity_type.definition.scene.clone().map(|scene| (scene, 1))) {
             let cost = scenes.cost(&scene);
             budget.add(Cost::SceneNodes, cost.nodes * copies)?;

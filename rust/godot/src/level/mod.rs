@@ -13,11 +13,16 @@ mod costs;
 mod instances;
 mod light;
 mod meshes;
+mod new_node;
 mod node_names;
 mod nodes;
 mod pending;
+pub mod players;
+mod replicas;
 mod retire;
 mod simulation;
+pub mod spawner;
+pub mod state;
 mod stopwatch;
 mod surface;
 mod target_names;
@@ -41,9 +46,10 @@ pub use self::context::LevelOwner;
 pub use self::costs::check_body_count;
 pub use self::light::HammeriteBakedLight;
 use self::light::Light;
-pub use self::nodes::Nodes;
+pub use self::nodes::{BuiltEntity, Nodes};
 pub use self::retire::RetiredNodes;
 use self::simulation::Simulation;
+use self::spawner::Spawner;
 pub use self::stopwatch::Stopwatch;
 pub use self::surface::HammeriteSurface;
 use self::wiring::Wiring;
@@ -61,6 +67,7 @@ pub struct Level {
     pub light: Rc<Light>,
     pub wiring: Rc<Wiring>,
     pub simulation: Rc<Simulation>,
+    pub spawner: Spawner,
 }
 
 impl Level {
@@ -79,7 +86,7 @@ impl Level {
         let light = Light::new(nodes.clone(), builder.clone());
         let wiring = Wiring::new(nodes.clone());
         let simulation = Simulation::new(nodes.clone(), wiring.clone());
-        Rc::new(Self { builder, context, nodes, light, wiring, simulation })
+        Rc::new(Self { builder, context, nodes, light, wiring, simulation, spawner: Spawner::default() })
     }
 
     /// Whether the map has been edited since the last plan, or nodes have asked to be made again.
@@ -124,6 +131,12 @@ impl Level {
         }
     }
 
+    /// Returns the level to how it was built. The nodes that the game has freed are made again by the next update.
+    pub fn reset(&self) {
+        self.simulation.reset();
+        self.spawner.remove(self, |_| true);
+    }
+
     /// Ends the level, and gives up its nodes. It `is_busy` if one of them may be entering the tree just now.
     pub fn retire(&self, is_busy: bool) -> RetiredNodes {
         self.context.retire();
@@ -141,5 +154,11 @@ impl HostLevel for Level {
 
     fn modulate_light(&self, entity: EntityId, modulation: f64) {
         self.light.modulate(entity, modulation);
+    }
+
+    fn request_rebuild(&self, entity: EntityId) {
+        if self.nodes.get(entity).is_some_and(|entity| !entity.is_spawned) {
+            self.context.request_rebuild(entity);
+        }
     }
 }

@@ -41,7 +41,7 @@ impl NodeNames {
 }
 
 /// Renames nodes of which each may hold the name that another is to get.
-pub fn rename_all(nodes: &[(Gd<Node3D>, String)]) {
+pub fn rename_all(nodes: &[(Gd<Node>, String)]) {
     for mut node in nodes.iter().filter_map(|(node, _)| alive(node)) {
         let name = format!("unnamed_{}", node.instance_id());
         node.set_name(&name);

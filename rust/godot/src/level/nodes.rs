@@ -20,12 +20,17 @@ use crate::document::{HammeriteEntity, handles};
 use crate::engine::convert::{self, alive};
 use crate::entity::{GizmoPass, HammeriteGizmoBuffer, Host, ResolvedType};
 
+/// The first part of a spawned entity's sort key.
+pub(super) const SPAWNED_ORDER: u64 = u64::MAX;
+
 /// One entity that is part of the level.
 pub struct BuiltEntity {
     pub id: EntityId,
     pub entity: Gd<HammeriteEntity>,
     pub entity_type: Rc<ResolvedType>,
     pub role: Role,
+    /// Whether the running game has made it. It is then no part of the map, nor of its baked light.
+    pub is_spawned: bool,
     /// `None` for an entity that is part of the world, or whose node is yet to be made.
     pub(super) host: RefCell<Option<Rc<Host>>>,
     sort_key: Cell<SortKey>,
@@ -39,13 +44,19 @@ impl BuiltEntity {
         entity: Gd<HammeriteEntity>,
         entity_type: Rc<ResolvedType>,
         role: Role,
+        is_spawned: bool,
     ) -> Rc<Self> {
         let (host, sort_key, name) = Default::default();
-        Rc::new(Self { id, entity, entity_type, role, host, sort_key, name })
+        Rc::new(Self { id, entity, entity_type, role, is_spawned, host, sort_key, name })
     }
 
     pub fn host(&self) -> Option<Rc<Host>> {
         self.host.borrow().clone()
+    }
+
+    /// Its host, unless the node is freed or about to be.
+    pub fn living_host(&self) -> Option<Rc<Host>> {
+        self.host().filter(|host| host.active_node().is_some())
     }
 
     /// The entity as it is now.
@@ -80,9 +91,24 @@ impl Nodes {
         self.version.set(self.version.get() + 1);
     }
 
-    /// In the map's order.
+    /// A game may spawn something in every frame, and nothing is worked out from a spawned entity that has no name.
+    pub(super) fn note_change_of(&self, entity: &BuiltEntity) {
+        if !entity.is_spawned || entity.entity_type.defaults.text(&entity.data(), "targetname").is_some() {
+            self.note_change();
+        }
+    }
+
+    /// Those of the map in its order, and then the spawned ones in theirs.
     pub fn entities(&self) -> Vec<Rc<BuiltEntity>> {
         self.in_order.borrow().values().cloned().collect()
+    }
+
+    pub fn map_entities(&self) -> Vec<Rc<BuiltEntity>> {
+        self.in_order.borrow().range(..(SPAWNED_ORDER, 0)).map(|(_, entity)| entity.clone()).collect()
+    }
+
+    pub fn spawned_entities(&self) -> Vec<Rc<BuiltEntity>> {
+        self.in_order.borrow().range((SPAWNED_ORDER, 0)..).map(|(_, entity)| entity.clone()).collect()
     }
 
     pub fn get(&self, id: EntityId) -> Option<Rc<BuiltEntity>> {
@@ -127,13 +153,19 @@ impl Nodes {
         self.group_nodes.borrow().get(&id).and_then(alive)
     }
 
+    /// Whether the level itself puts entities under `node`.
+    pub fn is_own_parent(&self, node: &Gd<Node>) -> bool {
+        let is_it = |other: &Gd<Node3D>| other.instance_id_unchecked() == node.instance_id_unchecked();
+        self.context.root().as_ref().is_some_and(is_it) || self.group_nodes.borrow().values().any(is_it)
+    }
+
     /// The nodes of the groups and of the entities.
-    pub fn all(&self) -> Vec<Gd<Node3D>> {
-        let groups: Vec<_> = self.group_nodes.borrow().values().filter_map(alive).collect();
+    pub fn all(&self) -> Vec<Gd<Node>> {
+        let groups: Vec<_> = self.group_nodes.borrow().values().filter_map(alive).map(Gd::upcast).collect();
         groups.into_iter().chain(self.entities().iter().filter_map(|entity| entity.host()?.node())).collect()
     }
 
-    pub(super) fn take_all(&self) -> Vec<Gd<Node3D>> {
+    pub(super) fn take_all(&self) -> Vec<Gd<Node>> {
         let all = self.all();
         drop((self.in_order.take(), self.by_id.take(), self.group_nodes.take()));
         self.note_change();
@@ -152,14 +184,14 @@ impl Nodes {
             in_order.remove(&former_key);
         }
         in_order.insert(sort_key, entity.clone());
-        self.note_change();
+        self.note_change_of(entity);
     }
 
     /// Takes the entity out of the lists. Its nodes stay until they are given to [`Self::free`].
     pub(super) fn take(&self, id: EntityId) -> Option<Rc<BuiltEntity>> {
         let entity = self.by_id.borrow_mut().remove(&id)?;
         self.in_order.borrow_mut().remove(&entity.sort_key.get());
-        self.note_change();
+        self.note_change_of(&entity);
         Some(entity)
     }
 
@@ -170,9 +202,8 @@ impl Nodes {
         // The world's meshes and shapes may be under the nodes of groups.
         let body_nodes = host.with_body(|body| body.parts().filter_map(|part| alive(&part.node)).collect::<Vec<_>>());
         let elsewhere: Vec<_> = body_nodes.into_iter().flatten().filter(|part| !node.is_ancestor_of(part)).collect();
-        for node in elsewhere.iter().chain([&node]) {
-            retire(node);
-        }
+        elsewhere.iter().for_each(retire);
+        retire(&node);
     }
 
     /// The text that the entity's node is to be named after.
@@ -253,10 +284,10 @@ impl Nodes {
     /// Moves the nodes of the groups, and those that an update has `made`, ahead of the ones that follow them in the map.
     pub(super) fn put_in_order(&self, groups: &[Group], made: &[Rc<Host>]) {
         let made: FxHashSet<_> = made.iter().map(Rc::as_ptr).collect();
-        let groups = groups.iter().filter_map(|group| Some((self.group_node(group.id)?, true)));
+        let groups = groups.iter().filter_map(|group| Some((self.group_node(group.id)?.upcast(), true)));
         let entities = self.hosts().filter_map(|host| Some((host.node()?, made.contains(&Rc::as_ptr(&host)))));
         let nodes: Vec<_> = groups.chain(entities).collect();
-        let mut next_by_parent: HashMap<InstanceId, Gd<Node3D>> = HashMap::new();
+        let mut next_by_parent: HashMap<InstanceId, Gd<Node>> = HashMap::new();
         for (node, may_move) in nodes.iter().rev().filter_map(|(node, may_move)| Some((alive(node)?, *may_move))) {
             let Some(mut parent) = node.get_parent() else { continue };
             let next = next_by_parent.insert(parent.instance_id(), node.clone()).as_ref().and_then(alive);

@@ -1,25 +1,19 @@
 //! Frees the nodes that a level no longer needs.
 
-use godot::classes::Engine;
 use godot::prelude::*;
 
 use crate::engine::convert::alive;
+use crate::engine::frames::is_in_physics_callback;
 use crate::engine::scheduler::Scheduler;
 
-/// Whether the physics server is reporting contacts, during which no body may leave the tree.
-pub(super) fn is_in_physics_callback(node: &Gd<Node>) -> bool {
-    // The engine counts a physics frame before that report, and the tree counts it after.
-    let engine = Engine::singleton();
-    let is_behind = |tree: Gd<SceneTree>| tree.get_frame() as u64 != engine.get_physics_frames();
-    engine.is_in_physics_frame() && node.is_inside_tree() && node.get_tree_or_null().is_some_and(is_behind)
-}
-
 /// Frees a node safely, whatever is calling. It leaves the tree at once where Godot allows that.
-pub(super) fn retire(node: &Gd<Node3D>) {
-    queue_free(node, false);
+pub(super) fn retire<T: Inherits<Node>>(node: &Gd<T>) {
+    if let Some(node) = alive(node) {
+        queue_free(&node.upcast(), false);
+    }
 }
 
-fn queue_free(node: &Gd<Node3D>, must_stay_in_tree: bool) {
+fn queue_free(node: &Gd<Node>, must_stay_in_tree: bool) {
     let Some(mut node) = alive(node) else { return };
     node.queue_free();
     let Some(mut parent) = node.get_parent() else { return };
@@ -27,7 +21,7 @@ fn queue_free(node: &Gd<Node3D>, must_stay_in_tree: bool) {
         // The node that replaces it needs its name.
         let name = format!("retired_{}", node.instance_id());
         node.set_name(&name);
-        if let Some(mut node) = alive(&node) {
+        if let Some(mut node) = alive(&node).and_then(|node| node.try_cast::<Node3D>().ok()) {
             node.hide();
         }
     } else {
@@ -37,13 +31,13 @@ fn queue_free(node: &Gd<Node3D>, must_stay_in_tree: bool) {
 
 /// The nodes of a level that has ended. Those that are left when this is dropped are freed then.
 pub struct RetiredNodes {
-    nodes: Vec<Gd<Node3D>>,
+    nodes: Vec<Gd<Node>>,
     /// Whether one of them may be entering the tree just now.
     is_busy: bool,
 }
 
 impl RetiredNodes {
-    pub(super) fn new(nodes: Vec<Gd<Node3D>>, is_busy: bool) -> Self {
+    pub(super) fn new(nodes: Vec<Gd<Node>>, is_busy: bool) -> Self {
         Self { nodes, is_busy }
     }
 

@@ -6,9 +6,11 @@ use std::rc::Rc;
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use super::replicas::Replicas;
 use super::{Nodes, Wiring};
 use crate::engine::convert::alive;
 use crate::engine::document_lock;
+use crate::engine::frames::is_in_physics_callback;
 use crate::engine::script::{self, name};
 use crate::entity::{HammeriteEntityComponent, Host};
 
@@ -19,12 +21,24 @@ pub struct Simulation {
     ticking_components: RefCell<Vec<Gd<HammeriteEntityComponent>>>,
     /// It is connected to the tree's `physics_frame` while there is anything to do in one.
     clock: RefCell<Option<Callable>>,
+    /// The last physics frame in which the clock ran, or began too late to run.
+    ticked_frame: Cell<Option<u64>>,
+    replicas: Replicas,
+    /// How often the level has been reset. Loading a state resets it too.
+    resets: Cell<u64>,
+}
+
+/// The number of the physics frame that is under way, if one is.
+fn physics_frame() -> Option<u64> {
+    let engine = Engine::singleton();
+    engine.is_in_physics_frame().then(|| engine.get_physics_frames())
 }
 
 impl Simulation {
     pub(super) fn new(nodes: Rc<Nodes>, wiring: Rc<Wiring>) -> Rc<Self> {
-        let (is_running, ticking_components, clock) = Default::default();
-        let simulation = Rc::new(Self { nodes, wiring, is_running, ticking_components, clock });
+        let (is_running, ticking_components, clock, ticked_frame, replicas, resets) = Default::default();
+        let simulation =
+            Rc::new(Self { nodes, wiring, is_running, ticking_components, clock, ticked_frame, replicas, resets });
         let weak = Rc::downgrade(&simulation);
         simulation.wiring.set_clock(move || {
             if let Some(simulation) = weak.upgrade() {
@@ -47,6 +61,12 @@ impl Simulation {
     }
 
     fn start_entity(&self, host: &Host) {
+        if let Some(node) = host.node().filter(|_| self.is_running()) {
+            host.pause.end(&node);
+        }
+        if self.nodes.context.is_replica() && !host.runs_on_clients() {
+            return self.replicas.hold(host);
+        }
         // This is asked twice, as `_can_simulate` may itself start or stop the world.
         let is_due = || self.is_running() && !host.is_running.get() && self.nodes.context.is_shown();
         if is_due() && host.can_simulate() && is_due() {
@@ -57,20 +77,51 @@ impl Simulation {
     pub fn stop(self: &Rc<Self>) {
         self.is_running.set(false);
         self.update_clock();
-        for host in self.nodes.hosts().filter(|host| host.is_running.get() && !self.is_running()) {
-            host.stop_simulation();
+        for host in self.nodes.hosts().take_while(|_| !self.is_running()) {
+            if host.is_running.get() {
+                host.stop_simulation();
+            }
+            self.hold_if_stopped(&host);
         }
     }
 
+    /// Nothing runs in the Godot editor, where a changed process mode could end up in a saved scene.
+    pub(super) fn hold_if_stopped(&self, host: &Host) {
+        let is_held = host.is_actor() && !self.is_running() && !godot::init::is_editor_hint();
+        if let Some(node) = host.active_node().filter(|_| is_held) {
+            host.pause.begin(&node);
+        }
+    }
+
+    /// Makes the level show a co-op host's state, or run its own logic again.
+    pub fn set_replica(self: &Rc<Self>, is_replica: bool) {
+        if self.nodes.context.is_replica() == is_replica {
+            return;
+        }
+        let was_running = self.is_running();
+        self.stop();
+        self.nodes.context.is_replica.set(is_replica);
+        self.wiring.forget_calls();
+        self.replicas.release();
+        if was_running {
+            self.start();
+        }
+    }
+
+    pub fn resets(&self) -> u64 {
+        self.resets.get()
+    }
+
     /// The nodes that the game has freed are made again by the next update.
-    pub fn reset(self: &Rc<Self>) {
+    pub(super) fn reset(self: &Rc<Self>) {
+        self.resets.set(self.resets() + 1);
         self.wiring.reset();
         self.update_clock();
         for host in self.nodes.hosts() {
             host.reset_simulation();
         }
         self.nodes.note_change();
-        for entity in self.nodes.entities() {
+        for entity in self.nodes.map_entities() {
             if entity.host().is_some_and(|host| host.active_node().is_none()) {
                 self.nodes.context.request_rebuild(entity.id);
             }
@@ -105,6 +156,10 @@ impl Simulation {
                     }
                 });
                 tree.connect(signal, &clock);
+                // Once the tree has begun the frame, its signal has been emitted.
+                if !is_in_physics_callback(&root.upcast()) && physics_frame().is_some() {
+                    self.ticked_frame.set(physics_frame());
+                }
                 Some(clock)
             }
             (Some(clock), None) => {
@@ -118,8 +173,25 @@ impl Simulation {
         self.clock.replace(clock);
     }
 
+    /// Whether the clock will not run again before the entities next process.
+    pub(super) fn has_ticked(&self) -> bool {
+        physics_frame().is_some() && (self.clock.borrow().is_none() || self.ticked_frame.get() == physics_frame())
+    }
+
+    /// Puts the clock at the same point of a physics frame as [`Self::has_ticked`] found it at.
+    pub fn resume_frame(self: &Rc<Self>, has_ticked: bool) {
+        let is_before_frame = self.nodes.context.root().is_none_or(|root| is_in_physics_callback(&root.upcast()));
+        if physics_frame().is_some() && !is_before_frame && self.is_running() {
+            self.ticked_frame.set(physics_frame().filter(|_| has_ticked));
+            self.tick();
+        }
+    }
+
     fn tick(self: &Rc<Self>) {
         let Some(root) = self.nodes.context.root() else { return };
+        if self.ticked_frame.replace(physics_frame()) == physics_frame() {
+            return;
+        }
         let delta = root.get_physics_process_delta_time();
         let goes_on = || self.is_running() && self.nodes.context.is_shown();
         if root.is_inside_tree() && root.can_process() {
@@ -128,7 +200,9 @@ impl Simulation {
         self.ticking_components.borrow_mut().retain(Gd::is_instance_valid);
         let components = self.ticking_components.borrow().clone();
         for component in components.iter().take_while(|_| goes_on()).filter_map(alive) {
-            HammeriteEntityComponent::tick(&component, delta);
+            if !self.nodes.context.is_replica() || HammeriteEntityComponent::runs_on_clients(&component) {
+                HammeriteEntityComponent::tick(&component, delta);
+            }
         }
         if components.is_empty() && !self.wiring.has_waiting_calls() {
             self.update_clock();

@@ -59,7 +59,7 @@ impl HammeriteSurface {
             nodes.entities().into_iter().filter(|entity| entity.entity_type.factory.class != NodeClass::BrushArea);
         let hits = entities.filter_map(|entity| entity.host()).filter_map(|host| {
             let borrowed = host.body.borrow();
-            let (body, node) = (borrowed.as_ref()?, host.active_node()?);
+            let (body, node) = (borrowed.as_ref()?, host.active_node_3d()?);
             let transform = if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
             let basis = convert::mat3(transform.basis * body.counter_rotation);
             let inverse = Some(basis).filter(|basis| basis.determinant().is_normal())?.inverse();

@@ -44,7 +44,7 @@ impl TargetNames {
     }
 
     /// The nodes with this targetname in any letter case, or with this start before a `*`, in the map's order.
-    pub fn find(&self, name: &str) -> Vec<Gd<Node3D>> {
+    pub fn find(&self, name: &str) -> Vec<Gd<Node>> {
         self.entities(name).iter().filter_map(|entity| entity.host()?.active_node()).collect()
     }
 

@@ -9,6 +9,7 @@ use hammerite_map::{Cost, Message, Warnings};
 
 use super::HammeriteMap3D;
 use super::builds::Builds;
+use super::level_change::Crossing;
 use super::reporter::log_warnings;
 use super::task::Interruption::CutShort;
 use super::task::{Interruption, Outcome};
@@ -27,12 +28,14 @@ pub struct Request {
     path: Option<String>,
     map: Option<Gd<HammeriteMap>>,
     settings: BuildSettings,
+    /// For a level change, its landmark, which may be empty.
+    landmark: Option<String>,
 }
 
 impl Request {
-    pub fn new(node: &Gd<HammeriteMap3D>, path: Option<String>) -> Self {
+    pub fn new(node: &Gd<HammeriteMap3D>, path: Option<String>, landmark: Option<String>) -> Self {
         let map = node.bind().map.clone();
-        Self { path, map, settings: BuildSettings::new(&HammeriteMap3D::current_settings(node)) }
+        Self { path, map, settings: BuildSettings::new(&HammeriteMap3D::current_settings(node)), landmark }
     }
 }
 
@@ -42,6 +45,7 @@ pub async fn run(builds: &Arc<Builds>, request: Request, scheduler: &Scheduler) 
         reporter.progress(stage, fraction);
         scheduler.yield_if_due().await;
     };
+    let is_new_game = request.path.is_some() && request.landmark.is_none();
     let (map, mut warnings) = match (request.path, request.map) {
         (Some(path), _) => {
             progress("read", 0.0).await;
@@ -72,6 +76,13 @@ pub async fn run(builds: &Arc<Builds>, request: Request, scheduler: &Scheduler) 
     plan.begin_drawing(scheduler);
 
     progress("nodes", 0.5).await;
+    builds.cancel_unfinished();
+    let former = builds.level.get();
+    let crossing = request.landmark.map(|landmark| Crossing::leave(&builds.visited, former.as_deref(), landmark));
+    if is_new_game {
+        builds.visited.forget();
+    }
+    drop(former);
     let number = show(builds, &level, editor_active, scheduler).await?;
     stopwatch.lap("clear");
     // A task counts as an assembly only while it is running, and not between its frames.
@@ -81,7 +92,7 @@ pub async fn run(builds: &Arc<Builds>, request: Request, scheduler: &Scheduler) 
     scheduler.yield_if_due().await;
 
     if level.context.is_shown() {
-        start(builds, &level, &warnings);
+        start(builds, &level, &warnings, crossing);
         stopwatch.lap("nodes");
         reporter.progress("done", 1.0);
     }
@@ -97,7 +108,6 @@ async fn show(
     editor_active: bool,
     scheduler: &Scheduler,
 ) -> Result<u64, Interruption> {
-    builds.cancel_unfinished();
     // The former level's nodes will stay for some frames, and must not go on working.
     if let Some(former) =
         builds.level.get().filter(|former| scheduler.runs_over_frames() && former.simulation.is_running())
@@ -112,6 +122,7 @@ async fn show(
     let number = builds.note_replacement(scheduler);
     let former_map = node.bind_mut().map.replace(level.context.map.clone());
     let is_active_now = HammeriteMap3D::is_editor_active(&node);
+    level.simulation.set_replica(builds.is_replica.get());
     let retired = builds.replace_level(Some(level.clone()));
     if is_active_now != editor_active {
         level.set_editor_active(is_active_now);
@@ -124,10 +135,14 @@ async fn show(
 }
 
 /// Reports the build's warnings, and starts the world unless an editor is open.
-fn start(builds: &Builds, level: &Level, warnings: &Warnings) {
-    let (Some(mut node), lines) = (builds.reporter.node(), warnings.lines()) else { return };
+fn start(builds: &Builds, level: &Rc<Level>, warnings: &Warnings, crossing: Option<Crossing>) {
+    let lines = warnings.lines();
     builds.reporter.set_outcome("", &lines);
     log_warnings(&lines);
+    if let Some(crossing) = crossing {
+        crossing.arrive(&builds.visited, level);
+    }
+    let Some(mut node) = builds.reporter.node().filter(|_| level.context.is_shown()) else { return };
     let is_playing = !HammeriteMap3D::is_editor_active(&node) && !godot::init::is_editor_hint();
     builds.level.starts_when_ready.set(is_playing && !node.is_inside_tree());
     if !node.is_inside_tree() {

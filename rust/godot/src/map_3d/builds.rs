@@ -12,6 +12,7 @@ use hammerite_map::{Budget, Warnings};
 
 use super::build::{self, Request};
 use super::current_level::{CurrentLevel, Depth};
+use super::level_change::Visited;
 use super::reloading::Reloader;
 use super::reporter::Reporter;
 use super::task::{Interruption, Job, Outcome, Task, Work};
@@ -31,6 +32,9 @@ pub struct Builds {
     pub reporter: Reporter,
     pub level: CurrentLevel,
     pub reloader: Reloader,
+    pub visited: Visited,
+    /// Whether each level only shows the state of a co-op host.
+    pub is_replica: Cell<bool>,
     task: RefCell<Option<Rc<Task>>>,
     will_resume_task: Cell<bool>,
     update_timer: UpdateTimer,
@@ -83,6 +87,8 @@ impl Builds {
             reporter,
             level,
             reloader,
+            visited: Visited::default(),
+            is_replica: Cell::new(false),
             task,
             will_resume_task,
             update_timer,
@@ -120,6 +126,11 @@ impl Builds {
         self.depth.get() == 0 && self.background_job().is_none() && !self.has_unbuilt_map.get()
     }
 
+    /// Whether the level lacks some of its nodes just now.
+    pub fn is_making_nodes(&self) -> bool {
+        self.level.assemblies.get() > 0 || self.task.borrow().as_ref().is_some_and(|task| task.has_replaced_level.get())
+    }
+
     /// Whether a build or a bake may start now. If not, the reason is logged.
     pub fn may_start(&self) -> bool {
         // There is no signal for this, since its handler may be the very thing that starts them.
@@ -135,13 +146,15 @@ impl Builds {
 
     /// Loads `path`, or with `None` builds the node's map.
     pub fn build(self: &Arc<Self>, path: Option<String>) -> Error {
-        let Some(request) = self.request(path) else { return Error::ERR_BUSY };
+        let Some(request) = self.request(path, None) else { return Error::ERR_BUSY };
         // A build that is making its nodes further up the stack goes on, unless this one gets as far as replacing them.
         self.run_now(Job::Build, async |scheduler| build::run(self, request, scheduler).await)
     }
 
-    pub fn build_in_background(self: &Arc<Self>, path: Option<String>) {
-        let Some(request) = self.request(path) else { return };
+    /// With a `landmark`, which may be empty, it is a level change.
+    pub fn build_in_background(self: &Arc<Self>, path: Option<String>, landmark: Option<String>) {
+        let is_change = landmark.is_some();
+        let Some(request) = self.request(path, landmark) else { return };
         let (builds, had_unbuilt_map) = (self.clone(), self.has_unbuilt_map.take());
         let work = async move |scheduler: Rc<Scheduler>| {
             let outcome = build::run(&builds, request, &scheduler).await;
@@ -151,12 +164,13 @@ impl Builds {
             outcome
         };
         self.run_in_background(Job::Build, |scheduler| Box::pin(async move { work(scheduler).await }));
+        self.visited.set_changing(is_change);
     }
 
-    fn request(&self, path: Option<String>) -> Option<Request> {
+    fn request(&self, path: Option<String>, landmark: Option<String>) -> Option<Request> {
         let node = self.reporter.node().filter(|_| self.may_start())?;
         self.has_unbuilt_map.set(self.has_unbuilt_map.get() && path.is_some());
-        Some(Request::new(&node, path))
+        Some(Request::new(&node, path, landmark))
     }
 
     /// Cuts short whatever is going on in the background.
@@ -176,6 +190,7 @@ impl Builds {
     /// Cuts short the task that there was, and frees whatever it had made.
     pub fn replace_task(&self, task: Option<Rc<Task>>) {
         let Some(former) = self.task.replace(task) else { return };
+        self.visited.set_changing(false);
         let _depth = self.depth.enter();
         if former.has_replaced_level.get() {
             drop(self.replace_level(None));
@@ -218,7 +233,15 @@ impl Builds {
                 if self.level.get().is_some_and(|level| level.is_out_of_date()) {
                     self.schedule_update();
                 }
+                let has_arrived = self.visited.is_changing() && outcome.is_ok();
+                self.visited.set_changing(has_arrived);
                 self.conclude(task.job, outcome);
+                if self.task.borrow().is_none() {
+                    self.visited.set_changing(false);
+                }
+                if has_arrived {
+                    self.reporter.emit(name!(c"level_changed"), &[]);
+                }
             }
         }
     }
@@ -287,6 +310,7 @@ impl Builds {
     /// The node has been given another map, or none.
     pub fn note_new_map(&self) {
         self.has_unbuilt_map.set(true);
+        self.visited.forget();
         self.schedule_update();
     }
 

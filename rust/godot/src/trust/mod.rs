@@ -1,6 +1,7 @@
 //! Whether a map is trusted, and which files its keys may name.
 
 pub mod data_files;
+pub mod levels;
 pub mod resources;
 
 use std::sync::Arc;

@@ -22,6 +22,8 @@ pub struct Class {
 pub struct Classes {
     pub entities: Vec<Class>,
     pub components: Vec<Class>,
+    /// The game's other classes, each with the engine's class that it extends.
+    pub others: Vec<(Class, String)>,
 }
 
 fn stock_name<'a>(name: &'a str, path: &str) -> Option<&'a str> {
@@ -53,7 +55,15 @@ impl Classes {
             let list = match lineage.last().unwrap_or_default() {
                 "HammeriteEntityComponent" => &mut classes.components,
                 native if NodeClass::named(native).is_some() => &mut classes.entities,
-                _ => continue,
+                native => {
+                    if stock_name(name, path).is_none() {
+                        classes.others.push((
+                            Class { name: name.clone(), path: path.clone(), is_stock: false },
+                            native.to_owned(),
+                        ));
+                    }
+                    continue;
+                }
             };
             // An export of selected scenes still lists the classes whose scripts it has left out.
             if !ResourceLoader::singleton().exists(path) {

@@ -7,138 +7,133 @@ use godot::register::info::PropertyHint;
 use hammerite_map::value::identifier_key;
 
 use super::fgd::Help;
+use super::key_edit::Edit;
 use super::property::{KeyMark, hint_of};
-use super::{NodeClass, NodeFactory, Property, Schema, classes, registry, schema_of};
+use super::{NodeClass, NodeFactory, Property, Schema, classes, registry, schema_of, stored};
 use crate::engine::convert::{self, object_of};
+use crate::engine::lenient::Table;
 use crate::engine::script::{self, field, name};
 
 pub const DEFAULT_AABB: Aabb = Aabb { position: Vector3::splat(-0.25), size: Vector3::splat(0.5) };
 
-/// A change to the properties that the script exports.
-#[derive(Clone)]
-pub(super) enum Edit {
-    Add(Property),
-    Rekey { key: String, variable: String },
-    Mark(String, KeyMark),
-    Help(String, String),
-    Default(String, Variant),
-    Placeholder(String, Variant),
-}
-
 /// Defines a classname: the node to build, its properties, and how map editors show it.
 ///
 /// A script that extends an entity base class has a type automatically, and can adjust it in `static func
-/// _define_type(type: HammeriteEntityType)`. Pass any other type to `HammeriteEntityTypes.register`.
+/// _define_type(type: HammeriteEntityType)`. Save any other type as a resource in the project, or pass it
+/// to `HammeriteEntityTypes.register`.
 #[derive(GodotClass, Clone)]
-#[class(tool, init)]
+#[class(tool, init, base = Resource)]
 pub struct HammeriteEntityType {
+    /// The scene that is instantiated for the entity, or null. Its root is the entity's node, whatever its class.
+    /// Setting it gives the type the values that the root's script defines.
+    #[var(set = via_set_scene, hint = RESOURCE_TYPE, hint_string = "PackedScene", usage_flags = [STORAGE, EDITOR])]
+    pub scene: Option<Gd<PackedScene>>,
+    /// The script of the entity's node, or null. Setting it gives the type the values that the script defines.
+    #[var(set = via_set_entity_script, hint = RESOURCE_TYPE, hint_string = "Script", usage_flags = [STORAGE, EDITOR])]
+    pub entity_script: Option<Gd<Script>>,
+    #[var(rename = changes, get = _get_changes, set = via__set_changes, usage_flags = [STORAGE, INTERNAL])]
+    stored: PhantomVar<Table>,
     /// The classname, as the FGD lists it. A map may write it in any letter case, with or without underscores.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     pub classname: GString,
     /// The help that map editors show. If this is empty, the script's doc comment is used.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     pub description: GString,
     /// The type that this one was derived from, or null.
     #[var(no_set)]
     pub base_type: Option<Gd<HammeriteEntityType>>,
-    /// The script of the entity's node, or null.
-    #[var(no_set)]
-    pub entity_script: Option<Gd<Script>>,
-    /// The scene that is instantiated for the entity, or null. If the scene's root does not extend an entity base
-    /// class, it becomes the child of a node that does.
-    #[var(no_set)]
-    pub scene: Option<Gd<PackedScene>>,
     /// The entity base class to build, such as `HammeriteBrushEntityArea3D`, if no script or scene chooses one.
-    #[var(set)]
+    /// For a scene whose root is a plain body or area, a brush base of that kind gives the root the entity's brushes.
+    #[var(set, usage_flags = [EDITOR])]
     #[init(val = NodeClass::default().name())]
     pub node_class: StringName,
     /// If true, this type is only a base for other types, and a map cannot use it. Derived types do not inherit this
     /// value.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     pub is_abstract: bool,
     /// If false, this type is left out of the FGD. Derived types do not inherit this value.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = true)]
     pub in_fgd: bool,
 
     /// The bounding box of a point entity around its origin, in metres.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = DEFAULT_AABB)]
     pub aabb: Aabb,
     /// Whether the keys `angle`, `angles` and `mangle` rotate the node.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     pub turns: bool,
     /// Whether the key `scale` scales the node.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     pub sizes: bool,
     /// The entity's colour in map editors.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = Color::from_rgb(0.8, 0.8, 0.8))]
     pub color: Color,
     /// The model that map editors show for the entity, as a path under `res://`.
-    #[var]
+    #[var(hint = FILE, hint_string = "", usage_flags = [EDITOR])]
     pub model: GString,
     /// The Godot groups that the entity's node joins.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     pub node_groups: PackedStringArray,
     /// The key that names the entity's node. If this is empty, the settings' `node_name_key` is used.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     pub node_name_key: GString,
 
     /// Whether the entity's brushes become part of the world. The entity then has no node of its own.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     pub joins_world: bool,
     /// Whether the entity's brushes get a mesh. The default is false for an area, and otherwise true.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = true)]
     pub drawn: bool,
     /// The kind of collision shape that the entity's brushes get: one of the `COLLISION_` constants, or
     /// `FROM_SETTINGS`.
-    #[var]
+    #[var(hint = ENUM, hint_string = "From Settings:-1,None:0,Convex:1,Concave:2", usage_flags = [EDITOR])]
     #[init(val = -1)]
     pub collision: i64,
     /// Where the node is placed among the entity's brushes: one of the `PIVOT_` constants.
-    #[var]
+    #[var(hint = ENUM, hint_string = "Automatic,Center,Min,Max,Average,Origin Key,Relative,Map Origin", usage_flags = [EDITOR])]
     pub pivot: i64,
     /// The `GeometryInstance3D.cast_shadow` of the entity's meshes, or `FROM_SETTINGS`.
-    #[var]
+    #[var(hint = ENUM, hint_string = "From Settings:-1,Off:0,On:1,Double-Sided:2,Shadows Only:3", usage_flags = [EDITOR])]
     #[init(val = -1)]
     pub cast_shadow: i64,
     /// The `GeometryInstance3D.gi_mode` of the entity's meshes, or `FROM_SETTINGS`. With `FROM_SETTINGS`, a body that
     /// moves is dynamic, and its brushes are lightmapped too unless it is a rigid body. With `GI_MODE_STATIC`, the meshes
     /// under a point entity are lightmapped.
-    #[var]
+    #[var(hint = ENUM, hint_string = "From Settings:-1,Disabled:0,Static:1,Dynamic:2", usage_flags = [EDITOR])]
     #[init(val = -1)]
     pub gi_mode: i64,
     /// Whether the entity's large faces become an OccluderInstance3D.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     pub occluder: bool,
     /// The kind of light that the entity is in a bake: one of the `LIGHT_` constants. The bake reads whichever of the
     /// properties `light_energy`, `light_color`, `range`, `spot_angle` and `light_size` the entity has.
-    #[var]
+    #[var(hint = ENUM, hint_string = "None,Point,Spot,Sun", usage_flags = [EDITOR])]
     pub light: i64,
     /// Whether the entity's brushes, or the meshes under a point entity, cast shadows in a bake. An entity's own
     /// `_shadow` key overrides this. If the brushes move, their shadow fades as they leave their place.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     pub casts_baked_shadow: bool,
     /// The render layers of the entity's meshes, or `FROM_SETTINGS`.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = -1)]
     pub render_layers: i64,
     /// The entity's physics layers, or `FROM_SETTINGS`.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = -1)]
     pub collision_layer: i64,
     /// The physics layers that the entity scans, or `FROM_SETTINGS`.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = -1)]
     pub collision_mask: i64,
     /// The entity's `CollisionObject3D.collision_priority`, or `FROM_SETTINGS`.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = -1.0)]
     pub collision_priority: f64,
     /// The `Shape3D.margin` of the entity's shapes, or `FROM_SETTINGS`.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = -1.0)]
     pub collision_margin: f64,
 
@@ -146,26 +141,26 @@ pub struct HammeriteEntityType {
     /// meshes, turn this off so that the level loads sooner.
     ///
     /// It becomes true again in a derived script that adds methods.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = true)]
     pub needs_world_meshes: bool,
     /// Whether `_apply_entity_property` is called even for a default that has no variable. Turn this off to save time
     /// in maps that have hundreds of the entity.
     ///
     /// It becomes true again in a derived script that adds methods.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = true)]
     pub applies_all_defaults: bool,
     /// Whether every light of this type is baked so that a script can modulate it. If false, a light is baked that way
     /// only if its keys ask for it, which makes the bake smaller.
     ///
     /// It becomes true again in a derived script that adds methods.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = true)]
     pub always_switchable: bool,
     /// Whether the in-game editor calls `_draw_editor_gizmos` in every frame. When false, the editor keeps what an
     /// entity has drawn until that is edited or picked, or the world runs. A script that adds methods starts with true.
-    #[var]
+    #[var(usage_flags = [EDITOR])]
     #[init(val = true)]
     pub redraws_gizmos: bool,
 
@@ -173,6 +168,10 @@ pub struct HammeriteEntityType {
     pub is_attachable: bool,
     /// The script, or the nearest of its bases, that has `static func _get_cost(entity)`.
     pub cost_script: Option<Gd<Script>>,
+    /// The class of the scene's root, unless that is an entity base class.
+    pub plain_root_class: Option<StringName>,
+    /// Whether `spawn_scene` made the type. Its nodes stay as the scene has them, and get no properties.
+    pub is_spawned_scene: bool,
     pub components: Vec<String>,
     /// The keys of both alias maps are made by [`identifier_key`].
     pub input_aliases: HashMap<String, String>,
@@ -181,8 +180,14 @@ pub struct HammeriteEntityType {
     pub(super) schema: Option<Arc<Schema>>,
 }
 
+crate::engine::unbound::accessors_via! {
+    HammeriteEntityType, __godot_HammeriteEntityType_Funcs,
+    get: [],
+    set: [via_set_entity_script, via_set_scene, via__set_changes]
+}
+
 impl HammeriteEntityType {
-    fn edit(&mut self, edit: Edit) {
+    pub(super) fn edit(&mut self, edit: Edit) {
         self.edits.push(edit);
         self.schema = None;
     }
@@ -191,9 +196,30 @@ impl HammeriteEntityType {
     pub fn of_script(script: &Gd<Script>, class: NodeClass, base_type: Option<Gd<Self>>) -> Gd<Self> {
         let mut this = Self::new_gd();
         this.bind_mut().set_class(class);
+        this.bind_mut().base_type = base_type;
+        Self::define(&mut this, script);
+        this
+    }
+
+    /// Returns a new type for the scene, or else for the script, or else one that has neither.
+    pub(super) fn of_source(script: Option<Gd<Script>>, scene: Option<Gd<PackedScene>>) -> Gd<Self> {
+        let defined =
+            if scene.is_some() { Self::from_scene(scene) } else { script.and_then(|it| Self::from_script(Some(it))) };
+        defined.unwrap_or_else(Self::new_gd)
+    }
+
+    /// Gives the type another script or scene, and keeps what had been changed in it.
+    fn set_source(mut this: Gd<Self>, script: Option<Gd<Script>>, scene: Option<Gd<PackedScene>>) {
+        let changes = stored::changes(&this);
+        let fresh = Self::of_source(script, scene).bind().clone();
+        *this.bind_mut() = fresh;
+        stored::apply(&mut this, &changes.upcast_any_dictionary());
+        this.notify_property_list_changed();
+    }
+
+    fn define(this: &mut Gd<Self>, script: &Gd<Script>) {
         this.bind_mut().entity_script = Some(script.clone());
         this.bind_mut().is_attachable = script::is_attachable(script);
-        this.bind_mut().base_type = base_type;
         let mut inherited_methods = 0;
         for ancestor in script::lineage(script) {
             let (defines_type, methods) =
@@ -214,7 +240,6 @@ impl HammeriteEntityType {
                 script::call(&ancestor, name!(c"_define_type"), &[this.to_variant()]);
             }
         }
-        this
     }
 
     /// Turns the optimisations off. A script chose them for its own code, and they may not suit code that is added to
@@ -317,24 +342,24 @@ impl HammeriteEntityType {
             godot_error!("Hammerite: an entity type needs a scene that can be instantiated");
             return None;
         };
-        let (class, script) = (NodeClass::of_node(&root), script::script_of(&root));
+        let (root_class, script) = (StringName::from(&root.get_class()), script::script_of(&root));
         root.free();
-        let mut this = match script.as_ref().filter(|script| NodeClass::of_script(script).is_some()) {
-            Some(script) => Self::of_script(script, class.unwrap_or_default(), registry::of_script(script)),
-            None => {
-                let mut plain = Self::new_gd();
-                plain.bind_mut().set_class(class.unwrap_or_default());
-                plain.bind_mut().turns = !class.is_some_and(NodeClass::is_brush);
-                plain
-            }
-        };
+        let (class, is_plain) =
+            (NodeClass::of_scene_root(&root_class), NodeClass::named(&root_class.to_string()).is_none());
+        let mut this = Self::new_gd();
+        this.bind_mut().set_class(class);
+        this.bind_mut().turns = !class.is_brush() && (is_plain || script.is_none());
+        this.bind_mut().plain_root_class = is_plain.then_some(root_class);
+        if let Some(script) = &script {
+            this.bind_mut().base_type = registry::of_script(script);
+            Self::define(&mut this, script);
+        }
         {
             let mut entity_type = this.bind_mut();
             entity_type.classname = scene.get_path().get_file().get_basename().to_snake_case();
-            entity_type.is_attachable = script.as_ref().is_some_and(script::is_attachable);
+
             entity_type.reset_optimisations();
-            (entity_type.entity_script, entity_type.scene, entity_type.is_abstract, entity_type.schema) =
-                (script, Some(scene), false, None);
+            (entity_type.scene, entity_type.is_abstract, entity_type.schema) = (Some(scene), false, None);
         }
         Some(this)
     }
@@ -359,7 +384,7 @@ impl HammeriteEntityType {
     ///
     /// This turns `needs_world_meshes`, `applies_all_defaults`, `always_switchable` and `redraws_gizmos` back on.
     #[func]
-    fn add_component(&mut self, tag: StringName) {
+    pub(super) fn add_component(&mut self, tag: StringName) {
         if !self.components.contains(&tag.to_string()) {
             self.components.push(tag.to_string());
             self.reset_optimisations();
@@ -446,6 +471,13 @@ impl HammeriteEntityType {
         self.edit(Edit::Mark(key.to_string(), KeyMark::Target));
     }
 
+    /// Marks text as the map of another level, as `HammeriteMap3D.change_level` takes it, so that an export includes that
+    /// map.
+    #[func]
+    fn mark_level(&mut self, key: StringName) {
+        self.edit(Edit::Mark(key.to_string(), KeyMark::Level));
+    }
+
     /// Sets a property's help text, which replaces the doc comment of its variable.
     #[func]
     fn describe(&mut self, key: StringName, help: GString) {
@@ -483,13 +515,12 @@ impl HammeriteEntityType {
     /// Returns a dictionary that describes a property, or an empty one if there is no such property.
     ///
     /// Its entries are `name`, `type`, `hint`, `hint_string`, `default`, `help`, `variable` and `mark`. The mark is
-    /// "length", "position", "offset", "direction", "target" or "".
+    /// "length", "position", "offset", "direction", "target", "level" or "".
     #[func(gd_self)]
     fn get_property_info(this: Gd<Self>, key: StringName) -> VarDictionary {
         let schema = schema_of(Some(&this));
         let Some(property) = schema.get(&key.to_string()) else { return VarDictionary::new() };
-        let mark =
-            if property.mark == KeyMark::None { String::new() } else { format!("{:?}", property.mark).to_lowercase() };
+
         vdict! {
             "name" => &property.name,
             "type" => property.variant_type.ord(),
@@ -498,7 +529,7 @@ impl HammeriteEntityType {
             "default" => &property.default,
             "help" => Help::of(&this).of_property(property).as_str(),
             "variable" => &property.variable.clone().unwrap_or_default(),
-            "mark" => mark.as_str(),
+            "mark" => property.mark.name(),
         }
     }
 
@@ -533,13 +564,50 @@ impl HammeriteEntityType {
         self.joins_world || NodeFactory::of(self).class.is_brush()
     }
 
+    /// See `entity_script`.
+    #[func(gd_self)]
+    fn set_entity_script(this: Gd<Self>, script: Option<Gd<Script>>) {
+        // With a scene, the script is that of its root.
+        if this.bind().scene.is_none() && this.bind().entity_script != script {
+            Self::set_source(this, script, None);
+        }
+    }
+
+    /// See `scene`.
+    #[func(gd_self)]
+    fn set_scene(this: Gd<Self>, scene: Option<Gd<PackedScene>>) {
+        if this.bind().scene != scene {
+            Self::set_source(this, None, scene);
+        }
+    }
+
+    #[func]
+    fn _get_changes(&self) -> Table {
+        // Godot reads a class's defaults from an object that nothing holds, which a `Gd` of it would free.
+        stored::changes(&Gd::from_object(self.clone())).into()
+    }
+
+    #[func(gd_self)]
+    fn _set_changes(mut this: Gd<Self>, changes: Table) {
+        // Godot sets it again when it reloads the file.
+        let (script, scene) = (this.bind().entity_script.clone(), this.bind().scene.clone());
+        let fresh = Self::of_source(script, scene).bind().clone();
+        *this.bind_mut() = fresh;
+        stored::apply(&mut this, &changes.0);
+    }
+
     /// See `node_class`.
     #[func]
     fn set_node_class(&mut self, node_class: StringName) {
-        let is_free = self.entity_script.as_ref().and_then(NodeClass::of_script).is_none();
-        match NodeClass::named(&node_class.to_string()).filter(|_| is_free) {
+        let is_possible = |class: &NodeClass| match &self.plain_root_class {
+            Some(root_class) => class.suits(root_class),
+            None => node_class == self.node_class || (self.entity_script.is_none() && self.scene.is_none()),
+        };
+        match NodeClass::named(&node_class.to_string()).filter(is_possible) {
             Some(class) => self.set_class(class),
-            None => godot_error!("Hammerite: {node_class} is not an entity base, or the type's script has chosen one"),
+            None => godot_error!(
+                "Hammerite: {node_class} is not an entity base, or does not suit the type's script or scene"
+            ),
         }
     }
 }

@@ -5,12 +5,14 @@ mod defaults;
 mod doc_comments;
 mod entity_type;
 pub mod fgd;
+mod key_edit;
 mod key_values;
 mod node_class;
 mod node_factory;
 mod property;
 mod registry;
 mod schema;
+mod stored;
 
 pub use defaults::Defaults;
 pub use entity_type::{DEFAULT_AABB, HammeriteEntityType};
@@ -18,8 +20,8 @@ pub use key_values::{kind_of, map_text_bytes, to_map_text, value_to_variant, var
 pub use node_class::NodeClass;
 pub use node_factory::{NodeFactory, make_component};
 pub use property::{KeyMark, Property};
-pub use registry::{Component, HammeriteEntityTypes, component, find};
-pub use schema::{Schema, schema_of};
+pub use registry::{Component, HammeriteEntityTypes, component, explain_unknown, find};
+pub use schema::{Exported, Schema, schema_of};
 
 /// The key that lists the tags of an entity's own components.
 pub const COMPONENTS_KEY: &str = "components";

@@ -24,6 +24,9 @@ pub fn make_component(script: &Gd<Script>) -> Option<Gd<Node>> {
 /// Makes the nodes of one type.
 pub struct NodeFactory {
     pub class: NodeClass,
+    /// Whether the nodes are characters, or the roots of a scene that extend no base. Such scripts are written as for any
+    /// Godot game, so the level pauses and resets them without their help.
+    pub is_actor: bool,
     class_name: StringName,
     script: Option<Gd<Script>>,
     /// This is false in the Godot editor for a script without `@tool`, whose nodes then get no script.
@@ -36,6 +39,9 @@ impl NodeFactory {
         let class = NodeClass::named(&entity_type.node_class.to_string()).unwrap_or_default();
         Self {
             class,
+            is_actor: class == NodeClass::PointCharacter
+                || entity_type.plain_root_class.is_some()
+                || entity_type.is_spawned_scene,
             class_name: class.name(),
             script: entity_type.entity_script.clone(),
             is_attachable: entity_type.is_attachable,
@@ -53,27 +59,21 @@ impl NodeFactory {
         self.script.is_some() && self.scene.is_none() && !self.is_attachable
     }
 
-    /// Returns a node of one of the entity base classes, or `None` if the script freed it at once. A scene whose root
-    /// is of another class is put under such a node, and that root is returned too.
-    pub fn make(&self) -> Option<(Gd<Node>, Option<Gd<Node>>)> {
-        let Some(root) = self.scene.as_ref().and_then(|scene| scene.instantiate()).as_ref().and_then(alive) else {
-            return Some((make_node(&self.class_name, self.script.as_ref().filter(|_| self.is_attachable))?, None));
-        };
-        if NodeClass::of_node(&root).is_some() {
-            return Some((root, None));
+    /// Returns `None` if the script freed the node at once.
+    pub fn make(&self) -> Option<Gd<Node>> {
+        match self.scene.as_ref().and_then(|scene| scene.instantiate()) {
+            Some(root) => alive(&root),
+            None => make_node(&self.class_name, self.script.as_ref().filter(|_| self.is_attachable)),
         }
-        let mut node = make_node(&self.class_name, None)?;
-        node.add_child(&root);
-        Some((alive(&node)?, Some(root)))
     }
 
     /// Calls `inspect` with the script, and with a node that has its variables if one can be made.
     pub fn with_sample(&self, inspect: impl FnOnce(&Gd<Script>, Option<&Gd<Node>>)) {
         let Some(script) = &self.script else { return };
-        let made = if self.is_attachable || self.scene.is_some() { self.make() } else { None };
-        inspect(script, made.as_ref().and_then(|(node, root)| alive(root.as_ref().unwrap_or(node))).as_ref());
-        if let Some(node) = made.and_then(|(node, _)| alive(&node)) {
-            node.free();
+        let sample = if self.is_attachable || self.scene.is_some() { self.make() } else { None };
+        inspect(script, sample.as_ref());
+        if let Some(sample) = sample.as_ref().and_then(alive) {
+            sample.free();
         }
     }
 }

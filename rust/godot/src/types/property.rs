@@ -24,9 +24,29 @@ pub enum KeyMark {
     Direction,
     /// The name of other entities.
     Target,
+    /// The map of another level.
+    Level,
 }
 
 impl KeyMark {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "",
+            Self::Length => "length",
+            Self::Position => "position",
+            Self::Offset => "offset",
+            Self::Direction => "direction",
+            Self::Target => "target",
+            Self::Level => "level",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Length, Self::Position, Self::Offset, Self::Direction, Self::Target, Self::Level]
+            .into_iter()
+            .find(|it| it.name() == name)
+    }
+
     pub fn of_key(key: &str) -> Self {
         if ["target", "killtarget"].contains(&key) { Self::Target } else { Self::None }
     }

@@ -7,7 +7,7 @@ use hammerite_map::value::identifier_key;
 
 use super::classes::{Class, Classes};
 use super::node_factory::{COMPONENT_CLASS, make_component};
-use super::{HammeriteEntityType, NodeClass, Schema, fgd};
+use super::{HammeriteEntityType, NodeClass, Schema, fgd, stored};
 use crate::engine::convert::{self, text_of};
 use crate::engine::script::{self, name};
 use crate::settings::{BuildSettings, HammeriteMapSettings, OptionalSettings};
@@ -23,8 +23,9 @@ pub struct Component {
 
 /// The singleton that holds all the entity types and components that maps can use.
 ///
-/// A script that has a `class_name` and extends an entity base class is found automatically. A registered type
-/// overrides such a script, and your game's script overrides a stock entity.
+/// A script that has a `class_name` and extends an entity base class is found automatically, and so is a
+/// `HammeriteEntityType` that is saved in the project. A registered type overrides a saved one, which overrides your
+/// game's script, which overrides a stock entity.
 #[derive(GodotClass)]
 #[class(init, singleton)]
 pub struct HammeriteEntityTypes {
@@ -40,7 +41,7 @@ struct ScriptCache {
     classes: Option<Arc<Classes>>,
     /// The type of each script, by path. It is `None` while the type is being defined.
     scripts: HashMap<String, Option<Type>>,
-    /// The game's own types, by classname and by `class_name`.
+    /// The game's own scripts and saved types, by classname and by `class_name`.
     game: HashMap<String, Type>,
     /// The paths of the stock scripts, by name. A stock script is compiled only when a map first names it.
     stock: HashMap<String, String>,
@@ -96,6 +97,14 @@ fn classes() -> Arc<Classes> {
     for (class, entity_type) in defined {
         names.entry(identifier_key(&class.name)).or_insert(entity_type);
     }
+    for entity_type in stored::find_all() {
+        match identifier_key(&entity_type.bind().classname.to_string()) {
+            key if key.is_empty() => {
+                godot_warn!("Hammerite: the entity type {} has no classname", entity_type.get_path())
+            }
+            key => _ = names.insert(key, entity_type.clone()),
+        }
+    }
     registry().bind_mut().cache.game = names;
     classes
 }
@@ -123,6 +132,23 @@ pub fn find(classname: &str) -> Option<Type> {
         }
     };
     of_path(&path).filter(|entity_type| is_concrete(&entity_type))
+}
+
+/// Says why a class of the game's that has the name of an unknown `classname` is not its type.
+pub fn explain_unknown(classname: &str) -> Option<String> {
+    let (classes, key) = (classes(), identifier_key(classname));
+    let is_meant = |class: &Class| !class.is_stock && identifier_key(&class.name) == key;
+    let (class, reason) = if let Some((class, native)) = classes.others.iter().find(|(class, _)| is_meant(class)) {
+        let base =
+            NodeClass::extending(native).map_or("an entity base class".to_owned(), |base| base.name().to_string());
+        (class, format!("it extends {native}. Extend {base}, or make a HammeriteEntityType of its scene"))
+    } else if let Some(class) = classes.components.iter().find(|class| is_meant(class)) {
+        (class, "it is a component".to_owned())
+    } else {
+        let class = classes.entities.iter().find(|class| is_meant(class))?;
+        (class, if of_path(&class.path).is_some() { "it is abstract" } else { "its script has an error" }.to_owned())
+    };
+    Some(format!("the class {} in {} cannot be an entity, as {reason}", class.name, class.path))
 }
 
 fn define_component(script: Gd<Script>) -> Option<Arc<Component>> {

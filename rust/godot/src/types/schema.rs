@@ -7,7 +7,7 @@ use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
-use super::entity_type::Edit;
+use super::key_edit::Edit;
 use super::property::KeyMark;
 use super::{HammeriteEntityType, NodeFactory, Property};
 use crate::engine::convert;
@@ -17,6 +17,16 @@ use crate::engine::script::{self, field};
 pub struct Schema {
     /// For an entity, the first property is `origin`.
     pub properties: Vec<Property>,
+    /// Every exported variable, whether or not a key can hold its type.
+    pub exported: Vec<Exported>,
+}
+
+pub struct Exported {
+    pub name: StringName,
+    /// `NIL` for an untyped variable.
+    pub variant_type: VariantType,
+    /// The class of an object.
+    pub class: String,
 }
 
 impl Schema {
@@ -36,24 +46,34 @@ impl Schema {
     }
 
     fn of_entity() -> Self {
-        Self { properties: Property::origin().into_iter().collect() }
+        Self { properties: Property::origin().into_iter().collect(), exported: Vec::new() }
     }
 
     /// Adds the script's exported variables, with the values that a fresh `sample` of it has. An
     /// exported game keeps no other record of defaults; the Godot editor gives no sample.
     pub fn add_exports(&mut self, script: &Gd<Script>, sample: Option<&Gd<Node>>) {
-        let wanted = PropertyUsageFlags::SCRIPT_VARIABLE.ord() | PropertyUsageFlags::EDITOR.ord();
         // Each script's list repeats those of the scripts that it extends.
         let mut seen = HashSet::new();
         for info in script::lineage(script)
             .iter()
             .flat_map(|script| script.get_script_property_list().iter_shared().collect::<Vec<_>>())
         {
-            let is_exported = field::<i64>(&info, "usage") as u64 & wanted == wanted;
-            if !is_exported || !seen.insert(field::<GString>(&info, "name")) {
+            let has = |usage: PropertyUsageFlags| field::<i64>(&info, "usage") as u64 & usage.ord() != 0;
+            let is_exported = has(PropertyUsageFlags::EDITOR) || has(PropertyUsageFlags::STORAGE);
+            if !has(PropertyUsageFlags::SCRIPT_VARIABLE)
+                || !is_exported
+                || !seen.insert(field::<GString>(&info, "name"))
+            {
                 continue;
             }
-            let Some(mut property) = Property::of_variable(&info) else { continue };
+            self.exported.push(Exported {
+                name: field(&info, "name"),
+                variant_type: VariantType::try_from_ord(field(&info, "type")).unwrap_or(VariantType::NIL),
+                class: field::<GString>(&info, "class_name").to_string(),
+            });
+            let Some(mut property) = Property::of_variable(&info).filter(|_| has(PropertyUsageFlags::EDITOR)) else {
+                continue;
+            };
             let default = match sample.and_then(convert::alive) {
                 Some(sample) => sample.get(&property.name),
                 None => script.clone().get_property_default_value(&property.name),

@@ -46,6 +46,7 @@ fn a_delayed_call_is_dropped_with_its_sender() {
     assert_eq!(level.dispatcher.waiting_calls(&level).len(), 0);
     level.run(10);
     assert!(level.take_receivers().is_empty());
+    assert!(level.warnings.take()[0].contains("its sender was freed"));
 }
 
 #[test]
@@ -56,9 +57,14 @@ fn a_waiting_call_can_be_saved_and_restored() {
     let saved = level.dispatcher.waiting_calls(&level).remove(0);
     assert!((saved.seconds_left - 20.0 * FRAME).abs() < 1e-5);
     level.dispatcher.clear_queue();
-    level.dispatcher.restore_call(&level, &saved.wire, Impulse::from_activator(saved.impulse.activator));
+    level.dispatcher.restore_call(
+        &level,
+        &saved.wire,
+        saved.seconds_left,
+        Impulse::from_activator(saved.impulse.activator),
+    );
     level.run(60);
-    assert_eq!(level.calls.take(), [(40, 1, Some(7))]);
+    assert_eq!(level.calls.take(), [(30, 1, Some(7))]);
 }
 
 #[test]

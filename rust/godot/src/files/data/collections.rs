@@ -180,6 +180,22 @@ pub fn typed_copy(collection: &Variant, hint: &str) -> Option<Variant> {
     fill(&copy, &types, contents(collection)).ok().map(|()| copy)
 }
 
+/// Returns a copy of `collection` with the types of `model`, if its contents fit.
+pub fn typed_like(collection: &Variant, model: &Variant) -> Option<Variant> {
+    let types = ItemType::all_of(model);
+    let copy = empty(&types);
+    fill(&copy, &types, contents(collection)).ok().map(|()| copy)
+}
+
+/// Returns the hint by which [`typed_copy`] gives the types of `collection`. It is empty for an untyped one.
+pub fn type_hint(collection: &Variant) -> String {
+    let names: Vec<_> = ItemType::all_of(collection).iter().map(|it| it.name().ok().flatten()).collect();
+    if names.iter().all(Option::is_none) {
+        return String::new();
+    }
+    names.iter().map(|name| name.as_deref().unwrap_or("Variant")).collect::<Vec<_>>().join(";")
+}
+
 /// Returns a number that is equal for two collections exactly when `is_same()` is true of them.
 #[allow(unsafe_code)]
 pub fn identity(collection: &Variant) -> Option<usize> {

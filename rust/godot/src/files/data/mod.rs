@@ -29,7 +29,7 @@ use hammerite_map::files::{FileError, Files};
 use hammerite_map::{Budget, Cost, Message, Warnings};
 
 pub use self::access::Access;
-pub use self::collections::typed_copy;
+pub use self::collections::{conform, type_hint, typed_copy, typed_like};
 pub use self::encode::extras_of;
 pub use self::prefab_set::HammeritePrefabSet;
 use crate::disk::{self, GameFiles, versions};

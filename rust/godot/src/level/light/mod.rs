@@ -226,7 +226,8 @@ impl Light {
     pub fn baked_light(&self, entity: EntityId) -> Option<Gd<HammeriteBakedLight>> {
         // A new light's node asks before the level has been surveyed.
         if self.shown.switches.borrow().dimmed(entity).is_none() && self.is_baked() && self.follower.follows_edits() {
-            let built = self.nodes.get(entity).filter(|built| survey::light_kind(built).is_some())?;
+            let built =
+                self.nodes.get(entity).filter(|built| !built.is_spawned && survey::light_kind(built).is_some())?;
             let data = survey::with_defaults(&built.data(), &built.entity_type);
             self.shown
                 .switches

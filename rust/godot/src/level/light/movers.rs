@@ -40,7 +40,7 @@ impl Mover {
 
     /// Returns what takes the brushes from where the map has them to where they are.
     fn motion(&self) -> Option<Affine3A> {
-        let node = self.host.active_node().filter(|node| node.is_visible())?;
+        let node = self.host.active_node_3d().filter(|node| node.is_visible())?;
         let (unturned, pivot) = self.host.with_body(|body| (body.counter_rotation, body.pivot()))?;
         Some(convert::affine(node.get_transform() * Transform3D::new(unturned, unturned * -pivot)))
             .filter(Affine3A::is_finite)

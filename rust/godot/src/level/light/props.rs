@@ -82,7 +82,7 @@ fn find_in_child(child: &Gd<Node>, transform: Transform3D, owner: Owner, found: 
 /// Returns the meshes of the point entities that have a part in a bake, and then those that the author has added.
 fn find_all(nodes: &Nodes) -> Vec<Found> {
     let mut found = Vec::new();
-    for entity in nodes.entities().iter().filter(|entity| entity.role == Role::Point) {
+    for entity in nodes.map_entities().iter().filter(|entity| entity.role == Role::Point) {
         let (entity_type, data) = (&entity.entity_type, entity.data());
         let gi_mode = GiMode::try_from_ord(entity_type.definition.gi_mode as i32);
         let casts_shadow = entity_type.baked_shadow(&data) != Shadow::None;

@@ -81,7 +81,7 @@ impl Survey {
     }
 
     fn read_lights(&self) -> LevelLights {
-        let (context, all) = (&self.nodes.context, self.nodes.entities());
+        let (context, all) = (&self.nodes.context, self.nodes.map_entities());
         let data: Vec<Arc<Entity>> = all.iter().map(|entity| entity.data()).collect();
         let mut former = self.filled.take();
         let lamp = |(entity, data): (&Rc<BuiltEntity>, &Arc<Entity>)| {
@@ -141,7 +141,7 @@ impl Survey {
         for group in &groups.groups {
             fingerprint.add_keys(&group.properties);
         }
-        for entity in self.nodes.entities().iter().filter(|entity| entity.role != Role::Point) {
+        for entity in self.nodes.map_entities().iter().filter(|entity| entity.role != Role::Point) {
             let data = entity.data();
             match self.part_of(&entity.entity_type, entity.role, &data) {
                 (false, Shadow::None) => {}
@@ -205,7 +205,7 @@ impl Survey {
             Some(self.body(index == 0, self.part_of(&entity.entity_type, entity.role, &entity.data()))?(drawing))
         };
         self.nodes.world_drawing()?;
-        Some((self.builder.context()?, self.nodes.entities().iter().enumerate().filter_map(body).collect()))
+        Some((self.builder.context()?, self.nodes.map_entities().iter().enumerate().filter_map(body).collect()))
     }
 
     async fn planned_bodies(

@@ -8,7 +8,7 @@ use hammerite_wiring::arguments::{ArgumentKind, Values};
 use hammerite_wiring::{Placeholder, guess_value};
 
 use super::Parameter;
-use super::targets::{Access, Targets, node_of};
+use super::targets::{Access, Caller, Targets, node_of};
 use crate::engine::convert::{alive, items, object_of, text_of};
 use crate::engine::script::{self, field};
 use crate::entity::Host;
@@ -117,8 +117,7 @@ impl ArgumentType {
 /// One call of an input on one node.
 pub struct Call<'a> {
     pub targets: &'a Targets,
-    pub sender: Option<InstanceId>,
-    pub activator: Option<InstanceId>,
+    pub caller: Caller,
     pub receiver: &'a Gd<Node>,
 }
 
@@ -159,7 +158,7 @@ impl Values for Call<'_> {
 
     fn placeholder(&self, placeholder: Placeholder) -> Variant {
         match (placeholder, alive(self.receiver)) {
-            (Placeholder::Activator, _) => node_of(self.activator).to_variant(),
+            (Placeholder::Activator, _) => node_of(self.caller.activator).to_variant(),
             (Placeholder::Receiver, Some(node)) => node.to_variant(),
             (Placeholder::ReceiverName, Some(node)) => name_of(&node).to_variant(),
             (Placeholder::ReceiverPosition, Some(node)) => position_of(node).to_variant(),
@@ -179,9 +178,9 @@ impl Values for Call<'_> {
         if wanted.variant_type != VariantType::OBJECT {
             return wanted.parse(text);
         }
-        let Self { targets, sender, activator, .. } = *self;
-        let mut nodes = targets.find_all(text, sender, activator).into_iter();
-        wanted.cast(&nodes.find(|node| targets.access(node, sender, activator) != Access::None)?.to_variant())
+        let Self { targets, caller, .. } = *self;
+        let mut nodes = targets.find_all(text, caller.sender, caller.activator).into_iter();
+        wanted.cast(&nodes.find(|node| targets.access(node, caller) != Access::None)?.to_variant())
     }
 
     fn spell(&self, value: &Variant) -> String {

@@ -12,13 +12,13 @@ use hammerite_wiring::arguments;
 
 use super::arguments::Call;
 use super::methods::{Method, Methods};
-use super::targets::{Access, Targets};
-use super::{Impulse, Parameter, Wire};
+use super::targets::{Access, Caller, Targets};
+use super::{Impulse, Parameter, Wire, caller_of};
 use crate::engine::convert::{self, alive, text_of};
 use crate::engine::script::{self, name};
-use crate::entity::Host;
+use crate::entity::{Host, Pause};
 use crate::level::LevelContext;
-use crate::level::retire::is_in_physics_callback;
+
 use crate::types::{self, Property};
 
 #[derive(Clone, Copy)]
@@ -49,6 +49,7 @@ enum Action {
 
 pub struct Receiver {
     pub(super) node: Gd<Node>,
+    pub(super) host: Option<Rc<Host>>,
     action: Action,
 }
 
@@ -60,11 +61,10 @@ pub(super) struct Inputs {
     original_states: RefCell<HashMap<InstanceId, (Variant, ProcessMode)>>,
 }
 
-/// An entity's node, the root of its scene, and its components. Each of them can have inputs and outputs for it.
+/// An entity's node and its components. Each of them can have inputs and outputs for it.
 pub(super) fn nodes_with_io(node: &Gd<Node>, host: Option<&Rc<Host>>) -> Vec<Gd<Node>> {
-    let scene_root = host.and_then(|host| host.variable_holder()).filter(|holder| holder != node);
     let components = host.into_iter().flat_map(|host| host.components()).map(Gd::upcast);
-    [node.clone()].into_iter().chain(scene_root).chain(components).collect()
+    [node.clone()].into_iter().chain(components).collect()
 }
 
 /// Whether the node's `_get_inputs()` has `input`.
@@ -84,12 +84,16 @@ fn property_action(host: &Rc<Host>, key: &str) -> Option<Action> {
     Some(Action::Set(host.clone(), property.into()))
 }
 
-fn set_state(mut node: Gd<Node>, visible: &Variant, mode: Option<ProcessMode>) {
-    match mode {
-        // A disabled body leaves the physics world, which it may not do while contacts are reported.
-        Some(mode) if is_in_physics_callback(&node) => node.set_deferred("process_mode", &mode.to_variant()),
-        Some(mode) => node.set_process_mode(mode),
-        None => {}
+/// The mode that the node has while the level does not pause it.
+fn process_mode(node: &Gd<Node>) -> ProcessMode {
+    Host::of(node).map_or_else(|| node.get_process_mode(), |host| host.pause.process_mode(node))
+}
+
+fn set_state(node: Gd<Node>, visible: &Variant, mode: Option<ProcessMode>) {
+    match (mode, Host::of(&node)) {
+        (Some(mode), Some(host)) => host.pause.set_process_mode(node.clone(), mode),
+        (Some(mode), None) => Pause::default().set_process_mode(node.clone(), mode),
+        (None, _) => {}
     }
     if let Some(node) = alive(&node) {
         script::set(node, name!(c"visible"), visible);
@@ -102,21 +106,18 @@ impl Inputs {
     }
 
     /// A script's method comes first, then a built-in input, then a property, and last one of the engine's methods.
-    pub fn receiver(
-        &self,
-        node: &Gd<Node>,
-        input: &str,
-        sender: Option<InstanceId>,
-        activator: Option<InstanceId>,
-    ) -> Result<Receiver, String> {
+    pub fn receiver(&self, node: &Gd<Node>, input: &str, caller: Caller) -> Result<Receiver, String> {
         let input = Some(input.trim()).filter(|input| !input.is_empty()).unwrap_or("use");
         let (node_name, quoted) = (Message::quote(&node.get_name().to_string()), Message::quote(input));
-        let access = self.targets.access(node, sender, activator);
+        let access = self.targets.access(node, caller);
+        let source = if caller.is_from_save { "a saved game" } else { "the map" };
         match access {
             _ if input.starts_with('_') => return Err(format!("{quoted} begins with _, so it is no input")),
-            Access::None => return Err(format!("the map is not trusted, and {node_name} is outside it")),
+            Access::None => return Err(format!("{source} is not trusted, and {node_name} is outside it")),
             Access::Listed if !lists_input(node, input) => {
-                return Err(format!("the map is not trusted, and {node_name} does not list {quoted} in _get_inputs()"));
+                return Err(format!(
+                    "{source} is not trusted, and {node_name} does not list {quoted} in _get_inputs()"
+                ));
             }
             _ => {}
         }
@@ -138,12 +139,12 @@ impl Inputs {
             {
                 Err(format!("the entity is not trusted, and {quoted} sets text in a map that is"))
             }
-            Some(action) => Ok(Receiver { node, action }),
+            Some(action) => Ok(Receiver { node, host, action }),
             None => match self.methods.find_native(&node, &key) {
                 Some(method) if access == Access::Full => {
-                    Ok(Receiver { action: Action::Call(node.clone(), method), node })
+                    Ok(Receiver { action: Action::Call(node.clone(), method), node, host })
                 }
-                Some(_) => Err(format!("the map is not trusted, and {quoted} is one of the engine's methods")),
+                Some(_) => Err(format!("{source} is not trusted, and {quoted} is one of the engine's methods")),
                 None => Err(format!("{node_name} has no input {quoted}")),
             },
         }
@@ -151,12 +152,8 @@ impl Inputs {
 
     pub fn call(&self, receiver: &Receiver, wire: &Wire, impulse: &Impulse) -> Result<(), String> {
         let Some(mut node) = alive(&receiver.node) else { return Ok(()) };
-        let call = Call {
-            targets: &self.targets,
-            sender: wire.sender,
-            activator: impulse.activator,
-            receiver: &receiver.node,
-        };
+        let call =
+            Call { targets: &self.targets, caller: caller_of(wire, impulse.activator), receiver: &receiver.node };
         match &receiver.action {
             Action::Call(object, method) => {
                 let arguments = arguments::fill(&method.arguments, &wire.parameter, &impulse.values, &call)?;
@@ -207,16 +204,23 @@ impl Inputs {
     }
 
     fn show_or_hide(&self, node: Gd<Node>, change: BuiltIn) {
-        let (visible, mode) = (node.get(name!(c"visible")), node.get_process_mode());
-        let original_mode =
-            self.original_states.borrow_mut().entry(node.instance_id()).or_insert((visible.clone(), mode)).1;
-        let (visible, mode) = match change {
-            BuiltIn::Show if original_mode == ProcessMode::DISABLED => (true, Some(ProcessMode::INHERIT)),
-            BuiltIn::Show => (true, Some(original_mode)),
-            BuiltIn::Hide => (false, Some(ProcessMode::DISABLED)),
-            _ => (!visible.booleanize(), None),
-        };
-        set_state(node, &visible.to_variant(), mode);
+        match change {
+            BuiltIn::Show => self.set_shown(node, true, Some(true)),
+            BuiltIn::Hide => self.set_shown(node, false, Some(false)),
+            _ => self.set_shown(node.clone(), !node.get(name!(c"visible")).booleanize(), None),
+        }
+    }
+
+    /// `is_enabled` turns the node's processing and collision on or off. A reset takes it all back.
+    pub fn set_shown(&self, node: Gd<Node>, is_visible: bool, is_enabled: Option<bool>) {
+        let present = (node.get(name!(c"visible")), process_mode(&node));
+        let original_mode = self.original_states.borrow_mut().entry(node.instance_id()).or_insert(present).1;
+        let mode = is_enabled.map(|is_enabled| match is_enabled {
+            true if original_mode == ProcessMode::DISABLED => ProcessMode::INHERIT,
+            true => original_mode,
+            false => ProcessMode::DISABLED,
+        });
+        set_state(node, &is_visible.to_variant(), mode);
     }
 
     /// Takes back what the built-in inputs have shown and hidden.

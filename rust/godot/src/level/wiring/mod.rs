@@ -5,23 +5,22 @@ mod inputs;
 mod methods;
 mod outputs;
 pub mod problems;
-pub mod saved_state;
+pub(super) mod saved_state;
 mod targets;
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::HashSet;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use godot::classes::Engine;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
-use hammerite_map::{Connection, limits};
+use hammerite_map::Connection;
 use hammerite_wiring::{Dispatcher, Frames, Limits};
 
 pub use self::arguments::parameter_from_variant;
 use self::inputs::{Inputs, Receiver};
 use self::outputs::Outputs;
-use self::targets::{Targets, node_of};
+use self::targets::{Caller, Targets, node_of};
 use super::nodes::BuiltEntity;
 use super::{LevelContext, Nodes};
 use crate::engine::convert::{active, alive, object_of, text_of};
@@ -50,8 +49,6 @@ pub struct Wiring {
     outputs: Outputs,
     dispatcher: Dispatcher<Self>,
     start_clock: OnceCell<Box<dyn Fn()>>,
-    /// Each warning is given only once.
-    warnings: RefCell<HashSet<String>>,
 }
 
 /// An input that a script asks for.
@@ -77,6 +74,10 @@ fn impulse_of<'a>(arguments: impl IntoIterator<Item = &'a Variant>) -> Impulse {
     impulse
 }
 
+fn caller_of(wire: &Wire, activator: Option<InstanceId>) -> Caller {
+    Caller { sender: wire.sender, activator, is_from_save: wire.is_from_save }
+}
+
 fn id_of(node: Option<&Gd<Node>>) -> Option<InstanceId> {
     node.map(Gd::instance_id_unchecked)
 }
@@ -92,7 +93,6 @@ impl Wiring {
             targets,
             dispatcher: Dispatcher::default(),
             start_clock: OnceCell::new(),
-            warnings: RefCell::default(),
         })
     }
 
@@ -125,7 +125,7 @@ impl Wiring {
     }
 
     pub fn has_input(&self, node: &Gd<Node>, input: &str) -> bool {
-        self.inputs.receiver(node, input, None, id_of(Some(node))).is_ok()
+        self.inputs.receiver(node, input, Caller { activator: id_of(Some(node)), ..Caller::default() }).is_ok()
     }
 
     /// Fires the connections of an output, whether or not the node has such a signal.
@@ -137,7 +137,7 @@ impl Wiring {
     }
 
     pub fn fire_input(&self, request: Request, activator: Option<&Gd<Node>>) {
-        self.fire(&[self.wire_for(request, "")], &Impulse::from_activator(id_of(activator)));
+        self.fire(&[self.wire_for(request, "").into()], &Impulse::from_activator(id_of(activator)));
     }
 
     /// Does what Quake does with `killtarget`, `target` and `delay`.
@@ -153,18 +153,20 @@ impl Wiring {
                 delay: text("delay").trim().parse().unwrap_or_default(),
                 sender: alive(sender),
             };
-            Some(self.wire_for(request, key))
+            Some(Rc::new(self.wire_for(request, key)))
         };
         let wires: Vec<_> = TARGET_KEYS.into_iter().filter_map(wire).collect();
         self.fire(&wires, &Impulse::from_activator(id_of(activator)));
     }
 
     fn fire(&self, wires: &[Rc<Wire>], impulse: &Impulse) {
-        self.dispatcher.fire(self, wires, impulse);
+        if !self.context.is_replica() {
+            self.dispatcher.fire(self, wires, impulse);
+        }
     }
 
     /// `output` is only for messages.
-    fn wire_for(&self, request: Request, output: &str) -> Rc<Wire> {
+    fn wire_for(&self, request: Request, output: &str) -> Wire {
         let entity = request.sender.as_ref().and_then(|sender| self.nodes.of_node(sender));
         let usage = entity.as_ref().map(|entity| self.outputs.request_usage(entity.id)).unwrap_or_default();
         let receiver = object_of::<Node>(&request.target);
@@ -178,7 +180,7 @@ impl Wiring {
             ..Connection::default()
         };
         let wire = Wire::new(connection, request.parameter, id_of(request.sender.as_ref()), entity.map(|it| it.data()));
-        Rc::new(wire.into_request(id_of(receiver.as_ref()), usage))
+        wire.into_request(id_of(receiver.as_ref()), usage)
     }
 
     pub(super) fn has_waiting_calls(&self) -> bool {
@@ -190,7 +192,7 @@ impl Wiring {
         self.dispatcher.advance(self, seconds, is_running);
     }
 
-    fn forget_calls(&self) {
+    pub(super) fn forget_calls(&self) {
         self.dispatcher.clear_queue();
         self.outputs.reset();
     }
@@ -198,7 +200,17 @@ impl Wiring {
     pub(super) fn reset(&self) {
         self.forget_calls();
         // What a node emits as it is shown or hidden again must not change the fresh world.
-        self.dispatcher.muted(self, || self.inputs.undo_built_ins());
+        self.muted(|| self.inputs.undo_built_ins());
+    }
+
+    /// Runs `work`, and ignores every output that fires meanwhile.
+    pub fn muted(&self, work: impl FnOnce()) {
+        self.dispatcher.muted(self, work);
+    }
+
+    /// Shows or hides the node as the built-in inputs do.
+    pub(super) fn set_shown(&self, node: Gd<Node>, is_visible: bool, is_enabled: bool) {
+        self.inputs.set_shown(node, is_visible, Some(is_enabled));
     }
 }
 
@@ -243,7 +255,7 @@ impl hammerite_wiring::Level for Wiring {
 
     fn receiver(&self, node: InstanceId, wire: &Wire, activator: Option<InstanceId>) -> Result<Receiver, String> {
         let node = node_of(Some(node)).ok_or("a node of the target has been freed")?;
-        self.inputs.receiver(&node, &wire.connection.input, wire.sender, activator)
+        self.inputs.receiver(&node, &wire.connection.input, caller_of(wire, activator))
     }
 
     fn call(&self, receiver: &Receiver, wire: &Wire, impulse: &Impulse) -> Result<(), String> {
@@ -254,15 +266,14 @@ impl hammerite_wiring::Level for Wiring {
             let [sender, activator] = [wire.sender, impulse.activator].map(|node| node_of(node).to_variant());
             root.emit_signal(name!(c"input_called"), &[sender, output, node.to_variant(), input, parameter, activator]);
         }
+        if let Some(host) = &receiver.host {
+            host.has_news.set(true);
+        }
         self.inputs.call(receiver, wire, impulse)
     }
 
     fn warn(&self, wire: &Wire, text: &str) {
-        let line = wire.message(&self.context.store.trust().path, text).to_string();
-        let has_room = self.warnings.borrow().len() < limits::WARNINGS;
-        if has_room && self.warnings.borrow_mut().insert(line.clone()) {
-            self.context.add_warning(&line);
-        }
+        self.context.add_warning_once(&wire.message(&self.context.store.trust().path, text).to_string());
     }
 
     fn on_first_queued_call(&self) {

@@ -7,7 +7,7 @@ use hammerite_map::{Connection, Message};
 use hammerite_wiring::Target;
 
 use super::outputs::has_output;
-use super::{Wire, Wiring};
+use super::{Wire, Wiring, caller_of};
 use crate::document::HammeriteEntity;
 use crate::engine::convert::alive;
 use crate::entity::Host;
@@ -40,7 +40,8 @@ fn of_wire(wiring: &Wiring, host: &Rc<Host>, wire: &Wire) -> Vec<String> {
     if nodes.is_empty() && Target::parse(target).must_exist() && !wiring.targets.names.contains(target) {
         problems.push(format!("the target {} finds nothing", Message::quote(target)));
     }
-    problems
-        .extend(nodes.iter().find_map(|node| wiring.inputs.receiver(&alive(node)?, input, wire.sender, None).err()));
+    problems.extend(
+        nodes.iter().find_map(|node| wiring.inputs.receiver(&alive(node)?, input, caller_of(wire, None)).err()),
+    );
     problems
 }

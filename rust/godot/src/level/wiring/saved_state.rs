@@ -1,160 +1,115 @@
-//! The queue and the connections' counts as plain data, for a saved game.
-//!
-//! An entity's node is saved as the entity's index in the level, and any other node as a target that finds it.
+//! The queue and the connections' counts, for a saved game.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use godot::prelude::*;
+use hammerite_edit::EntityId;
+use hammerite_map::Connection;
+use hammerite_state::{self as saved, Fired, IoState, Target};
 use hammerite_wiring::WaitingCall;
 
+use super::arguments::parse_parameter;
 use super::targets::node_of;
-use super::{Impulse, Parameter, Request, Wire, Wiring, parameter_from_variant};
-use crate::engine::convert::{self, text_of};
-use crate::level::nodes::BuiltEntity;
+use super::{Impulse, Parameter, Request, Wire, Wiring};
+use crate::level::state::{Reader, Writer};
 
-const VERSION: i64 = 1;
-const PLAYER: &str = "!player";
-const MAX_DEPTH: u32 = 32;
-
-/// The value without its objects, which mean nothing in another run.
-fn plain(value: &Variant, depth: u32) -> Variant {
-    match value.get_type() {
-        VariantType::OBJECT | VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID => Variant::nil(),
-        VariantType::ARRAY | VariantType::DICTIONARY if depth >= MAX_DEPTH => Variant::nil(),
-        VariantType::ARRAY => plain_list(&convert::items(value), depth),
-        VariantType::DICTIONARY => {
-            let contents = convert::contents(value);
-            let entries =
-                contents.as_chunks().0.iter().map(|[key, value]| (plain(key, depth + 1), plain(value, depth + 1)));
-            entries.collect::<VarDictionary>().to_variant()
-        }
-        _ => value.clone(),
-    }
+/// A patch to the map may change a connection's delay and times, and its place among the others.
+fn signature(Connection { output, target, input, parameter, .. }: &Connection) -> [&String; 4] {
+    [output, target, input, parameter]
 }
 
-fn plain_list(items: &[Variant], depth: u32) -> Variant {
-    items.iter().map(|item| plain(item, depth + 1)).collect::<VarArray>().to_variant()
+/// Names the entity's connection at `index`, which has fired `count` times. `id` is the entity's in the save.
+pub fn fired(wiring: &Wiring, entity: EntityId, id: u32, index: usize, count: i64) -> Option<Fired> {
+    let wires = wiring.outputs.wires(entity);
+    let connection = signature(&wires.get(index)?.connection);
+    let duplicate = wires[..index].iter().filter(|wire| signature(&wire.connection) == connection).count() as u32;
+    Some(Fired { entity: id, connection: connection.map(String::clone), duplicate, count })
 }
 
-/// JSON gives every number back as a float.
-fn number(value: &Variant) -> Option<f64> {
-    matches!(value.get_type(), VariantType::INT | VariantType::FLOAT).then(|| value.try_to_relaxed().ok()).flatten()
-}
-
-pub fn save(wiring: &Wiring) -> VarDictionary {
-    let (entities, player) = (wiring.nodes.entities(), wiring.targets.player());
-    let indexed =
-        |(index, entity): (usize, &Rc<BuiltEntity>)| Some((entity.host()?.node()?.instance_id(), index as i64));
-    let indices: HashMap<InstanceId, i64> = entities.iter().enumerate().filter_map(indexed).collect();
-    let save_node = |id: Option<InstanceId>| match node_of(id) {
-        Some(node) if indices.contains_key(&node.instance_id()) => indices[&node.instance_id()].to_variant(),
-        node @ Some(_) if node == player => PLAYER.to_variant(),
-        Some(node) if node.is_inside_tree() => node.get_path().to_string().to_variant(),
-        _ => Variant::nil(),
-    };
-    let calls: VarArray =
-        wiring.dispatcher.waiting_calls(wiring).iter().map(|call| save_call(call, save_node)).collect();
-    let mut fired = VarArray::new();
-    for (entity_index, entity) in entities.iter().enumerate() {
-        for (wire_index, wire) in wiring.outputs.wires(entity.id).iter().enumerate() {
-            if wire.connection.times > 0 && wire.times_fired.get() > 0 {
-                fired.push(&varray![entity_index as i64, wire_index as i64, wire.times_fired.get()]);
+pub fn save(wiring: &Wiring, writer: &Writer) -> IoState {
+    let calls = wiring.dispatcher.waiting_calls(wiring).iter().filter_map(|call| save_call(call, writer)).collect();
+    let mut counts = Vec::new();
+    for entity in wiring.nodes.map_entities() {
+        for (index, wire) in wiring.outputs.wires(entity.id).iter().enumerate() {
+            if let Some(id) = writer.id(entity.id).filter(|_| wire.connection.times > 0 && wire.times_fired.get() > 0) {
+                counts.extend(fired(wiring, entity.id, id, index, wire.times_fired.get()));
             }
         }
     }
-    vdict! { "version" => VERSION, "entities" => entities.len() as i64, "calls" => &calls, "fired" => &fired }
+    IoState { time: wiring.dispatcher.time(), calls, fired: counts }
 }
 
-fn save_call(call: &WaitingCall<Wiring>, save_node: impl Fn(Option<InstanceId>) -> Variant) -> Variant {
-    let wire = &call.wire;
-    let target = if wire.receiver.is_some() { save_node(wire.receiver) } else { wire.connection.target.to_variant() };
-    let parameter = match &wire.parameter {
-        Parameter::Values(values) => plain_list(values, 0),
-        other => other.text().unwrap_or_default().to_variant(),
-    };
-    let entry: VarDictionary = vdict! {
-        "seconds" => call.seconds_left,
-        "sender" => &save_node(wire.sender),
-        "output" => wire.connection.output.as_str(),
-        "target" => &target,
-        "input" => wire.connection.input.as_str(),
-        "parameter" => &parameter,
-        "activator" => &save_node(call.impulse.activator),
-        "values" => &plain_list(&call.impulse.values, 0),
-    };
-    entry.to_variant()
+/// `None` if the call's receiver has been freed.
+fn save_call(call: &WaitingCall<Wiring>, writer: &Writer) -> Option<saved::WaitingCall> {
+    let (wire, node) = (&call.wire, |id| writer.node(&node_of(id)?));
+    let values = |values: &[Variant]| values.iter().map(|value| writer.value(value).unwrap_or_default()).collect();
+    Some(saved::WaitingCall {
+        seconds_left: call.seconds_left,
+        sender: node(wire.sender),
+        output: wire.connection.output.clone(),
+        target: match wire.receiver {
+            Some(_) => Target::Node(node(wire.receiver)?),
+            None => Target::Text(wire.connection.target.clone()),
+        },
+        input: wire.connection.input.clone(),
+        parameter: match &wire.parameter {
+            Parameter::Values(given) => saved::Parameter::Values(values(given)),
+            _ => saved::Parameter::Text(wire.connection.parameter.clone()),
+        },
+        activator: node(call.impulse.activator),
+        values: values(&call.impulse.values),
+    })
 }
 
-/// Nothing changes unless all of `state` fits this level.
-pub fn restore(wiring: &Wiring, state: &AnyDictionary) -> Result<(), &'static str> {
-    const DAMAGED: &str = "it is not what get_io_state() gives";
-    let (reader, field) =
-        (Reader { wiring, entities: wiring.nodes.entities() }, |key: &str| state.get(key).unwrap_or_default());
-    if number(&field("version")) != Some(VERSION as f64) {
-        return Err(DAMAGED);
-    }
-    if number(&field("entities")) != Some(reader.entities.len() as f64) {
-        return Err("it is of another map");
-    }
-    let calls: Option<Vec<_>> = convert::items(&field("calls")).iter().map(|entry| reader.call(entry)).collect();
-    let counts: Option<Vec<_>> = convert::items(&field("fired")).iter().map(|row| reader.count(row)).collect();
-    let (calls, counts) = calls.zip(counts).ok_or(DAMAGED)?;
+pub fn restore(wiring: &Wiring, state: &IoState, reader: &Reader) {
+    /// In seconds, which is about thirty years.
+    const MAX_TIME: f64 = 1e9;
     wiring.forget_calls();
-    for (wire, count) in counts {
-        wire.times_fired.set(count);
-    }
-    for call in calls {
-        if let SavedCall::Waiting(wire, impulse) = call {
-            wiring.dispatcher.restore_call(wiring, &wire, impulse);
+    wiring.dispatcher.set_time(if (0.0..MAX_TIME).contains(&state.time) { state.time } else { 0.0 });
+    for fired in &state.fired {
+        let wires = reader.entity(fired.entity).map(|entity| wiring.outputs.wires(entity.id)).unwrap_or_default();
+        let mut same = wires.iter().filter(|wire| signature(&wire.connection) == fired.connection.each_ref());
+        if let Some(wire) = same.nth(fired.duplicate as usize) {
+            wire.times_fired.set(fired.count);
         }
     }
-    Ok(())
+    for call in &state.calls {
+        let Some(wire) = restore_wire(wiring, call, reader) else { continue };
+        let activator = call.activator.as_ref().and_then(|node| reader.node(node)).map(|node| node.instance_id());
+        let impulse = Impulse { activator, values: restore_values(&call.values, reader) };
+        wiring.dispatcher.restore_call(wiring, &wire, call.seconds_left.max(0.0), impulse);
+    }
 }
 
-enum SavedCall {
-    Waiting(Rc<Wire>, Impulse),
-    /// Its sender or its receiver has been freed.
-    Dropped,
+fn restore_values(values: &[saved::Value], reader: &Reader) -> Vec<Variant> {
+    values.iter().map(|value| reader.value(value, "").unwrap_or_default()).collect()
 }
 
-struct Reader<'a> {
-    wiring: &'a Wiring,
-    entities: Vec<Rc<BuiltEntity>>,
-}
-
-impl Reader<'_> {
-    fn node(&self, saved: &Variant) -> Option<Gd<Node>> {
-        match text_of(saved) {
-            Some(target) => self.wiring.targets.find_all(&target, None, None).into_iter().next(),
-            None => Some(self.entities.get(number(saved)? as usize)?.host()?.active_node()?.upcast()),
+/// A call keeps the map's trust only if it is one of the map's connections. `None` if its sender or receiver is gone.
+fn restore_wire(wiring: &Wiring, call: &saved::WaitingCall, reader: &Reader) -> Option<Rc<Wire>> {
+    let sender = match &call.sender {
+        Some(sender) => Some(reader.node(sender)?),
+        None => None,
+    };
+    if let (Some(sender), Target::Text(target), saved::Parameter::Text(parameter)) =
+        (&sender, &call.target, &call.parameter)
+    {
+        let wanted = [&call.output, target, &call.input, parameter];
+        let wires = wiring.nodes.of_node(sender).map(|entity| wiring.outputs.wires(entity.id)).unwrap_or_default();
+        if let Some(wire) = wires.into_iter().find(|wire| signature(&wire.connection) == wanted) {
+            return Some(wire);
         }
     }
-
-    /// `None` if the entry is damaged.
-    fn call(&self, entry: &Variant) -> Option<SavedCall> {
-        let entry = (entry.get_type() == VariantType::DICTIONARY).then(|| entry.try_to::<AnyDictionary>().ok())??;
-        let field = |key: &str| entry.get(key).unwrap_or_default();
-        let (input, output) = (text_of(&field("input"))?, text_of(&field("output"))?);
-        let delay = number(&field("seconds")).filter(|seconds| *seconds >= 0.0)?;
-        let (sender, target) = (self.node(&field("sender")), field("target"));
-        let target = if text_of(&target).is_some() { target } else { self.node(&target).to_variant() };
-        if target.is_nil() || (sender.is_none() && !field("sender").is_nil()) {
-            return Some(SavedCall::Dropped);
-        }
-        let request = Request { target, input, parameter: parameter_from_variant(&field("parameter")), delay, sender };
-        let activator = self.node(&field("activator")).map(|node| node.instance_id());
-        let impulse = Impulse { activator, values: convert::items(&field("values")) };
-        Some(SavedCall::Waiting(self.wiring.wire_for(request, &output), impulse))
-    }
-
-    /// A wire and how often it has fired. `None` if the row is damaged.
-    fn count(&self, row: &Variant) -> Option<(Rc<Wire>, i64)> {
-        let numbers: Vec<f64> = convert::items(row).iter().map(number).collect::<Option<_>>()?;
-        let [entity, wire, count] = numbers[..] else { return None };
-        Some((
-            self.wiring.outputs.wires(self.entities.get(entity as usize)?.id).get(wire as usize)?.clone(),
-            count as i64,
-        ))
-    }
+    let target = match &call.target {
+        Target::Text(text) => text.to_variant(),
+        Target::Node(node) => reader.node(node)?.to_variant(),
+    };
+    let parameter = match &call.parameter {
+        saved::Parameter::Text(text) => parse_parameter(text),
+        saved::Parameter::Values(values) => Parameter::Values(restore_values(values, reader)),
+    };
+    let request = Request { target, input: call.input.clone(), parameter, delay: call.seconds_left, sender };
+    let mut wire = wiring.wire_for(request, &call.output);
+    wire.is_from_save = true;
+    Some(wire.into())
 }

@@ -8,9 +8,17 @@ use hammerite_wiring::Target;
 use crate::document::UNTRUSTED_KEY;
 use crate::engine::convert::active;
 use crate::level::Nodes;
+use crate::level::players::{self, PLAYER_GROUP};
 use crate::level::target_names::TargetNames;
 
-const PLAYER_GROUP: &str = "player";
+/// Who makes a call.
+#[derive(Clone, Copy, Default)]
+pub struct Caller {
+    pub sender: Option<InstanceId>,
+    pub activator: Option<InstanceId>,
+    /// Whether the call is a script's request that a saved game holds.
+    pub is_from_save: bool,
+}
 
 /// What a map may call on a node.
 #[derive(PartialEq)]
@@ -47,10 +55,6 @@ impl Targets {
         self.root_in_tree()?.get_tree_or_null()
     }
 
-    pub(super) fn player(&self) -> Option<Gd<Node>> {
-        self.tree()?.get_first_node_in_group(PLAYER_GROUP)
-    }
-
     /// A sender that has been freed counts as untrusted, since nothing can be known of it.
     fn is_trusted(&self, sender: Option<InstanceId>) -> bool {
         let is_marked = |node: Gd<Node>| {
@@ -59,19 +63,25 @@ impl Targets {
         self.nodes.context.store.trust().trusted && (sender.is_none() || !node_of(sender).is_none_or(is_marked))
     }
 
-    pub(super) fn access(&self, node: &Gd<Node>, sender: Option<InstanceId>, activator: Option<InstanceId>) -> Access {
-        if self.is_trusted(sender) {
+    pub(super) fn access(&self, node: &Gd<Node>, caller: Caller) -> Access {
+        let is_trusted = self.is_trusted(caller.sender);
+        if is_trusted && !caller.is_from_save {
             return Access::Full;
         }
         // A player is no part of the map, even while it is the child of an entity.
         let ancestors = std::iter::successors(Some(node.clone()), |node| node.get_parent());
         if ancestors.take_while(|it| !it.is_in_group(PLAYER_GROUP)).any(|it| self.nodes.of_node(&it).is_some()) {
             Access::Inputs
-        } else if activator == Some(node.instance_id()) || node.is_in_group(PLAYER_GROUP) {
+        } else if is_trusted || caller.activator == Some(node.instance_id()) || node.is_in_group(PLAYER_GROUP) {
             Access::Listed
         } else {
             Access::None
         }
+    }
+
+    /// The nodes that have this targetname.
+    pub fn find_named(&self, name: &str) -> Vec<Gd<Node>> {
+        self.names.find(name)
     }
 
     /// The nodes of `target`, whether or not the map may call them.
@@ -81,13 +91,13 @@ impl Targets {
         sender: Option<InstanceId>,
         activator: Option<InstanceId>,
     ) -> Vec<Gd<Node>> {
-        let named = || self.names.find(target).into_iter().map(Gd::upcast).collect::<Vec<Gd<Node>>>();
+        let named = || self.names.find(target);
         let found = match Target::parse(target) {
             Target::Name(_) => return named(),
             Target::Group(_) | Target::Path(_) if !named().is_empty() => return named(),
             Target::Sender => Vec::from_iter(node_of(sender)),
             Target::Activator => Vec::from_iter(node_of(activator)),
-            Target::Player => Vec::from_iter(self.player()),
+            Target::Player => players::all(&self.nodes.context),
             Target::Group(group) => {
                 self.tree().map(|tree| tree.get_nodes_in_group(group).iter_shared().collect()).unwrap_or_default()
             }
@@ -100,7 +110,7 @@ impl Targets {
     pub fn find(&self, target: &str, sender: Option<InstanceId>, activator: Option<InstanceId>) -> Vec<Gd<Node>> {
         let mut found = self.find_all(target, sender, activator);
         if matches!(Target::parse(target), Target::Group(_) | Target::Path(_)) {
-            found.retain(|node| self.access(node, sender, activator) != Access::None);
+            found.retain(|node| self.access(node, Caller { sender, activator, is_from_save: false }) != Access::None);
         }
         found
     }

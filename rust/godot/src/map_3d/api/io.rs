@@ -7,6 +7,7 @@ use super::HammeriteMap3D;
 use crate::engine::convert::{self, alive};
 use crate::engine::lenient::Table;
 use crate::engine::optional::{OptionalNode, OptionalValue};
+use crate::level::state::io_only;
 use crate::level::wiring::{self, Request, parameter_from_variant};
 
 #[godot_api(secondary)]
@@ -14,7 +15,7 @@ impl HammeriteMap3D {
     /// Returns the nodes that `target` finds.
     ///
     /// A target is a targetname in any letter case, the start of a targetname followed by `*`, `!self` for `sender`,
-    /// `!activator`, `!player`, `@` followed by a Godot group, or an absolute node path. In an untrusted map, the nodes
+    /// `!activator`, `!player` for every player, `@` followed by a Godot group, or an absolute node path. In an untrusted map, the nodes
     /// that the map may not reach are left out.
     #[func(gd_self)]
     fn find_entity_nodes(
@@ -108,20 +109,20 @@ impl HammeriteMap3D {
         )
     }
 
-    /// Returns the state of the level's entity I/O, as plain data for a saved game. The state holds the delayed calls
-    /// that are waiting, and how often each connection with limited `times` has fired.
+    /// Returns the state of the level's entity I/O, as plain data. It holds the delayed calls that are waiting, and how
+    /// often each connection with limited `times` has fired. `save_state` saves that and the rest of the level.
     #[func(gd_self)]
     fn get_io_state(this: Gd<Self>) -> VarDictionary {
-        Self::level(&this).map(|level| wiring::saved_state::save(&level.wiring)).unwrap_or_default()
+        Self::level(&this).map(|level| io_only::save(&level)).unwrap_or_default()
     }
 
-    /// Restores a state that `get_io_state` returned for the same map. It replaces the waiting calls and the counts. If
-    /// `state` does not fit the map, nothing changes.
+    /// Restores a state that `get_io_state` returned for the same map, which may have been patched since. It replaces
+    /// the waiting calls and the counts. If `state` is damaged or is of another map, nothing changes.
     #[func(gd_self)]
     fn set_io_state(this: Gd<Self>, state: Table) -> Error {
         let outcome = Self::level(&this)
-            .ok_or("no level is built")
-            .and_then(|level| wiring::saved_state::restore(&level.wiring, &state.0));
+            .ok_or("no level is built".to_owned())
+            .and_then(|level| io_only::restore(&level, &state.0));
         outcome
             .inspect_err(|error| godot_error!("Hammerite: the I/O state is refused: {error}"))
             .map_or(Error::ERR_INVALID_DATA, |()| Error::OK)

@@ -1,5 +1,6 @@
-//! The class that scripts use. Its methods for entity I/O and for light each have a file of their own.
+//! The class that scripts use. Its methods for entity I/O, for light and for a running game have files of their own.
 
+mod game;
 mod io;
 mod light;
 
@@ -23,7 +24,7 @@ use crate::engine::connect::Connect;
 use crate::engine::convert;
 use crate::engine::lenient::{List, Table};
 use crate::engine::script::name;
-use crate::entity::HammeriteGizmoBuffer;
+use crate::entity::{HammeriteGizmoBuffer, Host};
 use crate::level::{HammeriteSurface, Level, Stopwatch};
 use crate::settings::HammeriteMapSettings;
 
@@ -227,6 +228,23 @@ impl HammeriteMap3D {
     #[signal]
     fn bake_failed(error: GString);
 
+    /// Emitted when `spawn_entity` or `spawn_scene` has made `node`, and when a saved game or a co-op host brings it back.
+    #[signal]
+    fn entity_spawned(node: Gd<Node>);
+
+    /// Emitted when `teleport` or `load_state` has moved `body` to `destination`, which is in global space.
+    #[signal]
+    fn body_teleported(body: Gd<Node3D>, destination: Transform3D, velocity: Vector3);
+
+    /// Emitted when the map asks for another level, as a `trigger_changelevel` does. `path` has been checked. If nothing
+    /// is connected to this signal, the level changes by itself. Otherwise call `change_level` when you are ready.
+    #[signal]
+    fn level_change_requested(path: GString, landmark: GString, activator: Option<Gd<Node>>);
+
+    /// Emitted after `built`, when `change_level` has ended and the players are in the new level.
+    #[signal]
+    fn level_changed();
+
     /// Emitted just before an input is called on `receiver`. Use it to trace what a map does. `sender` and `activator`
     /// may be null.
     #[signal]
@@ -258,13 +276,13 @@ impl HammeriteMap3D {
     /// The load ends with `built` or `build_failed`. Another load, another build or `clear` cancels it.
     #[func(gd_self)]
     fn load_map_async(this: Gd<Self>, path: GString) {
-        Self::builds(&this).build_in_background(Some(resolve(&path.to_string())));
+        Self::builds(&this).build_in_background(Some(resolve(&path.to_string())), None);
     }
 
     /// Starts `build` in the background, and returns at once. See `load_map_async`.
     #[func(gd_self)]
     fn build_async(this: Gd<Self>) {
-        Self::builds(&this).build_in_background(None);
+        Self::builds(&this).build_in_background(None, None);
     }
 
     /// Returns whether `auto_reload` started the current build. If your handler of `built` places the player, check
@@ -315,8 +333,8 @@ impl HammeriteMap3D {
         }
     }
 
-    /// Restores every entity to the state that it was built in, and rebuilds the nodes that were freed. A simulation
-    /// that was running keeps running.
+    /// Restores every entity to the state that it was built in, rebuilds the nodes that were freed, and frees the spawned
+    /// ones. A simulation that was running keeps running.
     #[func(gd_self)]
     pub fn reset_simulation(this: Gd<Self>) {
         let builds = Self::builds(&this);
@@ -324,7 +342,7 @@ impl HammeriteMap3D {
             return;
         }
         if let Some(level) = builds.level.get() {
-            level.simulation.reset();
+            level.reset();
         }
         builds.catch_up();
     }
@@ -336,10 +354,23 @@ impl HammeriteMap3D {
     }
 
     /// Returns the node of `entity`. It returns null if the entity is omitted or is part of the world, or if its node
-    /// has been freed.
+    /// has been freed or is not 3D.
     #[func(gd_self)]
     fn get_entity_node(this: Gd<Self>, entity: Option<Gd<HammeriteEntity>>) -> Option<Gd<Node3D>> {
-        Self::level(&this)?.nodes.host_of(&entity?)?.active_node()
+        Self::level(&this)?.nodes.host_of(&entity?)?.active_node_3d()
+    }
+
+    /// Returns the entity whose node `node` is, or null. Unlike the node's `entity`, this works for the root of any scene.
+    #[func]
+    fn get_entity_of(node: Option<Gd<Node>>) -> Option<Gd<HammeriteEntity>> {
+        Host::of(&node?)?.entity()
+    }
+
+    /// Returns the level that has made `node` as the node of an entity, or null. Unlike the node's `get_map_3d`, this
+    /// works for the root of any scene.
+    #[func]
+    fn get_level_of(node: Option<Gd<Node>>) -> Option<Gd<HammeriteMap3D>> {
+        Host::of(&node?)?.map_3d.borrow().as_ref().and_then(convert::alive)?.try_cast().ok()
     }
 
     /// Returns the node of `group`. It returns null unless the setting `group_nodes` is on.
