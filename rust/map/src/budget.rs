@@ -25,11 +25,12 @@ pub enum Cost {
     Pixels,
     ImageSide,
     LightCells,
+    NavigationCells,
     IoCalls,
 }
 
 /// Each cost with its setting's name, its description and its default limit, in the order of [`Cost`].
-const COSTS: [(Cost, &str, &str, u64); 21] = [
+const COSTS: [(Cost, &str, &str, u64); 22] = [
     (Cost::FileBytes, "max_file_bytes", "bytes in its files", 64 << 20),
     (Cost::Entities, "max_entities", "entities", 10_000),
     (Cost::Brushes, "max_brushes", "brushes and patches", 60_000),
@@ -50,6 +51,7 @@ const COSTS: [(Cost, &str, &str, u64); 21] = [
     (Cost::Pixels, "max_pixels", "pixels", 1 << 26),
     (Cost::ImageSide, "max_image_side", "pixels along an image", 4096),
     (Cost::LightCells, "max_light_cells", "cells of baked light", 200_000),
+    (Cost::NavigationCells, "max_navigation_cells", "cells of navigation", 200_000_000),
     (Cost::IoCalls, "max_io_calls", "calls in a frame", 10_000),
 ];
 

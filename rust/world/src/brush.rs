@@ -21,6 +21,7 @@ pub(crate) struct FaceMaterial {
     pub opacity: u8,
     /// Whether it is drawn, and nothing shows through it.
     pub is_opaque: bool,
+    pub is_ladder: bool,
     pub surface_light: u16,
 }
 
@@ -139,6 +140,10 @@ impl BrushShape {
             }
         });
         (shape, flaws)
+    }
+
+    pub fn is_ladder(&self) -> bool {
+        self.materials.iter().any(|material| material.is_ladder)
     }
 
     /// `side` is an index into the solid's polygons.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
-use hammerite_map::GroupId;
+use hammerite_map::{GroupId, Plane};
 use smallvec::SmallVec;
 
 use crate::brush::BrushSettings;
@@ -18,6 +18,8 @@ pub const SHAPES_PER_BODY: usize = 256;
 const TRIANGLES_PER_BODY: usize = 16_384;
 /// The thickness of a curve's convex hull, in map units. A flat hull would not be a valid shape.
 const CURVE_THICKNESS: f64 = 1.0;
+/// How far a ladder's area stands out of its brush, in map units, so that a body which touches the brush is inside it.
+pub(crate) const LADDER_REACH: f64 = 4.0;
 
 /// Shapes of one kind that lie near each other.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,6 +106,13 @@ impl ShapeBuilder<'_> {
         })
     }
 
+    fn ladder_area(&self, index: usize) -> Hull {
+        let solid = self.solid(index);
+        let moved = |plane: Plane| Plane { distance: plane.distance + LADDER_REACH, ..plane };
+        let planes: Vec<_> = solid.polygons.iter().map(|polygon| (polygon.face, moved(polygon.plane))).collect();
+        self.convex(index, Solid::from_planes(&planes).as_ref().unwrap_or(solid))
+    }
+
     /// Makes one triangle shape from the sides of `brushes` and the `extra` polygons.
     fn concave(&self, brushes: &[usize], extra: &[Winding]) -> Hull {
         let solids = || brushes.iter().map(|&index| self.solid(index));
@@ -167,7 +176,7 @@ pub(crate) fn colliders(
     let mut sorted: BTreeMap<Kind, Vec<Item>> = BTreeMap::new();
     let mut add = |index: usize, settings: &BrushSettings, contents: Contents, bounds: Bounds| {
         let contents = if options.is_trigger { Contents::Solid } else { contents };
-        if contents.is_liquid() || (settings.collides && contents <= Contents::MonsterClip) {
+        if contents.is_area() || (settings.collides && contents <= Contents::MonsterClip) {
             sorted.entry((contents, settings.group)).or_default().push(Item {
                 index,
                 centre: bounds.centre(),
@@ -177,7 +186,12 @@ pub(crate) fn colliders(
     };
     for (index, &primitive) in primitives.iter().enumerate() {
         match geometry.brushes.get(primitive) {
-            Some(brush) => add(index, &brush.settings, brush.contents, brush.solid.bounds),
+            Some(brush) => {
+                add(index, &brush.settings, brush.contents, brush.solid.bounds);
+                if !options.is_trigger && brush.is_ladder() {
+                    add(index, &brush.settings, Contents::Ladder, brush.solid.bounds);
+                }
+            }
             None if curve(index).material.traits.contents.is_liquid() => {}
             None => add(index, &curve(index).settings, curve(index).material.traits.contents, curve(index).bounds),
         }
@@ -198,6 +212,7 @@ pub(crate) fn colliders(
         // Liquids and triggers need an interior, which a triangle shape does not have.
         let has_surface = !contents.is_liquid() && !options.is_trigger && !brushes.is_empty();
         let mut hulls = match options.collision {
+            _ if contents == Contents::Ladder => brushes.iter().map(|&index| builder.ladder_area(index)).collect(),
             Collision::Concave if has_surface => vec![builder.concave(brushes, &[])],
             Collision::ConvexInShell if has_surface => builder.convex_in_shell(brushes),
             _ => brushes.iter().map(|&index| builder.convex(index, builder.solid(index))).collect(),

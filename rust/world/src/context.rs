@@ -9,7 +9,7 @@ use hammerite_map::{Dialect, Document, Entity, FaceFlags, GroupId, GroupStates, 
 
 use crate::brush::FaceMaterial;
 use crate::faces::Smoothing;
-use crate::rules::Draw;
+use crate::rules::{Draw, LADDER, has_ladder_flag};
 use crate::{FaceLighting, Space, Textures, face_lighting};
 
 /// The surface flag that makes a Quake 2 face give off light.
@@ -159,7 +159,8 @@ impl Context {
         let is_opaque = traits.hides && (traits.draw == Draw::Opaque || traits.draw == Draw::Sky && info.has_image);
         let surface_light =
             flags.filter(|flags| flags.surface & SURFACE_LIGHT != 0).map_or(0, |flags| flags.value as u16);
-        FaceMaterial { texture, traits, opacity, is_opaque, surface_light }
+        let is_ladder = info.surface_type.as_deref() == Some(LADDER) || flags.is_some_and(has_ladder_flag);
+        FaceMaterial { texture, traits, opacity, is_opaque, is_ladder, surface_light }
     }
 
     pub(crate) fn size(&self, material: FaceMaterial) -> DVec2 {

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use hammerite_map::{Budget, Cost, Entity, Message};
 
+use crate::collision::LADDER_REACH;
 use crate::tree::BoundsTree;
 use crate::{Bounds, Collision, Model};
 
@@ -81,6 +82,8 @@ impl Body<'_> {
             let kind = if brush.contents.is_liquid() && self.kind == Kind::Static { Kind::Area } else { self.kind };
             pieces.push(Piece { index, kind, bounds: brush.bounds });
         }
+        let ladders = model.geometry.brushes.iter().filter(|brush| brush.is_ladder() && !model.options.is_trigger);
+        pieces.extend(ladders.map(|brush| Piece { index, kind: Kind::Area, bounds: brush.bounds.grown(LADDER_REACH) }));
         pieces.extend(model.geometry.curves.all.iter().map(|curve| Piece {
             index,
             kind: self.kind,

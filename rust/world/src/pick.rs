@@ -3,15 +3,29 @@
 use glam::DVec3;
 
 use crate::brush::FaceMaterial;
-use crate::rules::{Contents, Draw};
+use crate::rules::{Contents, Draw, LADDER};
 use crate::sheet::area_vector;
-use crate::{Bounds, Geometry, Part};
+use crate::{Bounds, Geometry, Part, Textures};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
     pub part: Part,
     /// How poorly the face matches, in map units. The lowest value wins.
     pub mismatch: f64,
+    material: FaceMaterial,
+}
+
+impl Hit {
+    /// What the face is made of, or an empty text. Quake 2 marks ladders and liquids with flags, and not by name.
+    pub fn surface_type(self, textures: &Textures) -> &str {
+        let FaceMaterial { texture, traits, is_ladder, .. } = self.material;
+        match textures.infos.get(texture).and_then(|info| info.surface_type.as_deref()) {
+            _ if is_ladder => LADDER,
+            Some(named) => named,
+            None if traits.contents.is_liquid() => traits.contents.name(),
+            None => "",
+        }
+    }
 }
 
 impl Geometry {
@@ -31,7 +45,7 @@ impl Geometry {
                     && (agreement > 0.0 || normal == DVec3::ZERO)
                     && best.is_none_or(|(best, at)| (mismatch, at) < (best.mismatch, index))
                 {
-                    best = Some((Hit { part, mismatch }, index));
+                    best = Some((Hit { part, mismatch, material }, index));
                 }
             };
         for index in self.tree().touching(Bounds { min: point, max: point }.grown(reach)) {

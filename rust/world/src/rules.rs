@@ -1,5 +1,7 @@
 //! The rules that choose how a face is built, from its texture's name and its Quake 2 flags.
 
+use std::sync::Arc;
+
 use glob::{MatchOptions, Pattern};
 use hammerite_map::{FaceFlags, files, texture};
 
@@ -28,11 +30,30 @@ pub enum Contents {
     /// Marks its entity's pivot.
     Origin,
     Empty,
+    /// The area around a ladder. Only a collider has these contents, and the ladder's brush keeps its own.
+    Ladder,
 }
 
 impl Contents {
     pub fn is_liquid(self) -> bool {
         matches!(self, Self::Water | Self::Slime | Self::Lava)
+    }
+
+    /// Whether a collider of these contents is an area, and not a body.
+    pub fn is_area(self) -> bool {
+        self.is_liquid() || self == Self::Ladder
+    }
+
+    /// The name that scripts know. Whatever is neither solid nor a liquid nor a ladder is air.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solid => "solid",
+            Self::Water => "water",
+            Self::Slime => "slime",
+            Self::Lava => "lava",
+            Self::Ladder => LADDER,
+            _ => "air",
+        }
     }
 }
 
@@ -54,31 +75,28 @@ const fn traits(draw: Draw, contents: Contents, hides: bool) -> Traits {
     Traits { draw, contents, hides }
 }
 
-/// Each rule's name, its patterns and its result. The first rule that matches wins.
-pub const DEFAULT_RULES: [(&str, &[&str], Traits); 16] = {
+/// The surface type that gives a brush an area in which a player can climb.
+pub const LADDER: &str = "ladder";
+
+/// Each rule's name, its patterns, its result and its surface type. The first rule that matches wins.
+pub const DEFAULT_RULES: [(&str, &[&str], Traits, &str); 20] = {
     use Contents::*;
     use Draw::*;
     [
-        ("Origin", &["origin", "toolsorigin"], traits(Hidden, Origin, false)),
+        ("Origin", &["origin", "toolsorigin"], traits(Hidden, Origin, false), ""),
         (
             "Player clip",
-            &[
-                "clip",
-                "playerclip",
-                "player_clip",
-                "metalclip",
-                "common/ladder",
-                "common/*playerclip",
-                "toolsclip",
-                "toolsplayerclip",
-                "toolsinvisibleladder",
-            ],
+            &["clip", "playerclip", "player_clip", "common/*playerclip", "toolsclip", "toolsplayerclip"],
             traits(Hidden, PlayerClip, false),
+            "",
         ),
+        ("Metal clip", &["metalclip"], traits(Hidden, PlayerClip, false), "metal"),
+        ("Ladder clip", &["common/ladder", "toolsinvisibleladder"], traits(Hidden, PlayerClip, false), LADDER),
         (
             "Monster clip",
             &["botclip", "monster_clip", "monsterclip", "toolsnpcclip"],
             traits(Hidden, MonsterClip, false),
+            "",
         ),
         (
             "Invisible wall",
@@ -94,6 +112,7 @@ pub const DEFAULT_RULES: [(&str, &[&str], Traits); 16] = {
                 "toolsblockbullets*",
             ],
             traits(Hidden, Solid, false),
+            "",
         ),
         (
             "Compiler hint",
@@ -120,22 +139,36 @@ pub const DEFAULT_RULES: [(&str, &[&str], Traits); 16] = {
                 "toolsblock_los",
             ],
             traits(Hidden, Empty, false),
+            "",
         ),
-        ("Undrawn wall", &["skip", "null", "/bevel", "caulk", "nodraw", "toolsnodraw*"], traits(Hidden, Solid, true)),
-        ("Trigger", &["trigger", "aaatrigger", "common/trig*", "toolstrigger"], traits(Hidden, Trigger, false)),
-        ("Shadow", &["toolsblocklight", "common/shadow*"], traits(ShadowOnly, Empty, false)),
+        (
+            "Undrawn wall",
+            &["skip", "null", "/bevel", "caulk", "nodraw", "toolsnodraw*"],
+            traits(Hidden, Solid, true),
+            "",
+        ),
+        ("Trigger", &["trigger", "aaatrigger", "common/trig*", "toolstrigger"], traits(Hidden, Trigger, false), ""),
+        ("Shadow", &["toolsblocklight", "common/shadow*"], traits(ShadowOnly, Empty, false), ""),
         (
             "Sky",
             &["wad:sky*", "sky", "sky[0-9]*", "/sky[_-]*", "/skybox*", "skies/*", "common/skycaulk", "toolsskybox*"],
             traits(Sky, Solid, true),
+            "",
         ),
-        ("Undrawn lava", &["#lavaskip"], traits(Hidden, Lava, false)),
-        ("Undrawn slime", &["#slimeskip"], traits(Hidden, Slime, false)),
-        ("Undrawn water", &["#waterskip", "common/watercaulk"], traits(Hidden, Water, false)),
-        ("Lava", &["[#!]lava*", "liquids/*lava*"], traits(Liquid, Lava, false)),
-        ("Slime", &["[#!]slime*", "liquids/*slime*"], traits(Liquid, Slime, false)),
-        ("Water", &["[#!]*", "liquids/*water*", "nature/water*"], traits(Liquid, Water, false)),
-        ("Cut-out", &["{*"], traits(CutOut, Solid, false)),
+        ("Undrawn lava", &["#lavaskip", "common/lavacaulk"], traits(Hidden, Lava, false), "lava"),
+        ("Undrawn slime", &["#slimeskip", "common/slimecaulk"], traits(Hidden, Slime, false), "slime"),
+        ("Undrawn water", &["#waterskip", "common/watercaulk"], traits(Hidden, Water, false), "water"),
+        ("Lava", &["[#!]lava*", "liquids/*lava*"], traits(Liquid, Lava, false), "lava"),
+        ("Slime", &["[#!]slime*", "liquids/*slime*"], traits(Liquid, Slime, false), "slime"),
+        (
+            "Water",
+            &["[#!]*", "liquids/*water*", "nature/water*", "dev/dev_water*"],
+            traits(Liquid, Water, false),
+            "water",
+        ),
+        ("Ladder", &["ladder*"], traits(Opaque, Solid, true), LADDER),
+        ("Cut-out ladder", &["{ladder*"], traits(CutOut, Solid, false), LADDER),
+        ("Cut-out", &["{*"], traits(CutOut, Solid, false), ""),
     ]
 };
 
@@ -148,6 +181,7 @@ struct Rule {
     parts: Option<usize>,
     needs_wad: bool,
     traits: Traits,
+    surface_type: Arc<str>,
 }
 
 /// A table of rules, ready for matching.
@@ -157,48 +191,52 @@ pub struct Rules(Vec<Rule>);
 impl Rules {
     pub fn standard() -> Self {
         let mut rules = Self::default();
-        for (_, patterns, traits) in DEFAULT_RULES {
+        for (_, patterns, traits, surface_type) in DEFAULT_RULES {
             // A test checks that all of these parse.
-            patterns.iter().for_each(|pattern| drop(rules.push(pattern, traits)));
+            patterns.iter().for_each(|pattern| drop(rules.push(pattern, traits, surface_type)));
         }
         rules
     }
 
     /// Adds a rule. A pattern with N parts is compared with the last N parts of a name. With a leading `/`, it must
     /// match the whole name.
-    pub fn push(&mut self, pattern: &str, traits: Traits) -> Result<(), String> {
+    pub fn push(&mut self, pattern: &str, traits: Traits, surface_type: &str) -> Result<(), String> {
         let pattern = files::fold(pattern.trim());
         let (pattern, needs_wad) = pattern.strip_prefix(WAD_PREFIX).map_or((&*pattern, false), |rest| (rest, true));
         let (glob, parts) = match pattern.strip_prefix('/') {
             Some(whole) => (whole, None),
             None => (pattern, Some(pattern.split('/').count())),
         };
-        self.0.push(Rule { pattern: Pattern::new(glob).map_err(|error| error.msg)?, parts, needs_wad, traits });
+        let pattern = Pattern::new(glob).map_err(|error| error.msg)?;
+        self.0.push(Rule { pattern, parts, needs_wad, traits, surface_type: surface_type.into() });
         Ok(())
     }
 
     /// The traits of a texture that is not known to come from a WAD.
     pub fn traits(&self, name: &str) -> Traits {
-        self.first_match(name, false)
+        self.matches(name, false).next().map(|rule| rule.traits).unwrap_or_default()
     }
 
     /// The traits of a texture that was found in a WAD.
     pub fn traits_in_wad(&self, name: &str) -> Traits {
-        self.first_match(name, true)
+        self.matches(name, true).next().map(|rule| rule.traits).unwrap_or_default()
     }
 
-    fn first_match(&self, name: &str, is_in_wad: bool) -> Traits {
+    /// The type of the first matching rule that names one. A rule at the end of the list can thus give a type to
+    /// textures that earlier rules build in different ways.
+    pub fn surface_type(&self, name: &str, is_in_wad: bool) -> Option<Arc<str>> {
+        self.matches(name, is_in_wad).find(|rule| !rule.surface_type.is_empty()).map(|rule| rule.surface_type.clone())
+    }
+
+    fn matches(&self, name: &str, is_in_wad: bool) -> impl Iterator<Item = &Rule> {
         const OPTIONS: MatchOptions =
             MatchOptions { case_sensitive: true, require_literal_separator: true, require_literal_leading_dot: false };
         let name = texture::key(name);
-        let tail = |parts: Option<usize>| {
-            parts.and_then(|parts| name.rmatch_indices('/').nth(parts - 1)).map_or(&name[..], |(at, _)| &name[at + 1..])
-        };
-        self.0
-            .iter()
-            .find(|rule| (is_in_wad || !rule.needs_wad) && rule.pattern.matches_with(tail(rule.parts), OPTIONS))
-            .map(|rule| rule.traits)
-            .unwrap_or_default()
+        self.0.iter().filter(move |rule| {
+            let last_slash = rule.parts.and_then(|parts| name.rmatch_indices('/').nth(parts - 1));
+            let tail = last_slash.map_or(&name[..], |(at, _)| &name[at + 1..]);
+            (is_in_wad || !rule.needs_wad) && rule.pattern.matches_with(tail, OPTIONS)
+        })
     }
 }
 
@@ -211,6 +249,7 @@ mod quake2 {
     pub const AREA_PORTAL: u32 = 0x8000;
     pub const PLAYER_CLIP: u32 = 0x1_0000;
     pub const MONSTER_CLIP: u32 = 0x2_0000;
+    pub const LADDER: u32 = 0x2000_0000;
 
     pub const SKY: u32 = 0x4;
     pub const WARP: u32 = 0x8;
@@ -218,6 +257,10 @@ mod quake2 {
     pub const ALPHA_66: u32 = 0x20;
     pub const NO_DRAW: u32 = 0x80;
     pub const HINT_OR_SKIP: u32 = 0x300;
+}
+
+pub(crate) fn has_ladder_flag(flags: FaceFlags) -> bool {
+    flags.contents & quake2::LADDER != 0
 }
 
 impl Traits {

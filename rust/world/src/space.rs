@@ -69,6 +69,10 @@ impl FromIterator<DVec3> for Bounds {
 }
 
 impl Bounds {
+    pub fn point(point: DVec3) -> Self {
+        Self { min: point, max: point }
+    }
+
     pub fn is_empty(self) -> bool {
         self.min.x > self.max.x
     }

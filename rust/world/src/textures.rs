@@ -14,6 +14,8 @@ pub type TextureId = usize;
 pub struct TextureInfo {
     pub name: TextureName,
     pub traits: Traits,
+    /// What it is made of, such as `metal`, if a rule or its material says so.
+    pub surface_type: Option<Arc<str>>,
     /// Texels.
     pub size: DVec2,
     /// The default flags from a `.wal`, for faces that have none of their own.
@@ -45,6 +47,7 @@ impl TextureInfo {
         Self {
             name,
             traits,
+            surface_type: None,
             size: DVec2::splat(MISSING_SIZE.into()),
             flags: None,
             see_through: false,
@@ -78,7 +81,8 @@ impl Textures {
             }
             let id = self.ids.get(name).copied().unwrap_or_else(|| {
                 self.ids.insert(name.clone(), self.infos.len());
-                self.infos.push(TextureInfo::new(name.clone(), rules.traits(name)));
+                let surface_type = rules.surface_type(name, false);
+                self.infos.push(TextureInfo { surface_type, ..TextureInfo::new(name.clone(), rules.traits(name)) });
                 self.infos.len() - 1
             });
             let info = &mut self.infos[id];

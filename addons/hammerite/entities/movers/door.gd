@@ -154,6 +154,12 @@ func _reset_runtime_properties() -> void:
 	_jump_to(1.0 if start_open or (is_source and starts_open_in_source) else 0.0)
 
 
+## An unlocked door opens for an agent. A door that lies flat is a floor, such as a trapdoor.
+func _blocks_navigation() -> bool:
+	var is_flat := _rest_aabb.size.y * 2 <= minf(_rest_aabb.size.x, _rest_aabb.size.z)
+	return (is_locked or is_flat) and progress == _goal
+
+
 func _arrived() -> void:
 	if progress == 0.0:
 		closed.emit()

@@ -128,6 +128,40 @@ func _touched(_body: Node3D, _is_new: bool) -> void:
 		_countdown = maxf(_countdown, minf(wait, 1.0))
 
 
+func _blocks_navigation() -> bool:
+	return true
+
+
+## The navigation mesh has the platform where it waits, and so does not change during each ride.
+func _get_navigation_transform() -> Transform3D:
+	return _pose_at(_waiting_end())
+
+
+func _get_navigation_links() -> Array[Dictionary]:
+	var here := _waiting_end()
+	if here == 1.0 and mode in [Mode.ONCE, Mode.LIFT]:
+		return []
+	return [{start = _top_at(here), end = _top_at(1.0 - here), bidirectional = mode != Mode.ONCE}]
+
+
+## Returns the [member progress] at which an agent finds the platform.
+func _waiting_end() -> float:
+	var stays_at_end := progress == 1.0 and _goal == 1.0 and _countdown < 0.0
+	match mode:
+		Mode.PING_PONG:
+			return 0.0
+		Mode.LIFT:
+			return 1.0 if stays_at_end else 0.0
+	return roundf(_goal)
+
+
+## Returns the platform's top at one end of its move, in the map's space.
+func _top_at(end: float) -> AABB:
+	var box := HammeriteKeys.aabb(entity)
+	var top := AABB(box.position + Vector3.UP * box.size.y, box.size * Vector3(1, 0, 1))
+	return _pose_at(end) * _rest_transform.affine_inverse() * top
+
+
 func _get_editor_handles() -> Array:
 	return [
 		HammeriteEditorHandle.create(&"travel", HammeriteKeys.aabb(entity).get_center() + _offset)

@@ -10,6 +10,9 @@ signal teleported(activator: Node)
 ## How long a named teleporter works after it is triggered, as in Quake.
 const _ACTIVE_SECONDS := 0.2
 const _QUAKE_PLAYER_ONLY := 1
+## How far the floor may be below the volume, and below the destination, in map units.
+const _ENTRANCE_DROP := 32
+const _EXIT_DROP := 256
 
 ## The name of the entity that bodies are moved to. Quake's `target` key also sets it.
 @export var destination := ""
@@ -57,10 +60,27 @@ func _affect(body: Node3D, _is_new: bool, _delta: float) -> void:
 ## Only characters, rigid bodies and the player pass, so that a map's filter cannot select the
 ## game's walls.
 func _accepts(body: Node3D) -> bool:
-	var flags := int(HammeriteKeys.number(entity, &"spawnflags"))
-	if flags & _QUAKE_PLAYER_ONLY and not HammeriteKeys.is_source(self):
+	if _is_player_only():
 		return body.is_in_group(&"player") and super(body)
 	return HammeriteTouch.can_touch(body) and super(body)
+
+
+func _is_player_only() -> bool:
+	var flags := int(HammeriteKeys.number(entity, &"spawnflags"))
+	return flags & _QUAKE_PLAYER_ONLY and not HammeriteKeys.is_source(self)
+
+
+func _get_navigation_links() -> Array[Dictionary]:
+	if not is_enabled or _waits_for_trigger() or _is_player_only() or filter_group == "player":
+		return []
+	var goal := _destination()
+	if goal == null:
+		return []
+	var down := Vector3.DOWN * HammeriteKeys.unit(self)
+	var volume := HammeriteKeys.aabb(entity)
+	var entrance := volume.expand(volume.position + down * _ENTRANCE_DROP)
+	var exit := AABB(goal.position, down * _EXIT_DROP)
+	return [{start = entrance, end = exit, bidirectional = false, travel_cost = 0.0}]
 
 
 ## In Quake, a teleporter with a name works only for a moment after it is triggered.

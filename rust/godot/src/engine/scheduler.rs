@@ -21,6 +21,8 @@ const TIME_SLICE: Duration = Duration::from_millis(3);
 static BACKGROUND_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(pool);
 /// The pool for work that a blocking build on the main thread will soon wait for.
 static BLOCKING_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(pool);
+/// The pool for navigation meshes, so that a door's lock need not wait for a bake of light.
+static NAVIGATION_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(pool);
 
 /// For each job that may still be running: its cancel flag, and a channel that closes when the job ends.
 static JOBS: Mutex<Vec<(Arc<AtomicBool>, Receiver<()>)>> = Mutex::new(Vec::new());
@@ -37,6 +39,13 @@ pub struct Scheduler {
 
 /// Work that is under way on other threads.
 pub struct Job<T>(Receiver<std::thread::Result<T>>);
+
+impl<T> Job<T> {
+    /// Returns the result if the work has ended.
+    pub fn try_take(&self) -> Option<T> {
+        self.0.try_recv().ok().map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)))
+    }
+}
 
 impl Drop for Scheduler {
     fn drop(&mut self) {
@@ -110,6 +119,26 @@ impl Scheduler {
 
     /// Starts `work` on another thread. If the main thread `is_idle` meanwhile, its core may be used too.
     pub fn spawn<T: Send + 'static>(&self, is_idle: bool, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
+        let pool = if self.runs_over_frames() {
+            BACKGROUND_POOL.as_ref()
+        } else if is_idle {
+            None
+        } else {
+            BLOCKING_POOL.as_ref()
+        };
+        self.spawn_in(pool, work)
+    }
+
+    /// Starts `work` on the threads that make navigation meshes.
+    pub fn spawn_navigation<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
+        self.spawn_in(NAVIGATION_POOL.as_ref(), work)
+    }
+
+    fn spawn_in<T: Send + 'static>(
+        &self,
+        pool: Option<&ThreadPool>,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Job<T> {
         let ((sender, receiver), (running, end)) = (channel(), channel::<()>());
         let mut jobs = JOBS.lock().unwrap_or_else(PoisonError::into_inner);
         jobs.retain(|(_, end)| end.try_recv() == Err(TryRecvError::Empty));
@@ -118,13 +147,6 @@ impl Scheduler {
         let run = move || {
             drop(sender.send(catch_unwind(AssertUnwindSafe(work))));
             drop((sender, running));
-        };
-        let pool = if self.runs_over_frames() {
-            BACKGROUND_POOL.as_ref()
-        } else if is_idle {
-            None
-        } else {
-            BLOCKING_POOL.as_ref()
         };
         match pool {
             Some(pool) => pool.spawn(run),

@@ -109,6 +109,7 @@ impl<'a> Assembly<'a> {
             nodes.note_change();
         }
         self.level.light.note_update();
+        self.level.navigation.note_update();
         let new = plan.steps.iter().zip(&built).filter(|(step, _)| step.is_new).map(|(_, built)| &**built);
         self.level.wiring.connect_new(new, self.scheduler).await;
         self.level.simulation.add(&made);

@@ -193,14 +193,14 @@ fn make_collider(
     let layer = match contents {
         Contents::PlayerClip if settings.player_clip_layer != settings.body.layer => settings.player_clip_layer,
         Contents::MonsterClip => settings.monster_clip_layer,
-        _ if contents.is_liquid() => settings.area_layer,
+        _ if contents.is_area() => settings.area_layer,
         _ => options.layer,
     };
     if layer == 0 && matches!(contents, Contents::PlayerClip | Contents::MonsterClip) {
         return (parts, made);
     }
     let has_room = class != NodeClass::BrushStatic || shapes.own_count + hulls.len() <= SHAPES_PER_BODY;
-    let is_own = !is_world && class != NodeClass::Point && has_room && layer == options.layer && !contents.is_liquid();
+    let is_own = !is_world && class != NodeClass::Point && has_room && layer == options.layer && !contents.is_area();
     let mut holder = (!is_own).then(|| make_body(contents, layer, settings, options, class));
     for hull in hulls {
         let (shape, centre) = (shapes.make(hull), convert::vector(hull.centre));
@@ -229,9 +229,9 @@ fn make_body(
     options: &BodyOptions,
     class: NodeClass,
 ) -> Gd<CollisionObject3D> {
-    let mut holder: Gd<CollisionObject3D> = if contents.is_liquid() {
+    let mut holder: Gd<CollisionObject3D> = if contents.is_area() {
         let mut area = Area3D::new_alloc();
-        area.add_to_group(&format!("{contents:?}").to_lowercase());
+        area.add_to_group(contents.name());
         area.upcast()
     } else if class.moves() {
         let mut mover = AnimatableBody3D::new_alloc();
@@ -241,7 +241,7 @@ fn make_body(
         StaticBody3D::new_alloc().upcast()
     };
     holder.set_collision_layer(layer);
-    holder.set_collision_mask(if contents.is_liquid() { settings.area_mask } else { options.mask });
+    holder.set_collision_mask(if contents.is_area() { settings.area_mask } else { options.mask });
     holder.set_collision_priority(options.priority);
     holder
 }

@@ -29,8 +29,8 @@ pub trait LevelOwner {
     /// The camera around which light is worked out first.
     fn light_camera(&self) -> Option<Gd<Camera3D>>;
 
-    /// The light has followed an edit, as far as `signal` says.
-    fn announce_light(&self, signal: &StringName);
+    /// Emits one of its signals that has no arguments.
+    fn announce(&self, signal: &StringName);
 }
 
 pub struct LevelContext {
@@ -101,9 +101,9 @@ impl LevelContext {
         camera.map(in_map).filter(|eye| eye.is_finite()).unwrap_or_default()
     }
 
-    pub(super) fn announce_light(&self, signal: &StringName) {
+    pub(super) fn announce(&self, signal: &StringName) {
         if self.is_shown() {
-            self.owner.announce_light(signal);
+            self.owner.announce(signal);
         }
     }
 

@@ -8,11 +8,13 @@ mod body_nodes;
 mod build_plan;
 mod builder;
 mod collision;
+mod contents;
 mod context;
 mod costs;
 mod instances;
 mod light;
 mod meshes;
+mod navigation;
 mod node_names;
 mod nodes;
 mod pending;
@@ -36,11 +38,13 @@ use hammerite_world::{Context, Drawing, HiddenFaces};
 pub use self::assembly::Assembly;
 pub use self::build_plan::BuildPlan;
 pub use self::builder::Builder;
+use self::contents::Contents;
 use self::context::LevelContext;
 pub use self::context::LevelOwner;
 pub use self::costs::check_body_count;
 pub use self::light::HammeriteBakedLight;
 use self::light::Light;
+use self::navigation::Navigation;
 pub use self::nodes::Nodes;
 pub use self::retire::RetiredNodes;
 use self::simulation::Simulation;
@@ -59,6 +63,8 @@ pub struct Level {
     pub context: Rc<LevelContext>,
     pub nodes: Rc<Nodes>,
     pub light: Rc<Light>,
+    pub contents: Contents,
+    pub navigation: Rc<Navigation>,
     pub wiring: Rc<Wiring>,
     pub simulation: Rc<Simulation>,
 }
@@ -77,9 +83,11 @@ impl Level {
         let context = Rc::new(LevelContext::new(root, owner, map, &builder));
         let nodes = Rc::new(Nodes::new(context.clone(), editor_active));
         let light = Light::new(nodes.clone(), builder.clone());
+        let contents = Contents::new(nodes.clone());
+        let navigation = Navigation::new(nodes.clone(), builder.clone());
         let wiring = Wiring::new(nodes.clone());
         let simulation = Simulation::new(nodes.clone(), wiring.clone());
-        Rc::new(Self { builder, context, nodes, light, wiring, simulation })
+        Rc::new(Self { builder, context, nodes, light, contents, navigation, wiring, simulation })
     }
 
     /// Whether the map has been edited since the last plan, or nodes have asked to be made again.
@@ -130,6 +138,7 @@ impl Level {
         let nodes = self.nodes.take_all();
         self.simulation.update_clock();
         self.light.remove();
+        self.navigation.remove();
         RetiredNodes::new(nodes, is_busy)
     }
 }

@@ -1,7 +1,8 @@
 use godot::prelude::*;
-use hammerite_world::{Part, Space};
+use hammerite_world::{Hit, Part, Space};
 
 use super::Nodes;
+use super::contents::point_in_model;
 use crate::document::{HammeriteBrush, HammeriteEntity, HammeriteFace, HammeritePatch, Store, handles};
 use crate::engine::convert;
 use crate::entity::Body;
@@ -20,6 +21,10 @@ pub struct HammeriteSurface {
     /// The texture's name, as the map spells it.
     #[var(no_set)]
     texture: GString,
+    /// What the surface is made of, such as `metal` or `ladder`. It comes from the metadata `surface_type` of the
+    /// texture's material, or else from the texture rules. It is empty if nothing names one.
+    #[var(rename = type, no_set)]
+    surface_type: StringName,
     /// The entity that holds the brush or the patch.
     #[var(no_set)]
     entity: Option<Gd<HammeriteEntity>>,
@@ -35,7 +40,8 @@ pub struct HammeriteSurface {
 }
 
 impl HammeriteSurface {
-    fn new(store: &Arc<Store>, body: &Body, part: Part) -> Option<Gd<Self>> {
+    fn new(store: &Arc<Store>, body: &Body, hit: Hit) -> Option<Gd<Self>> {
+        let part = hit.part;
         let id = body.members.get(part.member()).copied().filter(|&id| store.entity(id).is_some())?;
         let entity: Gd<HammeriteEntity> = handles::get(store, id);
         let (brush, face, patch) = match part {
@@ -45,6 +51,7 @@ impl HammeriteSurface {
         let face = brush.as_ref().and_then(|brush| brush.bind().get_faces().get(face));
         Some(Gd::from_object(Self {
             texture: body.model.geometry.texture(part).into(),
+            surface_type: body.drawing.as_ref().map_or("", |(_, context)| hit.surface_type(&context.textures)).into(),
             entity: Some(entity),
             brush,
             face,
@@ -59,20 +66,14 @@ impl HammeriteSurface {
             nodes.entities().into_iter().filter(|entity| entity.entity_type.factory.class != NodeClass::BrushArea);
         let hits = entities.filter_map(|entity| entity.host()).filter_map(|host| {
             let borrowed = host.body.borrow();
-            let (body, node) = (borrowed.as_ref()?, host.active_node()?);
-            let transform = if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
-            let basis = convert::mat3(transform.basis * body.counter_rotation);
-            let inverse = Some(basis).filter(|basis| basis.determinant().is_normal())?.inverse();
-            let point =
-                space.map_position(inverse * convert::vec3(position - transform.origin)) + body.model.geometry.pivot;
+            let body = borrowed.as_ref()?;
+            let (point, basis) = point_in_model(body, &host.active_node()?, position)?;
             let normal = Space::map_direction((basis.transpose() * convert::vec3(normal)).normalize_or_zero());
-            let hit = point
-                .is_finite()
-                .then(|| body.model.geometry.surface_at(point, normal, MAX_DISTANCE * space.units_per_meter))??;
+            let hit = body.model.geometry.surface_at(point, normal, MAX_DISTANCE * space.units_per_meter)?;
             drop(borrowed);
             Some((hit, host))
         });
         let (hit, host) = hits.min_by(|a, b| a.0.mismatch.total_cmp(&b.0.mismatch))?;
-        Self::new(&nodes.context.store, host.body.borrow().as_ref()?, hit.part)
+        Self::new(&nodes.context.store, host.body.borrow().as_ref()?, hit)
     }
 }

@@ -68,7 +68,7 @@ impl LevelOwner for Weak<Builds> {
         chosen.or_else(in_godot_editor::camera).or_else(|| node.get_viewport()?.get_camera_3d())
     }
 
-    fn announce_light(&self, signal: &StringName) {
+    fn announce(&self, signal: &StringName) {
         if let Some(builds) = self.upgrade() {
             builds.reporter.emit(signal, &[]);
         }

@@ -33,17 +33,20 @@ fn write_map(node: &Gd<HammeriteMap3D>, path: &str, overwrite: bool) -> Result<W
     let map = map.ok_or_else(|| Failure::of_file(Error::ERR_UNCONFIGURED, path, "there is no map to save"))?;
     let settings = BuildSettings::new(&HammeriteMap3D::current_settings(node));
     let mut warnings = map_file::save(&map, path, &settings, overwrite)?;
-    if is_data_path(path) && write_cache(&map, path, settings).is_none() {
+    if is_data_path(path) && write_cache(node, &map, path, settings).is_none() {
         warnings.add(path, 0, "is saved, but its cache could not be written");
     }
     Ok(warnings)
 }
 
 /// It takes a build of its own, since the level may have kept unreachable faces after an edit.
-fn write_cache(map: &Gd<HammeriteMap>, path: &str, settings: BuildSettings) -> Option<()> {
+fn write_cache(node: &Gd<HammeriteMap3D>, map: &Gd<HammeriteMap>, path: &str, settings: BuildSettings) -> Option<()> {
     let scheduler = Scheduler::default();
     let plan = block_on(Builder::new(map, settings.into()).plan_alone(&scheduler));
-    cache::write(path, plan.ok()?.cache()).ok()
+    let has_navigation = HammeriteMap3D::level(node).is_some_and(|level| level.context.settings.navigation.is_some());
+    let level = has_navigation.then(|| HammeriteMap3D::updated_level(node)).flatten();
+    let navigation = level.map(|level| level.navigation.tiles_to_store()).unwrap_or_default();
+    cache::write(path, plan.ok()?.cache(), navigation).ok()
 }
 
 /// With no `path`, the light is saved for the file that the map came from.

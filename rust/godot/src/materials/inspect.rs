@@ -1,11 +1,16 @@
 //! What a game's own material shows: whether it is opaque, and where its main image goes.
 
+use std::sync::Arc;
+
 use godot::classes::base_material_3d::{BlendMode, Feature, TextureParam, Transparency};
 use godot::classes::{BaseMaterial3D, Material, ShaderMaterial, Texture2D};
 use godot::prelude::*;
 
 use super::{MaterialOptions, shader_source};
-use crate::engine::convert::object_of;
+use crate::engine::convert::{object_of, text_of};
+
+/// The metadata in which a material names what it is made of.
+const SURFACE_TYPE: &str = "surface_type";
 
 /// A shader that has one of these words shows what is behind it.
 const SEE_THROUGH_WORDS: [&str; 6] =
@@ -19,6 +24,7 @@ const ENGINE_SAMPLER_WORDS: [&str; 4] =
 pub struct InspectedMaterial {
     pub material: Gd<Material>,
     pub is_see_through: bool,
+    pub surface_type: Option<Arc<str>>,
     /// The uniforms that could hold a shader's main image. With more than one, it is not known which does.
     pub albedo_uniforms: Vec<StringName>,
 }
@@ -26,15 +32,22 @@ pub struct InspectedMaterial {
 impl InspectedMaterial {
     /// Inspects a template. It has no images yet, so every sampler could be the main one.
     pub fn template(material: Gd<Material>, options: &MaterialOptions) -> Self {
+        let named = material.has_meta(SURFACE_TYPE).then(|| text_of(&material.get_meta(SURFACE_TYPE))).flatten();
+        let surface_type = named.filter(|name| !name.is_empty()).map(Arc::from);
         if let Ok(standard) = material.clone().try_cast::<BaseMaterial3D>() {
             let is_see_through = standard.get_transparency() != Transparency::DISABLED
                 || standard.get_blend_mode() != BlendMode::MIX
                 || standard.get_feature(Feature::REFRACTION);
-            return Self { material, is_see_through, albedo_uniforms: Vec::new() };
+            return Self { material, is_see_through, surface_type, albedo_uniforms: Vec::new() };
         }
         let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|shaded| shaded.get_shader());
         let tokens = shader.map(|shader| shader_source::tokens(&shader)).unwrap_or_default();
-        Self { material, is_see_through: is_see_through(&tokens), albedo_uniforms: albedo_uniforms(&tokens, options) }
+        Self {
+            material,
+            is_see_through: is_see_through(&tokens),
+            surface_type,
+            albedo_uniforms: albedo_uniforms(&tokens, options),
+        }
     }
 
     /// Inspects a finished material. Only a sampler that has an image could be the main one.

@@ -178,7 +178,11 @@ impl MaterialLibrary {
                 info.size = DVec2::new(size.x.into(), size.y.into()).max(DVec2::ONE);
             }
             if assets.is_from_wad() && !info.has_image {
-                info.traits = rules.traits_in_wad(&info.name);
+                (info.traits, info.surface_type) =
+                    (rules.traits_in_wad(&info.name), rules.surface_type(&info.name, true));
+            }
+            if let Some(own) = assets.material.as_ref().and_then(|it| it.surface_type.clone()) {
+                info.surface_type = Some(own);
             }
             (info.flags, info.has_image) = (assets.flags, !assets.is_missing());
             info.see_through = assets.material.as_ref().or(self.template.as_ref()).is_some_and(|it| it.is_see_through);

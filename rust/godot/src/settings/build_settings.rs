@@ -10,7 +10,7 @@ use hammerite_map::{Budget, Cost, Message};
 use hammerite_world::rules::Rules;
 use hammerite_world::{BuildOptions, Collision, HiddenFaces, Space};
 
-use super::HammeriteMapSettings;
+use super::{HammeriteMapSettings, NavigationSettings};
 use crate::disk::{GameFiles, resolve};
 use crate::engine::convert::{strings, text_of};
 use crate::materials::MaterialOptions;
@@ -30,6 +30,7 @@ pub struct BuildSettings {
     pub monster_clip_layer: u32,
     /// The size of a luxel in metres, if meshes are unwrapped for LightmapGI.
     pub uv2_luxel_size: Option<f32>,
+    pub navigation: Option<NavigationSettings>,
     pub node_groups: Vec<StringName>,
     pub node_name_key: String,
     /// The budget of an untrusted map.
@@ -80,7 +81,7 @@ fn texture_rules(settings: &HammeriteMapSettings) -> (Rules, Vec<String>) {
     for rule in settings.texture_rules.0.iter_shared().flatten() {
         let rule = rule.bind();
         for pattern in strings(&rule.patterns) {
-            if let Err(error) = rules.push(&pattern, rule.traits()) {
+            if let Err(error) = rules.push(&pattern, rule.traits(), &rule.surface_type.to_string()) {
                 warnings.push(format!("the texture rule {} is ignored: {error}", Message::quote(&pattern)));
             }
         }
@@ -160,6 +161,10 @@ impl BuildSettings {
             player_clip_layer: settings.player_clip_layer as u32,
             monster_clip_layer: settings.monster_clip_layer as u32,
             uv2_luxel_size: settings.unwrap_uv2.then_some(settings.luxel_size.max(0.01) as f32),
+            navigation: settings
+                .navigation_mesh
+                .as_ref()
+                .map(|mesh| NavigationSettings::new(mesh, settings.player_clip_layer as u32)),
             node_groups: strings(&settings.node_groups)
                 .iter()
                 .filter(|g| !g.is_empty())
@@ -178,8 +183,13 @@ impl BuildSettings {
 
     /// The most calls that a map's connections may make in a frame.
     pub fn io_calls(&self, trust: &Trust) -> u64 {
+        self.allowance(Cost::IoCalls, trust)
+    }
+
+    /// The limit of a cost that even a trusted map may not exceed by much.
+    pub fn allowance(&self, cost: Cost, trust: &Trust) -> u64 {
         const TRUSTED_FACTOR: u64 = 10;
-        self.budget.limit(Cost::IoCalls).saturating_mul(if trust.is_from_untrusted_file() { 1 } else { TRUSTED_FACTOR })
+        self.budget.limit(cost).saturating_mul(if trust.is_from_untrusted_file() { 1 } else { TRUSTED_FACTOR })
     }
 
     /// Returns a finder for the files that a map with this trust may name.

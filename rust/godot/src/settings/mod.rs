@@ -1,15 +1,17 @@
 mod build_settings;
 mod inherited;
+mod navigation;
 pub mod project;
 mod texture_rule;
 
-use godot::classes::{IResource, Material, ResourceLoader};
+use godot::classes::{IResource, Material, NavigationMesh, ResourceLoader};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use hammerite_light::{Options, Quality};
 use hammerite_map::Cost;
 
 pub use self::build_settings::{BodyOptions, BuildSettings, collision};
+pub use self::navigation::{NavigationSettings, RecastOptions};
 use self::texture_rule::HammeriteTextureRule;
 use crate::engine::convert::packed;
 use crate::engine::lenient::{List, Table};
@@ -193,6 +195,12 @@ pub struct HammeriteMapSettings {
     #[init(val = u32::MAX.into())]
     area_mask: i64,
 
+    /// Gives the level a navigation mesh, which is made in the background after each build and edit. This resource holds
+    /// the agent's size and the other parameters of the bake, and is never changed. If it is null, no mesh is made.
+    #[export_group(name = "Navigation")]
+    #[export]
+    navigation_mesh: Option<Gd<NavigationMesh>>,
+
     /// Whether each group and layer becomes a Node3D that holds its members, with a name like `layer_2_Cellar`.
     #[export_group(name = "Nodes")]
     #[export]
@@ -309,6 +317,11 @@ pub struct HammeriteMapSettings {
     #[export]
     #[init(val = Cost::LightCells.default_limit() as i64)]
     max_light_cells: i64,
+    /// The most cells that the faces of an untrusted map may cover when its navigation mesh is made. A map that is over
+    /// this limit is built with a warning, and has no navigation mesh. A trusted map gets ten times the allowance.
+    #[export]
+    #[init(val = Cost::NavigationCells.default_limit() as i64)]
+    max_navigation_cells: i64,
     /// The most calls that an untrusted map's connections may make in one frame. A tenth of this allowance is refilled
     /// in each physics frame. A trusted map is limited too, but gets ten times the allowance.
     #[export]

@@ -33,6 +33,12 @@ pub struct HammeriteTextureRule {
     #[export]
     #[init(val = true)]
     hides: bool,
+    /// What the face is made of, such as `metal`, as `HammeriteSurface.type` reports it. A texture gets the type of the
+    /// first matching rule that has one, so a rule that only gives a type belongs at the end of the list.
+    ///
+    /// A brush with a face of the type `ladder` gets an Area3D in the node group `ladder`.
+    #[export]
+    pub surface_type: StringName,
     base: Base<Resource>,
 }
 
@@ -89,12 +95,13 @@ impl HammeriteTextureRule {
 
 impl HammeriteTextureRule {
     pub fn defaults() -> Array<Option<Gd<Self>>> {
-        let rule = |(name, patterns, traits): (&str, &[&str], Traits)| {
+        let rule = |(name, patterns, traits, surface_type): (&str, &[&str], Traits, &str)| {
             let mut rule = Gd::from_init_fn(|base| Self {
                 patterns: convert::packed(patterns),
                 draw: DRAWS.iter().position(|&draw| draw == traits.draw).unwrap_or_default() as i64,
                 contents: CONTENTS.iter().position(|&contents| contents == traits.contents).unwrap_or_default() as i64,
                 hides: traits.hides,
+                surface_type: surface_type.into(),
                 base,
             });
             rule.set_name(name);

@@ -142,6 +142,11 @@ impl Interior {
         self.is_closed[brush]
     }
 
+    /// Whether an entity can reach `point`.
+    pub fn contains(&self, point: DVec3) -> bool {
+        self.root.room_at(point).is_some_and(|room| self.is_reached[room.number])
+    }
+
     /// Whether any of a polygon's front can be seen from the inside.
     pub fn sees(&self, winding: &Winding, plane: Plane) -> bool {
         let ahead = in_front(winding, plane);

@@ -3,6 +3,7 @@
 mod cache;
 mod cases;
 mod collision;
+mod contents;
 mod corpus;
 mod covering;
 mod curves;
@@ -11,6 +12,7 @@ mod flood;
 mod level;
 mod meshes;
 mod models;
+mod navigation;
 mod piles;
 mod rays;
 mod round_trip;

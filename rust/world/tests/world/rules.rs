@@ -13,16 +13,16 @@ fn contents(level: &Level) -> Vec<Contents> {
 #[test]
 fn every_default_pattern_parses_and_none_is_shadowed() {
     let standard = Rules::standard();
-    for (_, patterns, traits) in DEFAULT_RULES {
+    for (_, patterns, traits, surface_type) in DEFAULT_RULES {
         for pattern in patterns {
-            assert_eq!(Rules::default().push(pattern, traits), Ok(()));
+            assert_eq!(Rules::default().push(pattern, traits, surface_type), Ok(()));
             let name = pattern.trim_start_matches('/').replace('*', "x");
             let name = name.replace("[#!]", "*").replace("[0-9]", "1").replace("[_-]", "_");
             let found = name.strip_prefix("wad:").map_or(standard.traits(&name), |name| standard.traits_in_wad(name));
             assert_eq!(found, traits, "{pattern}");
         }
     }
-    assert!(Rules::default().push("[a", Traits::default()).is_err());
+    assert!(Rules::default().push("[a", Traits::default(), "").is_err());
 }
 
 #[test]

@@ -12,6 +12,8 @@ use crate::engine::Failure;
 const RECORD: &str = "HammeriteBuildCache";
 const VERSION: i64 = 1;
 const SIGNATURE: &str = "signature";
+const NAVIGATION: &str = "navigation";
+const NAVIGATION_SIGNATURE: &str = "navigation_signature";
 
 /// Returns `None` for a map that is not in a data file.
 pub fn path_beside(map: &str) -> Option<String> {
@@ -25,14 +27,24 @@ pub fn exists(map: &str) -> bool {
     path_beside(map).is_some_and(|path| disk::exists(&path))
 }
 
+fn read_record(map: &str, is_trusted: bool) -> Option<Node> {
+    let path = path_beside(map).filter(|path| is_trusted || check_sidecar(path).is_ok())?;
+    let root = File::read(&GameFiles.read(&path, limits::BYTES as u64).ok()?, &path).ok()?.root;
+    (root.get(CLASS) == Some(&RECORD.into()) && root.get(VERSION_KEY) == Some(&Node::Int(VERSION))).then_some(root)
+}
+
+/// Returns the tiles of the navigation mesh, under the same conditions as [`read`].
+pub fn read_navigation(map: &str, is_trusted: bool) -> Option<Vec<u8>> {
+    let root = read_record(map, is_trusted)?;
+    let tiles = root.required(NAVIGATION, Node::as_bytes).ok()?;
+    let is_signed = |text| signature::verify(&[NAVIGATION.as_bytes(), &tiles], text);
+    (is_trusted || root.required(NAVIGATION_SIGNATURE, Node::as_text).is_ok_and(is_signed)).then(|| tiles.to_vec())
+}
+
 /// A forged cache could hide faces, so an untrusted map uses only a cache that this installation wrote. This works on
 /// any thread, because it makes no object.
 pub fn read(map: &str, is_trusted: bool) -> Option<Cache> {
-    let path = path_beside(map).filter(|path| is_trusted || check_sidecar(path).is_ok())?;
-    let root = File::read(&GameFiles.read(&path, limits::BYTES as u64).ok()?, &path).ok()?.root;
-    if root.get(CLASS) != Some(&RECORD.into()) || root.get(VERSION_KEY) != Some(&Node::Int(VERSION)) {
-        return None;
-    }
+    let root = read_record(map, is_trusted)?;
     let (key, is_sealed) = (root.required("key", Node::as_text).ok()?, root.required("sealed", Node::as_bool).ok()?);
     let layout = root.required("layout", Node::as_bytes).ok()?;
     let corners = root.required("corners", Node::as_bytes).ok()?;
@@ -50,17 +62,15 @@ pub fn read(map: &str, is_trusted: bool) -> Option<Cache> {
     })
 }
 
-pub fn write(map: &str, cache: Cache) -> Result<(), Failure> {
+/// `navigation` holds the tiles of the navigation mesh, and is empty if there is none.
+pub fn write(map: &str, cache: Cache, navigation: Vec<u8>) -> Result<(), Failure> {
     let Some(path) = path_beside(map) else { return Ok(()) };
     check_sidecar(&path)?;
     let layout: Vec<u8> = cache.layout.iter().flat_map(|number| number.to_le_bytes()).collect();
     let corners: Vec<u8> = cache.corners.iter().flat_map(|number| number.to_le_bytes()).collect();
     // A cache in the project is not signed. It goes into version control, so it must be the same on every machine.
-    let signature = if path.starts_with(PROJECT) {
-        None
-    } else {
-        signature::sign(&[cache.key.as_bytes(), &[u8::from(cache.is_sealed)], &layout, &corners])
-    };
+    let sign = |parts: &[&[u8]]| if path.starts_with(PROJECT) { None } else { signature::sign(parts) };
+    let signature = sign(&[cache.key.as_bytes(), &[u8::from(cache.is_sealed)], &layout, &corners]);
     let mut fields = vec![
         (CLASS, RECORD.into()),
         (VERSION_KEY, Node::Int(VERSION)),
@@ -70,6 +80,10 @@ pub fn write(map: &str, cache: Cache) -> Result<(), Failure> {
         ("corners", Node::Bytes(corners)),
     ];
     fields.extend(signature.map(|signature| (SIGNATURE, signature.into())));
+    if !navigation.is_empty() {
+        fields.extend(sign(&[NAVIGATION.as_bytes(), &navigation]).map(|it| (NAVIGATION_SIGNATURE, it.into())));
+        fields.push((NAVIGATION, Node::Bytes(navigation)));
+    }
     let root = Node::Table(fields.into_iter().map(|(key, node)| (key.to_owned(), node)).collect());
     let bytes = File { root, ..File::default() }.write(Encoding::Binary);
     disk::write(&path, &bytes.map_err(|text| Failure::of_file(Error::FAILED, &path, text))?)

@@ -190,7 +190,7 @@ impl Follower {
             Poll::Ready(_) => drop(self.control.take()),
         }
         if self.shown.bake().is_some_and(|now| !Arc::ptr_eq(&now, &bake)) {
-            self.nodes.context.announce_light(name!(c"light_changed"));
+            self.nodes.context.announce(name!(c"light_changed"));
         }
         if let Poll::Ready(result) = state {
             self.conclude(result);
@@ -238,7 +238,7 @@ impl Follower {
         if self.stage.get() == Stage::Decided && !*self.is_edited.lock() {
             self.match_lights();
             if !self.is_out_of_date() {
-                self.nodes.context.announce_light(name!(c"light_updated"));
+                self.nodes.context.announce(name!(c"light_updated"));
             }
         } else if self.shown.bake().is_some_and(|bake| bake.fingerprint.is_none()) {
             // It was stopped, and must be finished even if the edit needs no new light.

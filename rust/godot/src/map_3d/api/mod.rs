@@ -2,6 +2,7 @@
 
 mod io;
 mod light;
+mod space;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -209,6 +210,10 @@ impl HammeriteMap3D {
     /// Emitted when the baked light has followed the edits, and is up to date again.
     #[signal]
     fn light_updated();
+
+    /// Emitted when the navigation mesh has been made, after a build or an edit, and paths can be found on it.
+    #[signal]
+    fn navigation_updated();
 
     /// See `light_camera`.
     #[func]

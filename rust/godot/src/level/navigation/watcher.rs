@@ -1,0 +1,112 @@
+//! Notices when the level's entities change what they add to the navigation mesh.
+//!
+//! It asks them, a few in each frame. That follows every way in which a door can be locked or a wall can vanish, and
+//! leaves a script nothing to announce.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use hammerite_map::Entity;
+use hammerite_world::navigation::Scene;
+use rustc_hash::FxHashMap;
+
+use super::hooks::{Contribution, LinkRequest, Participant};
+use crate::entity::Host;
+use crate::level::Nodes;
+
+const ENTITIES_PER_FRAME: usize = 32;
+/// Godot compares each link with every polygon whenever the navigation map changes.
+pub const MAX_LINKS: usize = 512;
+
+/// All that a bake depends on.
+#[derive(Clone, PartialEq)]
+pub struct Survey {
+    pub scene: Scene,
+    /// One for each of the scene's links.
+    pub links: Vec<LinkRequest>,
+    pub has_too_many_links: bool,
+}
+
+struct Watched {
+    participant: Participant,
+    last: RefCell<Contribution>,
+}
+
+pub struct Watcher {
+    nodes: Rc<Nodes>,
+    collision_mask: u32,
+    /// The version of `nodes` at which the entities were listed.
+    version: Cell<Option<u64>>,
+    /// Every host that has been looked at since the last edit, by its address.
+    known: RefCell<FxHashMap<usize, (Rc<Host>, Option<Rc<Watched>>)>>,
+    watched: RefCell<Rc<[Rc<Watched>]>>,
+    next: Cell<usize>,
+    entities: RefCell<Option<Arc<[Arc<Entity>]>>>,
+}
+
+impl Watcher {
+    pub fn new(nodes: Rc<Nodes>, collision_mask: u32) -> Self {
+        let (version, known, watched, next, entities) = Default::default();
+        Self { nodes, collision_mask, version, known, watched, next, entities }
+    }
+
+    /// Makes the next survey look at everything afresh.
+    pub fn forget(&self) {
+        self.version.set(None);
+        drop((self.known.take(), self.watched.take(), self.entities.take()));
+    }
+
+    fn list_entities(&self) {
+        self.version.set(Some(self.nodes.version()));
+        let (mut former, mut known, mut watched) = (self.known.take(), FxHashMap::default(), Vec::new());
+        for entity in self.nodes.entities() {
+            let Some(host) = entity.host() else { continue };
+            let address = Rc::as_ptr(&host).addr();
+            let watch = |participant| Rc::new(Watched { participant, last: RefCell::default() });
+            let new = || (host, Participant::new(&entity, self.collision_mask).map(watch));
+            let entry = former.remove(&address).unwrap_or_else(new);
+            watched.extend(entry.1.clone());
+            known.insert(address, entry);
+        }
+        self.known.replace(known);
+        self.watched.replace(watched.into());
+    }
+
+    /// Returns whether the entity's answer is another than the last.
+    fn ask(&self, watched: &Watched) -> bool {
+        let Some(root) = self.nodes.context.root() else { return false };
+        let now = watched.participant.contribution(&root, self.collision_mask);
+        watched.last.replace(now) != *watched.last.borrow()
+    }
+
+    /// Asks the next few entities, and returns whether a survey may now give another result.
+    pub fn has_news(&self) -> bool {
+        let (watched, first) = (self.watched.borrow().clone(), self.next.get());
+        let count = watched.len().min(ENTITIES_PER_FRAME);
+        self.next.set((first + count) % watched.len().max(1));
+        self.version.get() != Some(self.nodes.version())
+            || (first..first + count).any(|index| self.ask(&watched[index % watched.len()]))
+    }
+
+    /// Asks every entity. Returns `None` if the level has no world.
+    pub fn survey(&self) -> Option<Survey> {
+        if self.version.get() != Some(self.nodes.version()) {
+            self.list_entities();
+        }
+        let (watched, mut obstacles, mut links) = (self.watched.borrow().clone(), Vec::new(), Vec::new());
+        for watched in watched.iter() {
+            self.ask(watched);
+            let last = watched.last.borrow();
+            obstacles.extend(last.obstacle.clone());
+            links.extend_from_slice(&last.links);
+        }
+        let has_too_many_links = links.len() > MAX_LINKS;
+        links.truncate(MAX_LINKS);
+        let world = self.nodes.world()?.with_body(|body| body.model.clone())?;
+        let list = || self.nodes.entities().iter().map(|entity| entity.data()).collect();
+        let entities = self.entities.borrow_mut().get_or_insert_with(list).clone();
+        let scene = Scene { world, entities, obstacles, links: links.iter().map(|link| link.ends).collect() };
+        Some(Survey { scene, links, has_too_many_links })
+    }
+}
