@@ -24,6 +24,12 @@ const MOUSE_SENSITIVITY := 0.0025
 ## A flying player passes through walls.
 var flying := false
 var health := FULL_HEALTH
+## The level that the player swims in and uses things of.
+var map_3d: HammeriteMap3D:
+	get:
+		return use_ray.map_3d
+	set(value):
+		use_ray.map_3d = value
 
 var _checkpoint := Transform3D.IDENTITY
 
@@ -61,7 +67,7 @@ func _physics_process(delta: float) -> void:
 	if flying:
 		_fly(camera.basis * wish, delta)
 	else:
-		_walk(wish.rotated(Vector3.UP, camera.rotation.y), delta)
+		_move(wish, delta)
 	var on_foot := was_on_floor and is_on_floor() and not flying
 	camera.follow(global_position + Vector3.UP * EYE_HEIGHT, on_foot, delta)
 	use_ray.update(self, Input.is_action_just_pressed(&"use"))
@@ -110,16 +116,31 @@ func look(yaw: float, pitch: float) -> void:
 
 
 func fits_at(feet: Vector3) -> bool:
+	return get_world_3d().direct_space_state.intersect_shape(hull_query(feet), 1).is_empty()
+
+
+## Returns a query for what the player would touch if it stood at [param feet].
+func hull_query(feet: Vector3) -> PhysicsShapeQueryParameters3D:
 	var query := PhysicsShapeQueryParameters3D.new()
 	query.shape = _hull.shape
 	query.transform.origin = feet + _hull.position
 	query.collision_mask = collision_mask
 	query.exclude = [get_rid()]
-	return get_world_3d().direct_space_state.intersect_shape(query, 1).is_empty()
+	return query
 
 
 func can_stand_on(normal: Vector3) -> bool:
 	return normal.angle_to(Vector3.UP) <= floor_max_angle
+
+
+func _move(wish: Vector3, delta: float) -> void:
+	var level_wish := wish.rotated(Vector3.UP, camera.rotation.y)
+	if DemoClimbing.climb(self, level_wish):
+		return
+	if DemoSwimming.can_swim(self):
+		DemoSwimming.swim(self, camera.basis * wish, delta)
+	else:
+		_walk(level_wish, delta)
 
 
 func _fly(wish: Vector3, delta: float) -> void:
