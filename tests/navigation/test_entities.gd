@@ -94,6 +94,17 @@ func test_a_lift_is_a_link_that_stays_during_a_ride() -> void:
 	check(plat.progress > 0.0 and not level.is_navigation_out_of_date())
 
 
+func test_a_wide_door_that_rises_is_a_lift_unless_it_is_locked() -> void:
+	var ledge := box(Vector3(128, -128, 0), Vector3(256, 128, 128))
+	var slab := box(Vector3(48, -48, 0), Vector3(128, 48, 8))
+	var keys := {targetname = "lift", travel = "0 0 120"}
+	await build(two_rooms(ledge) + entity_text("func_door", keys, slab))
+	check(connects(WEST, LEDGE))
+	node("lift").lock()
+	await updated()
+	check(not connects(WEST, LEDGE))
+
+
 func test_a_game_s_entity_blocks_and_links_through_hooks() -> void:
 	var type := HammeriteEntityType.from_script(BARRIER)
 	type.classname = "test_barrier"
@@ -113,7 +124,13 @@ func test_a_game_s_entity_blocks_and_links_through_hooks() -> void:
 
 func test_the_static_bodies_of_a_scene_block() -> void:
 	HammeriteEntityTypes.register_scene(&"test_crate", CRATE)
-	await build(two_rooms() + entity_text("test_crate", {targetname = "it", origin = "0 0 0"}))
+	remove_child(new_level())
+	build_text(
+		two_rooms() + entity_text("test_crate", {targetname = "it", origin = "0 0 0"}), level
+	)
+	check(level.is_navigation_out_of_date())
+	add_child(level)
+	await settle()
 	check(not connects() and not is_on_mesh(Vector3(-32, 0, 0)))
 	node("it").queue_free()
 	await updated()

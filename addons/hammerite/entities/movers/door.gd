@@ -17,6 +17,8 @@ signal locked_use(activator: Node)
 const _GROUP := &"hammerite_doors"
 ## How near a body must come to a door that opens by itself, in map units.
 const _SENSOR_MARGIN := Vector3(60, 8, 60)
+## A door that is narrower than this many map units has no room for an agent to ride on it.
+const _MIN_LIFT_WIDTH := 48
 const _START_OPEN := 1
 const _DONT_LINK := 4
 const _QUAKE_KEYS := 8 | 16
@@ -157,7 +159,24 @@ func _reset_runtime_properties() -> void:
 ## An unlocked door opens for an agent. A door that lies flat is a floor, such as a trapdoor.
 func _blocks_navigation() -> bool:
 	var is_flat := _rest_aabb.size.y * 2 <= minf(_rest_aabb.size.x, _rest_aabb.size.z)
-	return (is_locked or is_flat) and progress == _goal
+	return is_locked or is_flat
+
+
+func _get_navigation_transform() -> Transform3D:
+	return _pose_at(_goal)
+
+
+## Many lifts in Quake's maps are doors that move up and down.
+func _get_navigation_links() -> Array[Dictionary]:
+	var width := minf(_rest_aabb.size.x, _rest_aabb.size.z)
+	if is_locked or width < _MIN_LIFT_WIDTH * HammeriteKeys.unit(self):
+		return []
+	var from_rest := _rest_transform.affine_inverse()
+	var shut := _pose_at(0.0) * from_rest
+	var opened_fully := _pose_at(1.0) * from_rest
+	if (opened_fully.origin - shut.origin).abs().normalized().y < 0.99:
+		return []
+	return [HammeriteLiftLink.between(_rest_aabb, shut, opened_fully)]
 
 
 func _arrived() -> void:

@@ -141,7 +141,12 @@ func _get_navigation_links() -> Array[Dictionary]:
 	var here := _waiting_end()
 	if here == 1.0 and mode in [Mode.ONCE, Mode.LIFT]:
 		return []
-	return [{start = _top_at(here), end = _top_at(1.0 - here), bidirectional = mode != Mode.ONCE}]
+	var from_rest := _rest_transform.affine_inverse()
+	var link := HammeriteLiftLink.between(
+		HammeriteKeys.aabb(entity), _pose_at(here) * from_rest, _pose_at(1.0 - here) * from_rest
+	)
+	link.bidirectional = mode != Mode.ONCE
+	return [link]
 
 
 ## Returns the [member progress] at which an agent finds the platform.
@@ -153,13 +158,6 @@ func _waiting_end() -> float:
 		Mode.LIFT:
 			return 1.0 if stays_at_end else 0.0
 	return roundf(_goal)
-
-
-## Returns the platform's top at one end of its move, in the map's space.
-func _top_at(end: float) -> AABB:
-	var box := HammeriteKeys.aabb(entity)
-	var top := AABB(box.position + Vector3.UP * box.size.y, box.size * Vector3(1, 0, 1))
-	return _pose_at(end) * _rest_transform.affine_inverse() * top
 
 
 func _get_editor_handles() -> Array:

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
+use super::grid::TILE;
 use super::source::clipped_to;
 use super::{Grid, Mesh};
 use crate::sheet::area_vector;
@@ -50,6 +51,9 @@ fn place_end(end: LinkEnd, mesh: &Mesh, tree: &BoundsTree, grid: &Grid) -> Optio
     let margin = DVec3::splat(grid.radius + 2.0).with_y(grid.max_climb + grid.cell_height) * grid.cell_size;
     let reach = Bounds { min: min.as_dvec3() - margin, max: max.as_dvec3() + margin };
     let target = reach.centre().with_y(max.y.into());
+    // A box as wide as the map would make each link search the whole mesh.
+    let most = DVec3::splat(TILE * grid.cell_size).with_y(f64::INFINITY);
+    let reach = Bounds { min: reach.min.max(target - most), max: reach.max.min(target + most) };
     let floor = |index: usize| clipped_to(&Winding(mesh.corners(mesh.triangles[index]).into_iter().collect()), reach);
     let cost = |point: &DVec3| point.xz().distance(target.xz()) + (point.y - target.y).abs() * HEIGHT_WEIGHT;
     let points = tree.touching(reach).filter_map(|index| nearest_on(&floor(index), target));

@@ -65,6 +65,8 @@ pub enum BakeError {
     TooManyCells(u64),
     #[error("it is too tall for the cell_height; use a larger one, or a filter_baking_aabb")]
     TooTall,
+    #[error("too many of its faces lie over each other")]
+    TooDeep,
     #[error("it would have more than {MAX_TRIANGLES} triangles")]
     TooManyTriangles,
     #[error("it was cancelled")]
@@ -187,6 +189,6 @@ fn plan_tiles<'a>(sources: &'a [Arc<Source>], grid: &Grid, max_cells: u64) -> Re
         }
     }
     let plans: Vec<_> = by_index.into_iter().filter_map(|(index, bins)| TilePlan::new(index, bins, grid)).collect();
-    let cells = plans.iter().map(|plan| plan.cost(grid)).fold(0, u64::saturating_add);
+    let cells = plans.iter().map(|plan| plan.cost(grid)).sum::<Result<u64, _>>()?;
     if cells > max_cells { Err(BakeError::TooManyCells(max_cells)) } else { Ok(plans) }
 }

@@ -12,6 +12,8 @@ const MAX_LAYERS: f64 = 8000.0;
 /// Recast searches a column of cells for each face that it adds. With this many faces over each other, the search
 /// costs as much as the rest.
 const SEARCH_DEPTH: u64 = 32;
+/// The most faces over each other, on average. A tile cannot be cancelled, and takes seconds at this depth.
+const MAX_DEPTH: u64 = 160;
 
 /// The input for one tile, in cell space, with the tile's corner at the origin.
 pub struct TileFaces {
@@ -56,10 +58,11 @@ impl<'a> TilePlan<'a> {
     }
 
     /// The work of the bake, in cells.
-    pub fn cost(&self, grid: &Grid) -> u64 {
+    pub fn cost(&self, grid: &Grid) -> Result<u64, BakeError> {
         let area = (TILE + grid.border() * 2.0).powi(2) as u64;
         let covered: u64 = self.bins.iter().map(|(_, bin)| bin.cells).sum();
-        (area + covered).saturating_add(covered.saturating_mul(covered / area) / SEARCH_DEPTH)
+        let depth = covered / area;
+        if depth > MAX_DEPTH { Err(BakeError::TooDeep) } else { Ok(area + covered + covered * depth / SEARCH_DEPTH) }
     }
 
     pub fn bake(&self, grid: &Grid, find_floors: impl Fn(&TileFaces) -> Mesh) -> Result<Mesh, BakeError> {

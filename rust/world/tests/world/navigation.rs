@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{Affine3A, Vec3};
-use hammerite_map::Brush;
 use hammerite_world::navigation::*;
 
 use crate::level::Level;
@@ -111,11 +110,11 @@ fn the_end_of_a_link_goes_to_the_floor_that_is_within_reach() {
 fn a_costly_map_is_refused_before_any_tile_is_baked() {
     let wide = vec![cuboid([-100_000, -100_000, -16], [100_000, 100_000, 0], "wall")];
     let pile = (0..400).map(|floor| cuboid([0, 0, floor * 64], [1000, 1000, floor * 64 + 8], "wall")).collect();
-    for brushes in [wide, pile] as [Vec<Brush>; 2] {
+    for (brushes, error) in [(wide, BakeError::TooManyCells(200_000_000)), (pile, BakeError::TooDeep)] {
         let level = Level::of(world(&[], brushes));
         assert_work_within(MaxWork { million_steps: 1, allocated_mb: 2 }, || {
             let (baked, count) = bake(&mut baker(), &scene(&level), &level);
-            assert_eq!((baked.err(), count), (Some(BakeError::TooManyCells(200_000_000)), 0));
+            assert_eq!((baked.err(), count), (Some(error), 0));
         });
     }
     let tall = Level::of(world(&[], [0, 100_000].map(|z| cuboid([64, 64, z], [128, 128, z + 8], "wall"))));

@@ -72,7 +72,7 @@ impl Navigation {
         let Some(root) = self.nodes.context.root().filter(|_| self.nodes.context.settings.navigation.is_some()) else {
             return;
         };
-        self.watcher.forget();
+        self.watcher.note_update();
         self.needs_survey.set(true);
         // Nothing walks in the Godot editor.
         if self.each_frame.borrow().is_none() && !godot::init::is_editor_hint() {
@@ -123,7 +123,6 @@ impl Navigation {
     }
 
     fn advance(&self) {
-        // The faces of props can be read only in the tree.
         if self.nodes.context.root().is_none_or(|root| !root.is_inside_tree()) {
             return;
         }

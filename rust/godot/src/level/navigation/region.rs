@@ -110,7 +110,8 @@ impl Region {
             link.queue_free();
         }
         for link in self.links.iter().filter_map(|(.., link)| active(link)).filter(|it| it.get_parent().is_none()) {
-            if map.is_valid() {
+            // The game may have put the region on a map of its own.
+            if node.is_inside_tree() && node.get_world_3d().is_some_and(|world| world.get_navigation_map() != map) {
                 link.clone().set_navigation_map(map);
             }
             node.add_child(&link);

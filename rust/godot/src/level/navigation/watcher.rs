@@ -33,13 +33,21 @@ struct Watched {
     last: RefCell<Contribution>,
 }
 
+/// An entity that need not be looked at again until it is edited.
+struct Known {
+    /// Keeps another host from getting its address.
+    _host: Rc<Host>,
+    data: Arc<Entity>,
+    watched: Option<Rc<Watched>>,
+}
+
 pub struct Watcher {
     nodes: Rc<Nodes>,
     collision_mask: u32,
     /// The version of `nodes` at which the entities were listed.
     version: Cell<Option<u64>>,
-    /// Every host that has been looked at since the last edit, by its address.
-    known: RefCell<FxHashMap<usize, (Rc<Host>, Option<Rc<Watched>>)>>,
+    /// By the address of the host.
+    known: RefCell<FxHashMap<usize, Known>>,
     watched: RefCell<Rc<[Rc<Watched>]>>,
     next: Cell<usize>,
     entities: RefCell<Option<Arc<[Arc<Entity>]>>>,
@@ -51,10 +59,15 @@ impl Watcher {
         Self { nodes, collision_mask, version, known, watched, next, entities }
     }
 
-    /// Makes the next survey look at everything afresh.
-    pub fn forget(&self) {
+    /// The map has been edited.
+    pub fn note_update(&self) {
         self.version.set(None);
-        drop((self.known.take(), self.watched.take(), self.entities.take()));
+        self.entities.take();
+    }
+
+    pub fn forget(&self) {
+        self.note_update();
+        drop((self.known.take(), self.watched.take()));
     }
 
     fn list_entities(&self) {
@@ -64,9 +77,12 @@ impl Watcher {
             let Some(host) = entity.host() else { continue };
             let address = Rc::as_ptr(&host).addr();
             let watch = |participant| Rc::new(Watched { participant, last: RefCell::default() });
-            let new = || (host, Participant::new(&entity, self.collision_mask).map(watch));
-            let entry = former.remove(&address).unwrap_or_else(new);
-            watched.extend(entry.1.clone());
+            let data = entity.data();
+            let entry = match former.remove(&address).filter(|known| Arc::ptr_eq(&known.data, &data)) {
+                Some(known) => known,
+                None => Known { _host: host, data, watched: Participant::new(&entity, self.collision_mask).map(watch) },
+            };
+            watched.extend(entry.watched.clone());
             known.insert(address, entry);
         }
         self.known.replace(known);
@@ -100,6 +116,10 @@ impl Watcher {
             let last = watched.last.borrow();
             obstacles.extend(last.obstacle.clone());
             links.extend_from_slice(&last.links);
+        }
+        // The faces of props can be read only in the tree.
+        if self.nodes.context.root().is_none_or(|root| !root.is_inside_tree()) {
+            self.forget();
         }
         let has_too_many_links = links.len() > MAX_LINKS;
         links.truncate(MAX_LINKS);
