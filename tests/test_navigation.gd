@@ -1,5 +1,5 @@
 extends "res://tests/navigation/navigation_case.gd"
-## An agent leads the player over the navigation mesh of the demo's level.
+## An agent leads the player over the navigation mesh of the demo's level, and over links.
 
 const PLAYER := preload("res://player/player.tscn")
 
@@ -35,6 +35,18 @@ func test_an_agent_crosses_the_demo() -> void:
 	var walked := await _walk_to(STOREROOM)
 	walked += await _walk_to(QUAY)
 	check(walked > 70.0, "walked %.1f m" % walked)
+
+
+func test_an_agent_takes_a_teleporter_and_rides_a_lift() -> void:
+	var text := two_rooms(doorway() + box(Vector3(160, -128, 0), Vector3(256, 128, 128)))
+	var volume := box(Vector3(-256, -32, 0), Vector3(-240, 32, 96), "trigger")
+	text += entity_text("trigger_teleport", {target = "exit"}, volume)
+	text += entity_text("info_teleport_destination", {targetname = "exit", origin = "40 -96 8"})
+	text += entity_text("func_plat", {}, box(Vector3(64, -48, 0), Vector3(160, 48, 128)))
+	await build(text)
+	_player.teleport(global(Vector3(-100, 0, 1)))
+	await physics_frames(2)
+	await _walk_to(global(Vector3(210, 90, 128)))
 
 
 ## Returns the distance walked, in metres.

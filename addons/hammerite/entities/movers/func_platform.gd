@@ -121,9 +121,11 @@ func _waited() -> void:
 	start()
 
 
-func _touched(_body: Node3D, _is_new: bool) -> void:
+func _touched(body: Node3D, _is_new: bool) -> void:
 	if progress == 0.0:
-		_travel_to(1.0)
+		var placed := global_transform * _rest_transform.affine_inverse()
+		if not HammeriteLiftLink.is_boarding(body, HammeriteKeys.aabb(entity), placed):
+			_travel_to(1.0)
 	elif _countdown >= 0.0:
 		_countdown = maxf(_countdown, minf(wait, 1.0))
 
