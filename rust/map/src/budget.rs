@@ -65,6 +65,11 @@ impl Cost {
         COSTS[self as usize].1
     }
 
+    /// Whether a build counts it. The others are counted while the level runs.
+    pub fn is_of_build(self) -> bool {
+        !matches!(self, Self::NavigationCells | Self::IoCalls)
+    }
+
     pub fn default_limit(self) -> u64 {
         COSTS[self as usize].3
     }
