@@ -36,6 +36,15 @@ pub struct Options {
     /// Look this way, in degrees as a map's `angles` key has them: positive pitch is down
     #[arg(long, value_name = "PITCH,YAW", allow_hyphen_values = true, value_parser = numbers::<2>)]
     angles: Option<String>,
+    /// Let other players join
+    #[arg(long, conflicts_with = "join")]
+    host: bool,
+    /// Join the game of the host at this address
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "127.0.0.1")]
+    join: Option<String>,
+    /// The UDP port of the host [default: 27650]
+    #[arg(long)]
+    port: Option<u16>,
     /// Use the debug library, which builds sooner
     #[arg(long)]
     debug: bool,
@@ -56,7 +65,7 @@ pub fn run(options: &Options) -> Result<()> {
     };
     project::import(open(true), &folder)?;
 
-    let playing = display && options.screenshot.is_none();
+    let playing = (display || options.host || options.join.is_some()) && options.screenshot.is_none();
     let mut command = open(!display);
     if !playing {
         command.args(["--audio-driver", "Dummy", "--fixed-fps", "60"]);
@@ -85,6 +94,9 @@ fn game_arguments(options: &Options) -> Result<Vec<String>> {
     }
     arguments.extend(options.unreachable.then(|| "--unreachable".to_owned()));
     arguments.extend(options.no_bake.then(|| "--no-bake".to_owned()));
+    arguments.extend(options.host.then(|| "--host".to_owned()));
+    arguments.extend(options.join.iter().map(|address| format!("--join={address}")));
+    arguments.extend(options.port.map(|port| format!("--port={port}")));
     if let Some(file) = &options.screenshot {
         arguments.push(format!("--screenshot={}", files::with_slashes(&path::absolute(file)?)));
     }

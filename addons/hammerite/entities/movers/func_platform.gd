@@ -96,6 +96,11 @@ func _update_sensor() -> void:
 		_remove_sensor()
 
 
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved([&"_stopped_goal"])
+
+
 func _reset_runtime_properties() -> void:
 	_stopped_goal = -1.0
 	super()

@@ -42,19 +42,12 @@ func _affect(body: Node3D, _is_new: bool, _delta: float) -> void:
 	if not is_instance_valid(body) or not is_instance_valid(goal) or not goal.is_inside_tree():
 		return
 	var arrival := Transform3D(Basis(Vector3.UP, goal.global_rotation.y), goal.global_position)
-	var property := &"linear_velocity" if body is RigidBody3D else &"velocity"
-	var velocity: Variant = body.get(property)
-	if body.has_method(&"_teleported_to"):
-		body.call(&"_teleported_to", arrival)
-	else:
-		body.global_position = arrival.origin
-		body.global_rotation.y = goal.global_rotation.y
-	if velocity is Vector3:
-		body.set(property, -arrival.basis.z * (velocity as Vector3).length() * int(keep_velocity))
-	body.reset_physics_interpolation()
+	var velocity: Variant = body.get(&"linear_velocity" if body is RigidBody3D else &"velocity")
+	var speed := (velocity as Vector3).length() if keep_velocity and velocity is Vector3 else 0.0
+	get_map_3d().teleport(body, arrival, -arrival.basis.z * speed)
 	# Physics reports the body as inside for one more frame.
 	_cooldown_left = maxf(_cooldown_left, 2.5 * get_physics_process_delta_time())
-	teleported.emit(body)
+	teleported.emit(body if is_instance_valid(body) else null)
 
 
 ## Only characters, rigid bodies and the player pass, so that a map's filter cannot select the
@@ -106,6 +99,11 @@ func _fire_targets(activator: Node) -> void:
 func _trigger(_impulse: Variant) -> void:
 	_active_seconds = _ACTIVE_SECONDS
 	_entity_state.update_processing()
+
+
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved([&"_active_seconds"])
 
 
 func _reset_runtime_properties() -> void:

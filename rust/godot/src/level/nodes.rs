@@ -73,13 +73,23 @@ pub struct Nodes {
     group_nodes: RefCell<HashMap<GroupId, Gd<Node3D>>>,
     names: RefCell<NodeNames>,
     version: Cell<u64>,
+    standing_spawns: Cell<u64>,
     editor_active: Cell<bool>,
 }
 
 impl Nodes {
     pub(super) fn new(context: Rc<LevelContext>, editor_active: bool) -> Self {
-        let (in_order, by_id, group_nodes, names, version) = Default::default();
-        Self { context, in_order, by_id, group_nodes, names, version, editor_active: Cell::new(editor_active) }
+        let (in_order, by_id, group_nodes, names, version, standing_spawns) = Default::default();
+        Self {
+            context,
+            in_order,
+            by_id,
+            group_nodes,
+            names,
+            version,
+            standing_spawns,
+            editor_active: Cell::new(editor_active),
+        }
     }
 
     /// Grows whenever nodes are made, freed, renamed or reset, so that what was worked out from them can be worked out again.
@@ -91,8 +101,16 @@ impl Nodes {
         self.version.set(self.version.get() + 1);
     }
 
-    /// A game may spawn something in every frame, and nothing is worked out from a spawned entity that has no name.
+    /// Grows whenever a spawned entity comes or goes whose class does not move, and so may stand in the way.
+    pub(super) fn standing_spawns(&self) -> u64 {
+        self.standing_spawns.get()
+    }
+
+    /// A game may spawn something in every frame, so a spawned entity changes the version only if it has a name.
     pub(super) fn note_change_of(&self, entity: &BuiltEntity) {
+        if entity.is_spawned && !entity.entity_type.factory.class.moves() {
+            self.standing_spawns.set(self.standing_spawns() + 1);
+        }
         if !entity.is_spawned || entity.entity_type.defaults.text(&entity.data(), "targetname").is_some() {
             self.note_change();
         }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::FOLDER;
 use crate::godot::{Godot, log};
 use crate::package::{Addon, Profile};
-use crate::project::{EDITOR_LIMIT, SETTINGS_FILE, Scratch};
+use crate::project::{DEMO_FOLDER, EDITOR_LIMIT, SETTINGS_FILE, Scratch};
 use crate::{files, process, repo};
 
 /// This must match `bench/benchmark.gd`.
@@ -41,6 +41,9 @@ impl<'a> Subject<'a> {
     pub fn hammerite(godot: &'a Godot, corpus: Option<PathBuf>) -> Result<Self> {
         let subject = Subject { godot, scratch: Scratch::new()?, corpus, fails_on_errors: true };
         Addon::build(Profile::Release)?.install(&subject.scratch.project())?;
+        // The demo's scripts stay out, as a first load would compile them.
+        let level = repo::root().join(DEMO_FOLDER).join("level");
+        files::copy_folder(&level, &subject.scratch.project().join("level"), &["textures"])?;
         subject.scratch.import(godot)?;
         subject.add_scripts()
     }

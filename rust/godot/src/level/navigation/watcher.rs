@@ -45,7 +45,7 @@ pub struct Watcher {
     nodes: Rc<Nodes>,
     collision_mask: u32,
     /// The version of `nodes` at which the entities were listed.
-    version: Cell<Option<u64>>,
+    version: Cell<Option<(u64, u64)>>,
     /// By the address of the host.
     known: RefCell<FxHashMap<usize, Known>>,
     watched: RefCell<Rc<[Rc<Watched>]>>,
@@ -70,8 +70,12 @@ impl Watcher {
         drop((self.known.take(), self.watched.take()));
     }
 
+    fn nodes_version(&self) -> (u64, u64) {
+        (self.nodes.version(), self.nodes.standing_spawns())
+    }
+
     fn list_entities(&self) {
-        self.version.set(Some(self.nodes.version()));
+        self.version.set(Some(self.nodes_version()));
         let (mut former, mut known, mut watched) = (self.known.take(), FxHashMap::default(), Vec::new());
         for entity in self.nodes.entities() {
             let Some(host) = entity.host() else { continue };
@@ -101,13 +105,13 @@ impl Watcher {
         let (watched, first) = (self.watched.borrow().clone(), self.next.get());
         let count = watched.len().min(ENTITIES_PER_FRAME);
         self.next.set((first + count) % watched.len().max(1));
-        self.version.get() != Some(self.nodes.version())
+        self.version.get() != Some(self.nodes_version())
             || (first..first + count).any(|index| self.ask(&watched[index % watched.len()]))
     }
 
     /// Asks every entity. Returns `None` if the level has no world.
     pub fn survey(&self) -> Option<Survey> {
-        if self.version.get() != Some(self.nodes.version()) {
+        if self.version.get() != Some(self.nodes_version()) {
             self.list_entities();
         }
         let (watched, mut obstacles, mut links) = (self.watched.borrow().clone(), Vec::new(), Vec::new());
@@ -124,7 +128,7 @@ impl Watcher {
         let has_too_many_links = links.len() > MAX_LINKS;
         links.truncate(MAX_LINKS);
         let world = self.nodes.world()?.with_body(|body| body.model.clone())?;
-        let list = || self.nodes.entities().iter().map(|entity| entity.data()).collect();
+        let list = || self.nodes.map_entities().iter().map(|entity| entity.data()).collect();
         let entities = self.entities.borrow_mut().get_or_insert_with(list).clone();
         let scene = Scene { world, entities, obstacles, links: links.iter().map(|link| link.ends).collect() };
         Some(Survey { scene, links, has_too_many_links })

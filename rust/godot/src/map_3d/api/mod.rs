@@ -422,7 +422,7 @@ impl HammeriteMap3D {
     /// empty for a map that has no budget.
     #[func]
     fn get_build_costs(&self) -> VarDictionary {
-        let costs = Cost::all().filter(|&cost| self.costs.is_limited() && cost != Cost::IoCalls);
+        let costs = Cost::all().filter(|&cost| self.costs.is_limited() && cost.is_of_build());
         costs.map(|cost| (cost.setting().to_variant(), (self.costs.spent(cost) as i64).to_variant())).collect()
     }
 
