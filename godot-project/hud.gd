@@ -4,12 +4,15 @@ extends CanvasLayer
 
 const HURT_COLOR := Color(0.8, 0.1, 0.0, 0.35)
 const FLASH_SECONDS := 0.6
+const NOTICE_SECONDS := 4.0
 
 var _fade: Tween
+var _notice_fade: Tween
 
 @onready var _flash: ColorRect = $Flash
 @onready var _prompt: Label = $Crosshair/Prompt
 @onready var _help: Label = $Help
+@onready var _notice: Label = $Notice
 @onready var _loading: ColorRect = $Loading
 @onready var _bar: ProgressBar = $Loading/Bar
 @onready var _stage: Label = $Loading/Bar/Stage
@@ -34,6 +37,15 @@ func show_progress(stage: String, fraction: float) -> void:
 
 func hide_progress() -> void:
 	_loading.hide()
+
+
+func show_notice(text: String) -> void:
+	if _notice_fade:
+		_notice_fade.kill()
+	_notice.text = text
+	_notice.modulate.a = 1.0
+	_notice_fade = create_tween()
+	_notice_fade.tween_property(_notice, ^"modulate:a", 0.0, 1.0).set_delay(NOTICE_SECONDS)
 
 
 func show_error(error: String) -> void:

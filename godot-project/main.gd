@@ -2,8 +2,6 @@ class_name DemoMain
 extends Node3D
 ## Builds the map that the command line names, bakes its light, and puts the player in it.
 
-## Emitted when a load or a bake ends.
-signal work_ended(succeeded: bool)
 ## Emitted when the player has been placed, or the load has failed.
 signal started
 
@@ -23,23 +21,22 @@ var _kill_height := -INF
 @onready var _player: DemoPlayer = $Player
 @onready var _hud: DemoHud = $Hud
 @onready var _editor: HammeriteEditor = $Editor
+@onready var _coop: DemoCoop = $Coop
+@onready var _quick_save: DemoQuickSave = $QuickSave
 
 
 func _ready() -> void:
 	_hud.watch(_player)
-	_player.use_ray.map_3d = _map_3d
+	_player.map_3d = _map_3d
+	_player.use_ray.synchronizer = _coop.synchronizer
 	_map_3d.build_progress.connect(_hud.show_progress)
-	for result_signal: Signal in [_map_3d.built, _map_3d.baked]:
-		result_signal.connect(work_ended.emit.bind(true))
-	for result_signal: Signal in [_map_3d.build_failed, _map_3d.bake_failed]:
-		result_signal.connect(work_ended.emit.bind(false).unbind(1))
 	# Behind the progress bar, drawing would only slow the work, and the level's opening text would
 	# be missed.
 	get_viewport().disable_3d = true
 	_map_3d.process_mode = Node.PROCESS_MODE_DISABLED
 	var error := options.error
 	if not error:
-		error = await _prepare_level()
+		error = await DemoLoader.new(_map_3d, options).prepare_level()
 	_map_3d.process_mode = Node.PROCESS_MODE_INHERIT
 	get_viewport().disable_3d = false
 	_light_the_scene()
@@ -48,7 +45,7 @@ func _ready() -> void:
 		_hud.show_error(error)
 	else:
 		await _start_player()
-		_enable_editor()
+		_start_game()
 	_hud.hide_progress()
 	started.emit()
 	if options.screenshot:
@@ -56,7 +53,7 @@ func _ready() -> void:
 		get_tree().quit(0 if saved and not error else 1)
 	elif DisplayServer.get_name() == "headless":
 		# A test that instantiates this scene goes on to play it.
-		if get_tree().current_scene == self:
+		if get_tree().current_scene == self and (error or not _coop.is_online()):
 			get_tree().quit(1 if error else 0)
 	elif not error:
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
@@ -75,57 +72,9 @@ func _light_the_scene() -> void:
 	_player.lamp.visible = scene == DAYLIGHT
 
 
-## Loads the level and bakes it if needed. Returns the error, or "".
-func _prepare_level() -> String:
-	_choose_settings(_map_3d.settings)
-	var cache_path := (
-		DemoBakeCache.cache_path(options) if options.bakes and options.is_demo_level() else ""
-	)
-	var is_loaded := FileAccess.file_exists(cache_path) and await _load(cache_path)
-	if not is_loaded and not await _load(options.map):
-		return _map_3d.error
-	var is_lit := _map_3d.has_baked_light() and not _map_3d.is_light_out_of_date()
-	if options.bakes and not is_lit and DemoBakeCache.has_lights(_map_3d.map):
-		if await _bake() and cache_path:
-			DemoBakeCache.store(_map_3d, cache_path)
-	return ""
-
-
-func _choose_settings(settings: HammeriteMapSettings) -> void:
-	settings.texture_dirs = options.texture_dirs
-	if options.unreachable:
-		settings.hidden_faces = HammeriteMapSettings.HIDDEN_FACES_UNREACHABLE
-	if options.is_demo_level():
-		settings.luxel_size = options.luxel_size
-		settings.light_bounces = DemoBakeCache.DEMO_BOUNCES
-
-
-func _load(path: String) -> bool:
-	var start_usec := Time.get_ticks_usec()
-	_map_3d.load_map_async(path)
-	var succeeded: bool = await work_ended
-	if succeeded:
-		_report(path, (Time.get_ticks_usec() - start_usec) / 1e6)
-	return succeeded
-
-
-func _bake() -> bool:
-	var start_usec := Time.get_ticks_usec()
-	_map_3d.bake_lighting_async()
-	var succeeded: bool = await work_ended
-	var seconds := (Time.get_ticks_usec() - start_usec) / 1e6
-	print("Baked the light in %.3f s" % seconds if succeeded else _map_3d.error)
-	return succeeded
-
-
-func _report(path: String, seconds: float) -> void:
-	print("Built %s in %.3f s" % [path, seconds])
-	print(DemoLevelStats.describe(_map_3d))
+func _start_player() -> void:
 	if _map_3d.get_leak_path():
 		_map_3d.add_child(DemoLeakLine.new(_map_3d.get_leak_path()))
-
-
-func _start_player() -> void:
 	# Queries find the level only after a physics step.
 	await get_tree().physics_frame
 	await get_tree().physics_frame
@@ -142,15 +91,33 @@ func _start_player() -> void:
 		_player.look(deg_to_rad(options.angles[1]) + PI, -deg_to_rad(options.angles[0]))
 
 
-func _enable_editor() -> void:
-	_editor.opens_with_key = true
+func _start_game() -> void:
+	_editor.opens_with_key = not options.host_address
+	# An edit may extend the level downward.
+	_editor.closed.connect(_update_kill_height)
+	_on_level_built()
+	_map_3d.built.connect(_on_level_built)
+	_map_3d.build_failed.connect(_hud.show_notice)
+	_map_3d.level_changed.connect(_player.arrive)
+	_quick_save.path = options.save_path
+	_quick_save.noticed.connect(_hud.show_notice)
+	_coop.noticed.connect(_hud.show_notice)
+	_coop.start(options)
+
+
+func _on_level_built() -> void:
+	_update_kill_height()
+	if _editor.is_open:
+		return
 	# The bake can be made again, so it does not count as the player's unsaved work.
 	_editor.mark_saved()
 	# The level may have been loaded from the bake cache, where the player's work must not be saved.
-	if options.is_demo_level():
-		_editor.opened.connect(_editor.set_map_path.bind(""), CONNECT_ONE_SHOT)
-	# An edit may extend the level downward.
-	_editor.closed.connect(_update_kill_height)
+	if options.is_demo_level() and not _editor.opened.is_connected(_forget_map_path):
+		_editor.opened.connect(_forget_map_path, CONNECT_ONE_SHOT)
+
+
+func _forget_map_path() -> void:
+	_editor.set_map_path("")
 
 
 func _update_kill_height() -> void:

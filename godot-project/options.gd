@@ -3,6 +3,8 @@ extends RefCounted
 ## The options on the command line, after Godot's `--`.
 
 const DEMO_LEVEL := "res://level/lighthouse.map"
+const DEMO_LEVELS: Array[String] = [DEMO_LEVEL, "res://level/cistern.map"]
+const DEFAULT_PORT := 27650
 
 var map := DEMO_LEVEL
 var texture_dirs := PackedStringArray(["res://level/textures"])
@@ -20,6 +22,15 @@ var screenshot := ""
 var eye := PackedFloat64Array()
 ## The camera's pitch and yaw in degrees, as a map has them, or empty.
 var angles := PackedFloat64Array()
+## The file of the quick save.
+var save_path := "user://quick.save"
+## Whether other players may join.
+var hosts := false
+## The address of the host to join, or "" for none.
+var host_address := ""
+## The address that a host listens on. By default that is all of its own.
+var bind_address := "*"
+var port := DEFAULT_PORT
 var error := ""
 
 
@@ -44,9 +55,18 @@ func _init(arguments: PackedStringArray) -> void:
 				eye = _numbers(key, value, 3)
 			"--angles":
 				angles = _numbers(key, value, 2)
+			"--host":
+				hosts = true
+				bind_address = value if value else "*"
+			"--join":
+				host_address = value if value else "127.0.0.1"
+			"--port":
+				port = value.to_int()
 			_:
 				error = "unknown argument: %s" % argument
 	texture_dirs = named_dirs + texture_dirs
+	if hosts and host_address:
+		error = "give --host or --join, but not both"
 
 
 func is_demo_level() -> bool:

@@ -55,7 +55,8 @@ func collect(activator: Node = null) -> void:
 
 
 func _on_body_entered(body: Node3D) -> void:
-	if body.is_in_group(&"player"):
+	# In co-op, the host decides.
+	if body.is_in_group(&"player") and not get_map_3d().is_replica():
 		collect(body)
 
 

@@ -1,7 +1,10 @@
 class_name DemoControls
 ## The player's input actions. They are made in code, so that the player works in any project.
 
-const HELP := "WASD move    Space jump    E use    F fly    L lamp    F2 edit    Esc free the mouse"
+const HELP := (
+	"WASD move    Space jump    E use    F5 save    F9 load    F fly    L lamp    F2 edit"
+	+ "    Esc free the mouse"
+)
 
 ## These are physical keys, so they work with any keyboard layout.
 const KEYS: Dictionary[StringName, Array] = {
@@ -14,6 +17,8 @@ const KEYS: Dictionary[StringName, Array] = {
 	&"sink": [KEY_C],
 	&"toggle_flying": [KEY_F],
 	&"toggle_lamp": [KEY_L],
+	&"quick_save": [KEY_F5],
+	&"quick_load": [KEY_F9],
 	&"free_mouse": [KEY_ESCAPE],
 }
 

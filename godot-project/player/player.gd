@@ -98,6 +98,25 @@ func respawn() -> void:
 	respawned.emit()
 
 
+## Call this after a level change. The checkpoint was in the other level.
+func arrive() -> void:
+	camera.jump_to(global_position + Vector3.UP * EYE_HEIGHT)
+	set_checkpoint()
+
+
+## The level saves the player's place and velocity by itself.
+func _save_state() -> Dictionary:
+	return {"health": health, "checkpoint": _checkpoint, "look": camera.rotation, "flying": flying}
+
+
+func _load_state(state: Dictionary) -> void:
+	health = state.health
+	flying = state.flying
+	camera.rotation = state.look
+	camera.jump_to(global_position + Vector3.UP * EYE_HEIGHT)
+	_checkpoint = state.checkpoint
+
+
 ## Called by trigger_teleport.
 func _teleported_to(destination: Transform3D) -> void:
 	teleport(destination.origin)

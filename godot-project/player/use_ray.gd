@@ -5,6 +5,8 @@ extends RayCast3D
 signal usable_changed(is_usable: bool)
 
 var map_3d: HammeriteMap3D
+## If there is one, the host is asked to do the using.
+var synchronizer: HammeriteMapSynchronizer
 
 var _was_usable := false
 
@@ -18,5 +20,7 @@ func update(player: DemoPlayer, is_using: bool) -> void:
 	if is_usable != _was_usable:
 		_was_usable = is_usable
 		usable_changed.emit(is_usable)
-	if is_usable and is_using:
+	if is_usable and is_using and synchronizer:
+		synchronizer.request_use(collider)
+	elif is_usable and is_using:
 		map_3d.fire_input(collider, "use", null, player)
