@@ -53,7 +53,7 @@ macro_rules! entity_base {
                 if stringify!($base) == "AnimatableBody3D" {
                     disable_sync_to_physics(&node);
                 }
-                Self { entity: PhantomVar::default(), $($field: PhantomVar::default(),)* host: Host::new(node.upcast()), base }
+                Self { entity: PhantomVar::default(), $($field: PhantomVar::default(),)* host: Host::new(node), base }
             }
         }
 

@@ -37,16 +37,25 @@ fn is_descriptive(key: &str) -> bool {
 
 /// It does not depend on the order of the keys, nor on their letter case.
 fn hash_keys(entity: &Entity, is_wanted: impl Fn(&str) -> bool) -> u64 {
+    let mut lower_case = Vec::new();
     let hash = |(key, text): (&str, &str)| {
-        xxh3_64_with_seed(text.trim().as_bytes(), xxh3_64(key.to_ascii_lowercase().as_bytes()))
+        lower_case.clear();
+        lower_case.extend(key.bytes().map(|byte| byte.to_ascii_lowercase()));
+        xxh3_64_with_seed(text.trim().as_bytes(), xxh3_64(&lower_case))
     };
     entity.properties.iter().filter(|(key, _)| is_wanted(key)).map(hash).fold(0, u64::wrapping_add)
 }
 
 impl Identity {
-    pub fn new(id: u32, entity: &Entity, position: [f32; 3]) -> Self {
+    /// It has no id and no position yet.
+    pub fn new(entity: &Entity) -> Self {
         let name = fold(entity.properties.get("targetname").unwrap_or_default().trim());
-        Self { id, classname: entity.classname().to_owned(), name, position, keys: hash_keys(entity, is_descriptive) }
+        Self {
+            classname: entity.classname().to_owned(),
+            name,
+            keys: hash_keys(entity, is_descriptive),
+            ..Self::default()
+        }
     }
 
     fn class(&self) -> String {

@@ -53,7 +53,7 @@ pub fn string(name: &StringName) -> String {
 /// The text of a String, a StringName or a NodePath.
 pub fn text_of(value: &Variant) -> Option<String> {
     let is_text = matches!(value.get_type(), VariantType::STRING | VariantType::STRING_NAME | VariantType::NODE_PATH);
-    is_text.then(|| value.stringify().to_string())
+    is_text.then(|| value.stringify().chars().iter().collect())
 }
 
 /// Returns the items of an array of any type. Any other value has no items.

@@ -2,20 +2,21 @@
 //! that a patch to the map can change the rest.
 
 use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 
 use super::Host;
 use crate::engine::convert::alive;
 use crate::engine::script::{self, name};
-use crate::types::{Exported, Schema};
+use crate::types::Exported;
 
-struct BuiltVariable {
-    /// The entity's node, or one of its components.
-    owner: InstanceId,
-    /// The index of the variable in the owner's [`Schema::exported`].
-    index: usize,
-    value: Variant,
+/// The variables of the entity's node, or of one of its components.
+struct Owner {
+    node: Gd<Node>,
+    exported: Arc<[Exported]>,
+    values: Vec<Variant>,
 }
 
 /// A variable whose value is not the one that it was built with.
@@ -23,10 +24,12 @@ pub struct ChangedVariable {
     pub owner: InstanceId,
     pub name: StringName,
     pub value: Variant,
+    built: Variant,
 }
 
+/// The list is shared, as a getter or a setter may come back here.
 #[derive(Default)]
-pub struct BuiltVariables(RefCell<Vec<BuiltVariable>>);
+pub struct BuiltVariables(RefCell<Option<Rc<[Owner]>>>);
 
 /// A collection is copied, as a script would change it in place.
 fn copy(value: Variant) -> Variant {
@@ -37,89 +40,70 @@ fn copy(value: Variant) -> Variant {
     }
 }
 
-fn read(owner: &Gd<Node>, variable: &Exported) -> Variant {
-    alive(owner).and_then(|owner| script::nested(|| owner.get(&variable.name))).unwrap_or_default()
+/// A getter may have freed the node.
+fn read(node: &Gd<Node>, variable: &Exported) -> Option<Variant> {
+    node.is_instance_valid().then(|| script::nested(|| node.get(&variable.name)))?
 }
 
-/// Calls `visit` with the node and each component, and the schema of its script.
-fn for_each_owner(host: &Host, mut visit: impl FnMut(&Gd<Node>, &Schema)) {
-    if let Some((node, entity_type)) = host.node().zip(host.entity_type()) {
-        visit(&node, &entity_type.schema);
-    }
-    for component in host.components().iter().filter_map(alive) {
-        let definition = component.bind().definition();
-        if let Some(definition) = definition {
-            visit(&component.upcast(), &definition.schema);
-        }
+impl Owner {
+    fn new(node: Gd<Node>, exported: &Arc<[Exported]>) -> Option<Self> {
+        let values: Vec<_> = exported.iter().map(|variable| copy(read(&node, variable).unwrap_or_default())).collect();
+        (!values.is_empty()).then(|| Self { node, exported: exported.clone(), values })
     }
 }
 
 impl BuiltVariables {
-    fn present(host: &Host) -> Vec<BuiltVariable> {
-        let mut variables = Vec::new();
-        for_each_owner(host, |node, schema| {
-            let owner = node.instance_id();
-            for (index, variable) in schema.exported.iter().enumerate() {
-                variables.push(BuiltVariable { owner, index, value: copy(read(node, variable)) });
-            }
-        });
-        variables
-    }
-
     pub(super) fn record(&self, host: &Host) {
-        self.0.replace(Self::present(host));
+        let own = host.node().zip(host.entity_type()).and_then(|(node, it)| Owner::new(node, &it.schema.exported));
+        let of_components = host.components().into_iter().filter_map(|component| {
+            let definition = alive(&component)?.bind().definition()?;
+            Owner::new(component.upcast(), &definition.schema.exported)
+        });
+        self.0.replace(Some(own.into_iter().chain(of_components).collect()));
     }
 
     /// Runs `apply`, which applies an edit of the map, and takes whatever that changes as built.
     pub(super) fn follow_edit(&self, host: &Host, apply: impl FnOnce()) {
-        let before = Self::present(host);
+        let mut changed_by_game = self.changes();
         apply();
-        let after = Self::present(host);
-        let mut built = self.0.take();
-        for ((built, before), after) in built.iter_mut().zip(before).zip(after) {
-            if built.owner == after.owner && before.value != after.value {
-                built.value = after.value;
-            }
-        }
-        self.0.replace(built);
-    }
-
-    /// Calls `visit` with each variable that has changed: its owner, its description, its value and its built value.
-    fn for_each_change(&self, host: &Host, mut visit: impl FnMut(&Gd<Node>, &Exported, Variant, &Variant)) {
-        // A getter may come back here.
-        let all = self.0.take();
-        for_each_owner(host, |node, schema| {
-            let owner = node.instance_id();
-            for built in all.iter().filter(|built| built.owner == owner) {
-                let Some(variable) = schema.exported.get(built.index) else { continue };
-                let value = read(node, variable);
-                if value.get_type() != built.value.get_type() || value != built.value {
-                    visit(node, variable, value, &built.value);
+        changed_by_game.retain(|change| change.node().is_some_and(|node| node.get(&change.name) == change.value));
+        self.record(host);
+        let mut owners = self.0.take();
+        for owner in owners.as_mut().and_then(Rc::get_mut).into_iter().flatten() {
+            for change in changed_by_game.iter().filter(|change| change.owner == owner.node.instance_id_unchecked()) {
+                if let Some(index) = owner.exported.iter().position(|variable| variable.name == change.name) {
+                    owner.values[index] = change.built.clone();
                 }
             }
-        });
-        self.0.replace(all);
+        }
+        self.0.replace(owners);
     }
 
-    pub fn changes(&self, host: &Host) -> Vec<ChangedVariable> {
-        let mut changes = Vec::new();
-        self.for_each_change(host, |owner, variable, value, _| {
-            changes.push(ChangedVariable { owner: owner.instance_id_unchecked(), name: variable.name.clone(), value });
-        });
+    pub fn changes(&self) -> Vec<ChangedVariable> {
+        let (owners, mut changes) = (self.0.borrow().clone(), Vec::new());
+        for Owner { node, exported, values } in owners.as_deref().unwrap_or_default() {
+            for (variable, built) in exported.iter().zip(values) {
+                if let Some(value) = read(node, variable).filter(|value| value != built) {
+                    let (owner, name) = (node.instance_id_unchecked(), variable.name.clone());
+                    changes.push(ChangedVariable { owner, name, value, built: built.clone() });
+                }
+            }
+        }
         changes
     }
 
-    /// Gives each variable its built value again.
-    pub fn restore(&self, host: &Host) {
-        self.restore_unless(host, |_, _| false);
-    }
-
-    /// The same, less the variables that are `kept`.
-    pub fn restore_unless(&self, host: &Host, is_kept: impl Fn(InstanceId, &StringName) -> bool) {
-        self.for_each_change(host, |owner, variable, _, built| {
-            if let Some(owner) = alive(owner).filter(|owner| !is_kept(owner.instance_id(), &variable.name)) {
-                script::set(owner, &variable.name, &copy(built.clone()));
+    /// Gives each variable its built value again, unless it is `kept`.
+    pub fn restore(&self, is_kept: impl Fn(&ChangedVariable) -> bool) {
+        for change in self.changes().into_iter().filter(|change| !is_kept(change)) {
+            if let Some(node) = change.node() {
+                script::set(node, &change.name, &copy(change.built));
             }
-        });
+        }
+    }
+}
+
+impl ChangedVariable {
+    fn node(&self) -> Option<Gd<Node>> {
+        Gd::try_from_instance_id(self.owner).ok()
     }
 }

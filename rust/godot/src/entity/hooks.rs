@@ -15,9 +15,9 @@ use crate::engine::script::{is_true, name};
 pub(super) type CachedAabb = (Weak<hammerite_map::Entity>, hammerite_world::Space, Aabb);
 
 /// Returns the entries of a hook's result, which should be a dictionary with names as keys.
-fn entries(result: Option<Variant>) -> Vec<(StringName, Variant)> {
+fn entries(result: Option<Variant>) -> Vec<(String, Variant)> {
     let dictionary = result.and_then(|result| result.try_to::<AnyDictionary>().ok());
-    let entry = |(key, value)| Some((StringName::from(&text_of(&key)?), value));
+    let entry = |(key, value)| Some((text_of(&key)?, value));
     dictionary.map(|dictionary| dictionary.iter_shared().filter_map(entry).collect()).unwrap_or_default()
 }
 
@@ -79,7 +79,7 @@ impl Host {
             actions.set(name!(c"trigger"), "Trigger");
         }
         for (id, label) in entries(self.hook(name!(c"_get_actions"), &[])) {
-            actions.set(&id, &label.stringify());
+            actions.set(&StringName::from(&id), &label.stringify());
         }
         actions
     }
@@ -106,14 +106,14 @@ impl Host {
         self.hook(name!(c"_move_editor_handle"), &[handle.to_variant(), to.to_variant()]);
     }
 
-    pub fn runtime_properties(&self) -> Vec<(StringName, Variant)> {
+    pub fn runtime_properties(&self) -> Vec<(String, Variant)> {
         entries(self.hook(name!(c"_get_runtime_properties"), &[]))
     }
 
     pub fn get_runtime_properties(&self) -> Dictionary<StringName, Variant> {
         let mut properties = Dictionary::new();
         for (key, value) in self.runtime_properties() {
-            properties.set(&key, &value);
+            properties.set(&StringName::from(&key), &value);
         }
         properties
     }
@@ -170,7 +170,7 @@ impl Host {
             self.pause.set_velocity(&node, Velocity::default());
         }
         if self.is_actor() {
-            self.built_variables.restore(self);
+            self.built_variables.restore(|_| false);
         }
         self.reset_runtime_properties();
     }

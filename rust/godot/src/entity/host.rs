@@ -46,6 +46,8 @@ thread_local! {
 /// The state behind every entity's node. It outlives a node that a script frees during a call.
 pub struct Host {
     node: Gd<Node>,
+    /// The same node, if it is 3D. A cast asks the engine each time.
+    node_3d: Option<Gd<Node3D>>,
     pub(super) entity: RefCell<Option<Gd<HammeriteEntity>>>,
     /// The build sets this before `set_entity`. Otherwise `set_entity` sets it.
     pub entity_type: RefCell<Option<Rc<ResolvedType>>>,
@@ -84,9 +86,14 @@ impl Drop for Host {
 }
 
 impl Host {
-    pub fn new(node: Gd<Node>) -> Rc<Self> {
+    pub fn new(node: Gd<Node3D>) -> Rc<Self> {
+        Self::with_nodes(node.clone().upcast(), Some(node))
+    }
+
+    fn with_nodes(node: Gd<Node>, node_3d: Option<Gd<Node3D>>) -> Rc<Self> {
         Rc::new(Self {
             node,
+            node_3d,
 
             entity: RefCell::default(),
             entity_type: RefCell::default(),
@@ -123,7 +130,7 @@ impl Host {
     pub fn make(factory: &NodeFactory) -> Option<Rc<Self>> {
         let node = factory.make()?;
         Self::of(&node).or_else(|| {
-            let host = Self::new(node.clone());
+            let host = Self::with_nodes(node.clone(), node.clone().try_cast().ok());
             OF_SCENE_ROOTS.with_borrow_mut(|hosts| hosts.insert(node.instance_id(), Rc::downgrade(&host)));
             Some(host)
         })
@@ -140,11 +147,11 @@ impl Host {
 
     /// `None` too for the root of a scene that is not 3D.
     pub fn node_3d(&self) -> Option<Gd<Node3D>> {
-        self.node()?.try_cast().ok()
+        alive(self.node_3d.as_ref()?)
     }
 
     pub fn active_node_3d(&self) -> Option<Gd<Node3D>> {
-        self.active_node()?.try_cast().ok()
+        convert::active(self.node_3d.as_ref()?)
     }
 
     /// See [`NodeFactory::is_actor`].

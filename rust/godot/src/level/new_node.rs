@@ -6,6 +6,7 @@ use godot::classes::GeometryInstance3D;
 use godot::classes::geometry_instance_3d::GiMode;
 use godot::prelude::*;
 use hammerite_map::{Entity, Warnings};
+use hammerite_state::identity::Identity;
 
 use super::Level;
 use super::nodes::BuiltEntity;
@@ -51,6 +52,9 @@ impl<'a> NewNode<'a> {
         host.built_by.replace(Some((Rc::downgrade(level) as Weak<dyn HostLevel>, built.id)));
         host.entity_type.replace(Some(built.entity_type.clone()));
         built.host.replace(Some(host.clone()));
+        if !built.is_spawned {
+            built.identity.get_or_init(|| Identity::new(data));
+        }
         node.set_name(&level.nodes.take_name(built, data));
         let own_groups = built.entity_type.definition.node_groups.as_slice().iter().filter(|group| !group.is_empty());
         for group in own_groups.map(StringName::from).chain(context.settings.node_groups.iter().cloned()) {

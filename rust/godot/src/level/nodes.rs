@@ -1,6 +1,6 @@
 //! The entities and groups that a level holds, with their nodes.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use std::sync::Arc;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_map::{Entity, Group, GroupId};
+use hammerite_state::identity::Identity;
 use hammerite_world::plan::SortKey;
 use hammerite_world::{Drawing, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -33,6 +34,8 @@ pub struct BuiltEntity {
     pub is_spawned: bool,
     /// `None` for an entity that is part of the world, or whose node is yet to be made.
     pub(super) host: RefCell<Option<Rc<Host>>>,
+    /// What a saved game knows an entity of the map by. A game's own edits are not saved, so they do not change it.
+    pub(super) identity: OnceCell<Identity>,
     sort_key: Cell<SortKey>,
     /// The text that its node is named after, and the name. That stays taken even once the game has freed the node.
     name: RefCell<(String, String)>,
@@ -46,8 +49,8 @@ impl BuiltEntity {
         role: Role,
         is_spawned: bool,
     ) -> Rc<Self> {
-        let (host, sort_key, name) = Default::default();
-        Rc::new(Self { id, entity, entity_type, role, is_spawned, host, sort_key, name })
+        let (host, identity, sort_key, name) = Default::default();
+        Rc::new(Self { id, entity, entity_type, role, is_spawned, host, identity, sort_key, name })
     }
 
     pub fn host(&self) -> Option<Rc<Host>> {

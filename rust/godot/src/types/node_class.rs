@@ -61,6 +61,10 @@ impl NodeClass {
         matches!(self, Self::BrushStatic | Self::BrushAnimatable | Self::BrushRigid | Self::BrushArea)
     }
 
+    pub fn has_velocity(self) -> bool {
+        matches!(self, Self::PointRigid | Self::PointCharacter | Self::BrushRigid)
+    }
+
     pub fn moves(self) -> bool {
         !matches!(self, Self::Point | Self::BrushStatic | Self::BrushArea)
     }

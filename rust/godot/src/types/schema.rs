@@ -18,7 +18,7 @@ pub struct Schema {
     /// For an entity, the first property is `origin`.
     pub properties: Vec<Property>,
     /// Every exported variable, whether or not a key can hold its type.
-    pub exported: Vec<Exported>,
+    pub exported: Arc<[Exported]>,
 }
 
 pub struct Exported {
@@ -46,14 +46,14 @@ impl Schema {
     }
 
     fn of_entity() -> Self {
-        Self { properties: Property::origin().into_iter().collect(), exported: Vec::new() }
+        Self { properties: Property::origin().into_iter().collect(), exported: Arc::default() }
     }
 
     /// Adds the script's exported variables, with the values that a fresh `sample` of it has. An
     /// exported game keeps no other record of defaults; the Godot editor gives no sample.
     pub fn add_exports(&mut self, script: &Gd<Script>, sample: Option<&Gd<Node>>) {
         // Each script's list repeats those of the scripts that it extends.
-        let mut seen = HashSet::new();
+        let (mut seen, mut exported) = (HashSet::new(), Vec::new());
         for info in script::lineage(script)
             .iter()
             .flat_map(|script| script.get_script_property_list().iter_shared().collect::<Vec<_>>())
@@ -66,7 +66,7 @@ impl Schema {
             {
                 continue;
             }
-            self.exported.push(Exported {
+            exported.push(Exported {
                 name: field(&info, "name"),
                 variant_type: VariantType::try_from_ord(field(&info, "type")).unwrap_or(VariantType::NIL),
                 class: field::<GString>(&info, "class_name").to_string(),
@@ -90,6 +90,7 @@ impl Schema {
                 _ => {}
             }
         }
+        self.exported = exported.into();
     }
 
     fn apply(&mut self, edit: &Edit) -> Result<(), String> {

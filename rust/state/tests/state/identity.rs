@@ -39,7 +39,7 @@ fn the_halves_of_a_door_that_has_been_moved_keep_their_sides() {
 fn the_spelling_of_a_file_changes_neither_an_identity_nor_a_fingerprint() {
     let read = |text: &str| {
         let entities = parse_map(text.as_bytes(), "a.map").unwrap().document.entities;
-        (Identity::new(0, &entities[1], [0.0; 3]), fingerprint(entities.iter().map(|entity| &**entity)))
+        (Identity::new(&entities[1]), fingerprint(entities.iter().map(|entity| &**entity)))
     };
     let text =
         "{\"classname\" \"worldspawn\"}\n{\"classname\" \"ogre\" \"a\" \"1\" \"out.died\" \"x,open\" \"b\" \"2\"}";

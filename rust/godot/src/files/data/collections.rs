@@ -189,10 +189,10 @@ pub fn typed_like(collection: &Variant, model: &Variant) -> Option<Variant> {
 
 /// Returns the hint by which [`typed_copy`] gives the types of `collection`. It is empty for an untyped one.
 pub fn type_hint(collection: &Variant) -> String {
-    let names: Vec<_> = ItemType::all_of(collection).iter().map(|it| it.name().ok().flatten()).collect();
-    if names.iter().all(Option::is_none) {
+    if !collection.call(script::name!(c"is_typed"), &[]).booleanize() {
         return String::new();
     }
+    let names: Vec<_> = ItemType::all_of(collection).iter().map(|it| it.name().ok().flatten()).collect();
     names.iter().map(|name| name.as_deref().unwrap_or("Variant")).collect::<Vec<_>>().join(";")
 }
 

@@ -10,7 +10,7 @@ use hammerite_state::{ComponentState, EntityState, Fields, LevelState, Spawn, Va
 
 pub use super::writer::number;
 use super::{Purpose, Writer, place};
-use crate::engine::convert::{self, alive};
+use crate::engine::convert;
 use crate::engine::script;
 use crate::entity::{HammeriteEntityComponent, Host, motion};
 use crate::level::wiring::saved_state;
@@ -19,8 +19,8 @@ use crate::level::{BuiltEntity, Level};
 /// The identity of each entity of the map that has a node, or has had one. Its id is its index among all of the map's.
 pub fn identities(entities: &[Rc<BuiltEntity>]) -> Vec<Identity> {
     let identity = |(entity, id): (&Rc<BuiltEntity>, u32)| {
-        let host = entity.host().filter(|_| !entity.is_spawned)?;
-        Some(Identity::new(id, &entity.data(), host.rest_transform().origin.to_array()))
+        let position = entity.host()?.rest_transform().origin.to_array();
+        Some(Identity { id, position, ..entity.identity.get()?.clone() })
     };
     entities.iter().zip(0..).filter_map(identity).collect()
 }
@@ -55,15 +55,16 @@ pub fn entity(writer: &Writer, built: &BuiltEntity) -> Option<EntityState> {
         // Where a spawned scene was put is in no key.
         let rest = Some(host.rest_transform()).filter(|_| !built.is_spawned);
         // A client's bodies follow the host's poses, and must not move by themselves.
-        let velocity = if writer.purpose == Purpose::Save { host.pause.velocity(&node) } else { Default::default() };
+        let has_velocity = writer.purpose == Purpose::Save && built.entity_type.factory.class.has_velocity();
+        let velocity = if has_velocity { host.pause.velocity(&node) } else { Default::default() };
         state.place = place::capture(node.get_transform(), rest, velocity);
-        state.place.is_on_floor = host.is_actor() && motion::is_on_floor(&node);
+        state.place.is_on_floor = has_velocity && motion::is_on_floor(&node);
     }
     state.is_hidden = !host.is_visible_to_players();
     state.is_disabled = host.pause.process_mode(&node) == ProcessMode::DISABLED;
     state.overrides = capture.fields(host.overrides());
 
-    let changes = host.built_variables.changes(&host);
+    let changes = host.built_variables.changes();
     let variables_of = |owner: InstanceId| {
         let own = changes.iter().filter(|change| change.owner == owner);
         capture.fields(own.map(|change| (convert::string(&change.name), change.value.clone())))
@@ -72,12 +73,11 @@ pub fn entity(writer: &Writer, built: &BuiltEntity) -> Option<EntityState> {
     let own_state = capture.hook(&node);
     // What a script shares takes the place of its runtime properties, some of which only the host may need.
     if writer.purpose == Purpose::Save || own_state.is_none() {
-        let properties = host.runtime_properties().into_iter();
-        state.properties = capture.fields(properties.map(|(key, value)| (convert::string(&key), value)));
+        state.properties = capture.fields(host.runtime_properties());
     }
     state.state = own_state.unwrap_or_default();
-    for component in host.components().iter().filter_map(alive) {
-        let (variables, definition) = (variables_of(component.instance_id()), component.bind().definition());
+    for component in host.components().into_iter().filter(Gd::is_instance_valid) {
+        let (variables, definition) = (variables_of(component.instance_id_unchecked()), component.bind().definition());
         let own_state = capture.hook(&component.upcast()).unwrap_or_default();
         if let Some(definition) = definition.filter(|_| !variables.is_empty() || own_state != Value::Null) {
             state.components.push(ComponentState { tag: definition.tag.clone(), variables, state: own_state });

@@ -210,9 +210,9 @@ impl Restore<'_> {
             let definition = component.bind().definition();
             owners.push((component.upcast(), definition, &saved.variables));
         }
-        host.built_variables.restore_unless(host, |owner, name| {
-            let own = owners.iter().filter(|(node, ..)| node.instance_id_unchecked() == owner);
-            own.flat_map(|(.., variables)| variables.iter()).any(|(other, _)| *name == other.as_str())
+        host.built_variables.restore(|change| {
+            let own = owners.iter().filter(|(node, ..)| node.instance_id_unchecked() == change.owner);
+            own.flat_map(|(.., variables)| variables.iter()).any(|(name, _)| change.name == name.as_str())
         });
         for (owner, component, variables) in &owners {
             let schema = component.as_ref().map_or(&*self.built.entity_type.schema, |component| &component.schema);
@@ -241,7 +241,7 @@ impl Restore<'_> {
     fn properties(&self, host: &Host, properties: &Fields) {
         let listed = if properties.is_empty() { Vec::new() } else { host.runtime_properties() };
         for (key, saved) in properties {
-            let Some((name, present)) = listed.iter().find(|(name, _)| *name == key.as_str()) else {
+            let Some((_, present)) = listed.iter().find(|(name, _)| name == key) else {
                 self.checked::<()>(key, Err("the script has no such runtime property".to_owned()));
                 continue;
             };
@@ -252,7 +252,7 @@ impl Restore<'_> {
             };
             let value = self.checked(key, self.reader.value_for(saved, wanted, "", present));
             if let Some(value) = value.filter(|value| value != present) {
-                host.set_runtime_property(name, value);
+                host.set_runtime_property(&key.into(), value);
             }
         }
     }

@@ -62,7 +62,7 @@ impl<'a> Writer<'a> {
             VariantType::BOOL => Value::Bool(value.booleanize()),
             VariantType::INT => Value::Int(value.try_to().unwrap_or_default()),
             VariantType::FLOAT => Value::Float(value.try_to().unwrap_or_default()),
-            VariantType::STRING => Value::Text(value.stringify().to_string()),
+            VariantType::STRING => Value::Text(convert::text_of(value).unwrap_or_default()),
             VariantType::OBJECT => self.object(value)?,
             VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID => {
                 return Err("it holds a Callable, a Signal or an RID".to_owned());
@@ -71,7 +71,8 @@ impl<'a> Writer<'a> {
                 return Err(format!("it is nested more than {MAX_DEPTH} deep"));
             }
             kind @ (VariantType::ARRAY | VariantType::DICTIONARY) => {
-                let contents = convert::contents(value);
+                // Most are empty, and to begin an iteration is slow.
+                let contents = if value.booleanize() { convert::contents(value) } else { Vec::new() };
                 let contents = contents.iter().map(|it| self.nested_value(it, depth + 1)).collect::<Result<_, _>>()?;
                 let collection = if kind == VariantType::ARRAY { Value::Array } else { Value::Dictionary };
                 collection(type_hint(value), contents)
