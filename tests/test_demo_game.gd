@@ -12,6 +12,8 @@ func test_the_guard_is_fought_saved_and_stays_dead() -> void:
 	var saves: DemoQuickSave = main.get_node("QuickSave")
 	check_eq(saves.load_game(), "There is no saved game.")
 	await _step_into_the_well(main, "cistern")
+	player.take_damage(100)
+	check_eq(player.position, Vector3(0, 24, -496) / 32, "it respawns clear of the well")
 	var guard := _node(main, "guard")
 	var post := guard.position
 	player.teleport(Vector3(0, 0.01, 10))

@@ -13,14 +13,12 @@ const MAX_GLIDE := 3.0
 var _goal := Vector3.INF
 var _yaw := 0.0
 
-@onready var _figure: Node3D = $Figure
-
 
 func _physics_process(_delta: float) -> void:
 	if _goal.is_finite():
 		var is_near := global_position.distance_to(_goal) < MAX_GLIDE
 		global_position = global_position.lerp(_goal, SMOOTHING) if is_near else _goal
-		_figure.rotation.y = lerp_angle(_figure.rotation.y, _yaw, SMOOTHING)
+		rotation.y = lerp_angle(rotation.y, _yaw, SMOOTHING)
 
 
 func move_to(feet: Vector3, yaw: float) -> void:

@@ -98,10 +98,14 @@ func respawn() -> void:
 	respawned.emit()
 
 
-## Call this after a level change. The checkpoint was in the other level.
+## Call this after a level change. The player then respawns at the level's start, as the place of
+## arrival may be inside the way back.
 func arrive() -> void:
 	camera.jump_to(global_position + Vector3.UP * EYE_HEIGHT)
 	set_checkpoint()
+	for start: Node3D in map_3d.find_entity_nodes("@info_player_start"):
+		if map_3d.is_ancestor_of(start):
+			_checkpoint = start.global_transform
 
 
 ## The level saves the player's place and velocity by itself.

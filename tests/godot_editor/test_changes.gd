@@ -68,6 +68,19 @@ func test_a_script_without_tool_gives_its_type_and_changes_it() -> void:
 	check_eq(seen.call(), [4.0, [3.0]])
 
 
+func test_a_saved_type_is_known_as_soon_as_it_is_saved() -> void:
+	put("imp.tscn", '[gd_scene format=3]\n[node name="Imp" type="CharacterBody3D"]\n')
+	var level := await open_level(world() + entity_text("probe_imp"))
+	var type := HammeriteEntityType.new()
+	type.classname = "probe_imp"
+	type.scene = load(folder + "imp.tscn")
+	check_eq(ResourceSaver.save(type, folder + "imp.tres"), OK)
+	await scan()
+	check(await until(func(): return level.get_child(-1) is CharacterBody3D))
+	check(level.get_child(-1).process_mode == Node.PROCESS_MODE_INHERIT)
+	check_has(HammeriteEntityTypes.get_fgd_text(), "= probe_imp")
+
+
 func test_a_new_texture_and_a_changed_setting_show() -> void:
 	var level := await open_level(world(cube()))
 	put("wall.png", png(Vector2i(8, 8)))

@@ -1,6 +1,6 @@
 @tool
 extends Node
-## Rebuilds the open levels when an entity's script, a texture or their settings change.
+## Rebuilds the open levels when an entity's script or type, a texture or their settings change.
 ##
 ## A level watches its own files on disk. But it can show a changed resource only after Godot has
 ## imported or reloaded it.
@@ -33,9 +33,11 @@ func _ready() -> void:
 	add_child(_timer)
 	var files := EditorInterface.get_resource_filesystem()
 	files.script_classes_updated.connect(_on_scripts_changed)
+	files.filesystem_changed.connect(_on_scripts_changed)
 	files.resources_reimported.connect(_on_resources_changed)
 	files.resources_reload.connect(_on_resources_reloaded)
 	var plugin := get_parent() as EditorPlugin
+	plugin.resource_saved.connect(_on_scripts_changed.unbind(1))
 	plugin.get_undo_redo().history_changed.connect(_restart_timer)
 	plugin.get_undo_redo().version_changed.connect(_restart_timer)
 	get_tree().node_added.connect(_on_node_added)
@@ -118,7 +120,7 @@ func _hash_inputs(level: HammeriteMap3D) -> int:
 
 func _hash_scripts() -> int:
 	var sums := PackedStringArray()
-	for path in _find_scripts():
+	for path in _find_definitions():
 		sums.append(path + FileAccess.get_md5(path))
 	return hash(sums)
 
@@ -127,7 +129,7 @@ func _hash_scripts() -> int:
 ## unsaved text.
 func _reload_scripts() -> void:
 	var open := EditorInterface.get_script_editor().get_open_scripts()
-	for path in _find_scripts():
+	for path in _find_definitions():
 		var script := ResourceLoader.get_cached_ref(path) as GDScript
 		var text := FileAccess.get_file_as_string(path)
 		if script and script not in open and text and script.source_code != text:
@@ -135,13 +137,14 @@ func _reload_scripts() -> void:
 			script.reload(true)
 
 
-## Returns the paths of the scripts that define entities and components.
-func _find_scripts() -> PackedStringArray:
+## Returns the paths of the scripts, the saved types and their scenes that define entities and
+## components.
+func _find_definitions() -> PackedStringArray:
 	var classes := ProjectSettings.get_global_class_list()
 	var bases: Dictionary[String, String] = {}
 	for info in classes:
 		bases[info["class"]] = info.base
-	var paths := PackedStringArray()
+	var paths := _find_saved_types(EditorInterface.get_resource_filesystem().get_filesystem())
 	for info in classes:
 		var base: String = info.base
 		# The loop is bounded, because a project that is being edited may have an inheritance cycle.
@@ -152,4 +155,16 @@ func _find_scripts() -> PackedStringArray:
 		if _ENTITY_BASES.any(base.begins_with):
 			paths.append(info.path)
 	paths.sort()
+	return paths
+
+
+func _find_saved_types(folder: EditorFileSystemDirectory) -> PackedStringArray:
+	var paths := PackedStringArray()
+	for index in folder.get_file_count():
+		if folder.get_file_type(index) == &"HammeriteEntityType":
+			paths.append(folder.get_file_path(index))
+			for dependency in ResourceLoader.get_dependencies(folder.get_file_path(index)):
+				paths.append(dependency.rsplit("::", true, 1)[-1])
+	for index in folder.get_subdir_count():
+		paths.append_array(_find_saved_types(folder.get_subdir(index)))
 	return paths

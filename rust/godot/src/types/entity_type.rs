@@ -9,10 +9,10 @@ use hammerite_map::value::identifier_key;
 use super::fgd::Help;
 use super::key_edit::Edit;
 use super::property::{KeyMark, hint_of};
-use super::{NodeClass, NodeFactory, Property, Schema, classes, registry, schema_of, stored};
+use super::{NodeClass, NodeFactory, Property, Schema, define, registry, schema_of, stored};
 use crate::engine::convert::{self, object_of};
 use crate::engine::lenient::Table;
-use crate::engine::script::{self, field, name};
+use crate::engine::script::{self, field};
 
 pub const DEFAULT_AABB: Aabb = Aabb { position: Vector3::splat(-0.25), size: Vector3::splat(0.5) };
 
@@ -192,64 +192,23 @@ impl HammeriteEntityType {
         self.schema = None;
     }
 
-    /// Returns a new type for `script`, after calling the `_define_type` of each of its bases and then its own.
-    pub fn of_script(script: &Gd<Script>, class: NodeClass, base_type: Option<Gd<Self>>) -> Gd<Self> {
-        let mut this = Self::new_gd();
-        this.bind_mut().set_class(class);
-        this.bind_mut().base_type = base_type;
-        Self::define(&mut this, script);
-        this
-    }
-
-    /// Returns a new type for the scene, or else for the script, or else one that has neither.
-    pub(super) fn of_source(script: Option<Gd<Script>>, scene: Option<Gd<PackedScene>>) -> Gd<Self> {
-        let defined =
-            if scene.is_some() { Self::from_scene(scene) } else { script.and_then(|it| Self::from_script(Some(it))) };
-        defined.unwrap_or_else(Self::new_gd)
-    }
-
     /// Gives the type another script or scene, and keeps what had been changed in it.
     fn set_source(mut this: Gd<Self>, script: Option<Gd<Script>>, scene: Option<Gd<PackedScene>>) {
         let changes = stored::changes(&this);
-        let fresh = Self::of_source(script, scene).bind().clone();
+        let fresh = define::of_source(script, scene).bind().clone();
         *this.bind_mut() = fresh;
         stored::apply(&mut this, &changes.upcast_any_dictionary());
         this.notify_property_list_changed();
     }
 
-    fn define(this: &mut Gd<Self>, script: &Gd<Script>) {
-        this.bind_mut().entity_script = Some(script.clone());
-        this.bind_mut().is_attachable = script::is_attachable(script);
-        let mut inherited_methods = 0;
-        for ancestor in script::lineage(script) {
-            let (defines_type, methods) =
-                (script::declares(&ancestor, "_define_type"), script::method_count(&ancestor));
-            if methods > std::mem::replace(&mut inherited_methods, methods) {
-                this.bind_mut().reset_optimisations();
-            }
-            {
-                let mut entity_type = this.bind_mut();
-                entity_type.classname = GString::from(&classes::default_classname(&ancestor));
-                (entity_type.description, entity_type.is_abstract, entity_type.in_fgd) =
-                    (GString::new(), ancestor.is_abstract(), true);
-            }
-            if script::declares(&ancestor, "_get_cost") {
-                this.bind_mut().cost_script = Some(ancestor.clone());
-            }
-            if defines_type {
-                script::call(&ancestor, name!(c"_define_type"), &[this.to_variant()]);
-            }
-        }
-    }
-
     /// Turns the optimisations off. A script chose them for its own code, and they may not suit code that is added to
     /// it.
-    fn reset_optimisations(&mut self) {
+    pub(super) fn reset_optimisations(&mut self) {
         (self.needs_world_meshes, self.applies_all_defaults, self.always_switchable) = (true, true, true);
         self.redraws_gizmos = true;
     }
 
-    fn set_class(&mut self, class: NodeClass) {
+    pub(super) fn set_class(&mut self, class: NodeClass) {
         self.node_class = class.name();
         self.drawn = class != NodeClass::BrushArea;
     }
@@ -329,7 +288,7 @@ impl HammeriteEntityType {
             return None;
         };
         let base_type = script.get_base_script().and_then(|base| registry::of_script(&base));
-        Some(Self::of_script(&script, class, base_type))
+        Some(define::of_script(&script, class, base_type))
     }
 
     /// Returns a new type whose nodes are instances of `scene`. The exported variables of the scene's root are the
@@ -337,31 +296,11 @@ impl HammeriteEntityType {
     /// scene's file.
     #[func]
     pub fn from_scene(scene: Option<Gd<PackedScene>>) -> Option<Gd<Self>> {
-        let Some((root, scene)) = scene.filter(|s| s.can_instantiate()).and_then(|s| Some((s.instantiate()?, s)))
-        else {
+        let defined = scene.and_then(define::of_scene);
+        if defined.is_none() {
             godot_error!("Hammerite: an entity type needs a scene that can be instantiated");
-            return None;
-        };
-        let (root_class, script) = (StringName::from(&root.get_class()), script::script_of(&root));
-        root.free();
-        let (class, is_plain) =
-            (NodeClass::of_scene_root(&root_class), NodeClass::named(&root_class.to_string()).is_none());
-        let mut this = Self::new_gd();
-        this.bind_mut().set_class(class);
-        this.bind_mut().turns = !class.is_brush() && (is_plain || script.is_none());
-        this.bind_mut().plain_root_class = is_plain.then_some(root_class);
-        if let Some(script) = &script {
-            this.bind_mut().base_type = registry::of_script(script);
-            Self::define(&mut this, script);
         }
-        {
-            let mut entity_type = this.bind_mut();
-            entity_type.classname = scene.get_path().get_file().get_basename().to_snake_case();
-
-            entity_type.reset_optimisations();
-            (entity_type.scene, entity_type.is_abstract, entity_type.schema) = (Some(scene), false, None);
-        }
-        Some(this)
+        defined
     }
 
     /// Returns a new type named `classname` that inherits from this one.
@@ -591,7 +530,7 @@ impl HammeriteEntityType {
     fn _set_changes(mut this: Gd<Self>, changes: Table) {
         // Godot sets it again when it reloads the file.
         let (script, scene) = (this.bind().entity_script.clone(), this.bind().scene.clone());
-        let fresh = Self::of_source(script, scene).bind().clone();
+        let fresh = define::of_source(script, scene).bind().clone();
         *this.bind_mut() = fresh;
         stored::apply(&mut this, &changes.0);
     }

@@ -2,6 +2,7 @@
 
 mod classes;
 mod defaults;
+mod define;
 mod doc_comments;
 mod entity_type;
 pub mod fgd;

@@ -7,7 +7,7 @@ use hammerite_map::value::identifier_key;
 
 use super::classes::{Class, Classes};
 use super::node_factory::{COMPONENT_CLASS, make_component};
-use super::{HammeriteEntityType, NodeClass, Schema, fgd, stored};
+use super::{HammeriteEntityType, NodeClass, Schema, define, fgd, stored};
 use crate::engine::convert::{self, text_of};
 use crate::engine::script::{self, name};
 use crate::settings::{BuildSettings, HammeriteMapSettings, OptionalSettings};
@@ -65,8 +65,7 @@ pub(super) fn of_script(script: &Gd<Script>) -> Option<Type> {
     }
     registry().bind_mut().cache.scripts.insert(path.clone(), None);
     let base_type = script.get_base_script().and_then(|base| of_script(&base));
-    let entity_type =
-        NodeClass::of_script(&script).map(|class| HammeriteEntityType::of_script(&script, class, base_type));
+    let entity_type = NodeClass::of_script(&script).map(|class| define::of_script(&script, class, base_type));
     registry().bind_mut().cache.scripts.insert(path, entity_type.clone());
     entity_type
 }

@@ -5,14 +5,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use godot::classes::DirAccess;
+use godot::classes::resource_loader::CacheMode;
+use godot::classes::{ClassDb, DirAccess, ResourceLoader};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use hammerite_map::files;
 
-use super::HammeriteEntityType;
 use super::key_edit::Edit;
-use crate::disk::{PROJECT, load_if_exists};
+use super::{HammeriteEntityType, define};
+use crate::disk::PROJECT;
 use crate::engine::convert::{self, items, text_of};
 use crate::engine::script::field;
 use crate::trust::resources::ResourceFile;
@@ -25,10 +26,8 @@ const OUTPUT_ALIASES: &str = "output_aliases";
 
 /// The names of the fields that the Inspector shows, less the script and the scene, which Godot stores itself.
 fn field_names(this: &Gd<HammeriteEntityType>) -> Vec<StringName> {
-    let properties = godot::classes::ClassDb::singleton()
-        .class_get_property_list_ex(&this.get_class().to_string())
-        .no_inheritance(true)
-        .done();
+    let properties =
+        ClassDb::singleton().class_get_property_list_ex(&this.get_class().to_string()).no_inheritance(true).done();
     let is_field = |info: &VarDictionary| field::<i64>(info, "usage") as u64 == PropertyUsageFlags::EDITOR.ord();
     properties.iter_shared().filter(is_field).map(|info| field(&info, "name")).collect()
 }
@@ -50,7 +49,7 @@ fn aliases_from_stored(stored: &Variant) -> Vec<(String, String)> {
 /// What differs between the type and the one that its script or scene gives.
 pub(super) fn changes(this: &Gd<HammeriteEntityType>) -> VarDictionary {
     let own = this.bind().clone();
-    let plain = HammeriteEntityType::of_source(own.entity_script.clone(), own.scene.clone());
+    let plain = define::of_source(own.entity_script.clone(), own.scene.clone());
     let mut changes = VarDictionary::new();
     for name in field_names(this).iter().filter(|name| this.get(*name) != plain.get(*name)) {
         changes.set(&name.to_string().to_variant(), &this.get(name));
@@ -115,5 +114,8 @@ pub(super) fn find_all() -> Vec<Gd<HammeriteEntityType>> {
     }
     paths.sort();
     paths.retain(|path| ResourceFile::at(path).is_a(CLASS));
-    paths.iter().filter_map(|path| load_if_exists(path)?.try_cast().ok()).collect()
+    // The Godot editor may hold a type from before its script was changed.
+    let mode = if godot::init::is_editor_hint() { CacheMode::IGNORE } else { CacheMode::REUSE };
+    let load = |path: &String| ResourceLoader::singleton().load_ex(path).cache_mode(mode).done();
+    paths.iter().filter_map(|path| load(path)?.try_cast().ok()).collect()
 }
