@@ -42,9 +42,12 @@ func load_game() -> String:
 	if map_3d.is_replica():
 		return "Only the host can load."
 	var file := FileAccess.open(path, FileAccess.READ)
-	var state: Variant = file.get_var() if file else null
-	if state is not Dictionary or (state as Dictionary).get("map") is not String:
+	if file == null:
 		return "There is no saved game."
+	var state: Variant = file.get_var()
+	var problem := HammeriteMap3D.check_state(state)
+	if problem:
+		return "The saved game cannot be loaded, as %s." % problem
 	if state.map != map_3d.get_map_path() and map_3d.load_map(state.map) != OK:
 		return map_3d.error
 	return "Loaded." if map_3d.load_state(state) == OK else map_3d.error

@@ -30,3 +30,8 @@ static func forged(state: Dictionary, from: String, to: String) -> Dictionary:
 	# A gzip stream ends with the CRC-32 of its contents, and then their length.
 	var checksum := data.compress(FileAccess.COMPRESSION_GZIP).slice(-8, -4)
 	return state.merged({"data": data + checksum}, true)
+
+
+static func door(title: String, corner: Vector3, keys := {}) -> String:
+	var all := keys.merged({"travel": "0 0 64", "speed": 64, "wait": -1})
+	return named("func_door", title, [], all, cube(corner))

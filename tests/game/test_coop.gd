@@ -29,6 +29,7 @@ func _ready() -> void:
 		named("info_target", "pad", [], {"origin": "640 0 0"}),
 		named("func_breakable", "wall", [], {}, cube(Vector3.RIGHT * 11)),
 		probe("log"),
+		named("probe_orc", "orc", [], {"escorts": 1, "origin": "0 0 -640"}),
 	]
 	_text = world() + "".join(entities)
 	_path = write_file("maps/level.map", _text)
@@ -88,6 +89,7 @@ func test_a_client_sees_what_changes_and_so_does_one_that_joins_late() -> void:
 	map_3d.fire_input("sound", "play")
 	map_3d.fire_input("wall", "smash")
 	node("guard").free()
+	node("orc").awake = true
 	var grunt := map_3d.spawn_entity("probe_grunt", {"targetname": "late", "origin": "0 0 320"})
 	map_3d.spawn_entity("probe_grunt", {"targetname": "brief", "origin": "0 0 640"})
 	await seconds(0.5)
@@ -104,6 +106,8 @@ func test_a_client_sees_what_changes_and_so_does_one_that_joins_late() -> void:
 		check_eq([client.node("guard"), client.node("brief")], [null, null])
 		check_eq([client.node("late").position, client.node("late").health], [grunt.position, 7])
 		check(client.node("sound").is_playing)
+		check(client.node("orc").awake and not client.node("orc").is_physics_processing())
+		check_eq(client.map_3d.find_entity_nodes("escort").size(), 1)
 		check_eq(client.map_3d.warnings, map_3d.warnings)
 	map_3d.reset_simulation()
 	await _until("the reset", func(): return early.node("guard") != null)

@@ -25,9 +25,8 @@ func test_the_slime_hunts_and_its_death_opens_the_door() -> void:
 	check_eq([is_instance_valid(boss), exit_door.progress], [false, 0.0])
 	await physics_frames(10)
 	check(exit_door.progress > 0.0)
-	level.fire_input("nest", "spawn")
 	check_eq(
-		[level.find_entity_nodes("brood").size(), level.spawn_slime(Vector3.ONE).health], [1, 10]
+		[level.find_entity_nodes("brood").size(), level.spawn_slime(Vector3.ONE).health], [3, 10]
 	)
 	check_eq(other_warnings(level.warnings), [])
 

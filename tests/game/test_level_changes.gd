@@ -21,6 +21,7 @@ func _ready() -> void:
 		named("info_landmark", "arch", [], {"origin": "0 3200 0", "angle": 90}),
 		named("trigger_changelevel", "", [], back, cube(Vector3(100, 0, -1))),
 		named("logic_counter", "count"),
+		named("probe_orc", "", [], {"escorts": 1, "origin": "0 0 -640"}),
 	]
 	_hub = write_file("maps/hub.map", world() + "".join(hub))
 	write_file("maps/cave.map", world() + "".join(cave))
@@ -93,7 +94,7 @@ func test_a_level_is_found_as_it_was_left_also_through_a_save() -> void:
 	await seconds(0.6)
 	check_eq([count("guard"), count("late"), take_calls()], [0, 1, ["late"]])
 	await _go("cave")
-	check_eq(node("count").value, 3)
+	check_eq([node("count").value, count("escort")], [3, 1])
 	map_3d.load_map(_hub)
 	await _go("cave")
 	check_eq(node("count").value, 0, "load_map() begins a new game")

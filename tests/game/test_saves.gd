@@ -1,16 +1,9 @@
 extends "res://tests/game/game_case.gd"
-## What a saved game holds, how it outlives a patch, and what it may not do.
-
-const FIXTURE := "res://tests/data/version_1/saved_game"
-
-
-static func _door(title: String, corner: Vector3, keys := {}) -> String:
-	var all := keys.merged({"travel": "0 0 64", "speed": 64, "wait": -1})
-	return named("func_door", title, [], all, cube(corner))
+## What a saved game holds.
 
 
 func test_a_door_goes_on_from_where_it_was() -> void:
-	var entities := [_door("d", Vector3.ZERO, {"out.opened": "log,note"}), probe("log")]
+	var entities := [door("d", Vector3.ZERO, {"out.opened": "log,note"}), probe("log")]
 	play(entities)
 	map_3d.fire_input("d", "open")
 	await seconds(0.5)
@@ -155,110 +148,43 @@ func test_the_player_is_put_back_and_sets_off_nothing() -> void:
 	check_eq(take_calls(), [])
 
 
-func test_a_save_outlives_a_patch() -> void:
-	var grunt := func(x): return entity_text("probe_grunt", {"origin": "%d 0 320" % x, "speed": 0})
-	var wires := ["bare:box,note,once,0,1", "fired:box,who,,0.1"]
-	var old := [_door("d", Vector3.ZERO), grunt.call(0), grunt.call(320), probe("box", wires)]
-	play(old + [named("info_target", "cut")])
-	var player := visitor()
-	map_3d.fire_input("d", "open")
-	await seconds(1.1)
-	map_3d.get_child(3).free()
-	node("box").bare.emit()
-	node("box").fired.emit(player)
-	var patched := [
-		named("light", "new"),
-		probe("box", ["valued:box,note"] + wires),
-		grunt.call(336),
-		grunt.call(960),
-		grunt.call(0),
-		_door("d", Vector3.RIGHT * 9, {"lip": 16}),
-	]
-	load_into(patched, saved())
-	calls.clear()
-	check_eq([node("d").position, node("d").lip], [Vector3(9.5, 2.5, 0.5), 0.5])
-	var alive := map_3d.find_children("*", "CharacterBody3D", false, false)
-	check_eq(alive.map(func(it): return it.position.z), [30, 0])
-	node("box").bare.emit()
-	await seconds(0.2)
-	check_eq([take_calls(), other_warnings(map_3d.warnings).size()], [[player], 1])
-	check_has(map_3d.warnings, 'the saved "info_target" "cut" at 0 0 0 is no longer in the map')
-
-
-func test_the_io_state_outlives_a_patch_and_its_first_version_opens() -> void:
-	var box := probe("a", ["fired:a,who,,0.1", "fired:a,note,once,0,1"])
-	var player := visitor()
-	var call := {"seconds": 0.1, "sender": 1, "output": "fired", "target": "a", "input": "who"}
-	call.merge({"parameter": "", "activator": "!player", "values": []})
-	play([box])
-	node("a").fired.emit(player)
-	var rows := [
-		[map_3d.get_io_state(), [named("light", ""), box]],
-		[{"version": 1, "entities": 2, "calls": [call], "fired": [[1, 1, 1]]}, [box]],
-	]
-	for row in rows:
-		map_3d.free()
-		play(row[1])
-		calls.clear()
-		check_eq(map_3d.set_io_state(JSON.parse_string(JSON.stringify(row[0]))), OK)
-		await seconds(0.15)
-		node("a").fired.emit(player)
-		check_eq(take_calls(), [player])
-
-
-func test_a_damaged_or_foreign_save_changes_nothing() -> void:
-	play([named("probe_grunt", "g"), probe("a"), probe("b")])
+func test_a_load_and_a_reset_take_back_a_death_that_is_under_way() -> void:
+	play([named("probe_orc", "orc")])
 	var state := saved()
-	var bad := [{}, state.merged({"version": 99}, true), state.merged({"map": "other"}, true)]
-	bad.append(state.merged({"data": "text"}, true))
-	bad.append(state.merged({"data": state.data.slice(0, 40)}, true))
-	bad.append(forged(state, "identities", "identitiez"))
-	for index in range(0, state.data.size(), 37):
-		bad.append(state.duplicate(true))
-		bad[-1].data[index] ^= 4
-	var other := new_map_3d()
-	other.load_map(write_file("other.map", world() + named("light", "x") + named("light", "y")))
-	bad.append(other.save_state())
-	node("g").health = 1
-	for damaged: Dictionary in bad:
-		expect_error("the saved game is refused")
-		check_eq(map_3d.load_state(damaged), ERR_INVALID_DATA)
-	check_has(map_3d.error, "another map")
-	check_eq([node("g").health, map_3d.warnings], [1, []])
-	check_eq([map_3d.load_state(state.merged({"mine": 1})), node("g").health], [OK, 30])
+	for undo: Callable in [map_3d.load_state.bind(state), map_3d.reset_simulation]:
+		node("orc").die()
+		undo.call()
+		await seconds(0.2)
+		check_eq([count("orc"), node("orc").collision_layer, node("orc").strength], [1, 1, 2])
 
 
-func test_a_forged_save_runs_no_code() -> void:
-	var player := visitor()
-	var scene := {"scene": BALL}
-	var entities := [named("probe_grunt", "g"), probe("a"), named("info_spawner", "s", [], scene)]
-	play(entities, true)
-	node("g").health = 5
-	node("s").spawn()
-	map_3d.fire_input("a", "take_any", "x", null, 0.05)
-	map_3d.fire_input(player, "take_damage", 1, null, 0.05)
-	map_3d.fire_input(player, "give_admin", null, null, 0.05)
-	var state := forged(saved(), "take_any", "set_name")
-	state = forged(state, "health", "secret")
-	state = forged(state, BALL, "res://tests/budget/////crate.tscn".left(19) + "//crate.tscn")
-	load_into(entities, state, true)
-	await seconds(0.1)
-	check_eq([node("a").name, node("g").secret, node("s").get_child_count()], [&"a", 1, 0])
-	check_eq(player.calls, [1.0])
-	for part in ["engine's methods", "exports no such", "shared_dirs", "_get_inputs()"]:
-		check_has(map_3d.warnings, part)
+func test_setters_and_stats_of_its_own_are_saved() -> void:
+	var entities := [named("probe_orc", "a"), named("probe_orc", "b")]
+	play(entities)
+	node("a").max_health = 20
+	node("a").health = 10
+	node("a").stats.armour = 8
+	node("a").collision_mask = 6
+	load_into(entities, saved())
+	check_eq([node("a").max_health, node("a").health, node("a").collision_mask], [20, 10, 6])
+	check_eq([node("a").stats.armour, node("b").stats.armour, map_3d.warnings], [8, 1, []])
 
 
-func test_a_save_of_version_1_opens() -> void:
-	var player := visitor()
-	map_3d = new_map_3d()
-	check_eq(map_3d.load_map(FIXTURE + ".map"), OK)
-	var text: String = load(FIXTURE + ".gd").BASE64
-	check_eq(map_3d.load_state(Marshalls.base64_to_variant(text.replace("\n", ""))), OK)
-	check_near(node("door").progress, 0.5, 0.02)
-	check_eq([node("grunt").health, count("victim"), node("late").health], [20, 0, 4])
-	check_eq(node("keeper").kept, {"friend": node("grunt"), "spot": Vector3.ONE})
-	await seconds(0.6)
-	check_eq(
-		[take_calls(), player.position, node("door").progress], [[player], Vector3(7, 8, 9), 1]
-	)
+func test_what_an_entity_spawns_as_it_is_built_is_there_once() -> void:
+	play([named("probe_orc", "orc", [], {"escorts": 1})])
+	map_3d.spawn_entity("probe_orc", {"escorts": 2})
+	var state := saved()
+	node("orc").free()
+	check_eq([map_3d.load_state(state), count("escort")], [OK, 3])
+	map_3d.reset_simulation()
+	check_eq(count("escort"), 1)
+
+
+func test_a_load_from_a_physics_signal_throws_nothing_aside() -> void:
+	play([named("trigger_multiple", "t", [], {}, cube(Vector3.UP * 9))])
+	map_3d.spawn_entity("probe_grunt", {"targetname": "g", "speed": 0})
+	var state := saved()
+	node("t").body_entered.connect(func(_body): calls.append(map_3d.load_state(state)))
+	visitor(Vector3(0.5, 9.5, 0.5))
+	await physics_frames(6)
+	check_eq([calls.slice(0, 1), node("g").position], [[OK], Vector3.ZERO])

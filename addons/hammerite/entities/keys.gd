@@ -153,6 +153,13 @@ static func activator(node: Node3D) -> Node:
 	return map_3d.get_activator() if map_3d else null
 
 
+## Returns whether the state that [param node] is loading is of a level that the players have come
+## back to. They are then not where they were when it was saved.
+static func is_revisited(node: Node3D) -> bool:
+	var map_3d := HammeriteMap3D.get_level_of(node)
+	return map_3d != null and map_3d.is_changing_level()
+
+
 ## Returns the first node that [param target] finds, or null if that is not a [Node3D].
 static func find(node: Node3D, target: String) -> Node3D:
 	var map_3d := HammeriteMap3D.get_level_of(node)

@@ -48,8 +48,9 @@ pub struct EntityState {
     pub parent: Option<NodeRef>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub place: Place,
+    /// It is left out while the entity is as it was built.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub is_hidden: bool,
+    pub is_hidden: Option<bool>,
     /// Whether its processing and collision are off.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_disabled: bool,
@@ -59,7 +60,7 @@ pub struct EntityState {
     /// The exported variables that differ from those that it was built with.
     #[serde(default, skip_serializing_if = "is_default")]
     pub variables: Fields,
-    /// Its runtime properties.
+    /// The runtime properties that differ likewise.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Fields,
     /// What its hook returned.

@@ -56,6 +56,9 @@ func _save_state() -> Dictionary:
 	var state := _save_shared_state()
 	if _dimmer:
 		state["time"] = _dimmer.time
+	# A script, or another light of the same group, may have changed the modulation.
+	if _is_baked and not is_equal_approx(_get_baked_light().modulation, _dimming):
+		state["modulation"] = _get_baked_light().modulation
 	return state
 
 
@@ -63,13 +66,15 @@ func _load_state(state: Dictionary) -> void:
 	if "time" in state:
 		_get_dimmer().time = state.time
 	_load_shared_state(state)
+	if _is_baked:
+		_get_baked_light().modulation = state.get("modulation", _dimming)
 
 
 ## A client runs a flicker by itself.
 func _save_shared_state() -> Dictionary:
-	if _dimmer:
-		return {"on": _is_on, "fade": _dimmer.get_fade_state()}
-	return {"on": _is_on} if _has_switched else {}
+	if not _has_switched:
+		return {}
+	return {"on": _is_on, "fade": _dimmer.get_fade_state()} if _dimmer else {"on": _is_on}
 
 
 func _load_shared_state(state: Dictionary) -> void:

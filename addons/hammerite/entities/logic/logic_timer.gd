@@ -78,7 +78,10 @@ func _read_source_keys() -> void:
 
 func _define_state(state: HammeriteEntityState) -> void:
 	super(state)
+	# A random interval is another in each run, so even the first one has to be saved.
 	state.add_saved([&"_random"])
+	if random_max > 0.0:
+		state.add_saved([&"time_left"])
 
 
 func _reset_runtime_properties() -> void:

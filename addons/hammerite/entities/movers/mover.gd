@@ -85,15 +85,21 @@ func _can_trigger() -> bool:
 
 func _define_state(state: HammeriteEntityState) -> void:
 	state.add_property(&"progress", &"progress", _jump_to)
-	state.add_saved([&"_goal", &"_countdown", &"_was_touched"])
+	state.add_saved([&"_countdown", &"_was_touched"])
 
 
 func _save_state() -> Dictionary:
-	return super().merged({"toucher": _get_toucher()})
+	var state := super()
+	state["toucher"] = _get_toucher()
+	# At rest it has no goal of its own, so a patch can change where it starts.
+	if progress != _goal:
+		state["_goal"] = _goal
+	return state
 
 
 func _load_state(state: Dictionary) -> void:
-	_loaded_toucher = [state.get("toucher")]
+	_loaded_toucher = [] if HammeriteKeys.is_revisited(self) else [state.get("toucher")]
+	_goal = state.get("_goal", progress)
 	super(state)
 	_apply_progress()
 

@@ -177,7 +177,7 @@ func _save_state() -> Dictionary:
 
 
 func _load_state(state: Dictionary) -> void:
-	_loaded_bodies = state.get("bodies")
+	_loaded_bodies = null if HammeriteKeys.is_revisited(self) else state.get("bodies")
 	_entity_state.set_saved(state)
 
 

@@ -41,6 +41,12 @@ func _define_state(state: HammeriteEntityState) -> void:
 	state.add_saved([&"_arrival_frames"])
 
 
+func _load_state(state: Dictionary) -> void:
+	super(state)
+	if HammeriteKeys.is_revisited(self):
+		_arrival_frames = _ARRIVAL_FRAMES
+
+
 func _accepts(body: Node3D) -> bool:
 	return body.is_in_group(&"player") and super(body)
 

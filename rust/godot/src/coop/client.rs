@@ -179,7 +179,7 @@ impl Shown {
     fn advance(&mut self, seconds: f64) {
         self.clock += seconds;
         while let Some((_, entities)) = self.waiting.pop_front_if(|(time, _)| *time <= self.clock) {
-            restore::entities(&self.reader, &entities.iter().collect::<Vec<_>>());
+            restore::entities(&self.reader, &entities.iter().collect::<Vec<_>>(), &[]);
         }
         let (reader, clock) = (&self.reader, self.clock);
         self.motions.retain(|&id, motion| {

@@ -140,6 +140,9 @@ impl Frame<'_> {
             client.request_use(&entity);
         }
         client.advance(self.seconds);
+        if let Some(level) = &self.level {
+            level.simulation.hold_replicas();
+        }
         std::mem::take(&mut client.actions)
     }
 }

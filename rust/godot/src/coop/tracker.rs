@@ -69,7 +69,7 @@ impl Sent {
         host.has_news.take()
             || self.is_changing
             || node.is_physics_processing()
-            || host.is_visible_to_players() == self.state.is_hidden
+            || host.is_visible_to_players() == self.state.is_hidden.unwrap_or_else(|| host.built_state().is_hidden)
     }
 
     fn follow_motion(&mut self, id: u32, transform: Transform3D, changes: &mut Changes) {

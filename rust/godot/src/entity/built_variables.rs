@@ -1,20 +1,29 @@
-//! The values that an entity's exported variables had when it was built. A saved game holds only those that differ, so
-//! that a patch to the map can change the rest.
+//! The values that an entity's exported variables had when it was built.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::prelude::*;
 
 use super::Host;
-use crate::engine::convert::alive;
+use crate::engine::convert::{alive, object_of};
 use crate::engine::script::{self, name};
 use crate::types::Exported;
 
-/// The variables of the entity's node, or of one of its components.
-struct Owner {
-    node: Gd<Node>,
+/// The engine's properties that a script commonly changes in its own body, as when it dies or is picked up.
+const BODY_PROPERTIES: [(&str, &str, VariantType); 3] = [
+    ("CollisionObject3D", "collision_layer", VariantType::INT),
+    ("CollisionObject3D", "collision_mask", VariantType::INT),
+    ("RigidBody3D", "freeze", VariantType::BOOL),
+];
+
+/// The variables of one object.
+struct Group {
+    /// The entity's node, or one of its components.
+    owner: InstanceId,
+    /// The owner itself, or a resource of its own.
+    object: Gd<Object>,
+    /// For a resource, the owner's variable that holds it, and a dot.
+    prefix: String,
     exported: Arc<[Exported]>,
     values: Vec<Variant>,
 }
@@ -22,17 +31,17 @@ struct Owner {
 /// A variable whose value is not the one that it was built with.
 pub struct ChangedVariable {
     pub owner: InstanceId,
-    pub name: StringName,
+    /// With the prefix of its group.
+    pub name: String,
     pub value: Variant,
     built: Variant,
 }
 
-/// The list is shared, as a getter or a setter may come back here.
 #[derive(Default)]
-pub struct BuiltVariables(RefCell<Option<Rc<[Owner]>>>);
+pub struct BuiltVariables(Vec<Group>);
 
 /// A collection is copied, as a script would change it in place.
-fn copy(value: Variant) -> Variant {
+pub(super) fn copy(value: Variant) -> Variant {
     match value.get_type() {
         VariantType::ARRAY | VariantType::DICTIONARY => value.call(name!(c"duplicate"), &[true.to_variant()]),
         packed if packed.ord() >= VariantType::PACKED_BYTE_ARRAY.ord() => value.call(name!(c"duplicate"), &[]),
@@ -40,52 +49,82 @@ fn copy(value: Variant) -> Variant {
     }
 }
 
-/// A getter may have freed the node.
-fn read(node: &Gd<Node>, variable: &Exported) -> Option<Variant> {
-    node.is_instance_valid().then(|| script::nested(|| node.get(&variable.name)))?
-}
-
-impl Owner {
-    fn new(node: Gd<Node>, exported: &Arc<[Exported]>) -> Option<Self> {
-        let values: Vec<_> = exported.iter().map(|variable| copy(read(&node, variable).unwrap_or_default())).collect();
-        (!values.is_empty()).then(|| Self { node, exported: exported.clone(), values })
-    }
+/// A getter may have freed the object.
+fn read(object: &Gd<Object>, variable: &Exported) -> Option<Variant> {
+    object.is_instance_valid().then(|| script::nested(|| object.get(&variable.name)))?
 }
 
 impl BuiltVariables {
-    pub(super) fn record(&self, host: &Host) {
-        let own = host.node().zip(host.entity_type()).and_then(|(node, it)| Owner::new(node, &it.schema.exported));
-        let of_components = host.components().into_iter().filter_map(|component| {
-            let definition = alive(&component)?.bind().definition()?;
-            Owner::new(component.upcast(), &definition.schema.exported)
-        });
-        self.0.replace(Some(own.into_iter().chain(of_components).collect()));
-    }
-
-    /// Runs `apply`, which applies an edit of the map, and takes whatever that changes as built.
-    pub(super) fn follow_edit(&self, host: &Host, apply: impl FnOnce()) {
-        let mut changed_by_game = self.changes();
-        apply();
-        changed_by_game.retain(|change| change.node().is_some_and(|node| node.get(&change.name) == change.value));
-        self.record(host);
-        let mut owners = self.0.take();
-        for owner in owners.as_mut().and_then(Rc::get_mut).into_iter().flatten() {
-            for change in changed_by_game.iter().filter(|change| change.owner == owner.node.instance_id_unchecked()) {
-                if let Some(index) = owner.exported.iter().position(|variable| variable.name == change.name) {
-                    owner.values[index] = change.built.clone();
-                }
+    pub(super) fn new(host: &Host) -> Self {
+        let mut this = Self::default();
+        let Some((node, entity_type)) = host.node().zip(host.entity_type()) else { return this };
+        let (owner, node) = (node.instance_id(), node.upcast::<Object>());
+        if entity_type.factory.is_actor {
+            let own = BODY_PROPERTIES.into_iter().filter(|(class, ..)| node.is_class(*class));
+            let own =
+                own.map(|(_, name, variant_type)| Exported { name: name.into(), variant_type, class: String::new() });
+            this.add(owner, node.clone(), String::new(), own.collect());
+        }
+        this.add(owner, node, String::new(), entity_type.schema.exported.clone());
+        for component in host.components().into_iter().filter(Gd::is_instance_valid) {
+            let definition = component.bind().definition();
+            if let Some(definition) = definition {
+                this.add(
+                    component.instance_id(),
+                    component.upcast(),
+                    String::new(),
+                    definition.schema.exported.clone(),
+                );
             }
         }
-        self.0.replace(owners);
+        this
+    }
+
+    /// A resource that is no file of its own, such as an enemy's stats, is part of its owner's state.
+    fn add(&mut self, owner: InstanceId, object: Gd<Object>, prefix: String, exported: Arc<[Exported]>) {
+        let values: Vec<_> =
+            exported.iter().map(|variable| copy(read(&object, variable).unwrap_or_default())).collect();
+        for (variable, value) in exported.iter().zip(&values).filter(|_| prefix.is_empty()) {
+            let own = object_of::<Resource>(value).filter(|resource| !is_file(resource));
+            if let Some((script, resource)) = own.and_then(|resource| Some((script::script_of(&resource)?, resource))) {
+                self.add(owner, resource.upcast(), format!("{}.", variable.name), Exported::all_of(&script).into());
+            }
+        }
+        if !values.is_empty() {
+            self.0.push(Group { owner, object, prefix, exported, values });
+        }
+    }
+
+    /// The index of a variable's group, and its own index there.
+    fn locate(&self, owner: InstanceId, name: &str) -> Option<(usize, usize)> {
+        self.0.iter().enumerate().filter(|(_, group)| group.owner == owner).find_map(|(index, group)| {
+            let name = name.strip_prefix(&group.prefix)?;
+            Some((index, group.exported.iter().position(|variable| variable.name == name)?))
+        })
+    }
+
+    /// The object that has the variable, and its description.
+    pub fn find(&self, owner: InstanceId, name: &str) -> Option<(Gd<Object>, &Exported)> {
+        let (group, index) = self.locate(owner, name)?;
+        Some((alive(&self.0[group].object)?, &self.0[group].exported[index]))
+    }
+
+    /// Takes the variable as having been built as `former` says, if it still has the same value.
+    pub(super) fn keep(&mut self, former: ChangedVariable) {
+        if let Some((group, index)) = self.locate(former.owner, &former.name)
+            && self.0[group].values[index] == former.value
+        {
+            self.0[group].values[index] = former.built;
+        }
     }
 
     pub fn changes(&self) -> Vec<ChangedVariable> {
-        let (owners, mut changes) = (self.0.borrow().clone(), Vec::new());
-        for Owner { node, exported, values } in owners.as_deref().unwrap_or_default() {
+        let mut changes = Vec::new();
+        for Group { owner, object, prefix, exported, values } in &self.0 {
             for (variable, built) in exported.iter().zip(values) {
-                if let Some(value) = read(node, variable).filter(|value| value != built) {
-                    let (owner, name) = (node.instance_id_unchecked(), variable.name.clone());
-                    changes.push(ChangedVariable { owner, name, value, built: built.clone() });
+                if let Some(value) = read(object, variable).filter(|value| value != built) {
+                    let name = format!("{prefix}{}", variable.name);
+                    changes.push(ChangedVariable { owner: *owner, name, value, built: built.clone() });
                 }
             }
         }
@@ -95,15 +134,15 @@ impl BuiltVariables {
     /// Gives each variable its built value again, unless it is `kept`.
     pub fn restore(&self, is_kept: impl Fn(&ChangedVariable) -> bool) {
         for change in self.changes().into_iter().filter(|change| !is_kept(change)) {
-            if let Some(node) = change.node() {
-                script::set(node, &change.name, &copy(change.built));
+            if let Some((object, variable)) = self.find(change.owner, &change.name) {
+                script::set(object, &variable.name, &copy(change.built));
             }
         }
     }
 }
 
-impl ChangedVariable {
-    fn node(&self) -> Option<Gd<Node>> {
-        Gd::try_from_instance_id(self.owner).ok()
-    }
+/// Whether the resource is saved by itself, and not inside a scene or nowhere.
+pub fn is_file(resource: &Gd<Resource>) -> bool {
+    let path = resource.get_path();
+    !path.is_empty() && !path.contains("::")
 }

@@ -170,7 +170,7 @@ impl Host {
             self.pause.set_velocity(&node, Velocity::default());
         }
         if self.is_actor() {
-            self.built_variables.restore(|_| false);
+            self.built_state().variables.restore(|_| false);
         }
         self.reset_runtime_properties();
     }

@@ -12,7 +12,7 @@ use hammerite_world::{Context, Drawing};
 use rustc_hash::FxHashMap;
 
 use super::hooks::CachedAabb;
-use super::{Body, BuiltVariables, HammeriteEntityComponent, Pause, ResolvedType};
+use super::{Body, BuiltState, HammeriteEntityComponent, Pause, ResolvedType};
 use crate::document::HammeriteEntity;
 use crate::engine::check_main_thread;
 use crate::engine::connect::Connect;
@@ -74,7 +74,10 @@ pub struct Host {
     /// The transform that the map gives the node, which a reset restores.
     pub(super) rest: Cell<Transform3D>,
     pub pause: Pause,
-    pub built_variables: BuiltVariables,
+    /// It is shared, as a script that is asked for its state may come back here.
+    pub(super) built_state: RefCell<Option<Rc<BuiltState>>>,
+    /// Whether it has spawned entities as it was built or started. Only a new node would do that again.
+    pub has_spawned: Cell<bool>,
     /// Set by each input and property that the node gets, and cleared by whoever sends its state to clients.
     pub has_news: Cell<bool>,
 }
@@ -113,7 +116,8 @@ impl Host {
             before_drag: Cell::default(),
             rest: Cell::default(),
             pause: Pause::default(),
-            built_variables: BuiltVariables::default(),
+            built_state: RefCell::default(),
+            has_spawned: Cell::default(),
             has_news: Cell::default(),
         })
     }
@@ -152,6 +156,17 @@ impl Host {
 
     pub fn active_node_3d(&self) -> Option<Gd<Node3D>> {
         convert::active(self.node_3d.as_ref()?)
+    }
+
+    /// It is empty for a node that no level has made.
+    pub fn built_state(&self) -> Rc<BuiltState> {
+        self.built_state.borrow().clone().unwrap_or_default()
+    }
+
+    /// Takes the node as it is now for how it was built.
+    pub fn record_built_state(&self) {
+        let state = BuiltState::new(self);
+        self.built_state.replace(Some(state.into()));
     }
 
     /// See [`NodeFactory::is_actor`].
@@ -226,7 +241,6 @@ impl Host {
         }
         self.hook(name!(c"_set_entity"), &[entity.to_variant()]);
         self.rest.set(self.node_3d().map(|node| node.get_transform()).unwrap_or_default());
-        self.built_variables.record(self);
     }
 
     /// Finds the type of a node that no level built. That is its entity's type, unless that type has another script.

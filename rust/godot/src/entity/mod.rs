@@ -1,6 +1,7 @@
 //! What an entity's node does: the one implementation behind the bases, and their components.
 
 mod body;
+mod built_state;
 mod built_variables;
 mod component;
 mod editor_handle;
@@ -13,7 +14,8 @@ mod properties;
 mod resolved_type;
 
 pub use body::{Body, BodyNode, Meshes, Solids};
-pub use built_variables::BuiltVariables;
+pub use built_state::BuiltState;
+pub use built_variables::is_file;
 pub use component::HammeriteEntityComponent;
 pub use editor_handle::HammeriteEditorHandle;
 pub use gizmo_buffer::{GizmoLabel, GizmoPass, GizmoShapes, HammeriteGizmoBuffer};

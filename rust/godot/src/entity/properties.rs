@@ -61,11 +61,25 @@ impl Host {
                 if is_default && skips_defaults && property.variable.is_none() {
                     continue;
                 }
-                let value = if is_default { property.default.clone() } else { self.map_value(&entity, property) };
+                let value = if is_default { self.default_of(property) } else { self.map_value(&entity, property) };
                 self.apply(&property.name, Some(property), &value, ValueOrigin::Entity(Some(property)));
             }
         }
         self.hook(name!(c"_update_properties"), &[]);
+    }
+
+    /// A resource that the script or the scene makes for each node stays the node's own.
+    fn default_of(&self, property: &Property) -> Variant {
+        let is_own = |resource: Gd<Resource>| resource.is_local_to_scene() || resource.get_path().is_empty();
+        let own = || {
+            let present = self.node()?.get(property.variable.as_ref()?);
+            convert::object_of(&present).is_some_and(is_own).then_some(present)
+        };
+        convert::object_of(&property.default)
+            .is_some_and(is_own)
+            .then(own)
+            .flatten()
+            .unwrap_or_else(|| property.default.clone())
     }
 
     /// Called when `key` has changed in the map.
@@ -82,7 +96,13 @@ impl Host {
             self.end_drag();
         }
         self.overrides.borrow_mut().retain(|(other, _)| !other.eq_ignore_ascii_case(key));
-        self.built_variables.follow_edit(self, || self.apply_map_value(key));
+        let built = self.built_state.borrow().clone();
+        match built {
+            Some(built) => {
+                _ = self.built_state.replace(Some(built.after_edit(self, || self.apply_map_value(key)).into()))
+            }
+            None => self.apply_map_value(key),
+        }
         let (Some(node), mut rest) = (self.node_3d(), self.rest.get()) else { return };
         rest.origin = if moves { node.get_position() } else { rest.origin };
         rest.basis = if turns { node.get_basis() } else { rest.basis };

@@ -20,6 +20,8 @@ pub(super) struct NewNode<'a> {
     level: &'a Rc<Level>,
     built: &'a BuiltEntity,
     pub host: Rc<Host>,
+    /// How many entities the level had spawned before the node was made.
+    spawn_count: usize,
 }
 
 impl Drop for NewNode<'_> {
@@ -46,7 +48,12 @@ impl<'a> NewNode<'a> {
     /// Makes the node, ties it to the level, and gives it its name and its Godot groups. `None` if the level or the node
     /// is gone.
     pub fn new(level: &'a Rc<Level>, built: &'a BuiltEntity, data: &Entity) -> Option<Self> {
-        let new = Self { level, built, host: Host::make(&built.entity_type.factory)? };
+        let new = Self {
+            level,
+            built,
+            spawn_count: level.nodes.spawn_count(),
+            host: Host::make(&built.entity_type.factory)?,
+        };
         let (context, host, mut node) = (&level.context, &new.host, new.host.node()?);
         host.map_3d.replace(Some(context.root()?));
         host.built_by.replace(Some((Rc::downgrade(level) as Weak<dyn HostLevel>, built.id)));
@@ -97,6 +104,8 @@ impl<'a> NewNode<'a> {
         if let Some(node) = self.host.node().filter(|_| moves && entity_type.definition.gi_mode < 0) {
             light_by_probes(&node);
         }
+        self.host.has_spawned.set(self.level.nodes.spawn_count() != self.spawn_count);
+        self.host.record_built_state();
         self.level.simulation.hold_if_stopped(&self.host);
     }
 }

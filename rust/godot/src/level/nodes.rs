@@ -22,7 +22,7 @@ use crate::engine::convert::{self, alive};
 use crate::entity::{GizmoPass, HammeriteGizmoBuffer, Host, ResolvedType};
 
 /// The first part of a spawned entity's sort key.
-pub(super) const SPAWNED_ORDER: u64 = u64::MAX;
+const SPAWNED_ORDER: u64 = u64::MAX;
 
 /// One entity that is part of the level.
 pub struct BuiltEntity {
@@ -77,12 +77,13 @@ pub struct Nodes {
     names: RefCell<NodeNames>,
     version: Cell<u64>,
     standing_spawns: Cell<u64>,
+    spawn_count: Cell<usize>,
     editor_active: Cell<bool>,
 }
 
 impl Nodes {
     pub(super) fn new(context: Rc<LevelContext>, editor_active: bool) -> Self {
-        let (in_order, by_id, group_nodes, names, version, standing_spawns) = Default::default();
+        let (in_order, by_id, group_nodes, names, version, standing_spawns, spawn_count) = Default::default();
         Self {
             context,
             in_order,
@@ -91,6 +92,7 @@ impl Nodes {
             names,
             version,
             standing_spawns,
+            spawn_count,
             editor_active: Cell::new(editor_active),
         }
     }
@@ -206,6 +208,15 @@ impl Nodes {
         }
         in_order.insert(sort_key, entity.clone());
         self.note_change_of(entity);
+    }
+
+    pub(super) fn put_spawned(&self, entity: &Rc<BuiltEntity>) {
+        self.put(entity, (SPAWNED_ORDER, self.spawn_count.replace(self.spawn_count() + 1)));
+    }
+
+    /// How many entities have ever been spawned.
+    pub(super) fn spawn_count(&self) -> usize {
+        self.spawn_count.get()
     }
 
     /// Takes the entity out of the lists. Its nodes stay until they are given to [`Self::free`].

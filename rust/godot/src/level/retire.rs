@@ -1,5 +1,6 @@
 //! Frees the nodes that a level no longer needs.
 
+use godot::classes::PhysicsBody3D;
 use godot::prelude::*;
 
 use crate::engine::convert::alive;
@@ -13,10 +14,24 @@ pub(super) fn retire<T: Inherits<Node>>(node: &Gd<T>) {
     }
 }
 
+/// A new body in the same place would be pushed out of it.
+fn make_passable(node: &Gd<Node>) {
+    if let Ok(mut body) = node.clone().try_cast::<PhysicsBody3D>() {
+        body.set_collision_layer(0);
+        body.set_collision_mask(0);
+    }
+    for child in node.get_children().iter_shared() {
+        make_passable(&child);
+    }
+}
+
 fn queue_free(node: &Gd<Node>, must_stay_in_tree: bool) {
     let Some(mut node) = alive(node) else { return };
     node.queue_free();
     let Some(mut parent) = node.get_parent() else { return };
+    if is_in_physics_callback(&parent) {
+        make_passable(&node);
+    }
     if must_stay_in_tree || is_in_physics_callback(&parent) || (parent.is_inside_tree() && !parent.is_node_ready()) {
         // The node that replaces it needs its name.
         let name = format!("retired_{}", node.instance_id());

@@ -7,6 +7,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::replicas::Replicas;
+use super::retire::retire;
 use super::{Nodes, Wiring};
 use crate::engine::convert::alive;
 use crate::engine::document_lock;
@@ -61,6 +62,10 @@ impl Simulation {
     }
 
     fn start_entity(&self, host: &Host) {
+        // A level that was built outside the tree starts when it is ready.
+        if !host.built_state().is_ready {
+            host.record_built_state();
+        }
         if let Some(node) = host.node().filter(|_| self.is_running()) {
             host.pause.end(&node);
         }
@@ -70,7 +75,9 @@ impl Simulation {
         // This is asked twice, as `_can_simulate` may itself start or stop the world.
         let is_due = || self.is_running() && !host.is_running.get() && self.nodes.context.is_shown();
         if is_due() && host.can_simulate() && is_due() {
+            let spawn_count = self.nodes.spawn_count();
             host.start_simulation();
+            host.has_spawned.set(host.has_spawned.get() || self.nodes.spawn_count() != spawn_count);
         }
     }
 
@@ -108,6 +115,13 @@ impl Simulation {
         }
     }
 
+    /// A client's scripts may turn their own processing on again, such as in a setter.
+    pub fn hold_replicas(&self) {
+        for host in self.nodes.hosts().filter(|_| self.is_running()) {
+            self.replicas.hold(&host);
+        }
+    }
+
     pub fn resets(&self) -> u64 {
         self.resets.get()
     }
@@ -118,7 +132,10 @@ impl Simulation {
         self.wiring.reset();
         self.update_clock();
         for host in self.nodes.hosts() {
-            host.reset_simulation();
+            match host.node().filter(|_| host.has_spawned.get() || host.built_state().needs_new_node(&host)) {
+                Some(node) => retire(&node),
+                None => host.reset_simulation(),
+            }
         }
         self.nodes.note_change();
         for entity in self.nodes.map_entities() {

@@ -10,7 +10,7 @@ use hammerite_world::Role;
 
 use super::Level;
 use super::new_node::NewNode;
-use super::nodes::{BuiltEntity, SPAWNED_ORDER};
+use super::nodes::BuiltEntity;
 use crate::document::{HammeriteEntity, handles, keys};
 use crate::engine::script::{self, name};
 use crate::entity::ResolvedType;
@@ -28,8 +28,6 @@ pub enum Source {
 
 #[derive(Default)]
 pub struct Spawner {
-    /// How many entities have been spawned.
-    serial: Cell<usize>,
     /// How many are listed, with those whose nodes have been freed since the last sweep.
     listed: Cell<usize>,
     next_sweep: Cell<usize>,
@@ -62,7 +60,7 @@ impl Spawner {
         };
         self.make_room(level)?;
         let built = BuiltEntity::new(handles::locate(&entity).1, entity, entity_type, Role::Point, true);
-        level.nodes.put(&built, (SPAWNED_ORDER, self.serial.replace(self.serial.get() + 1)));
+        level.nodes.put_spawned(&built);
         self.listed.set(self.listed.get() + 1);
         // A node's `_ready` may spawn another of its kind.
         let made = script::nested(|| make_node(level, &built, parent, &mut warnings)).flatten();

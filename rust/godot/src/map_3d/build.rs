@@ -139,9 +139,7 @@ fn start(builds: &Builds, level: &Rc<Level>, warnings: &Warnings, crossing: Opti
     let lines = warnings.lines();
     builds.reporter.set_outcome("", &lines);
     log_warnings(&lines);
-    if let Some(crossing) = crossing {
-        crossing.arrive(&builds.visited, level);
-    }
+
     let Some(mut node) = builds.reporter.node().filter(|_| level.context.is_shown()) else { return };
     let is_playing = !HammeriteMap3D::is_editor_active(&node) && !godot::init::is_editor_hint();
     builds.level.starts_when_ready.set(is_playing && !node.is_inside_tree());
@@ -149,6 +147,9 @@ fn start(builds: &Builds, level: &Rc<Level>, warnings: &Warnings, crossing: Opti
         node.request_ready();
     } else if is_playing {
         level.simulation.start();
+    }
+    if let Some(crossing) = crossing.filter(|_| level.context.is_shown()) {
+        crossing.arrive(&builds.visited, level);
     }
     if let Some(text) = level.context.root().as_ref().and_then(check_body_count) {
         level.context.add_warning(&Message::new(&level.context.store.trust().path, 0, text).to_string());

@@ -117,13 +117,12 @@ impl Crossing {
         crossing
     }
 
-    /// Call it when `level` has its nodes, before it starts.
+    /// Call it when `level` has started, and before its first frame. What its entities did as they started is taken back.
     pub fn arrive(self, visited: &Visited, level: &Rc<Level>) {
         let path = level.context.store.trust().path.clone();
         let state = visited.levels.borrow_mut().remove(without_extension(&path));
         if let Some((state, Ok(matches))) = state.as_ref().map(|state| (state, Matches::find(level, state))) {
-            restore::level(&matches.into_reader(level, Purpose::Save), state);
-            restore::finish_jumps(level);
+            restore::level(&matches.into_reader(level, Purpose::Save), state, &[]);
         }
         let (players, to) = (players::all_3d(&level.context), landmark_in(level, &self.landmark));
         let warn = |text: String| level.context.add_warning_once(&Message::new(&path, 0, text).to_string());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use godot::global::Error;
 use godot::prelude::*;
-use hammerite_state::{LevelState, MAX_BYTES, SavedGame, VERSION};
+use hammerite_state::{LevelState, MAX_BYTES, PlayerState, SavedGame, VERSION};
 
 use super::builds::Builds;
 use crate::engine::Failure;
@@ -33,7 +33,7 @@ pub fn save(builds: &Builds) -> Result<VarDictionary, Failure> {
     Ok(vdict! { "version" => VERSION, "map" => game.level.map.as_str(), "data" => &PackedByteArray::from(bytes) })
 }
 
-fn read(state: &AnyDictionary) -> Result<SavedGame, String> {
+pub fn read(state: &AnyDictionary) -> Result<SavedGame, String> {
     const FOREIGN: &str = "it is not what save_state() gives";
     let field = |key: &str, kind: VariantType| state.get(key).filter(|value| value.get_type() == kind).ok_or(FOREIGN);
     match field("version", VariantType::INT)?.try_to().unwrap_or(0) {
@@ -51,16 +51,19 @@ fn read(state: &AnyDictionary) -> Result<SavedGame, String> {
 
 pub fn load(builds: &Arc<Builds>, state: &AnyDictionary) -> Result<(), Failure> {
     let game = read(state).map_err(|reason| Failure::new(Error::ERR_INVALID_DATA, reason))?;
-    let reader = replace_state(builds, &game.level, Purpose::Save)?;
+    let reader = replace_state(builds, &game.level, &game.players, Purpose::Save)?;
     builds.visited.replace(game.visited);
-    let level = finished_level(builds)?;
-    level.wiring.muted(|| players::restore(&reader, &game.players));
-    level.simulation.resume_frame(game.level.has_ticked);
+    reader.level.simulation.resume_frame(game.level.has_ticked);
     Ok(())
 }
 
 /// Resets the level, and gives it `state`. If that is of another map, nothing changes.
-pub fn replace_state(builds: &Arc<Builds>, state: &LevelState, purpose: Purpose) -> Result<Reader, Failure> {
+pub fn replace_state(
+    builds: &Arc<Builds>,
+    state: &LevelState,
+    players: &[PlayerState],
+    purpose: Purpose,
+) -> Result<Reader, Failure> {
     builds.catch_up_if_idle();
     let level = finished_level(builds)?;
     let matches = Matches::find(&level, state).map_err(|reason| Failure::new(Error::ERR_INVALID_DATA, reason))?;
@@ -75,7 +78,6 @@ pub fn replace_state(builds: &Arc<Builds>, state: &LevelState, purpose: Purpose)
         }
     });
     let reader = matches.into_reader(&level, purpose);
-    restore::level(&reader, state);
-    restore::finish_jumps(&level);
+    restore::level(&reader, state, players);
     Ok(reader)
 }

@@ -144,6 +144,15 @@ impl ResourceFile {
     /// Whether the resource and its dependencies hold no scene and no script. The scripts of the classes that data
     /// files may make are allowed, and so are their bases.
     pub fn is_plain_data(&self) -> bool {
+        self.is_free_of(&["Script", "PackedScene"])
+    }
+
+    /// The same, but it may be a scene or hold some, as a model does.
+    pub fn has_no_script(&self) -> bool {
+        self.is_free_of(&["Script"])
+    }
+
+    fn is_free_of(&self, classes: &[&str]) -> bool {
         let scripts = named_scripts();
         let allowed = scripts.iter().filter(|script| data_files::is_allowed(&script.name));
         let allowed: HashSet<&String> = allowed.flat_map(|it| lineage(it, &scripts)).map(|it| &it.path).collect();
@@ -152,7 +161,7 @@ impl ResourceFile {
             if !seen.insert(path.clone()) || allowed.contains(&path) {
                 continue;
             }
-            if !Self::at(&path).holds_no_code() {
+            if !Self::at(&path).holds_none_of(classes) {
                 return false;
             }
             waiting.extend(dependencies(&path));
@@ -161,8 +170,8 @@ impl ResourceFile {
     }
 
     /// This checks only the file itself, and not its dependencies.
-    fn holds_no_code(&self) -> bool {
-        if self.is_script() || self.is_scene() {
+    fn holds_none_of(&self, classes: &[&str]) -> bool {
+        if self.is_script() || classes.iter().any(|class| self.is_a(class)) {
             return false;
         }
         if read_header(&self.stored).is_none() {
@@ -172,8 +181,8 @@ impl ResourceFile {
                 || PLAIN_CLASSES.iter().any(|class| self.is_a(class));
         }
         let bytes = GameFiles.read(&self.stored, u64::MAX).unwrap_or_default();
-        let is_code = |class: &String| extends(class, "Script") || extends(class, "PackedScene");
-        godot_resource::built_in_classes(&bytes).is_some_and(|classes| !classes.iter().any(is_code))
+        let is_code = |class: &String| classes.iter().any(|base| extends(class, base));
+        godot_resource::built_in_classes(&bytes).is_some_and(|built_in| !built_in.iter().any(is_code))
     }
 }
 

@@ -5,6 +5,7 @@ mod defaults;
 mod define;
 mod doc_comments;
 mod entity_type;
+mod exported;
 pub mod fgd;
 mod key_edit;
 mod key_values;
@@ -17,12 +18,13 @@ mod stored;
 
 pub use defaults::Defaults;
 pub use entity_type::{DEFAULT_AABB, HammeriteEntityType};
+pub use exported::Exported;
 pub use key_values::{kind_of, map_text_bytes, to_map_text, value_to_variant, variant_to_value};
 pub use node_class::NodeClass;
 pub use node_factory::{NodeFactory, make_component};
 pub use property::{KeyMark, Property};
 pub use registry::{Component, HammeriteEntityTypes, component, explain_unknown, find};
-pub use schema::{Exported, Schema, schema_of};
+pub use schema::{Schema, schema_of};
 
 /// The key that lists the tags of an entity's own components.
 pub const COMPONENTS_KEY: &str = "components";

@@ -1,17 +1,17 @@
 //! All the properties of a type or a component, gathered from its script.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
+use super::exported::{Exported, has_usage, is_exported, variables};
 use super::key_edit::Edit;
 use super::property::KeyMark;
 use super::{HammeriteEntityType, NodeFactory, Property};
 use crate::engine::convert;
-use crate::engine::script::{self, field};
+use crate::engine::script::field;
 
 #[derive(Default)]
 pub struct Schema {
@@ -19,14 +19,8 @@ pub struct Schema {
     pub properties: Vec<Property>,
     /// Every exported variable, whether or not a key can hold its type.
     pub exported: Arc<[Exported]>,
-}
-
-pub struct Exported {
-    pub name: StringName,
-    /// `NIL` for an untyped variable.
-    pub variant_type: VariantType,
-    /// The class of an object.
-    pub class: String,
+    /// The script's other variables.
+    pub unexported: Vec<StringName>,
 }
 
 impl Schema {
@@ -46,34 +40,17 @@ impl Schema {
     }
 
     fn of_entity() -> Self {
-        Self { properties: Property::origin().into_iter().collect(), exported: Arc::default() }
+        Self { properties: Property::origin().into_iter().collect(), ..Self::default() }
     }
 
     /// Adds the script's exported variables, with the values that a fresh `sample` of it has. An
     /// exported game keeps no other record of defaults; the Godot editor gives no sample.
     pub fn add_exports(&mut self, script: &Gd<Script>, sample: Option<&Gd<Node>>) {
-        // Each script's list repeats those of the scripts that it extends.
-        let (mut seen, mut exported) = (HashSet::new(), Vec::new());
-        for info in script::lineage(script)
-            .iter()
-            .flat_map(|script| script.get_script_property_list().iter_shared().collect::<Vec<_>>())
-        {
-            let has = |usage: PropertyUsageFlags| field::<i64>(&info, "usage") as u64 & usage.ord() != 0;
-            let is_exported = has(PropertyUsageFlags::EDITOR) || has(PropertyUsageFlags::STORAGE);
-            if !has(PropertyUsageFlags::SCRIPT_VARIABLE)
-                || !is_exported
-                || !seen.insert(field::<GString>(&info, "name"))
-            {
-                continue;
-            }
-            exported.push(Exported {
-                name: field(&info, "name"),
-                variant_type: VariantType::try_from_ord(field(&info, "type")).unwrap_or(VariantType::NIL),
-                class: field::<GString>(&info, "class_name").to_string(),
-            });
-            let Some(mut property) = Property::of_variable(&info).filter(|_| has(PropertyUsageFlags::EDITOR)) else {
-                continue;
-            };
+        let (exported, others): (Vec<_>, Vec<_>) = variables(script).into_iter().partition(is_exported);
+        self.exported = exported.iter().map(Exported::new).collect();
+        self.unexported = others.iter().map(|info| field(info, "name")).collect();
+        for info in exported.iter().filter(|info| has_usage(info, PropertyUsageFlags::EDITOR)) {
+            let Some(mut property) = Property::of_variable(info) else { continue };
             let default = match sample.and_then(convert::alive) {
                 Some(sample) => sample.get(&property.name),
                 None => script.clone().get_property_default_value(&property.name),
@@ -90,7 +67,6 @@ impl Schema {
                 _ => {}
             }
         }
-        self.exported = exported.into();
     }
 
     fn apply(&mut self, edit: &Edit) -> Result<(), String> {

@@ -10,7 +10,7 @@ use hammerite_state::{ComponentState, EntityState, Fields, LevelState, Spawn, Va
 
 pub use super::writer::number;
 use super::{Purpose, Writer, place};
-use crate::engine::convert;
+use crate::document::keys;
 use crate::engine::script;
 use crate::entity::{HammeriteEntityComponent, Host, motion};
 use crate::level::wiring::saved_state;
@@ -34,7 +34,7 @@ pub fn level(level: &Level) -> LevelState {
     LevelState {
         map: level.context.store.trust().path.clone(),
         identities: identities(&entities),
-        entities: states.filter(|state| !state.is_blank() && !(state.is_dead && state.spawn.is_some())).collect(),
+        entities: states.filter(|state| !(state.is_blank() || (state.is_dead && state.spawn.is_some()))).collect(),
         io: saved_state::save(&level.wiring, &writer),
         has_ticked: level.simulation.has_ticked(),
     }
@@ -60,20 +60,24 @@ pub fn entity(writer: &Writer, built: &BuiltEntity) -> Option<EntityState> {
         state.place = place::capture(node.get_transform(), rest, velocity);
         state.place.is_on_floor = has_velocity && motion::is_on_floor(&node);
     }
-    state.is_hidden = !host.is_visible_to_players();
+    let as_built = host.built_state();
+    state.is_hidden = Some(!host.is_visible_to_players()).filter(|&is_hidden| is_hidden != as_built.is_hidden);
     state.is_disabled = host.pause.process_mode(&node) == ProcessMode::DISABLED;
-    state.overrides = capture.fields(host.overrides());
+    state.overrides = capture.keys(host.overrides());
 
-    let changes = host.built_variables.changes();
+    let changes = as_built.variables.changes();
     let variables_of = |owner: InstanceId| {
         let own = changes.iter().filter(|change| change.owner == owner);
-        capture.fields(own.map(|change| (convert::string(&change.name), change.value.clone())))
+        let class_of = |name: &str| as_built.variables.find(owner, name).map(|(_, variable)| variable.class.clone());
+        capture.fields(own.map(|change| (change.name.clone(), change.value.clone())), class_of)
     };
     state.variables = variables_of(node.instance_id_unchecked());
     let own_state = capture.hook(&node);
     // What a script shares takes the place of its runtime properties, some of which only the host may need.
     if writer.purpose == Purpose::Save || own_state.is_none() {
-        state.properties = capture.fields(host.runtime_properties());
+        let changed =
+            host.runtime_properties().into_iter().filter(|(key, value)| as_built.property(key) != Some(value));
+        state.properties = capture.fields(changed, |_| None);
     }
     state.state = own_state.unwrap_or_default();
     for component in host.components().into_iter().filter(Gd::is_instance_valid) {
@@ -110,10 +114,22 @@ impl Capture<'_> {
         value.inspect_err(warn).ok()
     }
 
-    fn fields(&self, values: impl IntoIterator<Item = (String, Variant)>) -> Fields {
-        let field =
-            |(name, value): (String, Variant)| self.checked(&name, self.writer.value(&value)).map(|it| (name, it));
+    /// `class_of` gives the classes of the resources that a field may hold.
+    fn fields(
+        &self,
+        values: impl IntoIterator<Item = (String, Variant)>,
+        class_of: impl Fn(&str) -> Option<String>,
+    ) -> Fields {
+        let field = |(name, value): (String, Variant)| {
+            let saved = self.writer.value_of(&value, &class_of(&name).unwrap_or_default());
+            self.checked(&name, saved).map(|saved| (name, saved))
+        };
         values.into_iter().filter_map(field).collect()
+    }
+
+    fn keys(&self, values: Vec<(String, Variant)>) -> Fields {
+        let schema = &self.built.entity_type.schema;
+        self.fields(values, |key| schema.get(key).filter(|it| it.is_resource()).map(|it| it.hint_text.clone()))
     }
 
     fn hook(&self, node: &Gd<Node>) -> Option<Value> {
@@ -125,11 +141,16 @@ impl Capture<'_> {
     fn spawn(&self) -> Spawn {
         let (definition, data) = (&self.built.entity_type.definition, self.built.data());
         let scene = definition.scene.as_ref().filter(|_| definition.is_spawned_scene);
-        let given = self.built.entity.bind().values.clone();
+        let mut given = self.built.entity.bind().values.clone();
+        // A resource whose path was given as text is saved like one that was given itself.
+        for property in self.built.entity_type.schema.properties.iter().filter(|property| property.is_resource()) {
+            given.retain(|(key, _)| !key.eq_ignore_ascii_case(&property.key));
+            given.extend(keys::read(&self.built.entity, property).0.map(|value| (property.key.clone(), value)));
+        }
         Spawn {
             keys: data.properties.iter().map(|(key, text)| (key.to_owned(), text.to_owned())).collect(),
-            values: self.fields(given),
-            scene: scene.map(|scene| scene.get_path().to_string()),
+            values: self.keys(given),
+            scene: scene.map(|scene| self.writer.resource(&scene.clone().upcast(), "PackedScene")),
         }
     }
 

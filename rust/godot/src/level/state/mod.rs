@@ -6,7 +6,9 @@ pub mod io_only;
 mod place;
 pub mod players;
 mod reader;
+mod resources;
 pub mod restore;
+mod restore_entity;
 mod writer;
 
 use godot::prelude::*;
@@ -31,4 +33,9 @@ impl Purpose {
     fn restore_hook(self) -> &'static StringName {
         if self == Self::Save { name!(c"_load_state") } else { name!(c"_load_shared_state") }
     }
+}
+
+/// The class of each item of a collection with this type hint, or of its keys and values by turns. "" stands for any.
+fn item_classes(hint: &str) -> impl Iterator<Item = &str> {
+    hint.split(';').map(|class| if class == "Variant" { "" } else { class }).cycle()
 }

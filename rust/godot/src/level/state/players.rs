@@ -4,7 +4,7 @@ use godot::prelude::*;
 use hammerite_map::Message;
 use hammerite_state::{NodeRef, Place, PlayerState};
 
-use super::{Purpose, Reader, Writer, capture, place, restore};
+use super::{Purpose, Reader, Writer, capture, place, restore_entity};
 use crate::engine::convert::alive;
 use crate::entity::motion::{self, Velocity};
 use crate::level::{Level, players};
@@ -53,22 +53,32 @@ pub fn capture(level: &Level) -> Vec<PlayerState> {
     players::all(&level.context).iter().filter_map(alive).map(state_of).collect()
 }
 
-pub fn restore(reader: &Reader, states: &[PlayerState]) {
-    let level = &reader.level;
-    for (state, index) in states.iter().zip(0..) {
-        // A player that the map has made is restored as an entity.
-        let player = reader.node(&NodeRef::Player(state.name.clone(), index));
-        let Some(player) = player.filter(|player| level.nodes.of_node(player).is_none()) else { continue };
-        let body = player.clone().try_cast::<Node3D>().ok().filter(|_| state.place.position.is_some());
-        if let Some((mut body, (transform, velocity))) = body.zip(from_place(level, &state.place)) {
+/// Each saved player that there is now. One that the map has made is restored as an entity.
+fn find<'a>(reader: &'a Reader, states: &'a [PlayerState]) -> impl Iterator<Item = (Gd<Node>, &'a PlayerState)> {
+    let found = states
+        .iter()
+        .zip(0..)
+        .filter_map(|(it, index)| Some((reader.node(&NodeRef::Player(it.name.clone(), index))?, it)));
+    found.filter(|(player, _)| reader.level.nodes.of_node(player).is_none())
+}
+
+pub(super) fn restore_places(reader: &Reader, states: &[PlayerState]) {
+    for (player, state) in find(reader, states) {
+        let body = player.try_cast::<Node3D>().ok().filter(|_| state.place.position.is_some());
+        if let Some((mut body, (transform, velocity))) = body.zip(from_place(&reader.level, &state.place)) {
             body.set_global_transform(transform);
             motion::set_velocity(&body, velocity);
             motion::find_floor(&body, state.place.is_on_floor);
             motion::finish_jump(&body);
-            players::announce_teleport(&level.context, &body, transform, velocity.linear);
+            players::announce_teleport(&reader.level.context, &body, transform, velocity.linear);
         }
-        if let Err(reason) = restore::hook(reader, &player, &state.state) {
-            warn(level, &state.name, &format!("\"_load_state()\" is not restored: {reason}"));
+    }
+}
+
+pub(super) fn call_hooks(reader: &Reader, states: &[PlayerState]) {
+    for (player, state) in find(reader, states) {
+        if let Err(reason) = restore_entity::hook(reader, &player, &state.state) {
+            warn(&reader.level, &state.name, &format!("\"_load_state()\" is not restored: {reason}"));
         }
     }
 }

@@ -1,18 +1,18 @@
-//! Turns data back into a script's values. It comes from a save or from a peer, so it may load only what an untrusted map
-//! may, and what the level's own keys name.
+//! Turns data back into a script's values.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use godot::classes::RandomNumberGenerator;
 use godot::global::bytes_to_var;
 use godot::prelude::*;
+use hammerite_edit::EntityId;
 use hammerite_map::Message;
 use hammerite_state::{NodeRef, Value};
 
-use super::Purpose;
-use crate::document::keys;
+use super::{Purpose, item_classes, resources};
+
 use crate::engine::convert::{active, object_of};
 use crate::engine::script;
 use crate::files::data::{conform, typed_copy, typed_like};
@@ -25,8 +25,8 @@ pub struct Reader {
     pub(super) trust: Trust,
     /// By the ids that the data uses.
     entities: RefCell<HashMap<u32, Rc<BuiltEntity>>>,
-    /// The resources of the map's keys and of its types' scenes, by path.
-    own_resources: OnceCell<HashMap<String, Gd<Resource>>>,
+    /// By path and classes. Deciding on a resource reads files.
+    resources: RefCell<HashMap<(String, String), Variant>>,
 }
 
 /// `bytes_to_var` would also make collections, and handles of objects.
@@ -46,13 +46,16 @@ fn node_at(from: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
 
 impl Reader {
     pub(super) fn new(level: Rc<Level>, purpose: Purpose, entities: HashMap<u32, Rc<BuiltEntity>>) -> Self {
-        let trust = level.context.store.trust();
-        let trust = trust.for_untrusted_file(trust.path.clone());
-        Self { level, purpose, trust, entities: entities.into(), own_resources: OnceCell::new() }
+        let trust = resources::untrusted(&level);
+        Self { level, purpose, trust, entities: entities.into(), resources: RefCell::default() }
     }
 
     pub fn entity(&self, id: u32) -> Option<Rc<BuiltEntity>> {
         self.entities.borrow().get(&id).cloned()
+    }
+
+    pub(super) fn ids(&self) -> HashSet<EntityId> {
+        self.entities.borrow().values().map(|entity| entity.id).collect()
     }
 
     pub fn id_of(&self, entity: &Rc<BuiltEntity>) -> Option<u32> {
@@ -93,39 +96,22 @@ impl Reader {
         active(&found?)
     }
 
-    fn find_own_resources(&self) -> HashMap<String, Gd<Resource>> {
-        let mut resources = Vec::new();
-        for entity in self.level.nodes.map_entities() {
-            resources.extend(entity.entity_type.definition.scene.clone().map(Gd::upcast::<Resource>));
-            for property in entity.entity_type.schema.properties.iter().filter(|property| property.is_resource()) {
-                resources
-                    .extend(object_of(keys::read(&entity.entity, property).0.as_ref().unwrap_or(&property.default)));
-            }
+    /// A resource that may not be loaded is null, so that the rest of a collection is kept.
+    fn resource(&self, path: &str, classes: &str) -> Variant {
+        let key = (path.to_owned(), classes.to_owned());
+        if let Some(known) = self.resources.borrow().get(&key) {
+            return known.clone();
         }
-        resources.into_iter().map(|resource| (resource.get_path().to_string(), resource)).collect()
+        let loaded = resources::load(&self.level, path, classes).inspect_err(|reason| {
+            let message = Message::new(&self.trust.path, 0, format!("a resource is not restored: {reason}"));
+            self.level.context.add_warning_once(&message.to_string());
+        });
+        let value = loaded.map(|resource| resource.to_variant()).unwrap_or_default();
+        self.resources.borrow_mut().insert(key, value.clone());
+        value
     }
 
-    pub(super) fn own_resource(&self, path: &str) -> Option<Gd<Resource>> {
-        // Loading a resource can run a script, which may come back here.
-        if self.own_resources.get().is_none() {
-            _ = self.own_resources.set(self.find_own_resources());
-        }
-        self.own_resources.get()?.get(path).cloned()
-    }
-
-    /// `classes` are those that the resource may have, separated by commas, or "" for any.
-    pub(super) fn resource(&self, path: &str, classes: &str) -> Result<Gd<Resource>, String> {
-        let resource = match self.own_resource(path) {
-            Some(resource) => resource,
-            None => self.trust.resource(path, classes).map_err(|reason| reason.replacen("the map", "the state", 1))?,
-        };
-        match classes.split(',').any(|class| script::is_a(&resource, class.trim())) {
-            true => Ok(resource),
-            false => Err(format!("{} is not a {classes}", Message::quote(path))),
-        }
-    }
-
-    /// `classes` are as for [`Self::resource`].
+    /// `classes` are those that a resource may have, separated by commas, or "" for any.
     pub fn value(&self, value: &Value, classes: &str) -> Result<Variant, String> {
         Ok(match value {
             Value::Null => Variant::nil(),
@@ -143,7 +129,7 @@ impl Reader {
                 entries.collect::<VarDictionary>().to_variant()
             })?,
             Value::Node(node) => self.node(node).map(|node| node.to_variant()).unwrap_or_default(),
-            Value::Resource(path) => self.resource(path, classes)?.to_variant(),
+            Value::Resource(path) => self.resource(path, classes),
             Value::Random(..) if self.purpose == Purpose::Share => Variant::nil(),
             Value::Random(seed, state) => {
                 let mut random = RandomNumberGenerator::new_gd();
@@ -155,7 +141,7 @@ impl Reader {
     }
 
     fn collection(&self, hint: &str, contents: &[Value], make: fn(Vec<Variant>) -> Variant) -> Result<Variant, String> {
-        let classes = hint.split(';').map(|class| if class == "Variant" { "" } else { class }).cycle();
+        let classes = item_classes(hint);
         let plain =
             make(contents.iter().zip(classes).map(|(it, class)| self.value(it, class)).collect::<Result<_, _>>()?);
         let sides = if plain.get_type() == VariantType::ARRAY { 1 } else { 2 };

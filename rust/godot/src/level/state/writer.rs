@@ -7,11 +7,13 @@ use godot::classes::RandomNumberGenerator;
 use godot::global::var_to_bytes;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
+use hammerite_map::Message;
 use hammerite_state::{MAX_DEPTH, NodeRef, Value};
 use rustc_hash::FxHashMap;
 
-use super::Purpose;
+use super::{Purpose, item_classes, resources};
 use crate::engine::convert::{self, object_of};
+use crate::entity::is_file;
 use crate::files::data::type_hint;
 use crate::level::{BuiltEntity, Level, players};
 
@@ -53,17 +55,22 @@ impl<'a> Writer<'a> {
 
     /// The error says what the value holds that is not data.
     pub fn value(&self, value: &Variant) -> Result<Value, String> {
-        self.nested_value(value, 0)
+        self.nested_value(value, "", 0)
     }
 
-    fn nested_value(&self, value: &Variant, depth: usize) -> Result<Value, String> {
+    /// The same for a variable that takes only resources of these `classes`.
+    pub(super) fn value_of(&self, value: &Variant, classes: &str) -> Result<Value, String> {
+        self.nested_value(value, classes, 0)
+    }
+
+    fn nested_value(&self, value: &Variant, classes: &str, depth: usize) -> Result<Value, String> {
         Ok(match value.get_type() {
             VariantType::NIL => Value::Null,
             VariantType::BOOL => Value::Bool(value.booleanize()),
             VariantType::INT => Value::Int(value.try_to().unwrap_or_default()),
             VariantType::FLOAT => Value::Float(value.try_to().unwrap_or_default()),
             VariantType::STRING => Value::Text(convert::text_of(value).unwrap_or_default()),
-            VariantType::OBJECT => self.object(value)?,
+            VariantType::OBJECT => self.object(value, classes)?,
             VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID => {
                 return Err("it holds a Callable, a Signal or an RID".to_owned());
             }
@@ -73,15 +80,18 @@ impl<'a> Writer<'a> {
             kind @ (VariantType::ARRAY | VariantType::DICTIONARY) => {
                 // Most are empty, and to begin an iteration is slow.
                 let contents = if value.booleanize() { convert::contents(value) } else { Vec::new() };
-                let contents = contents.iter().map(|it| self.nested_value(it, depth + 1)).collect::<Result<_, _>>()?;
+                let hint = type_hint(value);
+                let typed = contents.iter().zip(item_classes(&hint));
+                let contents =
+                    typed.map(|(it, class)| self.nested_value(it, class, depth + 1)).collect::<Result<_, _>>()?;
                 let collection = if kind == VariantType::ARRAY { Value::Array } else { Value::Dictionary };
-                collection(type_hint(value), contents)
+                collection(hint, contents)
             }
             _ => Value::Encoded(var_to_bytes(value).to_vec()),
         })
     }
 
-    fn object(&self, value: &Variant) -> Result<Value, String> {
+    fn object(&self, value: &Variant, classes: &str) -> Result<Value, String> {
         let Some(object) = object_of::<Object>(value) else { return Ok(Value::Null) };
         if let Some(node) = object_of::<Node>(value) {
             return Ok(self.node(&node).map(Value::Node).unwrap_or_default());
@@ -90,10 +100,25 @@ impl<'a> Writer<'a> {
             let is_saved = self.purpose == Purpose::Save;
             return Ok(if is_saved { Value::Random(random.get_seed(), random.get_state()) } else { Value::Null });
         }
-        let path = object_of::<Resource>(value).map(|resource| resource.get_path().to_string());
-        match path.filter(|path| !path.is_empty() && !path.contains("::")) {
-            Some(path) => Ok(Value::Resource(path)),
+        match object_of::<Resource>(value).filter(is_file) {
+            Some(resource) => Ok(Value::Resource(self.resource(&resource, classes))),
             None => Err(format!("it holds a {} that is no file of its own", object.get_class())),
         }
+    }
+
+    /// Returns the resource's path, and warns if another run of the game may refuse that.
+    pub(super) fn resource(&self, resource: &Gd<Resource>, classes: &str) -> String {
+        let path = resource.get_path().to_string();
+        if !resources::note_captured(self.level, &path, classes) {
+            let text = format!(
+                "{} has a script, so add its folder to the settings' shared_dirs, or another run of the game may \
+                 not load it from a saved game or for a co-op host",
+                Message::quote(&path)
+            );
+            self.level
+                .context
+                .add_warning_once(&Message::new(&self.level.context.store.trust().path, 0, text).to_string());
+        }
+        path
     }
 }

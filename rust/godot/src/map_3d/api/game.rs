@@ -66,7 +66,7 @@ impl HammeriteMap3D {
 
     /// Resets the level, and gives it the state that a co-op host has sent.
     pub fn show_shared_state(this: &Gd<Self>, state: &LevelState) -> Result<Reader, Failure> {
-        saved_game::replace_state(&Self::builds(this), state, Purpose::Share)
+        saved_game::replace_state(&Self::builds(this), state, &[], Purpose::Share)
     }
 
     /// The paths of the levels that have been left, and the landmark of the last change.
@@ -112,7 +112,8 @@ impl HammeriteMap3D {
     /// Makes an instance of `scene` that is an entity as one from `spawn_entity` is, but has no type and no keys. It
     /// becomes a child of `parent`, or of this node.
     ///
-    /// A saved game brings it back only if a key in the map names the scene, or the scene is in `shared_dirs`.
+    /// If the scene has a script, a saved game and a co-op client may load it only if a key in the map names it, or it
+    /// is in `shared_dirs`. An entity type has no such limit.
     #[func(gd_self)]
     fn spawn_scene(
         this: Gd<Self>,
@@ -151,6 +152,14 @@ impl HammeriteMap3D {
         }
         let saved = saved_game::save(&Self::builds(&this));
         saved.inspect_err(|failure| _ = Self::refuse(&this, "the game is not saved", failure)).unwrap_or_default()
+    }
+
+    /// Returns what is wrong with `state`, or "" if it is a whole saved game. Ask this before you load the state's map
+    /// in place of a running game.
+    #[func]
+    fn check_state(state: Variant) -> GString {
+        let state = (state.get_type() == VariantType::DICTIONARY).then(|| state.try_to().ok()).flatten();
+        GString::from(&saved_game::read(&state.unwrap_or_else(|| Table::default().0)).err().unwrap_or_default())
     }
 
     /// Returns the level to a state from `save_state`. Load the state's `map` first, unless that is the level's map
