@@ -108,10 +108,19 @@ func test_a_handler_takes_the_change_over() -> void:
 	check(not map_3d.is_changing_level())
 
 
+func test_a_trigger_does_not_cancel_the_games_own_load() -> void:
+	map_3d.load_map_async(_hub)
+	map_3d.fire_input("exit", "trigger")
+	await map_3d.built
+	check_eq([map_3d.get_map_path(), map_3d.error], [_hub, ""])
+
+
 func test_an_untrusted_map_names_only_maps_in_its_folder() -> void:
 	var outside := write_file("outside.map", world())
 	map_3d.level_change_requested.connect(func(_a, _b, _c): fail("it was passed on"))
 	map_3d.build_failed.connect(func(_error): pass)
+	await _go(" CAVE ")
+	check_eq(map_3d.get_map_path(), _hub.replace("hub.map", "cave.map"))
 	for path in ["../outside", "..\\outside.map", outside, "res://level/lighthouse.map"]:
 		map_3d.request_level_change(path)
 		check_has(map_3d.warnings[-1], "outside its folder")

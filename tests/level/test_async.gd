@@ -159,6 +159,7 @@ func test_running_stock_entities_make_way_over_frames() -> void:
 	map_3d.settings.texture_dirs = DemoOptions.new([]).texture_dirs
 	var visitor: Node3D = preload("res://player/player.tscn").instantiate()
 	add_child(visitor)
+	map_3d.level_change_requested.connect(func(_path, _landmark, _activator): pass)
 	for group_nodes in [false, true]:
 		map_3d.settings.group_nodes = group_nodes
 		map_3d.load_map(DemoOptions.DEMO_LEVEL)

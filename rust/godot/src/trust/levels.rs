@@ -1,11 +1,12 @@
 //! Which other maps a map may name as the next level.
 
 use godot::prelude::*;
-use hammerite_map::{Message, files};
+use hammerite_map::Message;
+use hammerite_map::files::{self, Finder};
 
 use super::Trust;
 use super::data_files::{MAP_EXTENSION, SOURCE_EXTENSIONS};
-use crate::disk::{self, GameFiles, resolve};
+use crate::disk::{GameFiles, resolve};
 
 /// A level stays the same one when its map is saved as another kind of file.
 pub fn without_extension(path: &str) -> &str {
@@ -14,7 +15,7 @@ pub fn without_extension(path: &str) -> &str {
 }
 
 /// Finds the map that `text` names, beside the present one unless its path is absolute. As in Quake, the extension may
-/// be left off.
+/// be left off, and letter case does not matter.
 pub fn find_map(trust: &Trust, text: &str) -> Result<String, String> {
     let (text, folder) = (text.trim().replace('\\', "/"), files::parent(&trust.path));
     let is_absolute = GString::from(&text).is_absolute_path() || trust.path.is_empty();
@@ -35,6 +36,7 @@ pub fn find_map(trust: &Trust, text: &str) -> Result<String, String> {
     if !candidates.iter().all(is_allowed) {
         return Err(format!("the map is not trusted, and {} is outside its folder", Message::quote(&text)));
     }
-    let found = candidates.iter().find(|path| disk::exists(path)).cloned();
+    let mut finder = Finder::new(&GameFiles, &trust.path, &[], !trust.is_from_untrusted_file());
+    let found = candidates.iter().find_map(|path| finder.find("", path));
     found.ok_or_else(|| format!("the map {} was not found", Message::quote(&text)))
 }

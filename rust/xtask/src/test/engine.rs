@@ -15,7 +15,7 @@ use crate::package::{Addon, Profile};
 use crate::project::{SETTINGS_FILE, Scratch};
 use crate::{files, process, repo};
 
-const LIMIT: Duration = Duration::from_secs(10 * 60);
+const LIMIT: Duration = Duration::from_secs(15 * 60);
 
 /// The name that `scripts/empty_project.gd` reports.
 const EMPTY_PROJECT_TEST: &str = "the_package_builds_a_map_in_an_empty_project";

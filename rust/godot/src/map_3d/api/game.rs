@@ -200,7 +200,7 @@ impl HammeriteMap3D {
     }
 
     /// Asks for a level change on behalf of the map, as a `trigger_changelevel` does. It emits `level_change_requested`,
-    /// or if nothing is connected to that, calls `change_level`. During a change it does nothing.
+    /// or if nothing is connected to that, calls `change_level`. While another map is loading, it does nothing.
     #[func(gd_self)]
     fn request_level_change(
         mut this: Gd<Self>,
@@ -208,7 +208,8 @@ impl HammeriteMap3D {
         #[opt(default = "")] landmark: GString,
         #[opt(default = OptionalNode(None))] activator: OptionalNode,
     ) {
-        let Some(level) = Self::settled_level(&this).filter(|level| !level.context.is_replica()) else { return };
+        let is_idle = |level: &Rc<Level>| !level.context.is_replica() && !Self::is_building_in_background(&this);
+        let Some(level) = Self::settled_level(&this).filter(is_idle) else { return };
         let signal = name!(c"level_change_requested");
         match find_map(&level.context.store.trust(), &path.to_string()) {
             Ok(path) if this.has_connections(signal) => {
