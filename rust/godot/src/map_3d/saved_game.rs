@@ -12,7 +12,10 @@ use crate::engine::Failure;
 use crate::engine::convert::text_of;
 use crate::level::Level;
 use crate::level::state::restore::{self, Matches};
-use crate::level::state::{Purpose, Reader, capture, players};
+use crate::level::state::{Purpose, Reader, capture, players, resources};
+
+const SIGNED_PATHS: &str = "resource_paths";
+const SIGNATURE: &str = "resource_signature";
 
 fn finished_level(builds: &Builds) -> Result<Rc<Level>, Failure> {
     let level = builds.level.get().ok_or_else(|| Failure::new(Error::ERR_UNCONFIGURED, "no level is built"))?;
@@ -30,7 +33,13 @@ pub fn save(builds: &Builds) -> Result<VarDictionary, Failure> {
     if bytes.len() > MAX_BYTES {
         return Err(Failure::new(Error::ERR_OUT_OF_MEMORY, format!("it would have more than {} MiB", MAX_BYTES >> 20)));
     }
-    Ok(vdict! { "version" => VERSION, "map" => game.level.map.as_str(), "data" => &PackedByteArray::from(bytes) })
+    let mut state =
+        vdict! { "version" => VERSION, "map" => game.level.map.as_str(), "data" => &PackedByteArray::from(bytes) };
+    if let Some((paths, signature)) = resources::sign_captured() {
+        state.set(SIGNED_PATHS, paths.as_str());
+        state.set(SIGNATURE, signature.as_str());
+    }
+    Ok(state)
 }
 
 pub fn read(state: &AnyDictionary) -> Result<SavedGame, String> {
@@ -51,6 +60,10 @@ pub fn read(state: &AnyDictionary) -> Result<SavedGame, String> {
 
 pub fn load(builds: &Arc<Builds>, state: &AnyDictionary) -> Result<(), Failure> {
     let game = read(state).map_err(|reason| Failure::new(Error::ERR_INVALID_DATA, reason))?;
+    let text = |key: &str| text_of(&state.get(key)?);
+    if let Some((paths, signature)) = text(SIGNED_PATHS).zip(text(SIGNATURE)) {
+        resources::accept_signed(&paths, &signature);
+    }
     let reader = replace_state(builds, &game.level, &game.players, Purpose::Save)?;
     builds.visited.replace(game.visited);
     reader.level.simulation.resume_frame(game.level.has_ticked);

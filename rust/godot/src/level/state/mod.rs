@@ -6,7 +6,7 @@ pub mod io_only;
 mod place;
 pub mod players;
 mod reader;
-mod resources;
+pub mod resources;
 pub mod restore;
 mod restore_entity;
 mod writer;

@@ -7,7 +7,7 @@ use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
 use hammerite_map::{Message, files};
 
-use crate::disk::{PROJECT, load_if_exists};
+use crate::disk::{PROJECT, load_if_exists, signature};
 use crate::document::keys;
 use crate::engine::convert::object_of;
 use crate::engine::script;
@@ -16,7 +16,7 @@ use crate::trust::Trust;
 use crate::trust::resources::ResourceFile;
 
 thread_local! {
-    /// The paths that the game itself has put into a state since it started, each with whether a state may name it anyway.
+    /// The paths that the game itself has put into a state, each with whether any state may name it.
     static CAPTURED: RefCell<HashMap<String, bool>> = RefCell::default();
 }
 
@@ -49,13 +49,39 @@ fn load_for_anyone(level: &Level, path: &str, classes: &str) -> Result<Gd<Resour
     })
 }
 
-/// Takes note that a state holds the resource. Returns whether another run of the game is sure to load it.
+/// Takes note that a state holds the resource. Returns whether another installation of the game is sure to load it.
 pub fn note_captured(level: &Level, path: &str, classes: &str) -> bool {
     CAPTURED.with_borrow(|captured| captured.get(path).copied()).unwrap_or_else(|| {
         let is_open = load_for_anyone(level, path, classes).is_ok();
         CAPTURED.with_borrow_mut(|captured| captured.insert(path.to_owned(), is_open));
         is_open
     })
+}
+
+/// Keeps a signature of another kind of file from passing for one of these paths.
+const SIGNED_AS: &[u8] = b"saved resources";
+
+/// The captured paths that not every state may name, one on each line, and this installation's signature of them.
+pub fn sign_captured() -> Option<(String, String)> {
+    let paths = CAPTURED.with_borrow(|captured| {
+        let restricted = captured.iter().filter(|(path, is_open)| !**is_open && path.starts_with(PROJECT));
+        let mut paths: Vec<&str> = restricted.map(|(path, _)| path.as_str()).collect();
+        paths.sort_unstable();
+        (!paths.is_empty()).then(|| paths.join("\n"))
+    })?;
+    let signature = signature::sign(&[SIGNED_AS, paths.as_bytes()])?;
+    Some((paths, signature))
+}
+
+/// Counts the paths as captured, if an earlier run of this installation signed them.
+pub fn accept_signed(paths: &str, signature: &str) {
+    if signature::verify(&[SIGNED_AS, paths.as_bytes()], signature) {
+        CAPTURED.with_borrow_mut(|captured| {
+            for path in paths.lines() {
+                captured.entry(path.to_owned()).or_insert(false);
+            }
+        });
+    }
 }
 
 /// `classes` are those that the resource may have, separated by commas, or "" for any.

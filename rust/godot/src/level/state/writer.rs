@@ -106,13 +106,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Returns the resource's path, and warns if another run of the game may refuse that.
+    /// Returns the resource's path, and warns if another installation of the game may refuse that.
     pub(super) fn resource(&self, resource: &Gd<Resource>, classes: &str) -> String {
         let path = resource.get_path().to_string();
         if !resources::note_captured(self.level, &path, classes) {
             let text = format!(
-                "{} has a script, so add its folder to the settings' shared_dirs, or another run of the game may \
-                 not load it from a saved game or for a co-op host",
+                "{} has a script, so add its folder to the settings' shared_dirs, or the game on another \
+                 computer may not load it from a saved game or for a co-op host",
                 Message::quote(&path)
             );
             self.level

@@ -112,8 +112,8 @@ impl HammeriteMap3D {
     /// Makes an instance of `scene` that is an entity as one from `spawn_entity` is, but has no type and no keys. It
     /// becomes a child of `parent`, or of this node.
     ///
-    /// If the scene has a script, a saved game and a co-op client may load it only if a key in the map names it, or it
-    /// is in `shared_dirs`. An entity type has no such limit.
+    /// If the scene has a script, a co-op client, or another computer that is given a saved game, may load it only if
+    /// a key in the map names it, or it is in `shared_dirs`. An entity type has no such limit.
     #[func(gd_self)]
     fn spawn_scene(
         this: Gd<Self>,
