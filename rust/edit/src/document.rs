@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use hammerite_map::{Brush, Connection, Dialect, Document, Entity, Group, GroupId, Patch};
+use hammerite_map::{Brush, Connection, Dialect, Document, Entity, GameRules, Group, GroupId, Patch};
 use rustc_hash::FxHashMap;
 
 use crate::ids::Counter;
@@ -22,6 +22,8 @@ pub struct LiveDocument {
     /// The ids of the groups that have been removed. No new group gets one of them.
     pub(crate) former_groups: HashSet<GroupId>,
     dialect: Dialect,
+    /// What the map had when it was loaded, so that edits do not change it.
+    detected_rules: GameRules,
     game: Option<String>,
     pub(crate) counter: Counter,
     /// Groups are counted apart from the rest, since authors see their numbers.
@@ -71,8 +73,8 @@ impl LiveDocument {
     /// Another document, whose ids never collide with this one's. Objects can move between the two and keep their ids.
     pub fn with_shared_ids(&self, document: Document) -> Self {
         let (counter, group_counter) = (self.counter.clone(), self.group_counter.clone());
-        let mut live =
-            Self { dialect: document.dialect, game: document.game, counter, group_counter, ..Self::default() };
+        let (dialect, detected_rules) = (document.dialect, document.rules_without_key());
+        let mut live = Self { dialect, detected_rules, game: document.game, counter, group_counter, ..Self::default() };
         for data in document.entities {
             live.load_entity(data);
         }
@@ -105,6 +107,7 @@ impl LiveDocument {
             groups: self.groups().into_iter().cloned().collect(),
             dialect: self.dialect,
             game: self.game.clone(),
+            detected_rules: Some(self.detected_rules),
         }
     }
 
@@ -115,11 +118,16 @@ impl LiveDocument {
             groups: self.groups().into_iter().cloned().collect(),
             dialect: self.dialect,
             game: self.game.clone(),
+            detected_rules: Some(self.detected_rules),
         }
     }
 
     pub fn dialect(&self) -> Dialect {
         self.dialect
+    }
+
+    pub fn game_rules(&self) -> GameRules {
+        self.entities().next().and_then(|(_, world)| GameRules::of_key(world)).unwrap_or(self.detected_rules)
     }
 
     /// How many entities, parts and groups it holds.

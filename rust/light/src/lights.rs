@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::Vec3A;
-use hammerite_map::{Dialect, Entity, Properties, files, texture};
+use hammerite_map::{Dialect, Entity, GameRules, Properties, files, texture};
 use hammerite_world::Space;
 use rayon::prelude::*;
 
@@ -43,12 +43,13 @@ impl Lights {
     pub fn read<'a>(
         entities: impl Iterator<Item = &'a Entity> + Clone,
         lamps: impl Iterator<Item = (&'a Entity, Kind)> + Clone,
+        rules: GameRules,
         dialect: Dialect,
         space: Space,
     ) -> Self {
         let blank = Properties::default();
         let world = Keys(entities.clone().next().map_or(&blank, |world| &world.properties));
-        let compiler = Compiler::of(dialect, lamps.clone().map(|(entity, _)| Keys(&entity.properties)));
+        let compiler = Compiler::of(rules, dialect, lamps.clone().map(|(entity, _)| Keys(&entity.properties)));
         let reader = Reader::new(world, entities, compiler, space);
         let read = |(entity, kind): (&'a Entity, Kind)| (Keys(&entity.properties), kind, reader.light(entity, kind));
         let lamps: Vec<_> = lamps.collect::<Vec<_>>().into_par_iter().with_min_len(64).map(read).collect();

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use crate::{Brush, Comments, Connection, Message, Patch, Properties, TextureName, limits};
+use crate::{Brush, Comments, Connection, GameRules, Message, Patch, Properties, TextureName, limits};
 
 /// A whole map. Its parts are shared, so a copy for a worker or for undo is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,9 +13,23 @@ pub struct Document {
     pub dialect: Dialect,
     /// TrenchBroom's name for the game, from the file's first line.
     pub game: Option<String>,
+    /// The rules that were detected when the map was first read, so that edits do not change them.
+    pub detected_rules: Option<GameRules>,
 }
 
-/// The family of games that a file comes from. The same text can mean different things in different families.
+impl Document {
+    pub fn game_rules(&self) -> GameRules {
+        self.entities.first().and_then(|world| GameRules::of_key(world)).unwrap_or_else(|| self.rules_without_key())
+    }
+
+    /// The rules that apply if worldspawn names none.
+    pub fn rules_without_key(&self) -> GameRules {
+        let detect = || GameRules::detect(self.dialect, self.game.as_deref(), self.entities.iter().map(Arc::as_ref));
+        self.detected_rules.unwrap_or_else(detect)
+    }
+}
+
+/// The family of formats that a file belongs to. It decides what the flags of a face mean, and how the file is saved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
     /// Also covers Half-Life and Hexen 2.

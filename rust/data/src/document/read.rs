@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, DVec4};
 use hammerite_map::{
-    Brush, Comments, Connection, Dialect, Displacement, Document, Entity, Face, FaceFlags, Group, Mapping, Message,
-    Patch, PatchPoint, Projection, Properties, State, TextureName, TextureNames,
+    Brush, Comments, Connection, Dialect, Displacement, Document, Entity, Face, FaceFlags, GameRules, Group, Mapping,
+    Message, Patch, PatchPoint, Projection, Properties, State, TextureName, TextureNames,
 };
 use rayon::prelude::*;
 
@@ -143,6 +143,7 @@ impl Reader {
             groups: list(node, "groups", group)?,
             dialect: node.field("dialect", |dialect| word(dialect, &Dialect::NAMES))?.unwrap_or_default(),
             game: node.field("game", Node::as_text)?.map(str::to_owned),
+            detected_rules: node.field("game_rules", |rules| word(rules, &GameRules::NAMES))?,
         })
     }
 

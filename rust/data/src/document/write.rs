@@ -49,6 +49,7 @@ pub fn map(document: &Document) -> Fields {
     fields([
         ("dialect", word(&Dialect::NAMES, document.dialect)),
         ("game", document.game.as_ref().map(Node::from)),
+        ("game_rules", document.detected_rules.map(|rules| Node::from(rules.name()))),
         ("groups", list(&document.groups, group)),
     ])
 }

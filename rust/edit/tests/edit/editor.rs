@@ -49,7 +49,9 @@ pub fn small_map() -> Document {
     lamp.properties.set("targetname", "lamp");
     lamp.properties.set("origin", "0 0 128");
     let entities = [world, door, lamp, entity("func_detail", &[([0, -64, 0], [32, -32, 32])])].map(Arc::new).into();
-    Document { entities, groups: vec![Group { id: 1, ..Group::default() }], ..Document::default() }
+    let (groups, detected_rules) =
+        (vec![Group { id: 1, ..Group::default() }], Some(hammerite_map::GameRules::Hammerite));
+    Document { entities, groups, detected_rules, ..Document::default() }
 }
 
 pub struct Editor {

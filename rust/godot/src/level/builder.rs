@@ -9,7 +9,7 @@ use glam::DVec3;
 use godot::prelude::*;
 use hammerite_edit::{EntityId, LiveDocument};
 
-use hammerite_map::{Budget, Entity, Message, Warnings, instance};
+use hammerite_map::{Budget, Entity, GameRules, Message, Warnings, instance};
 use hammerite_world::plan::{Candidate, Layout, Listed, PlannedModel, Planner, Request, Scope, SortKey};
 use hammerite_world::{BuildOptions, Context, Drawing, ModelOptions, Pivot, Space, Textures};
 
@@ -29,6 +29,7 @@ use crate::types;
 pub struct Builder {
     pub(super) store: Arc<Store>,
     pub(super) space: Space,
+    pub(super) rules: GameRules,
     pub(super) settings: Rc<BuildSettings>,
     pub(super) pending: Pending,
     pub(super) library: RefCell<MaterialLibrary>,
@@ -66,8 +67,10 @@ impl Builder {
     }
 
     fn with_library(store: Arc<Store>, settings: Rc<BuildSettings>, library: MaterialLibrary) -> Self {
+        let rules = settings.game_rules(&store.document());
         Self {
             space: store.space(),
+            rules,
             pending: Pending::new(&store),
             store,
             settings,
@@ -82,7 +85,7 @@ impl Builder {
     /// A builder of the same map that has built nothing, and has the textures and types that this one has found.
     pub fn fork(&self) -> Self {
         let fork = Self::with_library(self.store.clone(), self.settings.clone(), self.library.borrow().clone());
-        Self { space: self.space, entity_types: self.entity_types.clone(), ..fork }
+        Self { space: self.space, rules: self.rules, entity_types: self.entity_types.clone(), ..fork }
     }
 
     pub fn textures(&self) -> Textures {

@@ -9,7 +9,7 @@ use glam::Vec3;
 use godot::classes::Camera3D;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
-use hammerite_map::limits;
+use hammerite_map::{GameRules, limits};
 use hammerite_world::Space;
 
 use super::Builder;
@@ -42,6 +42,7 @@ pub struct LevelContext {
     pub store: Arc<Store>,
     /// The scale that the level was built at.
     pub space: Space,
+    pub rules: GameRules,
     pub settings: Rc<BuildSettings>,
     pending: Pending,
     is_retired: Cell<bool>,
@@ -58,6 +59,7 @@ impl LevelContext {
             map,
             store: builder.store.clone(),
             space: builder.space,
+            rules: builder.rules,
             settings: builder.settings.clone(),
             pending: builder.pending.clone(),
             is_retired: Cell::new(false),

@@ -109,12 +109,13 @@ impl Level {
 
     /// Whether the map has been edited since the last plan, or nodes have asked to be made again.
     pub fn is_out_of_date(&self) -> bool {
-        self.builder.pending.has_work() || self.has_other_scale() || self.has_other_store()
+        self.builder.pending.has_work() || self.has_other_scale_or_rules() || self.has_other_store()
     }
 
-    /// A level cannot follow a change of scale. It has to be built anew.
-    pub fn has_other_scale(&self) -> bool {
-        self.context.space != self.context.store.space()
+    /// A level cannot follow a change of scale or of game rules. It has to be built anew.
+    pub fn has_other_scale_or_rules(&self) -> bool {
+        let LevelContext { space, rules, store, settings, .. } = &*self.context;
+        *space != store.space() || *rules != settings.game_rules(&store.document())
     }
 
     /// Nor can it follow a map that has been given other contents, as by a reload.

@@ -353,7 +353,7 @@ impl Builds {
             // That build looks for edits when it ends.
             _ if is_making_nodes => {}
             Some(level) if level.has_other_store() => self.reloader.build(self),
-            Some(level) if level.has_other_scale() => _ = self.build(None),
+            Some(level) if level.has_other_scale_or_rules() => _ = self.build(None),
             Some(level) => self.update(&level),
             None => {}
         }

@@ -4,9 +4,10 @@ use godot::classes::ProjectSettings;
 use godot::classes::base_material_3d::TextureFilter;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::prelude::*;
+use hammerite_edit::LiveDocument;
 use hammerite_map::files::Finder;
 use hammerite_map::texture::SearchOptions;
-use hammerite_map::{Budget, Cost, Message};
+use hammerite_map::{Budget, Cost, GameRules, Message};
 use hammerite_world::rules::Rules;
 use hammerite_world::{BuildOptions, Collision, HiddenFaces, Space};
 
@@ -20,6 +21,8 @@ pub struct BuildSettings {
     pub space: Space,
     pub shared_folders: Vec<String>,
     pub rules: Rules,
+    /// `None` leaves the choice to the map.
+    game_rules: Option<GameRules>,
     pub materials: MaterialOptions,
     pub build: BuildOptions,
     /// The options of the world. Other entities use them too, unless their type overrides them.
@@ -146,6 +149,7 @@ impl BuildSettings {
             space: Space { units_per_meter: settings.units_per_meter },
             shared_folders: paths(&settings.shared_dirs),
             rules,
+            game_rules: GameRules::NAMES.iter().map(|&(_, it)| it).find(|&it| it as i64 == settings.game_rules),
             materials: MaterialOptions {
                 search: search_options(&settings),
                 template: settings.material_template.clone(),
@@ -174,6 +178,10 @@ impl BuildSettings {
             budget,
             warnings,
         }
+    }
+
+    pub fn game_rules(&self, document: &LiveDocument) -> GameRules {
+        self.game_rules.unwrap_or_else(|| document.game_rules())
     }
 
     /// A map that the game vouches for, or has made in code, has no limits.

@@ -45,6 +45,20 @@ pub struct HammeriteMapSettings {
     #[export(dir)]
     shared_dirs: PackedStringArray,
 
+    /// The game whose flags, defaults and units the entities follow: one of the `GAME_RULES_` constants.
+    #[export_group(name = "Game")]
+    #[export(enum = (FromFile = -1, Hammerite = 0, Quake = 1, Quake2 = 2, Quake3 = 3, HalfLife = 4, Source = 5))]
+    #[init(val = -1)]
+    game_rules: i64,
+    /// The difficulty, from 0 for easy to 3 for nightmare. In a map for Quake or Quake 2, it decides which entities are
+    /// built.
+    #[export(enum = (Easy, Normal, Hard, Nightmare))]
+    #[init(val = 1)]
+    skill: i64,
+    /// One of the `GAME_MODE_` constants. In a map for another game, it decides which entities are built.
+    #[export(enum = (SinglePlayer, Coop, Deathmatch))]
+    game_mode: i64,
+
     /// The folders that hold materials, images and WADs. They are searched in order, and before the map's own folder.
     #[export_group(name = "Textures")]
     #[export(dir)]
@@ -360,6 +374,38 @@ fn default_map_patterns() -> Table {
 
 #[godot_api]
 impl HammeriteMapSettings {
+    /// A value of `game_rules` that leaves the choice to the map's file.
+    #[constant]
+    const GAME_RULES_FROM_FILE: i32 = -1;
+    /// The rules of the manual, for maps that are made for your game.
+    #[constant]
+    const GAME_RULES_HAMMERITE: i32 = 0;
+    /// Quake's rules.
+    #[constant]
+    const GAME_RULES_QUAKE: i32 = 1;
+    /// Quake 2's rules.
+    #[constant]
+    const GAME_RULES_QUAKE_2: i32 = 2;
+    /// Quake 3's rules.
+    #[constant]
+    const GAME_RULES_QUAKE_3: i32 = 3;
+    /// Half-Life's rules.
+    #[constant]
+    const GAME_RULES_HALF_LIFE: i32 = 4;
+    /// The Source engine's rules.
+    #[constant]
+    const GAME_RULES_SOURCE: i32 = 5;
+
+    /// One player, at the chosen `skill`.
+    #[constant]
+    const GAME_MODE_SINGLE_PLAYER: i32 = 0;
+    /// Several players together, at the chosen `skill`.
+    #[constant]
+    const GAME_MODE_COOP: i32 = 1;
+    /// Players against each other. The `skill` does not count.
+    #[constant]
+    const GAME_MODE_DEATHMATCH: i32 = 2;
+
     /// Every face is drawn whole.
     #[constant]
     const HIDDEN_FACES_KEEP: i32 = 0;

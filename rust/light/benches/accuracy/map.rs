@@ -39,7 +39,13 @@ impl Map {
     pub fn scene(&self) -> Scene {
         let points = self.points.iter().map(|it| &**it);
         let lamps = points.clone().filter(|it| is_light(it)).map(|it| (it, Kind::Point));
-        let lights = Lights::read([entity_of(&self.drawings[0])].into_iter().chain(points), lamps, self.dialect, SPACE);
+        let lights = Lights::read(
+            [entity_of(&self.drawings[0])].into_iter().chain(points),
+            lamps,
+            hammerite_map::GameRules::Quake,
+            self.dialect,
+            SPACE,
+        );
         let body = |(index, drawing): (usize, &Arc<Drawing>)| {
             let entity = entity_of(drawing);
             let shadow = match shadow_by_keys(&entity.properties) {

@@ -10,7 +10,7 @@ mod world;
 use std::collections::HashMap;
 
 use glam::{DVec3, Vec3A};
-use hammerite_map::{Dialect, Entity, files};
+use hammerite_map::{Dialect, Entity, GameRules, files};
 use hammerite_world::Space;
 
 use crate::{Cone, Falloff, Light, Response};
@@ -45,15 +45,16 @@ pub enum Compiler {
 }
 
 impl Compiler {
-    /// Half-Life's maps have Quake's format, and are known by their lights.
-    pub fn of<'a>(dialect: Dialect, lamps: impl Iterator<Item = Keys<'a>>) -> Self {
+    /// A map for Hammerite or Quake may have been lit by any of them. Its format and its lights say which.
+    pub fn of<'a>(rules: GameRules, dialect: Dialect, lamps: impl Iterator<Item = Keys<'a>>) -> Self {
         let vote = |keys: Keys| i32::from(keys.numbers("_light").len() >= 3) - i32::from(keys.has("light"));
-        match dialect {
-            Dialect::Quake if lamps.map(vote).sum::<i32>() > 0 => Self::HalfLife,
-            Dialect::Quake => Self::Quake,
-            Dialect::Quake2 => Self::Quake2,
-            Dialect::Quake3 => Self::Quake3,
-            Dialect::Source => Self::Source,
+        match (rules, dialect) {
+            (GameRules::Quake2, _) | (GameRules::Hammerite, Dialect::Quake2) => Self::Quake2,
+            (GameRules::Quake3, _) | (GameRules::Hammerite, Dialect::Quake3) => Self::Quake3,
+            (GameRules::Source, _) | (GameRules::Hammerite, Dialect::Source) => Self::Source,
+            (GameRules::HalfLife, _) => Self::HalfLife,
+            _ if lamps.map(vote).sum::<i32>() > 0 => Self::HalfLife,
+            _ => Self::Quake,
         }
     }
 }

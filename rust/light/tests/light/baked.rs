@@ -41,7 +41,8 @@ pub fn scene_with_models(mut world: Entity, models: Vec<Entity>, dialect: Dialec
         _ => None,
     };
     let lamps = others.iter().filter_map(|it| Some((it, kind(it)?)));
-    let lights = Lights::read([&world].into_iter().chain(&others), lamps, dialect, SPACE);
+    let lights =
+        Lights::read([&world].into_iter().chain(&others), lamps, hammerite_map::GameRules::Hammerite, dialect, SPACE);
     let level = Level::of(Document { dialect, ..document([world].into_iter().chain(models)) });
     let body = |model: crate::level::Built| {
         let shadow = match model.geometry.members[0].entity.classname() {

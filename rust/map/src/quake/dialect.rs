@@ -54,20 +54,6 @@ pub fn dialect(text: &str, hints: &DialectHints, entities: &[Entity]) -> Dialect
     }
 }
 
-/// Whether the map was made for Quake itself. Many other games use its formats.
-pub fn is_for_quake(dialect: Dialect, game: Option<&str>, world: Option<&Entity>) -> bool {
-    // Quake's own maps have no header. Their `worldtype` chooses the look of the keys, and their WADs are in `gfx`.
-    let has_quake_keys = |world: &Entity| {
-        let wad = world.properties.get("wad").unwrap_or_default().to_ascii_lowercase().replace('\\', "/");
-        world.properties.get("worldtype").is_some() || wad.starts_with("gfx/")
-    };
-    dialect == Dialect::Quake
-        && match game {
-            Some(game) => game.eq_ignore_ascii_case("Quake"),
-            None => world.is_some_and(has_quake_keys),
-        }
-}
-
 /// In Quake, an `origin` with no origin brush moves the entity's brushes when the game starts.
 pub fn quake_shift(entity: &Entity) -> Option<DVec3> {
     // The compiler merges these into the world, and ignores their origin.

@@ -3,14 +3,14 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use super::comments::PendingComments;
-use super::dialect::{DialectHints, dialect, header, is_for_quake, quake_shift};
+use super::dialect::{DialectHints, dialect, header, quake_shift};
 use super::lexer::Lexer;
 use super::parallel::Preparsed;
 use super::primitive::{BrushSyntax, Primitive};
 use super::{layers, quoting};
 use crate::counts::Counts;
 use crate::texture_names::TextureNames;
-use crate::{Connection, Document, Entity, Message, Properties, Read, Warnings, limits};
+use crate::{Connection, Document, Entity, GameRules, Message, Properties, Read, Warnings, limits};
 
 pub(super) struct Parser<'a> {
     pub lexer: Lexer<'a>,
@@ -56,7 +56,9 @@ fn read_document(mut parser: Parser, text: &str, file: &str) -> Result<Read, Mes
     let Parser { mut warnings, hints, .. } = parser;
     let dialect = dialect(text, &hints, &entities);
     let game = header(text, "Game");
-    if is_for_quake(dialect, game, entities.iter().find(|entity| entity.is("worldspawn"))) {
+    let detected = GameRules::detect(dialect, game, entities.iter());
+    let named = entities.iter().find(|entity| entity.is("worldspawn")).and_then(GameRules::of_key);
+    if named.unwrap_or(detected) == GameRules::Quake {
         for entity in &mut entities {
             if let Some(shift) = quake_shift(entity) {
                 entity.transform_geometry(&DAffine3::from_translation(shift));
@@ -65,7 +67,8 @@ fn read_document(mut parser: Parser, text: &str, file: &str) -> Result<Read, Mes
     }
     let (entities, groups) = layers::extract(entities, &mut warnings);
     let document = Document::assemble(entities, groups, file, &mut warnings)?;
-    Ok(Read { document: Document { dialect, game: game.map(str::to_owned), ..document }, warnings })
+    let (game, detected_rules) = (game.map(str::to_owned), Some(detected));
+    Ok(Read { document: Document { dialect, game, detected_rules, ..document }, warnings })
 }
 
 impl<'a> Parser<'a> {

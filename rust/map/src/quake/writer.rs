@@ -7,31 +7,31 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec2};
 
 use super::comments::{self, HEXEN2_MARK, SUBDIVISIONS_MARK};
-use super::dialect::{is_for_quake, quake_shift};
+use super::dialect::quake_shift;
 use super::format::Format;
 use super::output_groups::OutputGroups;
 use super::{layers, quoting};
 use crate::{
-    Brush, Comments, Connection, Dialect, Document, Entity, Face, Group, GroupKind, Message, Patch, Properties, State,
-    Warnings, files, format_numbers, limits, linked_groups,
+    Brush, Comments, Connection, Dialect, Document, Entity, Face, GameRules, Group, GroupKind, Message, Patch,
+    Properties, State, Warnings, files, format_numbers, limits, linked_groups,
 };
 
 /// Returns the text of `document`, and warnings about what a `.map` cannot store. `file` is only used in the warnings.
 /// `texture_size` is called only for faces whose UVs are stored in repeats and for faces in linked groups. It should
 /// return `None` for a missing texture.
 pub fn write(document: &Document, file: &str, texture_size: &dyn Fn(&str) -> Option<DVec2>) -> (String, Warnings) {
-    let world = document.entities.iter().find(|entity| entity.is("worldspawn"));
     let mut writer = Writer {
         text: String::new(),
         line: 1,
         file,
         format: Format::of(document),
-        is_for_quake: is_for_quake(document.dialect, document.game.as_deref(), world.map(Arc::as_ref)),
+        is_for_quake: document.game_rules() == GameRules::Quake,
         warnings: Warnings::default(),
         losses: Vec::new(),
         texture_size,
     };
     let mut document = document.clone();
+    name_rules(&mut document, writer.format);
     layers::make_ids_positive(&mut document);
     for name in linked_groups::unlink_edited(&mut document, texture_size) {
         let name = Message::quote(&name);
@@ -49,6 +49,18 @@ pub fn write(document: &Document, file: &str, texture_size: &dyn Fn(&str) -> Opt
         writer.warnings.add(file, line, format!("{loss} ({count} in all)"));
     }
     (writer.text, writer.warnings)
+}
+
+/// Gives worldspawn the key of the rules, unless a reader would detect them even after another editor has saved the map.
+fn name_rules(document: &mut Document, format: Format) {
+    let rules = document.game_rules();
+    let detected =
+        GameRules::detect(format.dialect(), document.game.as_deref(), document.entities.iter().map(Arc::as_ref));
+    if let Some(world) =
+        document.entities.first_mut().filter(|world| GameRules::of_key(world).unwrap_or(detected) != rules)
+    {
+        Arc::make_mut(world).properties.set(GameRules::KEY, rules.name());
+    }
 }
 
 struct Writer<'a> {

@@ -96,7 +96,7 @@ impl Survey {
         let everything = world.iter().chain(data.iter().skip(1)).map(|data| &**data);
         let lamps = lamps.iter().map(|(data, kind)| (&**data, *kind));
         LevelLights {
-            lights: Lights::read(everything, lamps, context.store.document().dialect(), context.space),
+            lights: Lights::read(everything, lamps, context.rules, context.store.document().dialect(), context.space),
             entities,
         }
     }

@@ -228,6 +228,13 @@ impl HammeriteMap3D {
         GString::from(&Self::trust(&this).path)
     }
 
+    /// Returns the game whose rules the level follows, as one of `HammeriteMapSettings`' `GAME_RULES_` constants. It is
+    /// `GAME_RULES_FROM_FILE` only while there is no level.
+    #[func(gd_self)]
+    fn get_game_rules(this: Gd<Self>) -> i64 {
+        Self::level(&this).map_or(-1, |level| level.context.rules as i64)
+    }
+
     /// Returns whether `change_level` started the current build. If your handler of `built` places the player, check
     /// this so that it leaves the player where the change has put them.
     #[func]
