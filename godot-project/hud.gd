@@ -7,12 +7,13 @@ const FLASH_SECONDS := 0.6
 const NOTICE_SECONDS := 4.0
 
 var _fade: Tween
-var _notice_fade: Tween
+var _label_fades: Dictionary[Label, Tween] = {}
 
 @onready var _flash: ColorRect = $Flash
 @onready var _prompt: Label = $Crosshair/Prompt
 @onready var _help: Label = $Help
 @onready var _notice: Label = $Notice
+@onready var _map_message: Label = $MapMessage
 @onready var _loading: ColorRect = $Loading
 @onready var _bar: ProgressBar = $Loading/Bar
 @onready var _stage: Label = $Loading/Bar/Stage
@@ -40,17 +41,26 @@ func hide_progress() -> void:
 
 
 func show_notice(text: String) -> void:
-	if _notice_fade:
-		_notice_fade.kill()
-	_notice.text = text
-	_notice.modulate.a = 1.0
-	_notice_fade = create_tween()
-	_notice_fade.tween_property(_notice, ^"modulate:a", 0.0, 1.0).set_delay(NOTICE_SECONDS)
+	_show_for_a_while(_notice, text)
+
+
+## Shows text of the map's, in the middle of the screen.
+func show_message(text: String) -> void:
+	_show_for_a_while(_map_message, text)
 
 
 func show_error(error: String) -> void:
 	_message.text = "The map could not be loaded.\n\n%s" % error
 	_failure.show()
+
+
+func _show_for_a_while(label: Label, text: String) -> void:
+	if label in _label_fades:
+		_label_fades[label].kill()
+	label.text = text
+	label.modulate.a = 1.0
+	_label_fades[label] = create_tween()
+	_label_fades[label].tween_property(label, ^"modulate:a", 0.0, 1.0).set_delay(NOTICE_SECONDS)
 
 
 func _fade_from(color: Color) -> void:

@@ -99,6 +99,7 @@ func _start_game() -> void:
 	_map_3d.built.connect(_on_level_built)
 	_map_3d.build_failed.connect(_hud.show_notice)
 	_map_3d.level_changed.connect(_player.arrive)
+	_map_3d.message_shown.connect(_on_message_shown)
 	_quick_save.path = options.save_path
 	_quick_save.noticed.connect(_hud.show_notice)
 	_coop.noticed.connect(_hud.show_notice)
@@ -114,6 +115,12 @@ func _on_level_built() -> void:
 	# The level may have been loaded from the bake cache, where the player's work must not be saved.
 	if options.is_demo_level() and not _editor.opened.is_connected(_forget_map_path):
 		_editor.opened.connect(_forget_map_path, CONNECT_ONE_SHOT)
+
+
+## In co-op, the host also hears of the messages for other players.
+func _on_message_shown(text: String, activator: Node) -> void:
+	if activator == null or activator == _player:
+		_hud.show_message(text)
 
 
 func _forget_map_path() -> void:

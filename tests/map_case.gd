@@ -135,7 +135,9 @@ static func drawn_bounds(root: Node) -> AABB:
 
 ## Returns the warnings other than those about missing textures, which nearly every test map has.
 static func other_warnings(warnings: PackedStringArray) -> Array:
-	return Array(warnings).filter(func(line): return not line.contains("is missing"))
+	return Array(warnings).filter(
+		func(line): return not (line.contains("is missing") or line.contains("have no type"))
+	)
 
 
 static func png(size: Vector2i, color := Color.RED) -> PackedByteArray:

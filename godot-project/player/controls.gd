@@ -2,8 +2,8 @@ class_name DemoControls
 ## The player's input actions. They are made in code, so that the player works in any project.
 
 const HELP := (
-	"WASD move    Space jump    E use    F5 save    F9 load    F fly    L lamp    F2 edit"
-	+ "    Esc free the mouse"
+	"WASD move    Space jump    E use    Q shoot    F5 save    F9 load    F fly    L lamp"
+	+ "    F2 edit    Esc free the mouse"
 )
 
 ## These are physical keys, so they work with any keyboard layout.
@@ -14,6 +14,7 @@ const KEYS: Dictionary[StringName, Array] = {
 	&"move_right": [KEY_D, KEY_RIGHT],
 	&"jump": [KEY_SPACE],
 	&"use": [KEY_E],
+	&"shoot": [KEY_Q],
 	&"sink": [KEY_C],
 	&"toggle_flying": [KEY_F],
 	&"toggle_lamp": [KEY_L],

@@ -71,6 +71,8 @@ func _physics_process(delta: float) -> void:
 	var on_foot := was_on_floor and is_on_floor() and not flying
 	camera.follow(global_position + Vector3.UP * EYE_HEIGHT, on_foot, delta)
 	use_ray.update(self, Input.is_action_just_pressed(&"use"))
+	if Input.is_action_just_pressed(&"shoot"):
+		DemoShot.fire(self)
 
 
 ## Returns the methods that an untrusted map may call.

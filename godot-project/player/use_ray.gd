@@ -17,6 +17,8 @@ func update(player: DemoPlayer, is_using: bool) -> void:
 	var collider := get_collider()
 	# Without a method of that name, the input `use` means `trigger`, which would smash a crate.
 	var is_usable := map_3d != null and collider != null and collider.has_method(&"use")
+	if is_usable and collider.has_method(&"_is_usable"):
+		is_usable = collider.call(&"_is_usable")
 	if is_usable != _was_usable:
 		_was_usable = is_usable
 		usable_changed.emit(is_usable)

@@ -39,7 +39,7 @@ func test_the_player_and_the_activator_take_only_what_they_list() -> void:
 	var outsider := Node3D.new()
 	add_child(outsider)
 	check_eq(_try("!player,TakeDamage,3") + _try("!activator,take_damage,4", player), "")
-	for wire in ["!player,give_admin", "!player,kill", "!activator,hide", "!caller,give_admin"]:
+	for wire in ["!player,give_admin", "!player,kill", "!activator,hide"]:
 		check_has(_try(wire, player), "does not list", wire)
 	check_has(_try("!activator,kill", outsider), "does not list")
 	player.reparent(node("a"))

@@ -11,9 +11,6 @@ var is_broken := false
 
 var _body: CollisionObject3D
 var _on_broken_set: Callable
-## The collision layer and mask that the entity had before it broke.
-var _layer := 1
-var _mask := 1
 
 
 ## [param on_broken_set] is called whenever the entity is broken or restored, before any output.
@@ -54,11 +51,7 @@ func smash(activator: Node) -> bool:
 func set_broken(broken: bool) -> void:
 	if broken != is_broken:
 		is_broken = broken
-		if broken:
-			_layer = _body.collision_layer
-			_mask = _body.collision_mask
-		_body.collision_layer = 0 if broken else _layer
-		_body.collision_mask = 0 if broken else _mask
+		HammeriteTouch.set_solid(_body, not broken)
 		_body.visible = not broken
 	if _on_broken_set:
 		_on_broken_set.call()

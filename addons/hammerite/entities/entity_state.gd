@@ -30,6 +30,7 @@ var _node: Node
 var _variables: Dictionary[StringName, StringName] = {}
 var _setters: Dictionary[StringName, Callable] = {}
 var _saved: Array[StringName] = []
+var _saved_if_set: Array[StringName] = []
 var _is_defined := false
 
 
@@ -50,19 +51,28 @@ func add_saved(variables: Array[StringName]) -> void:
 	_saved.append_array(variables)
 
 
+## Like [method add_saved], for variables that a reset makes zero, false, empty or null. While they
+## are so, they take no room in a save.
+func add_saved_if_set(variables: Array[StringName]) -> void:
+	_saved_if_set.append_array(variables)
+
+
 ## Returns the saved variables, for the entity's `_save_state()`.
 func get_saved() -> Dictionary:
 	_define_once()
 	var values := {}
 	for variable in _saved:
 		values[String(variable)] = _node.get(variable)
+	for variable in _saved_if_set:
+		if _node.get(variable):
+			values[String(variable)] = _node.get(variable)
 	return values
 
 
 ## Sets the saved variables, for the entity's `_load_state()`.
 func set_saved(values: Dictionary) -> void:
 	_define_once()
-	for variable in _saved:
+	for variable in _saved + _saved_if_set:
 		if variable in values:
 			_node.set(variable, values[variable])
 	update_processing()

@@ -1,6 +1,6 @@
 class_name HammeriteKeys
 extends RefCounted
-## Helpers that the stock entities use to read a map's keys, as Quake and Source write them.
+## Helpers that the stock entities use to declare and read their keys.
 ##
 ## A node that was not built from a map has no entity, so every function here that takes an entity
 ## also accepts null.
@@ -10,12 +10,42 @@ extends RefCounted
 const MAX_DISTANCE := 100000.0
 ## The most metres per second that a map may give a body along each axis.
 const MAX_SPEED := 1000.0
+## For [method show_own_message].
+const MESSAGE_KEY: Dictionary[StringName, Array] = {
+	&"message": ["", "The text that the player is shown when this entity fires."],
+}
+## For [method is_master_on].
+const MASTER_KEY: Dictionary[StringName, Array] = {
+	&"master": ["", "A multisource. While that is off, this entity does nothing.", &"target"],
+}
+## For [method direction].
+const DIRECTION_KEYS: Dictionary[StringName, Array] = {
+	&"movedir":
+	["", "The direction as pitch, yaw and roll, in degrees. It overrides `angle` and `angles`."],
+	&"angles": ["", "The direction as pitch, yaw and roll, in degrees, in place of `angle`."],
+}
 
 
-## Returns whether [param node] belongs to a map that was made for the Source engine.
-static func is_source(node: Node3D) -> bool:
-	var map := _get_map(node)
-	return map != null and map.get_dialect() == "source"
+## Returns the value that the entity of [param node] has for [param key] now, as true or false. It
+## follows the rules of the map's game, which the functions that take an entity do not.
+static func is_set(node: Node, key: StringName) -> bool:
+	return type_convert(HammeriteMap3D.get_entity_value(node, key), TYPE_BOOL)
+
+
+## Like [method is_set], for a number.
+static func amount(node: Node, key: StringName) -> float:
+	return type_convert(HammeriteMap3D.get_entity_value(node, key), TYPE_FLOAT)
+
+
+## Like [method is_set], for text.
+static func word(node: Node, key: StringName) -> String:
+	var value: Variant = HammeriteMap3D.get_entity_value(node, key)
+	return "" if value == null else str(value).strip_edges()
+
+
+## Like [method is_set], for a vector.
+static func vector(node: Node, key: StringName) -> Vector3:
+	return type_convert(HammeriteMap3D.get_entity_value(node, key), TYPE_VECTOR3)
 
 
 ## Returns the length of one map unit, in metres.
@@ -47,11 +77,7 @@ static func number(entity: HammeriteEntity, key: StringName, default := 0.0) -> 
 
 ## Returns the numbers in a key, which may be separated by spaces or commas.
 static func numbers(entity: HammeriteEntity, key: StringName) -> PackedFloat64Array:
-	var list_text := text(entity, key)
-	if list_text.is_empty():
-		return []
-	list_text = list_text.replace("\t", " ").replace(",", " ")
-	return list_text.lstrip(" ([").rstrip(" )]").split_floats(" ", false)
+	return _split_numbers(text(entity, key))
 
 
 ## Sets a key of the entity, which edits the map.
@@ -78,30 +104,30 @@ static func color(entity: HammeriteEntity) -> Color:
 	return type.color if type else Color.GRAY
 
 
-## Returns the direction in [param key], a Source key that holds pitch, yaw and roll. Without that
-## key, the direction comes from `angle` or `angles`.
-static func direction(entity: HammeriteEntity, key: StringName) -> Vector3:
-	var angles := numbers(entity, key)
+## Returns the direction in the key `movedir`, which holds pitch, yaw and roll. Without that key,
+## it comes from `angle` or `angles`. If an input has made [param angle] differ from the `angle`
+## key, that gives the direction.
+static func direction(node: Node3D, angle := NAN) -> Vector3:
+	var entity: HammeriteEntity = node.get(&"entity")
+	if is_finite(angle) and angle != number(entity, &"angle"):
+		var horizontal := Vector3.BACK.rotated(Vector3.UP, deg_to_rad(fmod(angle, 360.0)))
+		return Vector3.UP if angle == -1.0 else Vector3.DOWN if angle == -2.0 else horizontal
+	var angles := _split_numbers(word(node, &"movedir"))
 	if angles.size() != 3 or not Vector2(angles[0], angles[1]).is_finite():
 		return -entity.facing.z if entity else Vector3.BACK
 	return Basis.from_euler(Vector3(deg_to_rad(angles[0]), deg_to_rad(angles[1]), 0)).z
 
 
-## Returns how far a door or a button slides by default: its own length, less [param lip]. If an
-## input has made [param angle] differ from the `angle` key, it gives the direction.
-static func slide_offset(entity: HammeriteEntity, lip: float, angle := NAN) -> Vector3:
-	var heading := direction(entity, &"movedir")
-	if is_finite(angle) and angle != number(entity, &"angle"):
-		var horizontal := Vector3.BACK.rotated(Vector3.UP, deg_to_rad(fmod(angle, 360.0)))
-		heading = Vector3.UP if angle == -1.0 else Vector3.DOWN if angle == -2.0 else horizontal
-	return (
-		heading * (heading.abs().dot(aabb(entity).size) - clampf(lip, -MAX_DISTANCE, MAX_DISTANCE))
-	)
+## Returns how far a door or a button slides by default: its own length, less [param lip].
+static func slide_offset(node: Node3D, lip: float, angle := NAN) -> Vector3:
+	var heading := direction(node, angle)
+	var length := heading.abs().dot(aabb(node.get(&"entity")).size)
+	return heading * (length - clampf(lip, -MAX_DISTANCE, MAX_DISTANCE))
 
 
-## Returns [param vector] normalized, or up if it has no direction.
-static func axis(vector: Vector3) -> Vector3:
-	var normalized := vector.normalized() if vector.is_finite() else Vector3.ZERO
+## Returns [param along] normalized, or up if it has no direction.
+static func axis(along: Vector3) -> Vector3:
+	var normalized := along.normalized() if along.is_finite() else Vector3.ZERO
 	return normalized if normalized.is_normalized() else Vector3.UP
 
 
@@ -127,17 +153,75 @@ static func declare_targets(type: HammeriteEntityType) -> void:
 	)
 
 
-## Declares each of [param keys] that the type's script has no variable for. The array of a key
-## holds its default, its help text and, if the key is a length, true.
+## Declares each of [param keys] that the type's script does not export. A stock class has no
+## variable for such a key, which could clash with one of a game's subclass.
+##
+## The array of a key holds its default and its help text. A third item is true for a length, an
+## array for the words that the key may be, `&"target"` or `&"direction"`.
 static func declare_keys(type: HammeriteEntityType, keys: Dictionary[StringName, Array]) -> void:
 	var undeclared := keys.duplicate()
 	for variable in type.entity_script.get_script_property_list():
-		undeclared.erase(StringName(variable.name as String))
+		if variable.usage & PROPERTY_USAGE_EDITOR:
+			undeclared.erase(StringName(variable.name as String))
 	for key: StringName in undeclared:
-		type.add_property(key, keys[key][0])
+		var kind: Variant = keys[key][2] if keys[key].size() > 2 else null
+		if kind is Array:
+			type.add_property(key, keys[key][0], PROPERTY_HINT_ENUM, ",".join(kind))
+		else:
+			type.add_property(key, keys[key][0])
 		type.describe(key, keys[key][1])
-		if keys[key].size() > 2:
-			type.mark_length(key)
+		match kind:
+			true:
+				type.mark_length(key)
+			&"target":
+				type.mark_target(key)
+			&"direction":
+				type.mark_direction(key)
+
+
+## Turns off the parts of a build that a stock script has no use for. They come on again in a script
+## that adds methods.
+static func skip_unused_work(type: HammeriteEntityType) -> void:
+	type.needs_world_meshes = false
+	type.applies_all_defaults = false
+
+
+## Shows [param message] to [param activator] if that is a player, and to all if it is null.
+static func show_message(node: Node3D, message: String, activator: Node, delay := 0.0) -> void:
+	var map_3d := HammeriteMap3D.get_level_of(node)
+	var reader := activator if is_instance_valid(activator) else null
+	if map_3d and message and (reader == null or reader.is_in_group(&"player")):
+		map_3d.fire_input(node, "show_message", [message], reader, delay, node)
+
+
+## Shows the `message` key of [param node] when its targets are fired, which is after its `delay`.
+static func show_own_message(node: Node3D, activator: Node) -> void:
+	show_message(node, word(node, &"message"), activator, amount(node, &"delay"))
+
+
+## Returns false if the `master` key of [param node] names a multisource that is off.
+static func is_master_on(node: Node3D) -> bool:
+	var master := find(node, word(node, &"master"))
+	return master == null or master.get(&"is_on") != false
+
+
+## Calls [param input] on the nodes that [param key] of [param node] names.
+static func fire_key(node: Node3D, key: StringName, activator: Node, input := "trigger") -> void:
+	var map_3d := HammeriteMap3D.get_level_of(node)
+	var target := word(node, key)
+	if map_3d and target:
+		var source := activator if is_instance_valid(activator) else null
+		map_3d.fire_input(target, input, null, source, 0.0, node)
+
+
+## Emits [param output], which carries no node. Under another game's rules, [param activator] is
+## passed on.
+static func emit_for(node: Node3D, output: Signal, activator: Node) -> void:
+	var map_3d := HammeriteMap3D.get_level_of(node)
+	if map_3d:
+		map_3d.call_with_activator(output.emit, activator if is_instance_valid(activator) else null)
+	else:
+		output.emit()
 
 
 ## Acts on the `target`, `killtarget` and `delay` keys of [param node].
@@ -180,3 +264,10 @@ static func light_by_probes(root: Node) -> void:
 static func _get_map(node: Node3D) -> HammeriteMap:
 	var map_3d := HammeriteMap3D.get_level_of(node)
 	return map_3d.map if map_3d else null
+
+
+static func _split_numbers(list_text: String) -> PackedFloat64Array:
+	if list_text.is_empty():
+		return []
+	list_text = list_text.replace("\t", " ").replace(",", " ")
+	return list_text.lstrip(" ([").rstrip(" )]").split_floats(" ", false)

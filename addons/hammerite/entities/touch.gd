@@ -5,6 +5,13 @@ extends RefCounted
 ## The side of a cell in the grid that [method clusters] uses to find neighbours, in metres.
 const _CELL_SIZE := 4.0
 const _MAX_CELLS := 256
+const _LAYERS := &"hammerite_layers"
+## For [method accepts].
+const KEYS: Dictionary[StringName, Array] = {
+	&"by_players": [true, "Whether a player sets it off by touch."],
+	&"by_characters": [true, "Whether another character, such as a monster, sets it off by touch."],
+	&"by_rigid_bodies": [true, "Whether a rigid body sets it off by touch."],
+}
 
 
 ## Returns whether [param body] activates what it touches. Characters, rigid bodies and the player
@@ -13,13 +20,60 @@ static func can_touch(body: Node) -> bool:
 	return body is CharacterBody3D or body is RigidBody3D or body.is_in_group(&"player")
 
 
-## Returns a body in [param sensor] that passes [method can_touch], or null.
+## Returns whether the keys of [param node] let [param body] set it off.
+static func accepts(node: Node, body: Node) -> bool:
+	if body.is_in_group(&"player"):
+		return HammeriteKeys.is_set(node, &"by_players")
+	if body is RigidBody3D:
+		return HammeriteKeys.is_set(node, &"by_rigid_bodies")
+	return body is CharacterBody3D and HammeriteKeys.is_set(node, &"by_characters")
+
+
+## Returns a body in [param sensor] that its parent [method accepts], or null. A player comes first.
 static func first_body_in(sensor: Area3D) -> Node3D:
+	var first: Node3D
 	if sensor and sensor.has_overlapping_bodies():
 		for body in sensor.get_overlapping_bodies():
-			if can_touch(body):
-				return body
-	return null
+			if accepts(sensor.get_parent(), body):
+				if body.is_in_group(&"player"):
+					return body
+				first = first if first else body
+	return first
+
+
+## Returns the box of the collision shapes of [param body], in global space.
+static func bounds(body: Node3D) -> AABB:
+	var box := AABB(body.global_position, Vector3.ZERO)
+	for shape: CollisionShape3D in body.find_children("*", "CollisionShape3D", false, false):
+		if shape.shape and not shape.disabled:
+			var own := shape.global_transform * shape.shape.get_debug_mesh().get_aabb()
+			box = box.merge(own) if box.has_volume() else own
+	return box
+
+
+## Returns the direction in which [param body] looks: that of its camera, if it has one.
+static func view_direction(body: Node3D) -> Vector3:
+	var cameras := body.find_children("*", "Camera3D", true, false)
+	return -((cameras[0] if cameras else body) as Node3D).global_basis.z
+
+
+## Takes [param body] off its physics layers, or puts it back.
+static func set_solid(body: CollisionObject3D, is_solid: bool) -> void:
+	if is_solid and body.has_meta(_LAYERS):
+		body.collision_layer = body.get_meta(_LAYERS)[0]
+		body.collision_mask = body.get_meta(_LAYERS)[1]
+		body.remove_meta(_LAYERS)
+	elif not is_solid and not body.has_meta(_LAYERS):
+		body.set_meta(_LAYERS, [body.collision_layer, body.collision_mask])
+		body.collision_layer = 0
+		body.collision_mask = 0
+
+
+## Calls the `take_damage` of [param body], if it has one, on behalf of the entity [param source].
+static func hurt(body: Node, damage: float, source: Node) -> void:
+	var map_3d := HammeriteMap3D.get_level_of(source)
+	if map_3d and is_instance_valid(body) and body.has_method(&"take_damage"):
+		map_3d.fire_input(body, "take_damage", [damage, source], body, 0.0, source)
 
 
 ## Returns a new area that detects the bodies in [param box], and is on no collision layer.

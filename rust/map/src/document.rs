@@ -24,8 +24,12 @@ impl Document {
 
     /// The rules that apply if worldspawn names none.
     pub fn rules_without_key(&self) -> GameRules {
-        let detect = || GameRules::detect(self.dialect, self.game.as_deref(), self.entities.iter().map(Arc::as_ref));
-        self.detected_rules.unwrap_or_else(detect)
+        self.detected_rules.unwrap_or_else(|| {
+            // A map that was wired and stored without its rules was played by Hammerite's, whatever its header said.
+            let is_wired = self.entities.iter().any(|entity| !entity.connections.is_empty());
+            let game = if is_wired { Some("Hammerite") } else { self.game.as_deref() };
+            GameRules::detect(self.dialect, game, self.entities.iter().map(Arc::as_ref))
+        })
     }
 }
 

@@ -41,6 +41,8 @@ pub enum ToClient {
     Poses(f64, Vec<SentPose>),
     /// The level has moved the client's player, in the level's space.
     Teleport(Place),
+    /// Text for the client to show, and whether it is for its own player and not for all.
+    Message(String, bool),
 }
 
 /// An entity's id, its position and its rotation as a quaternion of 16-bit fractions.

@@ -33,6 +33,9 @@ pub struct LevelState {
     pub io: IoState,
     /// Whether the level's clock had run for the physics frame that the entities were about to process.
     pub has_ticked: bool,
+    /// The settings `skill` and `game_mode`, which decide what entities the level has.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub play: Option<(u8, u8)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

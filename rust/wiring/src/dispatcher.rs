@@ -56,9 +56,8 @@ impl<L: Level> Default for Dispatcher<L> {
 }
 
 impl<L: Level> DelayedCall<L> {
-    /// A call is dropped once its chain has been cut or its sender has left the tree.
     fn is_wanted(&self, level: &L) -> bool {
-        !self.chain.is_cut.get() && self.wire.sender.is_none_or(|sender| level.is_in_tree(sender))
+        !self.chain.is_cut.get() && self.wire.sender.is_none_or(|sender| level.keeps_calls_of(sender))
     }
 }
 
@@ -66,6 +65,18 @@ impl<L: Level> Dispatcher<L> {
     /// During an input, the node that set its chain off.
     pub fn activator(&self) -> Option<L::Node> {
         self.activator.get()
+    }
+
+    /// During an input, the node that fired the output.
+    pub fn caller(&self) -> Option<L::Node> {
+        self.stack.borrow().last()?.sender
+    }
+
+    /// Runs `work` as if it were an input that `activator` had set off.
+    pub fn with_activator(&self, activator: Option<L::Node>, work: impl FnOnce()) {
+        let outer = self.activator.replace(activator);
+        work();
+        self.activator.set(outer);
     }
 
     /// Fires the wires of one output, in their order.
@@ -121,13 +132,16 @@ impl<L: Level> Dispatcher<L> {
             return;
         }
         self.stack.borrow_mut().push(wire.clone());
-        let outer_activator = self.activator.replace(impulse.activator);
-        for receiver in receivers.iter().take_while(|_| !chain.is_cut.get()) {
-            if let Err(reason) = level.call(receiver, wire, impulse) {
-                level.warn(wire, &format!("input {} is not called: {reason}", Message::quote(&wire.connection.input)));
+        self.with_activator(impulse.activator, || {
+            for receiver in receivers.iter().take_while(|_| !chain.is_cut.get()) {
+                if let Err(reason) = level.call(receiver, wire, impulse) {
+                    level.warn(
+                        wire,
+                        &format!("input {} is not called: {reason}", Message::quote(&wire.connection.input)),
+                    );
+                }
             }
-        }
-        self.activator.set(outer_activator);
+        });
         self.stack.borrow_mut().pop();
     }
 
@@ -182,6 +196,14 @@ impl<L: Level> Dispatcher<L> {
         }
     }
 
+    /// Drops the delayed calls that `sender` has fired.
+    pub fn cancel_calls_of(&self, sender: L::Node) {
+        let calls = self.queue.borrow_mut().take_if(|call| call.wire.sender == Some(sender));
+        for call in calls {
+            call.chain.waiting.set(call.chain.waiting.get() - 1);
+        }
+    }
+
     pub fn has_waiting_calls(&self) -> bool {
         self.queue.borrow().len() > 0
     }
@@ -216,7 +238,7 @@ impl<L: Level> Dispatcher<L> {
 
     pub fn clear_queue(&self) {
         // Freeing a call's values can run a script.
-        let calls = self.queue.borrow_mut().take_all();
+        let calls = self.queue.borrow_mut().take_if(|_| true);
         drop(calls);
     }
 }

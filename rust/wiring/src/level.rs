@@ -31,7 +31,9 @@ pub trait Level: Sized {
     fn is_shown(&self) -> bool;
     fn limits(&self) -> Limits;
     fn frames(&self) -> Frames;
-    fn is_in_tree(&self, node: Self::Node) -> bool;
+
+    /// Whether the delayed calls that `sender` has fired are still to be made.
+    fn keeps_calls_of(&self, sender: Self::Node) -> bool;
 
     /// What a targetname finds stays the same for as long as this does.
     fn names_version(&self) -> u64;

@@ -54,7 +54,7 @@ impl<T> Queue<T> {
         self.calls.iter().map(|(&(ticks, _), call)| ((ticks as f64 / TICKS_PER_SECOND - self.now).max(0.0), call))
     }
 
-    pub fn take_all(&mut self) -> Vec<T> {
-        std::mem::take(&mut self.calls).into_values().collect()
+    pub fn take_if(&mut self, is_wanted: impl Fn(&T) -> bool) -> Vec<T> {
+        self.calls.extract_if(.., |_, call| is_wanted(call)).map(|(_, call)| call).collect()
     }
 }

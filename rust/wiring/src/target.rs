@@ -16,8 +16,8 @@ impl<'a> Target<'a> {
     pub fn parse(text: &'a str) -> Self {
         let text = text.trim();
         match text.to_ascii_lowercase().as_str() {
-            "!self" => Self::Sender,
-            "!activator" | "!caller" => Self::Activator,
+            "!self" | "!caller" => Self::Sender,
+            "!activator" => Self::Activator,
             "!player" => Self::Player,
             _ if text.starts_with('/') => Self::Path(text),
             _ => text.strip_prefix('@').map_or(Self::Name(text), Self::Group),

@@ -13,7 +13,7 @@ var time_left := -1.0:
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.is_abstract = true
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 

@@ -9,7 +9,7 @@ extends HammeriteStockNode3D
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.is_abstract = true
 	type.color = Color.LIGHT_GREEN
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 

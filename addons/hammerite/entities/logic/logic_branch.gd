@@ -14,7 +14,7 @@ var value := false
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"SetValueTest", &"set_and_test")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 
@@ -60,4 +60,4 @@ func _state_variables() -> Array[StringName]:
 
 
 func _reset_runtime_properties() -> void:
-	value = start_value or HammeriteKeys.number(entity, &"InitialValue") > 0
+	value = start_value

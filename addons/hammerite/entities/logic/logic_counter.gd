@@ -26,7 +26,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 		&"target", "The entities that are triggered when the counter reaches its maximum."
 	)
 	type.alias_output(&"OutValue", &"changed")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 
@@ -74,4 +74,4 @@ func _state_variables() -> Array[StringName]:
 
 
 func _reset_runtime_properties() -> void:
-	value = HammeriteKeys.number(entity, &"StartValue", start_value)
+	value = start_value

@@ -31,7 +31,7 @@ var _random := RandomNumberGenerator.new()
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"PickRandom", &"pick")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 

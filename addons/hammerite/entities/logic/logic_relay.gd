@@ -4,7 +4,19 @@ extends HammeriteLogic
 
 signal triggered(activator: Node)
 
-const _SOURCE_ONLY_ONCE := 1
+const _RELAY_KEYS: Dictionary[StringName, Array] = {
+	&"once": [false, "Whether the relay is disabled after it has fired once."],
+	&"target_impulse":
+	[
+		"",
+		"The value that the targets are triggered with. If it is empty, they get the relay's own."
+	],
+	&"waits_for_outputs":
+	[
+		false,
+		"Whether the relay ignores triggers until the longest delay of its connections is over."
+	],
+}
 
 ## Whether the relay is disabled at the start.
 @export var start_disabled := false
@@ -12,11 +24,15 @@ const _SOURCE_ONLY_ONCE := 1
 ## Whether the relay forwards triggers.
 var is_enabled := true
 
+var _is_waiting := false
+
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _RELAY_KEYS)
 	HammeriteKeys.declare_targets(type)
+	HammeriteKeys.declare_keys(type, HammeriteKeys.MESSAGE_KEY)
 	type.alias_output(&"OnTrigger", &"triggered")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 
@@ -32,18 +48,57 @@ func toggle() -> void:
 	is_enabled = not is_enabled
 
 
+## Drops the calls of the relay's that are waiting for their delay.
+func cancel_pending() -> void:
+	_is_waiting = false
+	if get_map_3d():
+		get_map_3d().cancel_calls(self)
+
+
+## Ends the wait of `waits_for_outputs`.
+func enable_refire() -> void:
+	_is_waiting = false
+
+
 func _can_trigger() -> bool:
-	return is_enabled
+	return is_enabled and not _is_waiting
 
 
 func _trigger(impulse: Variant) -> void:
-	if not is_enabled:
+	if not _can_trigger():
 		return
-	if int(HammeriteKeys.number(entity, &"spawnflags")) & _SOURCE_ONLY_ONCE:
-		is_enabled = not HammeriteKeys.is_source(self)
+	is_enabled = not HammeriteKeys.is_set(self, &"once")
 	var activator: Node = impulse if impulse is Node else HammeriteKeys.activator(self)
+	var own_impulse := HammeriteKeys.word(self, &"target_impulse")
+	var wait := _longest_delay() if HammeriteKeys.is_set(self, &"waits_for_outputs") else 0.0
+	_is_waiting = wait > 0.0
 	triggered.emit(activator)
-	HammeriteKeys.fire_targets(self, activator, null if impulse is Node else impulse)
+	if _is_waiting:
+		get_map_3d().fire_input(self, "enable_refire", null, null, wait, self)
+	HammeriteKeys.show_own_message(self, activator if is_instance_valid(activator) else null)
+	if own_impulse:
+		_fire_targets(activator if is_instance_valid(activator) else null, own_impulse)
+	else:
+		_fire_targets(
+			activator if is_instance_valid(activator) else null,
+			null if impulse is Node else impulse
+		)
+
+
+func _fire_targets(activator: Node, impulse: Variant) -> void:
+	HammeriteKeys.fire_targets(self, activator, impulse)
+
+
+func _longest_delay() -> float:
+	var longest := 0.0
+	for connection in entity.connections:
+		longest = maxf(longest, connection.delay)
+	return longest
+
+
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved_if_set([&"_is_waiting"])
 
 
 func _state_variables() -> Array[StringName]:
@@ -51,4 +106,5 @@ func _state_variables() -> Array[StringName]:
 
 
 func _reset_runtime_properties() -> void:
-	is_enabled = not start_disabled and HammeriteKeys.number(entity, &"StartDisabled") <= 0
+	is_enabled = not start_disabled
+	_is_waiting = false

@@ -30,7 +30,7 @@ var done := 0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 

@@ -4,8 +4,6 @@ extends HammeriteClocked
 
 signal timer
 
-const _SOURCE_KEYS := ["refiretime", "userandomtime", "lowerrandombound", "upperrandombound"]
-
 ## The time between firings, in seconds. Source's `RefireTime` key also sets it.
 @export var interval := 1.0
 ## The shortest random interval, in seconds.
@@ -28,7 +26,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_input(&"Disable", &"stop")
 	type.alias_input(&"FireTimer", &"fire")
 	type.alias_input(&"RefireTime", &"interval")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 
@@ -64,18 +62,6 @@ func _trigger(_impulse: Variant) -> void:
 	toggle()
 
 
-func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
-	if prop_name.to_lower() in _SOURCE_KEYS:
-		_read_source_keys()
-
-
-func _read_source_keys() -> void:
-	interval = HammeriteKeys.number(entity, &"RefireTime", interval)
-	if HammeriteKeys.number(entity, &"UseRandomTime") > 0:
-		random_min = HammeriteKeys.number(entity, &"LowerRandomBound")
-		random_max = HammeriteKeys.number(entity, &"UpperRandomBound")
-
-
 func _define_state(state: HammeriteEntityState) -> void:
 	super(state)
 	# A random interval is another in each run, so even the first one has to be saved.
@@ -85,8 +71,7 @@ func _define_state(state: HammeriteEntityState) -> void:
 
 
 func _reset_runtime_properties() -> void:
-	_read_source_keys()
 	_random.seed = randi()
 	start()
-	if start_disabled or HammeriteKeys.number(entity, &"StartDisabled") > 0:
+	if start_disabled:
 		stop()

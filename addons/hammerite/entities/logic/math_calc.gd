@@ -14,7 +14,7 @@ enum Operation { ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, POWER, MIN, MAX }
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 

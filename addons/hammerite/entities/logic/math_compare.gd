@@ -22,7 +22,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnEqualTo", &"on_equal")
 	type.alias_output(&"OnNotEqualTo", &"on_not_equal")
 	type.alias_output(&"OnGreaterThan", &"on_greater")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 

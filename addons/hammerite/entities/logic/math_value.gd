@@ -16,7 +16,7 @@ var current := 0.0
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnGetValue", &"value")
 	type.alias_output(&"OutValue", &"changed")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 

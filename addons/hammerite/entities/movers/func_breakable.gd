@@ -10,7 +10,11 @@ signal broken
 
 const _ONLY_ON_TRIGGER := 1
 
-## How much damage breaks the entity. In a Source map, 0 means that damage never breaks it.
+const _BREAKABLE_KEYS: Dictionary[StringName, Array] = {
+	&"breaks_underfoot": [false, "Whether it breaks when a player steps on it."],
+}
+
+## How much damage breaks the entity.
 @export var health := 1.0
 @export_flags("Only Break On Trigger:1") var spawnflags := 0
 
@@ -27,22 +31,22 @@ var is_broken: bool:
 	set(value):
 		_entity_health.set_broken(value)
 
-var _entity_state := HammeriteEntityState.new(self)
+var _sensor: Area3D
 var _entity_health := HammeriteEntityHealth.new(self)
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _BREAKABLE_KEYS)
 	HammeriteKeys.declare_targets(type)
 	type.alias_input(&"Break", &"smash")
 	type.alias_input(&"RemoveHealth", &"take_damage")
 	type.alias_output(&"OnBreak", &"broken")
 	type.alias_output(&"OnHealthChanged", &"damaged")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 
 
 func take_damage(amount := 1.0, source: Node = null) -> void:
-	var is_unbreakable := health <= 0.0 and HammeriteKeys.is_source(self)
-	if not is_unbreakable and not spawnflags & _ONLY_ON_TRIGGER:
+	if not spawnflags & _ONLY_ON_TRIGGER:
 		_entity_health.take_damage(amount, source)
 
 
@@ -56,7 +60,20 @@ func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
 
 
 func _update_properties() -> void:
-	_reset_runtime_properties()
+	super()
+	if _sensor == null and HammeriteKeys.is_set(self, &"breaks_underfoot"):
+		var box := HammeriteKeys.aabb(entity)
+		var top := box.position + Vector3.UP * box.size.y - position
+		_sensor = HammeriteTouch.new_sensor(
+			AABB(top, Vector3(box.size.x, 2 * HammeriteKeys.unit(self), box.size.z))
+		)
+		_sensor.body_entered.connect(_on_stepped_on, CONNECT_DEFERRED)
+		add_child(_sensor)
+
+
+func _on_stepped_on(body: Variant) -> void:
+	if is_instance_valid(body) and body.is_in_group(&"player") and get_map_3d():
+		get_map_3d().fire_input(self, "smash", null, body, 0.0, self)
 
 
 func _can_trigger() -> bool:
@@ -72,13 +89,6 @@ func _define_state(state: HammeriteEntityState) -> void:
 	_entity_health.define_state(state)
 
 
-func _get_runtime_properties() -> Dictionary:
-	return _entity_state.get_properties()
-
-
-func _set_runtime_property(key: StringName, value: Variant) -> void:
-	_entity_state.set_property(key, value)
-
-
 func _reset_runtime_properties() -> void:
 	_entity_health.reset(health)
+	super()

@@ -10,10 +10,21 @@ signal released
 ## Something tried to press the button while it was locked.
 signal locked_use(activator: Node)
 
-const _SOURCE_DONT_MOVE := 1
 const _TOGGLE := 32
-const _SOURCE_TOUCH := 256
-const _SOURCE_LOCKED := 2048
+
+const _BUTTON_KEYS: Dictionary[StringName, Array] = {
+	&"usable": [true, "Whether a player can press it with the input `use`."],
+	&"moves": [true, "Whether it slides when it is pressed."],
+	&"damage_needed":
+	[0.0, "How much damage presses a button that has health. At 0, any hit does."],
+	&"fires_when_in": [false, "Whether it fires its targets only once it is all the way in."],
+	&"fires_when_out":
+	[
+		"none",
+		"Which of its targets it fires again when it is back out.",
+		["none", "multisource", "all"]
+	],
+}
 
 ## The direction in which the button moves in, in degrees. -1 is up and -2 is down.
 @export var angle := 0.0
@@ -36,6 +47,11 @@ var _offset := Vector3.ZERO
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _BUTTON_KEYS)
+	HammeriteKeys.declare_keys(type, HammeriteKeys.DIRECTION_KEYS)
+	HammeriteKeys.declare_keys(type, HammeriteKeys.MESSAGE_KEY)
+	HammeriteKeys.declare_keys(type, HammeriteKeys.MASTER_KEY)
+	HammeriteKeys.declare_keys(type, HammeriteTouch.KEYS)
 	type.mark_length(&"speed")
 	type.mark_length(&"lip")
 	type.mark_offset(&"travel")
@@ -47,16 +63,15 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.alias_output(&"OnUseLocked", &"locked_use")
 	type.alias_input(&"PressIn", &"press")
 	type.alias_input(&"PressOut", &"release")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 
 
 func press(activator: Node = null) -> void:
-	if is_locked:
+	if is_locked or not HammeriteKeys.is_master_on(self):
 		locked_use.emit(activator)
 	elif _goal != 1.0:
 		_start_moving_to(1.0)
-		pressed.emit(activator)
-		HammeriteKeys.fire_targets(self, activator)
+		_announce_press(activator)
 		if progress == 1.0 and _goal == 1.0:
 			_arrived()
 
@@ -77,21 +92,41 @@ func unlock() -> void:
 
 
 func use(activator: Node = null) -> void:
+	if activator == null or not activator.is_in_group(&"player") or _is_usable():
+		_operate(activator)
+
+
+func take_damage(amount := 0.0, source: Node = null) -> void:
+	if health > 0.0 and _add_damage(amount):
+		_operate(source)
+
+
+func _is_usable() -> bool:
+	return HammeriteKeys.is_set(self, &"usable")
+
+
+func _operate(activator: Node) -> void:
 	if spawnflags & _TOGGLE and progress == 1.0 and not is_locked:
 		release()
-		pressed.emit(activator)
-		HammeriteKeys.fire_targets(self, activator)
+		_announce_press(activator)
 	else:
 		press(activator)
 
 
-func take_damage(_amount := 0.0, source: Node = null) -> void:
-	if health > 0.0:
-		use(source)
+func _announce_press(activator: Node) -> void:
+	_activator = activator
+	pressed.emit(activator)
+	if not HammeriteKeys.is_set(self, &"fires_when_in"):
+		_fire_targets()
+
+
+func _fire_targets() -> void:
+	HammeriteKeys.show_own_message(self, _get_activator())
+	HammeriteKeys.fire_targets(self, _get_activator())
 
 
 func _trigger(_impulse: Variant) -> void:
-	use(HammeriteKeys.activator(self))
+	_operate(HammeriteKeys.activator(self))
 
 
 func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
@@ -101,15 +136,14 @@ func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
 
 
 func _update_geometry() -> void:
-	_offset = travel if travel else HammeriteKeys.slide_offset(entity, lip, angle)
-	if spawnflags & _SOURCE_DONT_MOVE and HammeriteKeys.is_source(self):
+	_offset = travel if travel else HammeriteKeys.slide_offset(self, lip, angle)
+	if not HammeriteKeys.is_set(self, &"moves"):
 		_offset = Vector3.ZERO
 
 
 func _update_sensor() -> void:
-	var by_touch: bool = spawnflags & _SOURCE_TOUCH if HammeriteKeys.is_source(self) else touch
-	if by_touch and health <= 0.0:
-		_set_sensor(HammeriteKeys.aabb(entity).grow(2 * HammeriteKeys.unit(self)), false)
+	if touch and health <= 0.0:
+		_set_contact_sensor()
 	else:
 		_remove_sensor()
 
@@ -120,7 +154,7 @@ func _define_state(state: HammeriteEntityState) -> void:
 
 
 func _reset_runtime_properties() -> void:
-	is_locked = locked or (spawnflags & _SOURCE_LOCKED and HammeriteKeys.is_source(self))
+	is_locked = locked
 	super()
 
 
@@ -134,11 +168,24 @@ func _seconds_to_travel() -> float:
 
 func _arrived() -> void:
 	if progress == 0.0:
-		released.emit()
+		HammeriteKeys.emit_for(self, released, _get_activator())
+		_fire_targets_again()
 		return
 	if not spawnflags & _TOGGLE:
 		_begin_waiting(wait)
-	went_in.emit()
+	HammeriteKeys.emit_for(self, went_in, _get_activator())
+	if HammeriteKeys.is_set(self, &"fires_when_in"):
+		_fire_targets()
+
+
+func _fire_targets_again() -> void:
+	match HammeriteKeys.word(self, &"fires_when_out"):
+		"all":
+			_fire_targets()
+		"multisource":
+			for node in get_map_3d().find_entity_nodes(HammeriteKeys.word(self, &"target")):
+				if node.is_in_group(&"multisource"):
+					get_map_3d().fire_input(node, "trigger", null, _get_activator(), 0.0, self)
 
 
 func _waited() -> void:
@@ -148,7 +195,7 @@ func _waited() -> void:
 func _touched(body: Node3D, is_new: bool) -> void:
 	# A body that keeps touching the button presses it again once it is out.
 	if is_new or (progress == 0.0 and not is_locked and not spawnflags & _TOGGLE):
-		use(body)
+		_operate(body)
 
 
 func _get_editor_handles() -> Array:

@@ -13,15 +13,16 @@ var _offset := Vector3.ZERO
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, HammeriteKeys.DIRECTION_KEYS)
 	type.mark_length(&"speed")
 	type.mark_length(&"lip")
 	type.mark_offset(&"travel")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 
 
 func _update_geometry() -> void:
 	super()
-	_offset = travel if travel else HammeriteKeys.slide_offset(entity, lip, angle)
+	_offset = travel if travel else HammeriteKeys.slide_offset(self, lip, angle)
 
 
 func _pose_at(fraction: float) -> Transform3D:

@@ -3,7 +3,6 @@ extends HammeriteDoor
 ## A door that swings around its origin brush, or around its hinge.
 
 const _REVERSE := 2
-const _ONE_WAY := 16
 const _X_AXIS := 64
 const _Y_AXIS := 128
 
@@ -23,11 +22,17 @@ var _side := 1.0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	type.add_property(
+		&"spawnflags",
+		0,
+		PROPERTY_HINT_FLAGS,
+		"Starts Open:1,Reverse:2,Don't Link:4,Toggle:32,X Axis:64,Y Axis:128"
+	)
 	type.mark_offset(&"hinge")
 	type.mark_direction(&"axis")
 	type.set_default(&"speed", 100.0)
 	type.describe(&"speed", "The speed of the swing, in degrees per second.")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 
 
 func _update_geometry() -> void:
@@ -35,8 +40,7 @@ func _update_geometry() -> void:
 	_axis = HammeriteKeys.axis(axis)
 	if spawnflags & (_X_AXIS | _Y_AXIS):
 		_axis = Vector3.BACK if spawnflags & _X_AXIS else Vector3.RIGHT
-	_degrees = HammeriteKeys.number(entity, &"distance", open_angle)
-	_degrees = clampf(_degrees, -HammeriteKeys.MAX_DISTANCE, HammeriteKeys.MAX_DISTANCE)
+	_degrees = clampf(open_angle, -HammeriteKeys.MAX_DISTANCE, HammeriteKeys.MAX_DISTANCE)
 	_degrees *= -1 if spawnflags & _REVERSE else 1
 
 
@@ -48,15 +52,11 @@ func _define_state(state: HammeriteEntityState) -> void:
 func _reset_runtime_properties() -> void:
 	_side = 1.0
 	super()
-	# On a rotating door, the spawnflag of Quake's silver key means "one way".
-	if not HammeriteKeys.is_source(self):
-		is_locked = locked
 
 
 func _before_opening(activator: Node) -> void:
-	var opens_away_in_source := HammeriteKeys.is_source(self) and not spawnflags & _ONE_WAY
 	var has_position := activator is Node3D and activator.is_inside_tree() and is_inside_tree()
-	if (open_away or opens_away_in_source) and progress == 0.0 and has_position:
+	if open_away and progress == 0.0 and has_position:
 		var from := _rest_transform * to_local((activator as Node3D).global_position)
 		var swing := (
 			_axis.cross(_rest_aabb.get_center() - _rest_transform.origin - hinge) * _degrees

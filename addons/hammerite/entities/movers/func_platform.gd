@@ -17,6 +17,18 @@ enum Mode {
 	LIFT,
 }
 
+const _PLATFORM_KEYS: Dictionary[StringName, Array] = {
+	&"waits_for_rider": [true, "Whether a lift stays at the end while a body is on it."],
+	&"only_lowers":
+	[
+		false,
+		(
+			"Whether a trigger does nothing but send it from the end to the start, unless it "
+			+ "is about to return."
+		)
+	],
+}
+
 ## The offset from the start to the end.
 @export var travel := Vector3(0, 4, 0)
 ## When the platform moves, and whether it returns.
@@ -30,12 +42,14 @@ var _stopped_goal := -1.0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _PLATFORM_KEYS)
+	HammeriteKeys.declare_keys(type, HammeriteTouch.KEYS)
 	type.mark_length(&"speed")
 	type.mark_offset(&"travel")
 	type.set_default(&"wait", 1.0)
 	type.alias_input(&"Open", &"go_to_end")
 	type.alias_input(&"Close", &"go_to_start")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 
 
 ## Resumes a move that was stopped, or moves the platform to the other end.
@@ -76,7 +90,14 @@ func _travel_to(goal: float) -> void:
 
 
 func _trigger(_impulse: Variant) -> void:
-	toggle()
+	if not HammeriteKeys.is_set(self, &"only_lowers"):
+		toggle()
+	elif progress == 1.0 and _countdown < 0.0:
+		go_to_start()
+
+
+func _turn_back() -> void:
+	_travel_to(1.0 - roundf(_goal))
 
 
 func _update_geometry() -> void:
@@ -131,7 +152,7 @@ func _touched(body: Node3D, _is_new: bool) -> void:
 		var placed := global_transform * _rest_transform.affine_inverse()
 		if not HammeriteLiftLink.is_boarding(body, HammeriteKeys.aabb(entity), placed):
 			_travel_to(1.0)
-	elif _countdown >= 0.0:
+	elif _countdown >= 0.0 and HammeriteKeys.is_set(self, &"waits_for_rider"):
 		_countdown = maxf(_countdown, minf(wait, 1.0))
 
 

@@ -28,11 +28,13 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.gi_mode = GeometryInstance3D.GI_MODE_DYNAMIC
 	type.mark_direction(&"axis")
 	type.alias_input(&"StartForward", &"start")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 
 
 func _physics_process(delta: float) -> void:
-	_set_spin_angle(_radians + deg_to_rad(speed) * _spin_sign * delta)
+	var next := _radians + deg_to_rad(speed) * _spin_sign * delta
+	if not _is_blocked(Transform3D(Basis(_get_spin_axis(), next), position), delta):
+		_set_spin_angle(next)
 
 
 func start() -> void:
@@ -51,6 +53,10 @@ func reverse() -> void:
 	_spin_sign = -_spin_sign
 
 
+func _turn_back() -> void:
+	reverse()
+
+
 func _set_spinning(on: bool) -> void:
 	is_spinning = on
 	_entity_state.update_processing()
@@ -67,11 +73,6 @@ func _set_spin_angle(radians: float) -> void:
 	basis = Basis(_get_spin_axis(), _radians)
 
 
-func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
-	if prop_name == &"maxspeed":
-		speed = HammeriteKeys.number(entity, &"maxspeed", speed)
-
-
 func _needs_physics_frames() -> bool:
 	return is_spinning
 
@@ -85,12 +86,13 @@ func _trigger(_impulse: Variant) -> void:
 
 
 func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
 	state.add_property(&"spinning", &"is_spinning", _set_spinning)
 	state.add_saved([&"_radians", &"_spin_sign"])
 
 
 func _reset_runtime_properties() -> void:
-	_apply_entity_property(&"maxspeed", null)
+	super()
 	_spin_sign = -1.0 if spawnflags & _REVERSE else 1.0
 	_set_spin_angle(0.0)
 	_set_spinning(start_on or spawnflags & _START_ON)

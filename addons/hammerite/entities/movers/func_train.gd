@@ -11,6 +11,23 @@ signal arrived(corner: Node)
 ## The train has reached the last corner.
 signal finished
 
+const _TRAIN_KEYS: Dictionary[StringName, Array] = {
+	&"start_on":
+	[false, "Whether it starts by itself. For a train with no name, the default is yes."],
+	&"anchor":
+	[
+		"automatic",
+		"The point of the train that follows the path.",
+		["automatic", "corner", "center", "origin"]
+	],
+	&"on_trigger":
+	[
+		"start",
+		"What a trigger does. `start_once` starts only a train that has not yet moved.",
+		["start", "start_once", "toggle"]
+	],
+}
+
 ## The name of the first corner.
 @export var target := ""
 ## How fast the train moves, until a corner changes it.
@@ -34,14 +51,16 @@ var _countdown := 0.0
 var _anchor := Vector3.ZERO
 var _initial_yaw := NAN
 var _is_on_path := false
+var _has_started := false
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _TRAIN_KEYS)
 	type.color = Color.CORNFLOWER_BLUE
 	type.mark_length(&"speed")
 	type.alias_input(&"StartForward", &"start")
 	type.alias_input(&"Resume", &"start")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 
 
 ## Any number of trains may meet at one corner.
@@ -55,15 +74,20 @@ func _physics_process(delta: float) -> void:
 		return
 	_move_to_first_corner()
 	if not is_instance_valid(_next):
-		_next = HammeriteKeys.find(self, _next_name)
+		_next = _find_corner(_next_name)
 	if _next == null:
 		if (_next_name if _is_on_path else target).is_empty():
 			stop()
 		return
 	var goal := _next.position - basis * _anchor
+	var step := position.move_toward(goal, _speed * delta) - position
+	if HammeriteKeys.is_set(_next, &"teleports"):
+		step = goal - position
+	elif _is_blocked(transform.translated(step), delta):
+		return
 	if orient:
 		_steer(goal - position, delta)
-	position = position.move_toward(goal, _speed * delta)
+	position += step
 	if position.is_equal_approx(goal):
 		_arrive_at(_next)
 
@@ -71,6 +95,7 @@ func _physics_process(delta: float) -> void:
 func start() -> void:
 	_move_to_first_corner()
 	is_moving = true
+	_has_started = true
 	_entity_state.update_processing()
 
 
@@ -88,8 +113,8 @@ func toggle() -> void:
 
 func _arrive_at(corner: Node3D) -> void:
 	var path_corner := corner as HammeritePathCorner
-	_next_name = path_corner.target if path_corner else ""
-	_next = HammeriteKeys.find(self, _next_name)
+	_leave(corner)
+	_next = _find_corner(_next_name)
 	var is_last := _next == null and not loop
 	if _next == null:
 		_next_name = target if loop else ""
@@ -100,9 +125,23 @@ func _arrive_at(corner: Node3D) -> void:
 		stop()
 	arrived.emit(corner)
 	if is_instance_valid(path_corner):
-		path_corner.reached.emit(self)
+		path_corner._on_reached(self)
 	if is_last:
 		finished.emit()
+
+
+## Chooses the corner that comes after [param corner].
+func _leave(corner: Node3D) -> void:
+	_next_name = (corner as HammeritePathCorner).target if corner is HammeritePathCorner else ""
+
+
+## Other entities may share the name of a corner, so that the corner before it fires them.
+func _find_corner(corner_name: String) -> Node3D:
+	if corner_name and get_map_3d():
+		for node in get_map_3d().find_entity_nodes(corner_name, self):
+			if node is HammeritePathCorner:
+				return node
+	return HammeriteKeys.find(self, corner_name)
 
 
 func _steer(heading: Vector3, delta: float) -> void:
@@ -115,14 +154,14 @@ func _steer(heading: Vector3, delta: float) -> void:
 ## Does nothing if the train is already on its path. This cannot be done as the train is built,
 ## because the corners may not exist yet.
 func _move_to_first_corner() -> void:
-	var first: Node3D = null if _is_on_path else HammeriteKeys.find(self, target)
+	var first: Node3D = null if _is_on_path else _find_corner(target)
 	if first == null:
 		return
 	_is_on_path = true
 	position = first.position - _anchor
 	var path_corner := first as HammeritePathCorner
 	_next = null
-	_next_name = path_corner.target if path_corner else ""
+	_leave(first)
 	_speed = path_corner.speed if path_corner and path_corner.speed > 0.0 else _speed
 
 
@@ -130,7 +169,8 @@ func _needs_physics_frames() -> bool:
 	return is_moving
 
 
-func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
+func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
+	super(prop_name, value)
 	if prop_name == &"speed":
 		_speed = speed if speed > 0.0 else 3.125
 	elif prop_name == &"origin" and is_inside_tree():
@@ -149,7 +189,16 @@ func _update_geometry() -> void:
 		or HammeriteKeys.has(entity, &"origin")
 		or HammeriteKeys.brushes(entity).any(marks_origin)
 	)
-	_anchor = Vector3.ZERO if has_pivot else HammeriteKeys.aabb(entity).position - position
+	var box := HammeriteKeys.aabb(entity)
+	match HammeriteKeys.word(self, &"anchor"):
+		"origin":
+			_anchor = Vector3.ZERO
+		"center":
+			_anchor = box.get_center() - position
+		"corner":
+			_anchor = box.position - position
+		_:
+			_anchor = Vector3.ZERO if has_pivot else box.position - position
 
 
 func _running_changed(is_running: bool) -> void:
@@ -162,10 +211,16 @@ func _can_trigger() -> bool:
 
 
 func _trigger(_impulse: Variant) -> void:
-	start()
+	var action := HammeriteKeys.word(self, &"on_trigger")
+	if action == "toggle":
+		toggle()
+	elif action == "start" or not _has_started:
+		start()
 
 
 func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved_if_set([&"_has_started"])
 	state.add_property(&"moving", &"is_moving", _set_moving)
 	state.add_saved([&"_next", &"_next_name", &"_is_on_path", &"_speed", &"_countdown"])
 	state.add_saved([&"_initial_yaw", &"rotation"])
@@ -177,6 +232,7 @@ func _set_moving(moving: bool) -> void:
 
 
 func _reset_runtime_properties() -> void:
+	super()
 	var was_on_path := _is_on_path
 	_is_on_path = false
 	_next = null
@@ -185,7 +241,8 @@ func _reset_runtime_properties() -> void:
 	_initial_yaw = NAN
 	rotation = Vector3.ZERO
 	_apply_entity_property(&"speed", speed)
-	is_moving = not HammeriteKeys.is_named(entity)
+	is_moving = HammeriteKeys.is_set(self, &"start_on")
+	_has_started = is_moving
 	if was_on_path:
 		_move_to_first_corner()
 	_entity_state.update_processing()

@@ -19,6 +19,9 @@ var _rest_transform := Transform3D.IDENTITY
 var _goal := 0.0
 ## The seconds until [method _waited] is called. It is negative while the entity is not waiting.
 var _countdown := -1.0
+var _damage_taken := 0.0
+## Whoever has set off the present move.
+var _activator: Node
 var _is_built := false
 var _is_sensor_update_queued := false
 var _sensor: Area3D
@@ -34,15 +37,12 @@ var _sensor_stays := false
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.is_abstract = true
 	type.color = Color.CORNFLOWER_BLUE
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 
 
 func _physics_process(delta: float) -> void:
 	if progress != _goal:
-		progress = move_toward(progress, _goal, delta / maxf(_seconds_to_travel(), 0.001))
-		_apply_progress()
-		if progress == _goal:
-			_arrived()
+		_advance(delta)
 	elif _countdown >= 0.0:
 		_countdown -= delta
 		if _countdown <= 0.0001:
@@ -59,6 +59,7 @@ func _physics_process(delta: float) -> void:
 
 
 func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
+	super(prop_name, value)
 	if prop_name == &"origin":
 		_rest_transform.origin = value
 	if _is_built:
@@ -84,6 +85,8 @@ func _can_trigger() -> bool:
 
 
 func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved_if_set([&"_damage_taken", &"_activator"])
 	state.add_property(&"progress", &"progress", _jump_to)
 	state.add_saved([&"_countdown", &"_was_touched"])
 
@@ -117,6 +120,9 @@ func _load_shared_state(state: Dictionary) -> void:
 
 
 func _reset_runtime_properties() -> void:
+	super()
+	_damage_taken = 0.0
+	_activator = null
 	_jump_to(0.0)
 
 
@@ -160,6 +166,11 @@ func _arrived() -> void:
 	pass
 
 
+## Returns [member _activator], unless that has been freed.
+func _get_activator() -> Node:
+	return _activator if is_instance_valid(_activator) else null
+
+
 ## Called when a wait ends.
 func _waited() -> void:
 	pass
@@ -168,6 +179,29 @@ func _waited() -> void:
 ## Called in each physics frame while a body is in the sensor.
 func _touched(_body: Node3D, _is_new: bool) -> void:
 	pass
+
+
+func _advance(delta: float) -> void:
+	var next := move_toward(progress, _goal, delta / maxf(_seconds_to_travel(), 0.001))
+	if not _is_blocked(_pose_at(next), delta):
+		progress = next
+		_apply_progress()
+		if progress == _goal:
+			_arrived()
+
+
+## Adds [param amount] to the damage taken. Returns whether that is now the key `damage_needed`, and
+## then starts again from nothing.
+func _add_damage(amount: float) -> bool:
+	_damage_taken += amount
+	var is_enough := _damage_taken >= HammeriteKeys.amount(self, &"damage_needed")
+	_damage_taken = 0.0 if is_enough else _damage_taken
+	return is_enough
+
+
+## Gives the entity a sensor for the bodies that are against it.
+func _set_contact_sensor() -> void:
+	_set_sensor(HammeriteKeys.aabb(entity).grow(2 * HammeriteKeys.unit(self)), false)
 
 
 func _start_moving_to(goal: float) -> void:
@@ -210,11 +244,12 @@ func _set_sensor(box: AABB, stays: bool) -> void:
 	var local_box := AABB(box.position - _rest_transform.origin, box.size)
 	if _sensor:
 		HammeriteTouch.fit_sensor(_sensor, local_box)
-		return
-	_sensor = HammeriteTouch.new_sensor(local_box)
+		_sensor.transform = Transform3D.IDENTITY
+	else:
+		_sensor = HammeriteTouch.new_sensor(local_box)
+		_sensor.body_entered.connect(_entity_state.update_processing.unbind(1))
+		add_child(_sensor)
 	_sensor_stays = stays
-	_sensor.body_entered.connect(_entity_state.update_processing.unbind(1))
-	add_child(_sensor)
 	_apply_progress()
 
 

@@ -131,10 +131,8 @@ func _make_label() -> Node:
 
 
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
-	if prop_name == &"holdtime":
-		duration = HammeriteKeys.number(entity, &"holdtime", duration)
-	elif prop_name in [&"text", &"message"]:
-		set_text(text if text else HammeriteKeys.text(entity, &"message"))
+	if prop_name == &"text":
+		set_text(text)
 	elif prop_name == &"place":
 		if _label:
 			_label.queue_free()
@@ -162,7 +160,6 @@ func _reset_runtime_properties() -> void:
 	_time_left = 0.0
 	visible = start_on
 	_apply_entity_property(&"text", text)
-	_apply_entity_property(&"holdtime", null)
 	_entity_state.update_processing()
 
 

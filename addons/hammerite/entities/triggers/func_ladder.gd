@@ -7,7 +7,7 @@ extends HammeriteBrushEntityArea3D
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.GOLDENROD
 	type.node_groups = [&"ladder"]
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 

@@ -8,6 +8,24 @@ signal triggered(activator: Node)
 signal entered(activator: Node)
 ## A body has left the volume. The activator is null if the body was freed inside.
 signal exited(activator: Node)
+## A body has entered the volume while that was empty.
+signal first_entered(activator: Node)
+## The last body has left the volume.
+signal last_exited(activator: Node)
+
+const _TRIGGER_KEYS: Dictionary[StringName, Array] = {
+	&"filter": ["", "A filter entity, which says what bodies activate the trigger.", &"target"],
+	&"on_trigger":
+	[
+		"fire",
+		(
+			"What it does when it is itself triggered. `enable` enables it, and fires it if "
+			+ "it is enabled already."
+		),
+		["fire", "toggle", "enable", "nothing"]
+	],
+	&"rearms": [true, "Whether a trigger that fires only once can be enabled again afterwards."],
+}
 
 ## The value that the targets are triggered with. It may be empty.
 @export var target_impulse := ""
@@ -26,6 +44,8 @@ var is_enabled := true
 
 var _inside: Array[Node3D] = []
 var _cooldown_left := 0.0
+## Whether it has fired, and can never be enabled again.
+var _is_spent := false
 ## After a load, the bodies that were in the volume. It is null again after one frame, which physics
 ## needs to catch up.
 var _loaded_bodies: Variant = null
@@ -33,12 +53,18 @@ var _entity_state := HammeriteEntityState.new(self)
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _TRIGGER_KEYS)
 	type.color = Color.ORANGE
+	HammeriteKeys.declare_keys(type, HammeriteKeys.MESSAGE_KEY)
+	HammeriteKeys.declare_keys(type, HammeriteKeys.MASTER_KEY)
+	HammeriteKeys.declare_keys(type, HammeriteTouch.KEYS)
 	HammeriteKeys.declare_targets(type)
 	type.alias_output(&"OnTrigger", &"triggered")
 	type.alias_output(&"OnStartTouch", &"entered")
 	type.alias_output(&"OnEndTouch", &"exited")
-	type.needs_world_meshes = false
+	type.alias_output(&"OnStartTouchAll", &"first_entered")
+	type.alias_output(&"OnEndTouchAll", &"last_exited")
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 
@@ -65,6 +91,10 @@ func _physics_process(delta: float) -> void:
 			exited.emit(null)
 		elif body not in _inside:
 			exited.emit(body)
+	if before and _inside.is_empty():
+		last_exited.emit(before[-1] if is_instance_valid(before[-1]) else null)
+	elif _inside and before.is_empty():
+		first_entered.emit(_inside[0])
 	for body: Variant in _inside:
 		var is_new: bool = is_instance_valid(body) and body not in before
 		if is_new and is_enabled:
@@ -76,7 +106,7 @@ func _physics_process(delta: float) -> void:
 
 
 func enable() -> void:
-	is_enabled = true
+	is_enabled = not _is_spent
 	_entity_state.update_processing()
 
 
@@ -85,7 +115,7 @@ func disable() -> void:
 
 
 func toggle() -> void:
-	is_enabled = not is_enabled
+	is_enabled = not is_enabled and not _is_spent
 	_entity_state.update_processing()
 
 
@@ -97,12 +127,14 @@ func _affect(body: Node3D, is_new: bool, _delta: float) -> void:
 
 ## Returns false, and fires nothing, if the trigger is disabled or is cooling down.
 func _fire(activator: Node) -> bool:
-	if not is_enabled or _cooldown_left > 0.0001:
+	if not is_enabled or _cooldown_left > 0.0001 or not HammeriteKeys.is_master_on(self):
 		return false
 	is_enabled = not once
+	_is_spent = once and not HammeriteKeys.is_set(self, &"rearms")
 	_cooldown_left = _get_cooldown()
 	_entity_state.update_processing()
 	triggered.emit(activator)
+	HammeriteKeys.show_own_message(self, activator if is_instance_valid(activator) else null)
 	_fire_targets(activator)
 	return true
 
@@ -130,7 +162,10 @@ static func _is_body(body: Variant) -> bool:
 
 
 func _accepts(body: Node3D) -> bool:
-	return body.is_in_group(filter_group) if filter_group else HammeriteTouch.can_touch(body)
+	if not (body.is_in_group(filter_group) if filter_group else HammeriteTouch.accepts(self, body)):
+		return false
+	var filter := HammeriteKeys.find(self, HammeriteKeys.word(self, &"filter"))
+	return filter == null or not filter.has_method(&"_passes") or filter.call(&"_passes", body)
 
 
 ## A trigger needs one frame to look for bodies. `_physics_process()` then stops itself if it is
@@ -161,13 +196,20 @@ func _can_trigger() -> bool:
 
 
 func _trigger(_impulse: Variant) -> void:
-	_fire(HammeriteKeys.activator(self))
+	var action := HammeriteKeys.word(self, &"on_trigger")
+	if action == "toggle":
+		toggle()
+	elif action == "enable" and not is_enabled:
+		enable()
+	elif action != "nothing":
+		_fire(HammeriteKeys.activator(self))
 
 
 ## Lists the runtime properties. See [HammeriteEntityState].
 func _define_state(state: HammeriteEntityState) -> void:
 	state.add_property(&"enabled", &"is_enabled", _set_enabled)
 	state.add_saved([&"_inside", &"_cooldown_left"])
+	state.add_saved_if_set([&"_is_spent"])
 
 
 func _save_state() -> Dictionary:
@@ -195,7 +237,8 @@ func _set_runtime_property(key: StringName, value: Variant) -> void:
 
 
 func _reset_runtime_properties() -> void:
-	is_enabled = not start_disabled and HammeriteKeys.number(entity, &"StartDisabled") <= 0
+	is_enabled = not start_disabled
+	_is_spent = false
 	_inside = []
 	_cooldown_left = 0.0
 	_entity_state.update_processing()

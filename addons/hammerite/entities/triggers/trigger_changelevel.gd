@@ -20,7 +20,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.mark_level(&"map")
 	type.alias_input(&"ChangeLevel", &"trigger")
 	type.alias_output(&"OnChangeLevel", &"triggered")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 

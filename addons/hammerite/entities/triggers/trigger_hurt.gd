@@ -16,23 +16,13 @@ var _countdowns := {}
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.color = Color.RED
 	type.alias_output(&"OnHurtPlayer", &"hurt")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
-
-
-func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
-	if prop_name == &"dmg":
-		damage = HammeriteKeys.number(entity, &"dmg", damage)
 
 
 func _define_state(state: HammeriteEntityState) -> void:
 	super(state)
 	state.add_saved([&"_countdowns"])
-
-
-func _reset_runtime_properties() -> void:
-	_apply_entity_property(&"dmg", null)
-	super()
 
 
 func _physics_process(delta: float) -> void:
@@ -46,8 +36,7 @@ func _affect(body: Node3D, is_new: bool, delta: float) -> void:
 	if _countdowns[body] > 0.0001:
 		return
 	_countdowns[body] = interval
-	if get_map_3d() and body.has_method(&"take_damage"):
-		get_map_3d().fire_input(body, "take_damage", [damage, self], body, 0.0, self)
+	HammeriteTouch.hurt(body, damage, self)
 	if is_instance_valid(body):
 		hurt.emit(body)
 	if is_new and is_instance_valid(body):

@@ -4,25 +4,42 @@ extends HammeriteTrigger
 
 signal pushed(activator: Node)
 
-const _QUAKE_PUSH_ONCE := 1
-## Quake pushes at this many times the `speed` key.
-const _QUAKE_FACTOR := 10.0
+const _PUSH_ONCE := 1
+
+const _PUSH_KEYS: Dictionary[StringName, Array] = {
+	&"speed_factor": [10.0, "A body is given this many times the `speed`."],
+	&"aims_at_target":
+	[
+		true,
+		"Whether a `target` marks the top of the jump. If there is a `speed`, the default is no."
+	],
+	&"is_current":
+	[
+		false,
+		(
+			"Whether it carries a body along, as wind or a river does, and leaves the body "
+			+ "free to move."
+		)
+	],
+}
 
 ## The velocity that a body is given. If it is zero, it follows from the angle and the speed, or
 ## from a target that marks the top of the jump.
 @export var push := Vector3.ZERO
 ## The direction of the push, in degrees. -1 is up and -2 is down.
 @export var angle := 0.0
-## The speed of the push. In a Quake map, a body is given ten times this speed.
+## The speed of the push, which is multiplied by `speed_factor`.
 @export var speed := 31.25
 @export_flags("Push Once:1") var spawnflags := 0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _PUSH_KEYS)
 	type.color = Color.AQUAMARINE
+	HammeriteKeys.declare_keys(type, HammeriteKeys.DIRECTION_KEYS)
 	type.mark_offset(&"push")
 	type.mark_length(&"speed")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false
 
 
@@ -32,14 +49,16 @@ func _runs_on_clients() -> bool:
 
 
 func _reset_runtime_properties() -> void:
-	once = once or (spawnflags & _QUAKE_PUSH_ONCE and not HammeriteKeys.is_source(self))
+	once = once or spawnflags & _PUSH_ONCE
 	super()
 
 
-func _affect(body: Node3D, is_new: bool, _delta: float) -> void:
-	var property := &"linear_velocity" if body is RigidBody3D else &"velocity"
-	if HammeriteTouch.can_touch(body) and body.get(property) is Vector3:
-		body.set(property, global_basis * HammeriteKeys.clamp_velocity(_velocity()))
+func _affect(body: Node3D, is_new: bool, delta: float) -> void:
+	var velocity := global_basis * HammeriteKeys.clamp_velocity(_velocity())
+	if HammeriteKeys.is_set(self, &"is_current"):
+		HammeritePush.carry(body, velocity, is_new, delta)
+	else:
+		HammeritePush.set_velocity(body, velocity)
 	if is_new:
 		pushed.emit(body)
 	if is_new and is_instance_valid(body):
@@ -47,17 +66,14 @@ func _affect(body: Node3D, is_new: bool, _delta: float) -> void:
 
 
 func _velocity() -> Vector3:
-	if push:
-		return push
-	# In Quake 3, the target marks the top of the jump.
-	var apex := HammeriteKeys.find(self, HammeriteKeys.text(entity, &"target"))
-	var gravity_strength: float = ProjectSettings.get_setting("physics/3d/default_gravity")
-	if apex and apex.position.y > position.y and not HammeriteKeys.has(entity, &"speed"):
-		var offset := apex.position - position
-		var seconds := sqrt(2 * offset.y / gravity_strength)
-		return Vector3(offset.x / seconds, gravity_strength * seconds, offset.z / seconds)
-	var factor := 1.0 if HammeriteKeys.is_source(self) else _QUAKE_FACTOR
-	return HammeriteKeys.direction(entity, &"pushdir") * speed * factor
+	var jump := (
+		HammeritePush.to_target(self)
+		if HammeriteKeys.is_set(self, &"aims_at_target")
+		else Vector3.ZERO
+	)
+	if push or jump:
+		return push if push else jump
+	return HammeriteKeys.direction(self) * speed * HammeriteKeys.amount(self, &"speed_factor")
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:

@@ -7,12 +7,22 @@ extends HammeriteTrigger
 
 signal teleported(activator: Node)
 
-## How long a named teleporter works after it is triggered, as in Quake.
+## How long a teleporter that waits for a trigger then works.
 const _ACTIVE_SECONDS := 0.2
-const _QUAKE_PLAYER_ONLY := 1
 ## How far the floor may be below the volume, and below the destination, in map units.
 const _ENTRANCE_DROP := 32
 const _EXIT_DROP := 256
+
+const _TELEPORT_KEYS: Dictionary[StringName, Array] = {
+	&"waits_for_trigger":
+	[
+		false,
+		(
+			"Whether it works only for a moment after it is triggered. For one with a name "
+			+ "and no `destination`, the default is yes."
+		)
+	],
+}
 
 ## The name of the entity that bodies are moved to. Quake's `target` key also sets it.
 @export var destination := ""
@@ -20,12 +30,16 @@ const _EXIT_DROP := 256
 @export var keep_velocity := false
 
 var _active_seconds := 0.0
+var _uses := 0
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _TELEPORT_KEYS)
 	type.color = Color.MEDIUM_PURPLE
+	HammeriteKeys.declare_keys(type, HammeriteTeleport.KEYS)
+	type.add_property(&"spawnflags", 0, PROPERTY_HINT_FLAGS, "Players Only:1")
 	type.mark_target(&"destination")
-	type.needs_world_meshes = false
+	HammeriteKeys.skip_unused_work(type)
 
 
 func _physics_process(delta: float) -> void:
@@ -41,30 +55,27 @@ func _affect(body: Node3D, _is_new: bool, _delta: float) -> void:
 		return
 	if not is_instance_valid(body) or not is_instance_valid(goal) or not goal.is_inside_tree():
 		return
-	var arrival := Transform3D(Basis(Vector3.UP, goal.global_rotation.y), goal.global_position)
-	var velocity: Variant = body.get(&"linear_velocity" if body is RigidBody3D else &"velocity")
-	var speed := (velocity as Vector3).length() if keep_velocity and velocity is Vector3 else 0.0
-	get_map_3d().teleport(body, arrival, -arrival.basis.z * speed)
+	_uses += 1
+	HammeriteTeleport.move(
+		self, body, goal, HammeritePush.get_velocity(body).length() if keep_velocity else 0.0
+	)
 	# Physics reports the body as inside for one more frame.
 	_cooldown_left = maxf(_cooldown_left, 2.5 * get_physics_process_delta_time())
 	teleported.emit(body if is_instance_valid(body) else null)
 
 
-## Only characters, rigid bodies and the player pass, so that a map's filter cannot select the
-## game's walls.
+## A map's `filter_group` must not select the game's walls.
 func _accepts(body: Node3D) -> bool:
-	if _is_player_only():
-		return body.is_in_group(&"player") and super(body)
-	return HammeriteTouch.can_touch(body) and super(body)
-
-
-func _is_player_only() -> bool:
-	var flags := int(HammeriteKeys.number(entity, &"spawnflags"))
-	return flags & _QUAKE_PLAYER_ONLY and not HammeriteKeys.is_source(self)
+	return HammeriteTouch.accepts(self, body) and super(body)
 
 
 func _get_navigation_links() -> Array[Dictionary]:
-	if not is_enabled or _waits_for_trigger() or _is_player_only() or filter_group == "player":
+	if (
+		not is_enabled
+		or _waits_for_trigger()
+		or not HammeriteKeys.is_set(self, &"by_characters")
+		or filter_group == "player"
+	):
 		return []
 	var goal := _destination()
 	if goal == null:
@@ -76,19 +87,14 @@ func _get_navigation_links() -> Array[Dictionary]:
 	return [{start = entrance, end = exit, bidirectional = false, travel_cost = 0.0}]
 
 
-## In Quake, a teleporter with a name works only for a moment after it is triggered.
 func _waits_for_trigger() -> bool:
-	return (
-		destination.is_empty()
-		and HammeriteKeys.is_named(entity)
-		and not HammeriteKeys.is_source(self)
-	)
+	return HammeriteKeys.is_set(self, &"waits_for_trigger")
 
 
 func _destination() -> Node3D:
-	return HammeriteKeys.find(
-		self, destination if destination else HammeriteKeys.text(entity, &"target")
-	)
+	var target := destination if destination else HammeriteKeys.word(self, &"target")
+	var turn := _uses if HammeriteKeys.is_set(self, &"takes_turns") else 0
+	return HammeriteTeleport.find_destination(self, target, turn)
 
 
 func _fire_targets(activator: Node) -> void:
@@ -104,10 +110,12 @@ func _trigger(_impulse: Variant) -> void:
 func _define_state(state: HammeriteEntityState) -> void:
 	super(state)
 	state.add_saved([&"_active_seconds"])
+	state.add_saved_if_set([&"_uses"])
 
 
 func _reset_runtime_properties() -> void:
 	_active_seconds = 0.0
+	_uses = 0
 	super()
 
 

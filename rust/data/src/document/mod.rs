@@ -15,7 +15,7 @@ pub use self::write::{brush, connection, entity, map, patch, whole};
 use crate::limits::check;
 
 /// The fields that each kind of record is read from.
-pub const MAP_FIELDS: [&str; 3] = ["dialect", "game", "groups"];
+pub const MAP_FIELDS: [&str; 4] = ["dialect", "game", "game_rules", "groups"];
 pub const ENTITY_FIELDS: [&str; 8] = ["keys", COMMENTS, "group", "omit", "hidden", "connections", "brushes", "patches"];
 
 /// The field for an author's comments. No property of a game's subclass can have this name.

@@ -101,6 +101,9 @@ impl Client {
                 shown.waiting.push_back((time, entities));
             }
             (ToClient::Poses(time, poses), Some(shown)) if time.is_finite() => shown.add_poses(time, &poses),
+            (ToClient::Message(text, is_private), _) => {
+                level.context.show_message(&text, player().filter(|_| is_private).map(Gd::upcast));
+            }
             (ToClient::Teleport(place), _) => {
                 if let Some((player, (destination, velocity))) = player().zip(player_state::from_place(&level, &place))
                 {

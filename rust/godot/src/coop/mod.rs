@@ -37,8 +37,11 @@ struct KnownLevel {
 
 impl KnownLevel {
     fn new(level: &Rc<Level>) -> Self {
-        let entities: Vec<_> = level.nodes.map_entities().iter().map(|entity| entity.data()).collect();
-        let fingerprint = identity::fingerprint(entities.iter().map(|entity| &**entity));
+        // The skill must not count, as a client takes the host's.
+        let built = level.nodes.map_entities().into_iter().map(|entity| (entity.id, entity.data()));
+        let mut entities: Vec<_> = built.chain(level.nodes.left_out()).collect();
+        entities.sort_by_cached_key(|(id, _)| level.context.store.document().entity_order(*id));
+        let fingerprint = identity::fingerprint(entities.iter().map(|(_, entity)| &**entity));
         Self { level: Rc::downgrade(level), path: level.context.store.trust().path.clone(), fingerprint }
     }
 

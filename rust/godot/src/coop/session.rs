@@ -36,6 +36,8 @@ pub struct Session {
     pub uses: RefCell<Vec<InstanceId>>,
     /// The bodies that the level has moved, each with its destination and its velocity.
     pub teleports: RefCell<Vec<(InstanceId, Transform3D, Vector3)>>,
+    /// The texts that the level has shown, each with its activator.
+    pub messages: RefCell<Vec<(String, Option<InstanceId>)>>,
     /// What `set_player` was given, by peer.
     pub players: RefCell<HashMap<i32, InstanceId>>,
 }
@@ -89,9 +91,20 @@ impl Frame<'_> {
     }
 
     pub fn run_alone(&self) {
-        drop((self.session.inbox.take(), self.session.teleports.take()));
+        drop((self.session.inbox.take(), self.session.teleports.take(), self.session.messages.take()));
         for entity in self.requested_uses() {
             self.try_to_use(self.own_id, &entity);
+        }
+    }
+
+    fn send_messages(&self, host: &mut Host, connected: &[i32]) {
+        for (text, activator) in self.session.messages.take() {
+            for &peer in connected {
+                let player = self.level.as_ref().and_then(|level| self.session.player_of(level, peer));
+                if host.has_joined(peer) && (activator.is_none() || activator == player.map(|it| it.instance_id())) {
+                    host.send(peer, &ToClient::Message(text.clone(), activator.is_some()));
+                }
+            }
         }
     }
 
@@ -103,6 +116,7 @@ impl Frame<'_> {
             }
         }
         host.keep_only(connected);
+        self.send_messages(host, connected);
         let teleports = self.session.teleports.take();
         self.run_alone();
         for (body, destination, linear) in teleports {
@@ -129,7 +143,7 @@ impl Frame<'_> {
     }
 
     pub fn run_client(&self, client: &mut Client) -> Vec<Action> {
-        self.session.teleports.take();
+        drop((self.session.teleports.take(), self.session.messages.take()));
         client.follow_level(self.known.as_ref());
         for (_, bytes) in self.session.inbox.take() {
             if let Some((map_3d, message)) = alive(&self.map_3d).zip(hammerite_state::decode(bytes.as_slice()).ok()) {

@@ -246,17 +246,22 @@ impl HammeriteMapSynchronizer {
     /// See `map_3d`.
     #[func(gd_self)]
     fn set_map_3d(mut this: Gd<Self>, map_3d: Option<Gd<HammeriteMap3D>>) {
-        let (signal, handler) = (name!(c"body_teleported"), this.callable("_on_body_teleported"));
+        let handlers =
+            ["body_teleported", "message_shown"].map(|signal| (signal, this.callable(&format!("_on_{signal}"))));
         let former = this.bind().get_map_3d();
         if former == map_3d || !check_main_thread() {
             return;
         }
         if let Some(mut former) = former {
-            former.disconnect(signal, &handler);
+            for (signal, handler) in &handlers {
+                former.disconnect(*signal, handler);
+            }
             Self::end_session(&this);
         }
         if let Some(mut map_3d) = map_3d.as_ref().and_then(alive).filter(|_| this.is_instance_valid()) {
-            map_3d.connect(signal, &handler);
+            for (signal, handler) in &handlers {
+                map_3d.connect(*signal, handler);
+            }
         }
         if this.is_instance_valid() {
             this.bind_mut().map_id = map_3d.map(|map_3d| map_3d.instance_id_unchecked());
@@ -267,6 +272,13 @@ impl HammeriteMapSynchronizer {
     fn _on_body_teleported(&self, body: Gd<Node3D>, destination: Transform3D, velocity: Vector3) {
         if self.session.peer.get().is_some() {
             self.session.teleports.borrow_mut().push((body.instance_id(), destination, velocity));
+        }
+    }
+
+    #[func]
+    fn _on_message_shown(&self, text: GString, activator: Option<Gd<Node>>) {
+        if self.session.peer.get().is_some() {
+            self.session.messages.borrow_mut().push((text.to_string(), activator.map(|it| it.instance_id_unchecked())));
         }
     }
 

@@ -44,16 +44,23 @@ pub fn has(link: &Link<EntityId>, key: &str) -> bool {
 
 /// Returns the entity's value of `property`, or `None` if the default applies, and what was wrong with its text.
 pub fn read(entity: &Gd<HammeriteEntity>, property: &Property) -> (Option<Variant>, Option<Message>) {
-    let (store, data, given) = {
-        let entity = entity.bind();
-        (entity.store(), entity.data(), entity.given_value(&property.key))
-    };
+    let (data, given) = (entity.bind().data(), entity.bind().given_value(&property.key));
     // Only these can be more than their text, and a file must not get round the checks on the rest.
     let given = given.filter(|_| property.is_resource() || property.variant_type == VariantType::COLOR);
     if let Some(value) = given.and_then(|given| property.coerce(&given)) {
         return (Some(value), None);
     }
-    let Some(text) = data.properties.get(&property.key) else { return (None, None) };
+    read_text(entity, property, data.properties.get(&property.key))
+}
+
+/// The same, as if the entity's key had this text.
+pub fn read_text(
+    entity: &Gd<HammeriteEntity>,
+    property: &Property,
+    text: Option<&str>,
+) -> (Option<Variant>, Option<Message>) {
+    let Some(text) = text else { return (None, None) };
+    let (store, data) = (entity.bind().store(), entity.bind().data());
     let (value, complaint) = property.read(text, store.space(), &store.trust());
     (value, complaint.map(|text| data.message(data.line, format!("key {}: {text}", Message::quote(&property.key)))))
 }

@@ -8,6 +8,7 @@ use godot::classes::MeshInstance3D;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_map::Message;
+use hammerite_rules::Translation;
 use hammerite_world::{Context, Drawing};
 use rustc_hash::FxHashMap;
 
@@ -57,6 +58,8 @@ pub struct Host {
     pub components: RefCell<Vec<Gd<HammeriteEntityComponent>>>,
     /// Whether any component has variables or is initialised. Until then, no component needs to be told of a property.
     pub(super) components_need_properties: Cell<bool>,
+    /// The keys that the rules of the map's game put in place of the entity's.
+    pub(super) translation: RefCell<Translation>,
     /// The values that components and inputs have set. They last until a reset.
     pub(super) overrides: RefCell<Vec<(String, Variant)>>,
     /// The connections to the entity's signals, from the latest `set_entity`.
@@ -105,6 +108,7 @@ impl Host {
             body: RefCell::default(),
             components: RefCell::default(),
             components_need_properties: Cell::default(),
+            translation: RefCell::default(),
             overrides: RefCell::default(),
             links: RefCell::default(),
             key_warnings: RefCell::default(),
@@ -251,7 +255,11 @@ impl Host {
             |entity_type: &Gd<HammeriteEntityType>| script.is_none() || entity_type.bind().entity_script == script;
         let scripted = || script.clone().filter(|s| NodeClass::of_script(s).is_some());
         match named.filter(fits).or_else(|| HammeriteEntityType::from_script(Some(scripted()?))) {
-            Some(entity_type) => ResolvedType::new(&entity_type, entity.bind().store().space()),
+            Some(entity_type) => {
+                let store = entity.bind().store();
+                let rules = store.document().game_rules();
+                ResolvedType::new(&entity_type, store.space(), rules)
+            }
             None => ResolvedType::fallback(&entity.bind().data()),
         }
     }

@@ -1,5 +1,6 @@
 //! Applies an entity's properties to its node, its components and its script.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use godot::prelude::*;
@@ -27,7 +28,11 @@ fn is_any(key: &str, names: &[&str]) -> bool {
 impl Host {
     /// Returns the value that the map gives the property, or else the type's default.
     pub(super) fn map_value(&self, entity: &Gd<HammeriteEntity>, property: &Property) -> Variant {
-        let (value, warning) = keys::read(entity, property);
+        let translated = self.translation.borrow().get(&property.key).map(|text| text.map(str::to_owned));
+        let (value, warning) = match translated {
+            Some(text) => keys::read_text(entity, property, text.as_deref()),
+            None => keys::read(entity, property),
+        };
         if let Some(warning) = warning
             && self.key_warnings.borrow().is_some()
         {
@@ -42,7 +47,7 @@ impl Host {
     fn map_value_of_key(&self, key: &str) -> Option<Variant> {
         let (entity, entity_type) = (self.entity()?, self.entity_type()?);
         let of_component = || self.components().iter().find_map(|component| component.bind().property(key));
-        match entity_type.schema.get(key).cloned().or_else(of_component) {
+        match entity_type.schema.get(key).map(Cow::Borrowed).or_else(|| of_component().map(Cow::Owned)) {
             Some(property) => Some(self.map_value(&entity, &property)),
             None => keys::read_undeclared(&entity.bind(), key),
         }
@@ -51,6 +56,7 @@ impl Host {
     pub fn update_properties(&self) {
         let entity_type = self.entity_type().filter(|it| !it.definition.is_spawned_scene);
         if let (Some(entity), Some(entity_type)) = (self.entity(), entity_type) {
+            self.translate();
             self.rotate_and_scale(&entity_type, &entity, None, None);
             // Binding the entity for each key would be slow.
             let link = handles::link_of(&entity);
@@ -61,11 +67,19 @@ impl Host {
                 if is_default && skips_defaults && property.variable.is_none() {
                     continue;
                 }
+                let is_default = is_default && self.translation.borrow().get(&property.key).is_none();
                 let value = if is_default { self.default_of(property) } else { self.map_value(&entity, property) };
                 self.apply(&property.name, Some(property), &value, ValueOrigin::Entity(Some(property)));
             }
         }
         self.hook(name!(c"_update_properties"), &[]);
+    }
+
+    /// Applies the game's rules to the entity's keys as they are now. Returns the keys for which that makes a difference.
+    fn translate(&self) -> Vec<&'static str> {
+        let (Some(entity), Some(entity_type)) = (self.entity(), self.entity_type()) else { return Vec::new() };
+        let former = self.translation.replace(entity_type.translate(&entity.bind().data()));
+        former.differences(&self.translation.borrow())
     }
 
     /// A resource that the script or the scene makes for each node stays the node's own.
@@ -96,12 +110,16 @@ impl Host {
             self.end_drag();
         }
         self.overrides.borrow_mut().retain(|(other, _)| !other.eq_ignore_ascii_case(key));
+        let following = self.translate();
+        let apply = || {
+            for key in [key].into_iter().chain(following.into_iter().filter(|other| !other.eq_ignore_ascii_case(key))) {
+                self.apply_map_value(key);
+            }
+        };
         let built = self.built_state.borrow().clone();
         match built {
-            Some(built) => {
-                _ = self.built_state.replace(Some(built.after_edit(self, || self.apply_map_value(key)).into()))
-            }
-            None => self.apply_map_value(key),
+            Some(built) => _ = self.built_state.replace(Some(built.after_edit(self, apply).into())),
+            None => apply(),
         }
         let (Some(node), mut rest) = (self.node_3d(), self.rest.get()) else { return };
         rest.origin = if moves { node.get_position() } else { rest.origin };
@@ -225,6 +243,14 @@ impl Host {
         let has_key = |(other, _): &&(String, Variant)| other.eq_ignore_ascii_case(&key);
         let set = self.overrides.borrow().iter().find(has_key).map(|(_, value)| value.clone());
         set.or_else(|| self.map_value_of_key(&key))
+    }
+
+    /// The same, but a node that has no entity has its script's default.
+    pub fn value_or_default(&self, name: &StringName) -> Option<Variant> {
+        match self.entity() {
+            Some(_) => self.current_value(name),
+            None => Some(types::schema_of(self.script_type().as_ref()).get(&convert::string(name))?.default.clone()),
+        }
     }
 
     pub fn override_value(&self, name: &StringName, value: &Variant) {

@@ -3,7 +3,8 @@ use std::sync::Arc;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::prelude::*;
 use hammerite_light::Shadow;
-use hammerite_map::Entity;
+use hammerite_map::{Entity, GameRules};
+use hammerite_rules::{Rule, Table, Translation};
 use hammerite_world::{
     Collision, HiddenFaces, ModelOptions, Pivot, Role, SHADOW_KEYS, Space, shadow_by_keys, world_shadow_by_keys,
 };
@@ -24,17 +25,27 @@ pub struct ResolvedType {
     pub schema: Arc<Schema>,
     pub factory: NodeFactory,
     pub defaults: Defaults,
+    rules: Vec<&'static Rule>,
     /// Each tag, and its component if there is one.
     pub components: Vec<(String, Option<Arc<Component>>)>,
 }
 
 impl ResolvedType {
-    pub fn new(definition: &Gd<HammeriteEntityType>, space: Space) -> Self {
+    pub fn new(definition: &Gd<HammeriteEntityType>, space: Space, game: GameRules) -> Self {
         let schema = types::schema_of(Some(definition));
+        let rules = Table::of(game).rules_of(&types::stock_classnames(definition));
         let definition = definition.bind().clone();
         let components = definition.components.iter().map(|tag| (tag.clone(), types::component(tag))).collect();
         let defaults = Defaults::new(&schema, space);
-        Self { factory: NodeFactory::of(&definition), definition, is_fallback: false, schema, defaults, components }
+        Self {
+            factory: NodeFactory::of(&definition),
+            definition,
+            is_fallback: false,
+            schema,
+            defaults,
+            rules,
+            components,
+        }
     }
 
     /// Returns the type for a classname that nothing defines.
@@ -50,7 +61,16 @@ impl ResolvedType {
         definition.bind_mut().turns = class == NodeClass::Point;
         // A model that occludes also casts a baked shadow.
         definition.bind_mut().casts_baked_shadow = matches!(role, Role::Model(ModelOptions { occludes: true, .. }));
-        Self { is_fallback: true, ..Self::new(&definition, Space::default()) }
+        Self { is_fallback: true, ..Self::new(&definition, Space::default(), GameRules::default()) }
+    }
+
+    /// The keys that the rules of the map's game give the entity's node.
+    pub fn translate(&self, entity: &Entity) -> Translation {
+        // A game's own type may give every entity a name or some flags.
+        let has_default = |key: &str| ["spawnflags", "targetname"].contains(&key);
+        Translation::new(&self.rules, |key| {
+            if has_default(key) { self.defaults.text(entity, key) } else { entity.properties.get(key) }
+        })
     }
 
     fn with_shadow_defaults(&self, entity: &Arc<Entity>) -> Arc<Entity> {

@@ -95,6 +95,7 @@ impl<'a> Assembly<'a> {
         if !made.is_empty() {
             nodes.note_change();
         }
+        self.level.attachments.update();
         self.level.light.note_update();
         self.level.navigation.note_update();
         let new = plan.steps.iter().zip(&built).filter(|(step, _)| step.is_new).map(|(_, built)| &**built);

@@ -1,6 +1,6 @@
 //! Works out what a level should hold, and builds the geometry that it lacks. It touches no node.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,14 +10,16 @@ use godot::prelude::*;
 use hammerite_edit::{EntityId, LiveDocument};
 
 use hammerite_map::{Budget, Entity, GameRules, Message, Warnings, instance};
+use hammerite_rules::{Play, Table};
 use hammerite_world::plan::{Candidate, Layout, Listed, PlannedModel, Planner, Request, Scope, SortKey};
-use hammerite_world::{BuildOptions, Context, Drawing, ModelOptions, Pivot, Space, Textures};
+use hammerite_world::{BuildOptions, Context, Drawing, ModelOptions, Pivot, Role, Space, Textures};
 
 use super::Stopwatch;
 use super::build_plan::{BuildPlan, BuiltModel, ModelJob, PlannedEntity, build_models};
 use super::costs;
 use super::instances::Instances;
 use super::pending::{Pending, Work};
+use super::untyped;
 use super::visuals::DrawRequest;
 use crate::document::{HammeriteMap, Store, handles};
 use crate::engine::scheduler::{Scheduler, block_on};
@@ -32,6 +34,9 @@ pub struct Builder {
     pub(super) rules: GameRules,
     pub(super) settings: Rc<BuildSettings>,
     pub(super) pending: Pending,
+    pub(super) play: Cell<Play>,
+    /// The entities that the skill or the game mode leaves out.
+    pub(super) left_out: Rc<RefCell<BTreeSet<EntityId>>>,
     pub(super) library: RefCell<MaterialLibrary>,
     /// By classname, and by whether the entity has brushes, which decides the type of an unknown class.
     entity_types: RefCell<HashMap<(String, bool), Rc<ResolvedType>>>,
@@ -72,6 +77,8 @@ impl Builder {
             space: store.space(),
             rules,
             pending: Pending::new(&store),
+            play: settings.play.into(),
+            left_out: Rc::default(),
             store,
             settings,
             library: library.into(),
@@ -85,7 +92,13 @@ impl Builder {
     /// A builder of the same map that has built nothing, and has the textures and types that this one has found.
     pub fn fork(&self) -> Self {
         let fork = Self::with_library(self.store.clone(), self.settings.clone(), self.library.borrow().clone());
-        Self { space: self.space, rules: self.rules, entity_types: self.entity_types.clone(), ..fork }
+        Self {
+            space: self.space,
+            rules: self.rules,
+            play: self.play.clone(),
+            entity_types: self.entity_types.clone(),
+            ..fork
+        }
     }
 
     pub fn textures(&self) -> Textures {
@@ -136,8 +149,12 @@ impl Builder {
             Some(selection) => selection,
             None => self.select_everything(budget, scheduler, warnings).await?,
         };
-        let Selection { entities, scope, layout, mut context, instances } = selection;
+        let Selection { mut entities, mut scope, layout, mut context, instances } = selection;
+        self.leave_out(&mut entities, &mut scope, warnings);
         let (candidates, mut entities) = self.find_types(entities, &work, scheduler, warnings).await;
+        if shown.world.is_none() {
+            untyped::warn(&entities, &self.store.trust().path, warnings);
+        }
         let world_options = entities.first().map(|world| self.world_options(&world.entity_type)).unwrap_or_default();
         let request = Request { candidates, scope, layout, options: &context.options, world_options, world_model };
         let (plan, models) = self.planner.borrow().plan(request);
@@ -257,6 +274,27 @@ impl Builder {
         Ok(Selection { entities, scope: Scope::Everything, layout, context, instances })
     }
 
+    /// Takes out the entities that the skill or the game mode leaves out. A compiler keeps lights and the world's brushes.
+    fn leave_out(&self, entities: &mut Vec<Listed<EntityId>>, scope: &mut Scope<EntityId>, warnings: &mut Warnings) {
+        let is_left_out = |(_, _, data): &mut Listed<EntityId>| {
+            Table::of(self.rules).leaves_out(&data.properties, self.play.get()) && {
+                let entity_type = self.entity_type(data, warnings);
+                entity_type.definition.light == 0
+                    && !matches!(entity_type.role(data, &self.settings), Role::World { .. })
+            }
+        };
+        let ids: Vec<_> = entities.extract_if(.., is_left_out).map(|(id, ..)| id).collect();
+        let mut left_out = self.left_out.borrow_mut();
+        match scope {
+            Scope::Everything => left_out.clear(),
+            Scope::Edited { gone } => gone.extend(&ids),
+        }
+        for (id, ..) in entities {
+            left_out.remove(id);
+        }
+        left_out.extend(ids);
+    }
+
     async fn find_types(
         &self,
         entities: Vec<Listed<EntityId>>,
@@ -289,7 +327,7 @@ impl Builder {
             return known.clone();
         }
         let entity_type = Rc::new(match types::find(data.classname()) {
-            Some(kind) => ResolvedType::new(&kind, self.space),
+            Some(kind) => ResolvedType::new(&kind, self.space, self.rules),
             None => ResolvedType::fallback(data),
         });
         if let Some(reason) = entity_type.is_fallback.then(|| types::explain_unknown(data.classname())).flatten() {

@@ -1,7 +1,7 @@
 //! What all the parts of a level share.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,12 +10,14 @@ use godot::classes::Camera3D;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_map::{GameRules, limits};
+use hammerite_rules::Table;
 use hammerite_world::Space;
 
 use super::Builder;
 use super::pending::Pending;
 use crate::document::{HammeriteMap, Store};
 use crate::engine::convert::{self, alive};
+use crate::engine::script::name;
 use crate::settings::BuildSettings;
 
 /// What a level needs of the node that shows it. It calls these only while that node exists.
@@ -44,6 +46,7 @@ pub struct LevelContext {
     pub space: Space,
     pub rules: GameRules,
     pub settings: Rc<BuildSettings>,
+    pub(super) left_out: Rc<RefCell<BTreeSet<EntityId>>>,
     pending: Pending,
     is_retired: Cell<bool>,
     /// Whether a co-op host runs the logic, and this level only shows it.
@@ -61,6 +64,7 @@ impl LevelContext {
             space: builder.space,
             rules: builder.rules,
             settings: builder.settings.clone(),
+            left_out: builder.left_out.clone(),
             pending: builder.pending.clone(),
             is_retired: Cell::new(false),
             is_replica: Cell::new(false),
@@ -99,6 +103,20 @@ impl LevelContext {
         let has_room = self.warnings.borrow().len() < limits::WARNINGS;
         if has_room && self.warnings.borrow_mut().insert(line.to_owned()) {
             self.add_warning(line);
+        }
+    }
+
+    pub fn table(&self) -> &'static Table {
+        Table::of(self.rules)
+    }
+
+    /// A map writes a line break as `\n`.
+    pub fn show_message(&self, text: &str, activator: Option<Gd<Node>>) {
+        /// More do not fit on a screen, and a label's layout takes quadratic time.
+        const MAX_CHARACTERS: usize = 2000;
+        let text: String = text.replace("\\n", "\n").chars().take(MAX_CHARACTERS).collect();
+        if let Some(mut root) = self.root() {
+            root.emit_signal(name!(c"message_shown"), &[text.to_variant(), activator.to_variant()]);
         }
     }
 

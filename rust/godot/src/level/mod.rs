@@ -4,6 +4,7 @@
 //! [`Assembly`] then makes, changes and frees nodes as the plan says.
 
 mod assembly;
+mod attachments;
 mod body_nodes;
 mod build_plan;
 mod builder;
@@ -28,6 +29,7 @@ pub mod state;
 mod stopwatch;
 mod surface;
 mod target_names;
+mod untyped;
 mod visuals;
 pub mod wiring;
 
@@ -38,9 +40,11 @@ use godot::classes::MeshInstance3D;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_map::{Budget, Message, Warnings};
+use hammerite_rules::Play;
 use hammerite_world::{Context, Drawing, HiddenFaces};
 
 pub use self::assembly::Assembly;
+use self::attachments::Attachments;
 pub use self::build_plan::BuildPlan;
 pub use self::builder::Builder;
 use self::contents::Contents;
@@ -71,6 +75,7 @@ pub struct Level {
     pub light: Rc<Light>,
     pub contents: Contents,
     pub navigation: Rc<Navigation>,
+    attachments: Rc<Attachments>,
     pub wiring: Rc<Wiring>,
     pub simulation: Rc<Simulation>,
     pub spawner: Spawner,
@@ -92,7 +97,8 @@ impl Level {
         let light = Light::new(nodes.clone(), builder.clone());
         let contents = Contents::new(nodes.clone());
         let navigation = Navigation::new(nodes.clone(), builder.clone());
-        let wiring = Wiring::new(nodes.clone());
+        let attachments = Attachments::new(nodes.clone());
+        let wiring = Wiring::new(nodes.clone(), attachments.clone());
         let simulation = Simulation::new(nodes.clone(), wiring.clone());
         Rc::new(Self {
             builder,
@@ -101,6 +107,7 @@ impl Level {
             light,
             contents,
             navigation,
+            attachments,
             wiring,
             simulation,
             spawner: Spawner::default(),
@@ -140,6 +147,17 @@ impl Level {
         self.builder.pending.set_editor_active(active);
         self.context.schedule_update();
         self.nodes.set_editor_active(active);
+    }
+
+    pub fn play(&self) -> Play {
+        self.builder.play.get()
+    }
+
+    /// Has the next update build the entities of another skill or game mode.
+    pub fn set_play(&self, play: Play) {
+        if self.builder.play.replace(play) != play {
+            self.builder.pending.plan_everything();
+        }
     }
 
     /// Has the next update look for unreachable faces, if an edit has put that off.

@@ -19,10 +19,14 @@ use super::node_names::{NodeNames, rename_all};
 use super::retire::retire;
 use crate::document::{HammeriteEntity, handles};
 use crate::engine::convert::{self, alive};
+use crate::engine::script::name;
 use crate::entity::{GizmoPass, HammeriteGizmoBuffer, Host, ResolvedType};
 
 /// The first part of a spawned entity's sort key.
 const SPAWNED_ORDER: u64 = u64::MAX;
+
+/// The outline of an entity that the skill or the game mode has left out, which has no node to draw it.
+const LEFT_OUT_COLOR: Color = Color::DIM_GRAY;
 
 /// One entity that is part of the level.
 pub struct BuiltEntity {
@@ -74,6 +78,8 @@ pub struct Nodes {
     in_order: RefCell<BTreeMap<SortKey, Rc<BuiltEntity>>>,
     by_id: RefCell<FxHashMap<EntityId, Rc<BuiltEntity>>>,
     group_nodes: RefCell<HashMap<GroupId, Gd<Node3D>>>,
+    /// The node that holds the children of each entity that a `parentname` names.
+    pub(super) carriers: RefCell<FxHashMap<EntityId, Gd<Node3D>>>,
     names: RefCell<NodeNames>,
     version: Cell<u64>,
     standing_spawns: Cell<u64>,
@@ -89,6 +95,7 @@ impl Nodes {
             in_order,
             by_id,
             group_nodes,
+            carriers: RefCell::default(),
             names,
             version,
             standing_spawns,
@@ -119,6 +126,12 @@ impl Nodes {
         if !entity.is_spawned || entity.entity_type.defaults.text(&entity.data(), "targetname").is_some() {
             self.note_change();
         }
+    }
+
+    /// The entities of the map that the skill or the game mode has left out.
+    pub fn left_out(&self) -> Vec<(EntityId, Arc<Entity>)> {
+        let (ids, store) = (self.context.left_out.borrow(), &self.context.store);
+        ids.iter().filter_map(|&id| Some((id, store.document().entity(id)?.clone()))).collect()
     }
 
     /// Those of the map in its order, and then the spawned ones in theirs.
@@ -179,12 +192,15 @@ impl Nodes {
     /// Whether the level itself puts entities under `node`.
     pub fn is_own_parent(&self, node: &Gd<Node>) -> bool {
         let is_it = |other: &Gd<Node3D>| other.instance_id_unchecked() == node.instance_id_unchecked();
-        self.context.root().as_ref().is_some_and(is_it) || self.group_nodes.borrow().values().any(is_it)
+        self.context.root().as_ref().is_some_and(is_it)
+            || self.carriers.borrow().values().any(is_it)
+            || self.group_nodes.borrow().values().any(is_it)
     }
 
-    /// The nodes of the groups and of the entities.
+    /// The nodes of the groups, the carriers and the entities.
     pub fn all(&self) -> Vec<Gd<Node>> {
-        let groups: Vec<_> = self.group_nodes.borrow().values().filter_map(alive).map(Gd::upcast).collect();
+        let (groups, carriers) = (self.group_nodes.borrow(), self.carriers.borrow());
+        let groups: Vec<_> = groups.values().chain(carriers.values()).filter_map(alive).map(Gd::upcast).collect();
         groups.into_iter().chain(self.entities().iter().filter_map(|entity| entity.host()?.node())).collect()
     }
 
@@ -354,6 +370,10 @@ impl Nodes {
             if is_picked || !host.draws_editor_gizmos_only_when_picked() {
                 pass.draw(&host, is_picked);
             }
+        }
+        for (id, _) in self.left_out() {
+            let aabb = HammeriteEntity::get_aabb(handles::get(&self.context.store, id));
+            gizmos.clone().call(name!(c"draw_box"), &[aabb.to_variant(), LEFT_OUT_COLOR.to_variant()]);
         }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use hammerite_edit::{Dirty, EntityId, LiveDocument};
 
+use super::attachments::PARENT_KEY;
 use crate::document::{Edit, Store, Subscription};
 
 /// What the next plan has to look at.
@@ -35,6 +36,10 @@ fn gather(state: &mut State, edit: &Edit, document: &LiveDocument) {
         state.work.dirty.ids.extend(edit.changes.entities.keys());
     }
     state.work.everything |= edit.affects_everything;
+    // These keys decide whether an entity is built, and under which node.
+    if ["spawnflags", PARENT_KEY].into_iter().any(|key| edit.changes.changes_key(key)) {
+        state.work.dirty.ids.extend(edit.changes.entities.keys());
+    }
     state.is_search_due = true;
 }
 
@@ -56,6 +61,10 @@ impl Pending {
         let work = &mut self.0.lock().work;
         work.forced.insert(entity);
         work.dirty.ids.insert(entity);
+    }
+
+    pub fn plan_everything(&self) {
+        self.0.lock().work.everything = true;
     }
 
     pub fn is_editor_active(&self) -> bool {

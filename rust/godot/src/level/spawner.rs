@@ -81,7 +81,7 @@ impl Spawner {
         }
         let mut definition = HammeriteEntityType::from_scene(Some(scene.clone())).ok_or("the scene is empty")?;
         definition.bind_mut().is_spawned_scene = true;
-        let entity_type = Rc::new(ResolvedType::new(&definition, level.context.space));
+        let entity_type = Rc::new(ResolvedType::new(&definition, level.context.space, level.context.rules));
         self.scene_types.borrow_mut().insert(scene.instance_id(), entity_type.clone());
         Ok(entity_type)
     }
@@ -125,7 +125,11 @@ fn find_type(level: &Level, data: &Entity, warnings: &mut Warnings) -> Result<Rc
     }
     let entity_type = level.builder.entity_type(data, warnings);
     // The map may have used the classname before the game registered it.
-    Ok(if entity_type.is_fallback { Rc::new(ResolvedType::new(&definition, level.context.space)) } else { entity_type })
+    Ok(if entity_type.is_fallback {
+        Rc::new(ResolvedType::new(&definition, level.context.space, level.context.rules))
+    } else {
+        entity_type
+    })
 }
 
 fn make_node(level: &Rc<Level>, built: &BuiltEntity, parent: Option<Gd<Node>>, warnings: &mut Warnings) -> Option<()> {

@@ -2,8 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
+use hammerite_map::Entity;
 use hammerite_wiring::NameIndex;
 
 use super::Nodes;
@@ -48,12 +50,17 @@ impl TargetNames {
         self.entities(name).iter().filter_map(|entity| entity.host()?.active_node()).collect()
     }
 
-    /// True even once the nodes have been freed, since the name is then no mistake of the mapper's.
+    /// True even if the nodes have been freed, or the skill has left them out, since the name is then no mistake of the
+    /// mapper's.
     pub fn contains(&self, name: &str) -> bool {
+        let has_name = |(_, data): (_, Arc<Entity>)| {
+            data.properties.get("targetname").is_some_and(|own| own.trim().eq_ignore_ascii_case(name.trim()))
+        };
         self.entities(name).iter().any(|entity| entity.host().is_some())
+            || self.nodes.left_out().into_iter().any(has_name)
     }
 
-    fn entities(&self, name: &str) -> Vec<Rc<BuiltEntity>> {
+    pub(super) fn entities(&self, name: &str) -> Vec<Rc<BuiltEntity>> {
         self.version();
         let mut index = self.index.borrow_mut();
         let mut found: Vec<_> = index.get_or_insert_with(|| self.make_index()).find(name).collect();

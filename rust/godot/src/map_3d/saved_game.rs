@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use godot::global::Error;
 use godot::prelude::*;
+use hammerite_rules::Play;
 use hammerite_state::{LevelState, MAX_BYTES, PlayerState, SavedGame, VERSION};
 
 use super::builds::Builds;
 use crate::engine::Failure;
-use crate::engine::convert::text_of;
+use crate::engine::convert::{object_of, text_of};
 use crate::level::Level;
 use crate::level::state::restore::{self, Matches};
 use crate::level::state::{Purpose, Reader, capture, players, resources};
@@ -79,7 +80,22 @@ pub fn replace_state(
 ) -> Result<Reader, Failure> {
     builds.catch_up_if_idle();
     let level = finished_level(builds)?;
-    let matches = Matches::find(&level, state).map_err(|reason| Failure::new(Error::ERR_INVALID_DATA, reason))?;
+    let find_matches = || Matches::find(&level, state).map_err(|reason| Failure::new(Error::ERR_INVALID_DATA, reason));
+    let mut matches = find_matches()?;
+    if let Some(play) = state
+        .play
+        .map(|(skill, mode)| Play::from_numbers(skill.into(), mode.into()))
+        .filter(|play| *play != level.play())
+    {
+        level.set_play(play);
+        builds.update(&level);
+        matches = find_matches()?;
+        // The levels that follow are played in the same way.
+        if let Some(mut settings) = level.context.root().and_then(|root| object_of::<Resource>(&root.get("settings"))) {
+            settings.set("skill", &play.skill.to_variant());
+            settings.set("game_mode", &(play.mode as i64).to_variant());
+        }
+    }
     // A level change that is still loading belongs to the game that is being left.
     if builds.visited.is_changing() {
         builds.replace_task(None);

@@ -8,6 +8,7 @@ use hammerite_edit::LiveDocument;
 use hammerite_map::files::Finder;
 use hammerite_map::texture::SearchOptions;
 use hammerite_map::{Budget, Cost, GameRules, Message};
+use hammerite_rules::Play;
 use hammerite_world::rules::Rules;
 use hammerite_world::{BuildOptions, Collision, HiddenFaces, Space};
 
@@ -23,6 +24,7 @@ pub struct BuildSettings {
     pub rules: Rules,
     /// `None` leaves the choice to the map.
     game_rules: Option<GameRules>,
+    pub play: Play,
     pub materials: MaterialOptions,
     pub build: BuildOptions,
     /// The options of the world. Other entities use them too, unless their type overrides them.
@@ -150,6 +152,7 @@ impl BuildSettings {
             shared_folders: paths(&settings.shared_dirs),
             rules,
             game_rules: GameRules::NAMES.iter().map(|&(_, it)| it).find(|&it| it as i64 == settings.game_rules),
+            play: Play::from_numbers(settings.skill, settings.game_mode),
             materials: MaterialOptions {
                 search: search_options(&settings),
                 template: settings.material_template.clone(),

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use godot::classes::{ProjectSettings, ResourceLoader, Script};
 use godot::prelude::*;
 
-use super::NodeClass;
-use crate::engine::script::field;
+use super::{HammeriteEntityType, NodeClass};
+use crate::engine::script::{self, field};
 
 const STOCK_PREFIX: &str = "Hammerite";
 const STOCK_FOLDER: &str = "/hammerite/";
@@ -37,6 +37,15 @@ pub fn default_classname(script: &Gd<Script>) -> String {
         name => name.into(),
     };
     name.to_snake_case().to_string()
+}
+
+/// The classnames of the stock classes that a type's script is or extends.
+pub fn stock_classnames(entity_type: &Gd<HammeriteEntityType>) -> Vec<String> {
+    let is_stock = |script: &&Gd<Script>| {
+        stock_name(&script.get_global_name().to_string(), &script.get_path().to_string()).is_some()
+    };
+    let scripts = entity_type.bind().entity_script.as_ref().map(script::lineage).unwrap_or_default();
+    scripts.iter().filter(is_stock).map(default_classname).collect()
 }
 
 impl Classes {

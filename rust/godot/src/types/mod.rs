@@ -16,6 +16,7 @@ mod registry;
 mod schema;
 mod stored;
 
+pub use classes::stock_classnames;
 pub use defaults::Defaults;
 pub use entity_type::{DEFAULT_AABB, HammeriteEntityType};
 pub use exported::Exported;

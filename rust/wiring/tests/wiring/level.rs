@@ -73,7 +73,7 @@ impl Level for Relays {
         Frames { physics: self.frame.get(), drawn: self.frame.get() }
     }
 
-    fn is_in_tree(&self, node: usize) -> bool {
+    fn keeps_calls_of(&self, node: usize) -> bool {
         self.freed.get() != Some(node)
     }
 

@@ -37,6 +37,7 @@ pub fn level(level: &Level) -> LevelState {
         entities: states.filter(|state| !(state.is_blank() || (state.is_dead && state.spawn.is_some()))).collect(),
         io: saved_state::save(&level.wiring, &writer),
         has_ticked: level.simulation.has_ticked(),
+        play: Some((level.play().skill, level.play().mode as u8)),
     }
 }
 

@@ -12,12 +12,12 @@ use hammerite_wiring::arguments;
 
 use super::arguments::Call;
 use super::methods::{Method, Methods};
-use super::targets::{Access, Caller, Targets};
+use super::targets::{Access, Caller, Targets, node_of};
 use super::{Impulse, Parameter, Wire, caller_of};
 use crate::engine::convert::{self, alive, text_of};
 use crate::engine::script::{self, name};
 use crate::entity::{Host, Pause};
-use crate::level::LevelContext;
+use crate::level::{Attachments, LevelContext};
 
 use crate::types::{self, Property};
 
@@ -28,9 +28,10 @@ enum BuiltIn {
     Show,
     Hide,
     Toggle,
+    ShowMessage,
 }
 
-const BUILT_INS: [(&str, BuiltIn); 8] = [
+const BUILT_INS: [(&str, BuiltIn); 9] = [
     ("trigger", BuiltIn::Trigger),
     ("use", BuiltIn::Trigger),
     ("kill", BuiltIn::Kill),
@@ -39,6 +40,7 @@ const BUILT_INS: [(&str, BuiltIn); 8] = [
     ("hide", BuiltIn::Hide),
     ("disable", BuiltIn::Hide),
     ("toggle", BuiltIn::Toggle),
+    ("showmessage", BuiltIn::ShowMessage),
 ];
 
 enum Action {
@@ -56,6 +58,7 @@ pub struct Receiver {
 pub(super) struct Inputs {
     context: Rc<LevelContext>,
     targets: Rc<Targets>,
+    attachments: Rc<Attachments>,
     methods: Methods,
     /// The `visible` and the process mode that each node had before a built-in input changed them.
     original_states: RefCell<HashMap<InstanceId, (Variant, ProcessMode)>>,
@@ -101,8 +104,8 @@ fn set_state(node: Gd<Node>, visible: &Variant, mode: Option<ProcessMode>) {
 }
 
 impl Inputs {
-    pub fn new(context: Rc<LevelContext>, targets: Rc<Targets>) -> Self {
-        Self { context, targets, methods: Methods::default(), original_states: RefCell::default() }
+    pub fn new(context: Rc<LevelContext>, targets: Rc<Targets>, attachments: Rc<Attachments>) -> Self {
+        Self { context, targets, attachments, methods: Methods::default(), original_states: RefCell::default() }
     }
 
     /// A script's method comes first, then a built-in input, then a property, and last one of the engine's methods.
@@ -169,7 +172,16 @@ impl Inputs {
                     host.trigger(&call.single_value(&wire.parameter));
                 }
             }
-            Action::BuiltIn(BuiltIn::Kill) => node.queue_free(),
+            Action::BuiltIn(BuiltIn::Kill) => {
+                self.attachments.kill_children(&node);
+                node.queue_free();
+            }
+            Action::BuiltIn(BuiltIn::ShowMessage) => {
+                let text =
+                    wire.parameter.text().map(str::to_owned).or_else(|| text_of(&call.single_value(&wire.parameter)));
+                self.context
+                    .show_message(&text.ok_or("it needs the text as its parameter")?, node_of(impulse.activator));
+            }
             Action::BuiltIn(change) => self.show_or_hide(node, *change),
         }
         Ok(())

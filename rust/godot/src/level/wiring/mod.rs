@@ -22,7 +22,8 @@ use self::inputs::{Inputs, Receiver};
 use self::outputs::Outputs;
 use self::targets::{Caller, Targets, node_of};
 use super::nodes::BuiltEntity;
-use super::{LevelContext, Nodes};
+use super::{Attachments, LevelContext, Nodes};
+use crate::document::UNTRUSTED_KEY;
 use crate::engine::convert::{active, alive, object_of, text_of};
 use crate::engine::scheduler::Scheduler;
 use crate::engine::script::name;
@@ -61,21 +62,9 @@ pub struct Request {
     pub sender: Option<Gd<Node>>,
 }
 
-/// The first node among a signal's arguments is the activator.
-fn impulse_of<'a>(arguments: impl IntoIterator<Item = &'a Variant>) -> Impulse {
-    let mut impulse = Impulse::from_activator(None);
-    // A null stands where an activator would have.
-    for argument in arguments.into_iter().filter(|argument| !argument.is_nil()) {
-        match object_of::<Node>(argument).filter(|_| impulse.activator.is_none()) {
-            Some(node) => impulse.activator = Some(node.instance_id()),
-            None => impulse.values.push(argument.clone()),
-        }
-    }
-    impulse
-}
-
 fn caller_of(wire: &Wire, activator: Option<InstanceId>) -> Caller {
-    Caller { sender: wire.sender, activator, is_from_save: wire.is_from_save }
+    let is_entity_trusted = wire.entity.as_ref().map(|entity| !entity.properties.flag(UNTRUSTED_KEY));
+    Caller { sender: wire.sender, is_entity_trusted, activator, is_from_save: wire.is_from_save }
 }
 
 fn id_of(node: Option<&Gd<Node>>) -> Option<InstanceId> {
@@ -83,11 +72,11 @@ fn id_of(node: Option<&Gd<Node>>) -> Option<InstanceId> {
 }
 
 impl Wiring {
-    pub(super) fn new(nodes: Rc<Nodes>) -> Rc<Self> {
+    pub(super) fn new(nodes: Rc<Nodes>, attachments: Rc<Attachments>) -> Rc<Self> {
         let targets = Rc::new(Targets::new(nodes.clone()));
         Rc::new_cyclic(|this| Self {
             context: nodes.context.clone(),
-            inputs: Inputs::new(nodes.context.clone(), targets.clone()),
+            inputs: Inputs::new(nodes.context.clone(), targets.clone(), attachments),
             outputs: Outputs::new(nodes.clone(), this.clone()),
             nodes,
             targets,
@@ -124,6 +113,19 @@ impl Wiring {
         node_of(self.dispatcher.activator())
     }
 
+    pub fn caller(&self) -> Option<Gd<Node>> {
+        node_of(self.dispatcher.caller())
+    }
+
+    /// Runs `work` as if it were an input that `activator` had set off.
+    pub fn with_activator(&self, activator: Option<&Gd<Node>>, work: impl FnOnce()) {
+        self.dispatcher.with_activator(id_of(activator), work);
+    }
+
+    pub fn cancel_calls_of(&self, sender: &Gd<Node>) {
+        self.dispatcher.cancel_calls_of(sender.instance_id());
+    }
+
     pub fn has_input(&self, node: &Gd<Node>, input: &str) -> bool {
         self.inputs.receiver(node, input, Caller { activator: id_of(Some(node)), ..Caller::default() }).is_ok()
     }
@@ -131,7 +133,7 @@ impl Wiring {
     /// Fires the connections of an output, whether or not the node has such a signal.
     pub fn fire_output(&self, node: &Gd<Node>, output: &str, arguments: &[Variant]) {
         match self.nodes.of_node(node) {
-            Some(entity) => self.fire(&self.outputs.wires_of_output(&entity, output), &impulse_of(arguments)),
+            Some(entity) => self.fire(&self.outputs.wires_of_output(&entity, output), &self.impulse_of(arguments)),
             None => godot_error!("Hammerite: only the node of one of this map's entities has outputs to fire"),
         }
     }
@@ -157,6 +159,22 @@ impl Wiring {
         };
         let wires: Vec<_> = TARGET_KEYS.into_iter().filter_map(wire).collect();
         self.fire(&wires, &Impulse::from_activator(id_of(activator)));
+    }
+
+    /// The first node among a signal's arguments is the activator.
+    fn impulse_of<'a>(&self, arguments: impl IntoIterator<Item = &'a Variant>) -> Impulse {
+        let mut impulse = Impulse::from_activator(None);
+        // A null stands where an activator would have.
+        for argument in arguments.into_iter().filter(|argument| !argument.is_nil()) {
+            match object_of::<Node>(argument).filter(|_| impulse.activator.is_none()) {
+                Some(node) => impulse.activator = Some(node.instance_id()),
+                None => impulse.values.push(argument.clone()),
+            }
+        }
+        if self.context.table().passes_activator {
+            impulse.activator = impulse.activator.or(self.dispatcher.activator());
+        }
+        impulse
     }
 
     fn fire(&self, wires: &[Rc<Wire>], impulse: &Impulse) {
@@ -233,8 +251,9 @@ impl hammerite_wiring::Level for Wiring {
         Frames { physics: engine.get_physics_frames(), drawn: engine.get_process_frames() }
     }
 
-    fn is_in_tree(&self, node: InstanceId) -> bool {
-        node_of(Some(node)).as_ref().and_then(active).is_some_and(|node| node.is_inside_tree())
+    fn keeps_calls_of(&self, sender: InstanceId) -> bool {
+        self.context.table().calls_outlive_sender
+            || node_of(Some(sender)).as_ref().and_then(active).is_some_and(|node| node.is_inside_tree())
     }
 
     fn names_version(&self) -> u64 {

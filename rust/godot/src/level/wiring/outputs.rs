@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::parse_parameter;
 use super::inputs::nodes_with_io;
-use super::{Wire, Wiring, impulse_of};
+use super::{Wire, Wiring};
 use crate::document::Subscription;
 use crate::engine::connect::Connect;
 use crate::engine::convert::alive;
@@ -184,7 +184,7 @@ impl Outputs {
             let callable = Callable::from_linked_fn("fire_output", &node, move |arguments| {
                 if let Some(wiring) = wiring.upgrade() {
                     // An input may disconnect this callable, and so free its own list.
-                    wiring.fire(&wires.clone(), &impulse_of(arguments.iter().copied()));
+                    wiring.fire(&wires.clone(), &wiring.impulse_of(arguments.iter().copied()));
                 }
             });
             node.connect_to(&name, &callable);

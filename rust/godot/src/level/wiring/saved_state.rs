@@ -85,12 +85,12 @@ fn restore_values(values: &[saved::Value], reader: &Reader) -> Vec<Variant> {
     values.iter().map(|value| reader.value(value, "").unwrap_or_default()).collect()
 }
 
-/// A call keeps the map's trust only if it is one of the map's connections. `None` if its sender or receiver is gone.
+/// A call keeps the map's trust only if it is one of the map's connections. `None` if it is dropped.
 fn restore_wire(wiring: &Wiring, call: &saved::WaitingCall, reader: &Reader) -> Option<Rc<Wire>> {
-    let sender = match &call.sender {
-        Some(sender) => Some(reader.node(sender)?),
-        None => None,
-    };
+    let sender = call.sender.as_ref().and_then(|sender| reader.node(sender));
+    if sender.is_none() && call.sender.is_some() && !wiring.context.table().calls_outlive_sender {
+        return None;
+    }
     if let (Some(sender), Target::Text(target), saved::Parameter::Text(parameter)) =
         (&sender, &call.target, &call.parameter)
     {

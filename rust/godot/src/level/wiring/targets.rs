@@ -15,6 +15,8 @@ use crate::level::target_names::TargetNames;
 #[derive(Clone, Copy, Default)]
 pub struct Caller {
     pub sender: Option<InstanceId>,
+    /// What the sender's entity was when the call was made, for when the sender has been freed since.
+    pub is_entity_trusted: Option<bool>,
     pub activator: Option<InstanceId>,
     /// Whether the call is a script's request that a saved game holds.
     pub is_from_save: bool,
@@ -55,16 +57,19 @@ impl Targets {
         self.root_in_tree()?.get_tree_or_null()
     }
 
-    /// A sender that has been freed counts as untrusted, since nothing can be known of it.
-    fn is_trusted(&self, sender: Option<InstanceId>) -> bool {
+    fn is_trusted(&self, caller: Caller) -> bool {
         let is_marked = |node: Gd<Node>| {
             self.nodes.of_node(&node).is_some_and(|entity| entity.data().properties.flag(UNTRUSTED_KEY))
         };
-        self.nodes.context.store.trust().trusted && (sender.is_none() || !node_of(sender).is_none_or(is_marked))
+        let is_sender_trusted = match node_of(caller.sender) {
+            Some(sender) => !is_marked(sender),
+            None => caller.sender.is_none() || caller.is_entity_trusted == Some(true),
+        };
+        self.nodes.context.store.trust().trusted && is_sender_trusted
     }
 
     pub(super) fn access(&self, node: &Gd<Node>, caller: Caller) -> Access {
-        let is_trusted = self.is_trusted(caller.sender);
+        let is_trusted = self.is_trusted(caller);
         if is_trusted && !caller.is_from_save {
             return Access::Full;
         }
@@ -110,7 +115,7 @@ impl Targets {
     pub fn find(&self, target: &str, sender: Option<InstanceId>, activator: Option<InstanceId>) -> Vec<Gd<Node>> {
         let mut found = self.find_all(target, sender, activator);
         if matches!(Target::parse(target), Target::Group(_) | Target::Path(_)) {
-            found.retain(|node| self.access(node, Caller { sender, activator, is_from_save: false }) != Access::None);
+            found.retain(|node| self.access(node, Caller { sender, activator, ..Caller::default() }) != Access::None);
         }
         found
     }

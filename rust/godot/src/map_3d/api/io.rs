@@ -7,6 +7,7 @@ use super::HammeriteMap3D;
 use crate::engine::convert::{self, alive};
 use crate::engine::lenient::Table;
 use crate::engine::optional::{OptionalNode, OptionalValue};
+use crate::engine::script;
 use crate::level::state::io_only;
 use crate::level::wiring::{self, Request, parameter_from_variant};
 
@@ -14,7 +15,7 @@ use crate::level::wiring::{self, Request, parameter_from_variant};
 impl HammeriteMap3D {
     /// Returns the nodes that `target` finds.
     ///
-    /// A target is a targetname in any letter case, the start of a targetname followed by `*`, `!self` for `sender`,
+    /// A target is a targetname in any letter case, the start of a targetname followed by `*`, `!self` or `!caller` for `sender`,
     /// `!activator`, `!player` for every player, `@` followed by a Godot group, or an absolute node path. In an untrusted map, the nodes
     /// that the map may not reach are left out.
     #[func(gd_self)]
@@ -32,6 +33,35 @@ impl HammeriteMap3D {
     #[func(gd_self)]
     fn get_activator(this: Gd<Self>) -> Option<Gd<Node>> {
         Self::level(&this)?.wiring.activator()
+    }
+
+    /// During an input, returns the node that fired the output. At any other time it returns null.
+    #[func(gd_self)]
+    fn get_caller(this: Gd<Self>) -> Option<Gd<Node>> {
+        Self::level(&this)?.wiring.caller()
+    }
+
+    /// Calls `callable` as if it were an input that `activator` had set off. An entity that acts some time after its
+    /// input, as a button does once it is in, can thus pass the activator on.
+    #[func(gd_self)]
+    fn call_with_activator(
+        this: Gd<Self>,
+        callable: Callable,
+        #[opt(default = OptionalNode(None))] activator: OptionalNode,
+    ) {
+        let call = || _ = script::nested(|| callable.is_valid().then(|| callable.call(&[])));
+        match Self::level(&this) {
+            Some(level) => level.wiring.with_activator(activator.0.as_ref(), call),
+            None => call(),
+        }
+    }
+
+    /// Drops the delayed calls that `sender` has fired.
+    #[func(gd_self)]
+    fn cancel_calls(this: Gd<Self>, sender: Option<Gd<Node>>) {
+        if let Some((level, sender)) = Self::level(&this).zip(sender.as_ref().and_then(alive)) {
+            level.wiring.cancel_calls_of(&sender);
+        }
     }
 
     /// Fires the connections of `node`'s `output`, as if the node had emitted that signal. The node does not need to
@@ -57,7 +87,8 @@ impl HammeriteMap3D {
     /// Calls `input` as a connection would. The limits of an untrusted map apply to this call too.
     ///
     /// `target` is a node, or text for `find_entity_nodes`. `parameter` is text to convert, an Array of arguments, or a
-    /// single argument of any other type. A delayed call is dropped if `sender` leaves the tree.
+    /// single argument of any other type. Under Hammerite's own rules, a delayed call is dropped if `sender` leaves the
+    /// tree.
     #[func(gd_self)]
     fn fire_input(
         this: Gd<Self>,

@@ -237,6 +237,11 @@ impl HammeriteMap3D {
     #[signal]
     fn entity_spawned(node: Gd<Node>);
 
+    /// Emitted when the map has text for `activator` to read, such as the `message` of a trigger or a door. If that is
+    /// null, the text is for every player. A co-op client gets those that are for its own player.
+    #[signal]
+    fn message_shown(text: GString, activator: Option<Gd<Node>>);
+
     /// Emitted when `teleport` or `load_state` has moved `body` to `destination`, which is in global space.
     #[signal]
     fn body_teleported(body: Gd<Node3D>, destination: Transform3D, velocity: Vector3);
@@ -376,6 +381,13 @@ impl HammeriteMap3D {
     #[func]
     fn get_level_of(node: Option<Gd<Node>>) -> Option<Gd<HammeriteMap3D>> {
         Host::of(&node?)?.map_3d.borrow().as_ref().and_then(convert::alive)?.try_cast().ok()
+    }
+
+    /// Returns the value that the entity of `node` has for `key` while the level runs, or null. Unlike the entity's own
+    /// `get_property`, this follows the rules of the map's game, and the inputs that have set the key.
+    #[func]
+    fn get_entity_value(node: Option<Gd<Node>>, key: StringName) -> Variant {
+        node.as_ref().and_then(Host::of).and_then(|host| host.value_or_default(&key)).unwrap_or_default()
     }
 
     /// Returns the node of `group`. It returns null unless the setting `group_nodes` is on.

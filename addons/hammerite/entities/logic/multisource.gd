@@ -1,0 +1,61 @@
+class_name HammeriteMultisource
+extends HammeriteLogic
+## Half-Life's AND gate. Each entity that targets it switches its own part on or off. When all are
+## on, it fires, and the entities that name it as their `master` work.
+
+signal triggered
+
+## Whether every entity that targets it has switched its part on.
+var is_on: bool:
+	get:
+		return _sources_on.size() >= _count_sources()
+
+## The names of the nodes whose part is on. A node itself may be freed.
+var _sources_on := []
+var _source_count := -1
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_targets(type)
+	type.node_groups = [&"multisource"]
+	HammeriteKeys.skip_unused_work(type)
+	type.redraws_gizmos = false
+
+
+func _count_sources() -> int:
+	if _source_count < 0 and get_map_3d():
+		var own_name := HammeriteKeys.word(self, &"targetname")
+		_source_count = 0
+		for other in get_map_3d().map.entities:
+			var is_manager := other.classname == "multi_manager" and other.has_property(own_name)
+			if (
+				is_manager
+				or other.get_property_text(&"target").strip_edges().nocasecmp_to(own_name) == 0
+			):
+				_source_count += 1
+	return _source_count
+
+
+func _can_trigger() -> bool:
+	return true
+
+
+func _trigger(_impulse: Variant) -> void:
+	var caller := get_map_3d().get_caller() if get_map_3d() else null
+	var source := String(caller.name) if caller else ""
+	if source in _sources_on:
+		_sources_on.erase(source)
+	else:
+		_sources_on.append(source)
+	if is_on:
+		triggered.emit()
+		HammeriteKeys.fire_targets(self, null)
+
+
+func _define_state(state: HammeriteEntityState) -> void:
+	state.add_saved_if_set([&"_sources_on"])
+
+
+func _reset_runtime_properties() -> void:
+	_sources_on = []
+	_source_count = -1

@@ -1,0 +1,3 @@
+class_name HammeritePathTrack
+extends HammeritePathCorner
+## A point on the path of a func_tracktrain.

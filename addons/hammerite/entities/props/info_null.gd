@@ -1,0 +1,3 @@
+class_name HammeriteInfoNull
+extends HammeriteInfoTarget
+## A position for a light to aim at.

@@ -1,0 +1,115 @@
+//! Makes an entity move with the one that its `parentname` names.
+//!
+//! The children of an entity are under a carrier, a node that makes the same moves as the parent. So their own
+//! transforms stay in the map's space, as their scripts expect, and they outlive a new node of the parent's.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use godot::classes::RemoteTransform3D;
+use godot::prelude::*;
+use hammerite_edit::EntityId;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::retire::retire;
+use super::target_names::TargetNames;
+use super::{BuiltEntity, Nodes};
+use crate::engine::convert::active;
+
+pub const PARENT_KEY: &str = "parentname";
+const REMOTE_NAME: &str = "Children";
+/// A longer chain of parents is a circle, or as good as one.
+const MAX_DEPTH: usize = 32;
+
+pub struct Attachments {
+    nodes: Rc<Nodes>,
+    names: Option<TargetNames>,
+    /// The children of each parent.
+    children: RefCell<FxHashMap<EntityId, Vec<EntityId>>>,
+}
+
+impl Attachments {
+    pub(super) fn new(nodes: Rc<Nodes>) -> Rc<Self> {
+        let names = nodes.context.table().has_parents.then(|| TargetNames::new(nodes.clone()));
+        Rc::new(Self { nodes, names, children: RefCell::default() })
+    }
+
+    fn parent_of(&self, entity: &BuiltEntity) -> Option<Rc<BuiltEntity>> {
+        // A comma is followed by a place on the parent's model.
+        let data = entity.data();
+        let name = data.properties.get(PARENT_KEY)?.split(',').next().filter(|name| !name.trim().is_empty())?;
+        self.names.as_ref()?.entities(name).into_iter().find(|parent| parent.host().is_some())
+    }
+
+    /// Attaches each entity to its parent, and takes back those that have none any more.
+    pub(super) fn update(&self) {
+        let Some(root) = self.nodes.context.root().filter(|_| self.names.is_some()) else { return };
+        let mut children = FxHashMap::<_, Vec<_>>::default();
+        let formerly_attached: FxHashSet<_> = self.children.take().into_values().flatten().collect();
+        for entity in self.nodes.map_entities() {
+            let ancestors = std::iter::successors(self.parent_of(&entity), |parent| self.parent_of(parent));
+            let ancestors: Vec<_> = ancestors.take(MAX_DEPTH).collect();
+            // Physics moves such a body by itself.
+            let is_free = entity.entity_type.factory.class.has_velocity();
+            let parent = ancestors.first().filter(|_| ancestors.len() < MAX_DEPTH && !is_free);
+            let holder = match parent.and_then(|parent| Some((parent.id, self.carrier_of(parent, &root)?))) {
+                Some((parent, carrier)) => {
+                    children.entry(parent).or_default().push(entity.id);
+                    carrier
+                }
+                None if formerly_attached.contains(&entity.id) => root.clone(),
+                None => continue,
+            };
+            let Some(mut node) = entity.host().and_then(|host| host.active_node()) else { continue };
+            if node.get_parent().is_some_and(|it| it != holder.clone().upcast() && self.nodes.is_own_parent(&it)) {
+                node.reparent_ex(&holder).keep_global_transform(false).done();
+            }
+        }
+        let unused: Vec<_> = self.nodes.carriers.borrow_mut().extract_if(|id, _| !children.contains_key(id)).collect();
+        for (_, carrier) in unused {
+            retire(&carrier);
+        }
+        self.children.replace(children);
+    }
+
+    /// Makes the carrier if there is none, and ties it to the parent's present node.
+    fn carrier_of(&self, parent: &BuiltEntity, root: &Gd<Node3D>) -> Option<Gd<Node3D>> {
+        let known = self.nodes.carriers.borrow().get(&parent.id).and_then(active);
+        let host = parent.host()?;
+        let Some(mut node) = host.active_node_3d() else { return known };
+        let carrier = known.unwrap_or_else(|| {
+            let mut carrier = Node3D::new_alloc();
+            carrier.set_name(&format!("{}_children", node.get_name()));
+            root.clone().add_child(&carrier);
+            self.nodes.carriers.borrow_mut().insert(parent.id, carrier.clone());
+            carrier
+        });
+        let mut remote = node.try_get_node_as::<RemoteTransform3D>(REMOTE_NAME).unwrap_or_else(|| {
+            let mut remote = RemoteTransform3D::new_alloc();
+            remote.set_name(REMOTE_NAME);
+            node.add_child(&remote);
+            remote
+        });
+        // A door that starts open is not where it is drawn, and its children are drawn beside it.
+        let drawn = host.with_body(|body| Transform3D::new(Basis::IDENTITY, body.pivot()));
+        let drawn = drawn.filter(|_| !parent.entity_type.definition.turns).unwrap_or(host.rest_transform());
+        if drawn.basis.determinant() != 0.0 {
+            remote.set_transform(drawn.affine_inverse());
+        }
+        let path = remote.get_path_to(&carrier);
+        remote.set_remote_node(&path);
+        Some(carrier)
+    }
+
+    /// Frees the entities that are attached to `node`, and those that are attached to them.
+    pub fn kill_children(&self, node: &Gd<Node>) {
+        let mut parents = Vec::from_iter(self.nodes.of_node(node).map(|entity| entity.id));
+        while let Some(parent) = parents.pop() {
+            let children = self.children.borrow().get(&parent).cloned().unwrap_or_default();
+            for mut node in children.iter().filter_map(|&id| self.nodes.get(id)?.host()?.active_node()) {
+                node.queue_free();
+            }
+            parents.extend(children);
+        }
+    }
+}

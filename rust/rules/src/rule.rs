@@ -1,0 +1,120 @@
+//! The words that the tables are written in. A rule is a condition on the map's keys, and an action on the keys that
+//! the stock class gets.
+
+pub(crate) const FLAGS_KEY: &str = "spawnflags";
+
+type Key = &'static str;
+
+/// A condition always looks at the keys as the map has them.
+#[derive(Clone, Copy)]
+pub(crate) enum When {
+    Always,
+    /// The entity has any of these spawnflags.
+    Flag(i64),
+    /// It has none of them.
+    NoFlag(i64),
+    Has(Key),
+    /// The key is missing or empty.
+    Lacks(Key),
+    Is(Key, f64),
+    /// The key is missing or empty, or is 0.
+    Unset(Key),
+    /// The key is a number above 0.
+    Positive(Key),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Action {
+    Set(Key, &'static str),
+    Default(Key, &'static str),
+    Remove(Key),
+    Copy(Key, Key),
+    Scale(Key, f64),
+    SetFlags(i64),
+    ClearFlags(i64),
+}
+
+pub struct Rule {
+    pub(crate) when: When,
+    pub(crate) action: Action,
+}
+
+pub(crate) fn number(text: Option<&str>) -> Option<f64> {
+    hammerite_map::parse_numbers(text?)?.first().copied()
+}
+
+pub(crate) fn flags(text: Option<&str>) -> i64 {
+    number(text).unwrap_or_default() as i64
+}
+
+impl When {
+    pub fn holds<'a>(self, map_key: impl Fn(&str) -> Option<&'a str>) -> bool {
+        let text = |key| map_key(key).filter(|text| !text.trim().is_empty());
+        match self {
+            Self::Always => true,
+            Self::Flag(bits) => flags(text(FLAGS_KEY)) & bits != 0,
+            Self::NoFlag(bits) => flags(text(FLAGS_KEY)) & bits == 0,
+            Self::Has(key) => text(key).is_some(),
+            Self::Lacks(key) => text(key).is_none(),
+            Self::Is(key, value) => number(text(key)) == Some(value),
+            Self::Unset(key) => number(text(key)).unwrap_or_default() == 0.0,
+            Self::Positive(key) => number(text(key)).is_some_and(|value| value > 0.0),
+        }
+    }
+
+    pub const fn set(self, key: Key, text: &'static str) -> Rule {
+        Rule { when: self, action: Action::Set(key, text) }
+    }
+
+    /// Sets the key, unless the map gives it a value of its own.
+    pub const fn default(self, key: Key, text: &'static str) -> Rule {
+        Rule { when: self, action: Action::Default(key, text) }
+    }
+
+    /// The class's own default then applies.
+    pub const fn remove(self, key: Key) -> Rule {
+        Rule { when: self, action: Action::Remove(key) }
+    }
+
+    /// Gives `to` the map's value of `from`.
+    pub const fn copy(self, from: Key, to: Key) -> Rule {
+        Rule { when: self, action: Action::Copy(from, to) }
+    }
+
+    /// Multiplies the value that the key has after the rules before this one.
+    pub const fn scale(self, key: Key, factor: f64) -> Rule {
+        Rule { when: self, action: Action::Scale(key, factor) }
+    }
+
+    pub const fn set_flags(self, bits: i64) -> Rule {
+        Rule { when: self, action: Action::SetFlags(bits) }
+    }
+
+    pub const fn clear_flags(self, bits: i64) -> Rule {
+        Rule { when: self, action: Action::ClearFlags(bits) }
+    }
+}
+
+pub(crate) const fn default(key: Key, text: &'static str) -> Rule {
+    When::Always.default(key, text)
+}
+
+/// The game's name for a key.
+pub(crate) const fn alias(from: Key, to: Key) -> Rule {
+    When::Has(from).copy(from, to)
+}
+
+/// The same, where the game takes 0 to mean that the key is not set.
+pub(crate) const fn alias_unless_zero(from: Key, to: Key) -> Rule {
+    When::Positive(from).copy(from, to)
+}
+
+/// The game takes 0 to mean the default, which is the class's own.
+pub(crate) const fn zero_is_default(key: Key) -> Rule {
+    When::Is(key, 0.0).remove(key)
+}
+
+/// The class's own meaning of these spawnflags does not hold in the game.
+pub(crate) const fn ignore_flags(bits: i64) -> Rule {
+    When::Always.clear_flags(bits)
+}

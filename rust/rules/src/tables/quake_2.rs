@@ -1,0 +1,146 @@
+//! Quake 2's rules.
+
+use crate::rule::When::*;
+use crate::rule::{alias, alias_unless_zero, default, ignore_flags, zero_is_default};
+use crate::{Class, Table};
+
+#[rustfmt::skip]
+pub const QUAKE_2: Table = Table {
+    calls_outlive_sender: true,
+    passes_activator: true,
+    has_parents: false,
+    left_out: super::QUAKE.left_out,
+    inherited: &[],
+    classes: &[
+        Class(&["mover", "func_train", "func_rotating", "func_conveyor"], &[
+            zero_is_default("speed"),
+        ]),
+        Class(&["door", "func_button", "func_door_secret"], &[
+            zero_is_default("wait"),
+        ]),
+        Class(&["func_door", "func_button", "func_plat"], &[
+            zero_is_default("lip"),
+        ]),
+        Class(&["door", "func_button"], &[
+            alias_unless_zero("health", "damage_needed"),
+        ]),
+        Class(&["door", "func_door_secret", "func_plat", "func_rotating"], &[
+            default("crush_damage", "2"),
+            default("crush_interval", "0.1"),
+            default("when_blocked", "wait"),
+        ]),
+        Class(&["door"], &[
+            // Only the key `team` links doors.
+            Always.set_flags(4),
+            default("usable", "0"),
+            default("by_rigid_bodies", "0"),
+            Flag(8).default("by_characters", "0"),
+            NoFlag(4).default("when_blocked", "reverse"),
+            Is("wait", -1.0).default("when_blocked", "wait"),
+        ]),
+        Class(&["func_door_rotating"], &[
+            Is("distance", 0.0).remove("open_angle"),
+        ]),
+        Class(&["func_water"], &[
+            Unset("speed").set("speed", "25"),
+            Unset("wait").set("wait", "-1"),
+            Unset("lip").set("lip", "0"),
+            Unset("wait").set_flags(32),
+            Is("wait", -1.0).set_flags(32),
+        ]),
+        Class(&["func_door_secret"], &[
+            Always.remove("speed"),
+            Flag(1).default("shootable", "1"),
+            default("crush_interval", "0.5"),
+        ]),
+        Class(&["func_button"], &[
+            ignore_flags(32),
+            Unset("wait").set("wait", "3"),
+            default("fires_when_in", "1"),
+            Has("targetname").default("touch", "0"),
+            Has("targetname").default("usable", "0"),
+        ]),
+        Class(&["func_button", "func_plat"], &[
+            default("by_characters", "0"),
+            default("by_rigid_bodies", "0"),
+        ]),
+        Class(&["func_plat"], &[
+            Unset("speed").set("speed", "200"),
+            Always.remove("wait"),
+            default("only_lowers", "1"),
+            default("when_blocked", "reverse"),
+            Flag(1).default("waits_for_rider", "0"),
+        ]),
+        Class(&["func_train"], &[
+            Flag(1).default("start_on", "1"),
+            Flag(2).default("on_trigger", "toggle"),
+            default("when_blocked", "wait"),
+            default("crush_damage", "100"),
+        ]),
+        Class(&["door", "func_door_secret", "func_plat", "func_rotating", "func_train"], &[
+            alias_unless_zero("dmg", "crush_damage"),
+        ]),
+        Class(&["func_train"], &[
+            Flag(4).set("crush_damage", "0"),
+        ]),
+        Class(&["path_corner"], &[
+            Always.remove("speed"),
+            alias("pathtarget", "pass_target"),
+            Flag(1).default("teleports", "1"),
+        ]),
+        Class(&["func_wall"], &[
+            Flag(1 | 2).default("start_hidden", "1"),
+            Flag(4).default("start_hidden", "0"),
+            Flag(1).default("on_trigger", "show"),
+            Flag(2 | 4).default("on_trigger", "toggle"),
+        ]),
+        Class(&["func_breakable", "func_conveyor", "func_illusionary"], &[
+            // They extend func_wall, and have flags of their own.
+            default("start_hidden", "0"),
+        ]),
+        Class(&["func_explosive"], &[
+            Has("targetname").set_flags(1),
+            Lacks("targetname").clear_flags(1),
+            Unset("health").set("health", "100"),
+        ]),
+        Class(&["func_conveyor"], &[
+            NoFlag(1).default("start_on", "0"),
+            default("on_trigger", "toggle"),
+        ]),
+        Class(&["trigger_multiple"], &[
+            ignore_flags(1),
+            zero_is_default("wait"),
+            default("repeats", "1"),
+            default("rearms", "0"),
+            NoFlag(1).default("by_characters", "0"),
+            Flag(2).default("by_players", "0"),
+            default("by_rigid_bodies", "0"),
+            Flag(4).set("start_disabled", "1"),
+            Flag(4).default("on_trigger", "enable"),
+            alias("angle", "facing"),
+            Is("angle", 0.0).remove("facing"),
+        ]),
+        Class(&["trigger_once"], &[
+            // Here flag 1 is an older number of flag 4.
+            default("by_characters", "0"),
+            Flag(1).set("start_disabled", "1"),
+            Flag(1).default("on_trigger", "enable"),
+        ]),
+        Class(&["trigger_counter"], &[
+            NoFlag(1).default("shows_count", "1"),
+        ]),
+        Class(&["trigger_hurt", "trigger_push"], &[
+            default("on_trigger", "nothing"),
+        ]),
+        Class(&["trigger_hurt"], &[
+            Is("dmg", 0.0).remove("damage"),
+            NoFlag(16).default("interval", "0.1"),
+            Flag(1).set("start_disabled", "1"),
+            Flag(2).default("on_trigger", "toggle"),
+        ]),
+        Class(&["trigger_push"], &[
+            zero_is_default("speed"),
+            default("aims_at_target", "0"),
+        ]),
+    ],
+};
