@@ -21,7 +21,7 @@ class Wanderer:
 			entity = entities[random.randi() % entities.size()]
 		var node := map_3d.get_entity_node(entity)
 		if node and random.randi() % 2 == 0:
-			map_3d.fire_input(node, "use", null, self)
+			map_3d.fire_input(node, ["use", "trigger"][random.randi() % 2], null, self)
 		elif node:
 			position = entity.get_aabb().get_center()
 			velocity = Vector3(random.randfn(), 0, random.randfn()) * 3

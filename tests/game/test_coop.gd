@@ -64,6 +64,38 @@ func _join(path := _path) -> Peer:
 	return client
 
 
+func test_a_client_gets_the_messages_that_are_for_it() -> void:
+	var client := await _join()
+	var id := client.multiplayer.get_unique_id()
+	var players := [
+		_host.add_player(id, Vector3.UP * 9), _host.add_player(1, Vector3.UP * 12), null
+	]
+	var own := client.add_player(id, Vector3.UP * 9)
+	var seen := []
+	client.map_3d.message_shown.connect(func(text, activator): seen.append([text, activator]))
+	for index in players.size():
+		map_3d.fire_input("log", "show_message", ["text %d" % index], players[index])
+	await _until("two messages", func(): return seen.size() >= 2)
+	check_eq(seen, [["text 0", own], ["text 2", null]])
+
+
+func test_a_client_takes_the_hosts_skill_and_sees_its_keys_and_walls() -> void:
+	var entities := [
+		named("func_wall", "hard", [], {"spawnflags": 768}, cube()),
+		named("func_brush", "wall", [], {}, cube()),
+		named("item_key1", "key"),
+	]
+	var path := write_file("maps/quake.map", "// Game: Quake\n" + world() + "".join(entities))
+	map_3d.settings.skill = 2
+	map_3d.load_map(path)
+	var client := await _join(path)
+	check_eq([client.refusals, client.map_3d.find_entity_nodes("hard").size()], [[], 1])
+	map_3d.fire_input("key", "pick_up")
+	map_3d.fire_input("wall", "disable")
+	await _until("the key", func(): return client.node("key").is_held)
+	check_eq([client.node("wall").visible, client.node("wall").collision_layer], [false, 0])
+
+
 func test_a_client_sees_a_door_move_smoothly_and_runs_no_logic() -> void:
 	var client := await _join()
 	client.map_3d.fire_input("door", "open")

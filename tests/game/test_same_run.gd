@@ -1,4 +1,4 @@
-extends "res://tests/test_case.gd"
+extends "res://tests/map_case.gd"
 ## A game that is saved at random frames, and loaded in a fresh process, runs on as it would have.
 
 const Run := preload("res://tests/game/run.gd")
@@ -8,6 +8,29 @@ const FRAMES := 90
 
 func test_the_demo() -> void:
 	await _check(["res://level/lighthouse.map"], 8)
+
+
+func test_every_stock_class_under_each_games_rules() -> void:
+	var paths := []
+	for rules in ["hammerite", "quake2", "quake3", "halflife", "source"]:
+		var text := world("", {"_game_rules": rules})
+		var types := HammeriteEntityTypes.get_types().filter(_is_repeatable)
+		for index in types.size():
+			var keys := {"targetname": "e%d" % index, "target": "e%d" % (index + 1), "wait": 0.4}
+			var place := Vector3(index % 10, 0, index / 10.0) * 3
+			if not types[index].is_brush():
+				keys["origin"] = "%d %d 0" % [place.z * 32, place.x * 32]
+			text += entity_text(
+				types[index].classname, keys, cube(place) if types[index].is_brush() else ""
+			)
+		paths.append(write_file(rules + ".map", text))
+	await _check(paths, 2)
+
+
+## A sound ends by the real time.
+func _is_repeatable(type: HammeriteEntityType) -> bool:
+	var path := type.entity_script.resource_path if type.entity_script else ""
+	return path.begins_with("res://addons/") and "sound" not in path
 
 
 func test_the_corpus_s_quake_maps() -> void:

@@ -25,6 +25,8 @@ pub struct Table {
     /// Whether `parentname` makes an entity move with another.
     pub has_parents: bool,
     left_out: &'static [play::LeftOut],
+    /// A stock class, an input that means something else in the game, and the input that it stands for.
+    inputs: &'static [(&'static str, &'static str, &'static str)],
     /// The rules that it shares with another game. Its own come after them.
     inherited: &'static [Class],
     classes: &'static [Class],
@@ -40,6 +42,14 @@ impl Table {
             GameRules::HalfLife => &tables::HALF_LIFE,
             GameRules::Source => &tables::SOURCE,
         }
+    }
+
+    /// The game's names for inputs of a type, each with the input that it stands for.
+    pub fn inputs_of(&self, classnames: &[String]) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.inputs
+            .iter()
+            .filter(|(class, ..)| classnames.iter().any(|own| own == class))
+            .map(|&(_, name, input)| (name, input))
     }
 
     /// The rules of a type, in their order. `classnames` are those of the stock classes that it is or extends.

@@ -3,7 +3,11 @@ extends HammeriteLogic
 ## Forwards a trigger and its activator, unless the relay is disabled.
 
 signal triggered(activator: Node)
+## The world has begun to run, or has been reset.
+signal on_spawn
 
+## In seconds. The other entities are built by then.
+const _SPAWN_DELAY := 0.01
 const _RELAY_KEYS: Dictionary[StringName, Array] = {
 	&"once": [false, "Whether the relay is disabled after it has fired once."],
 	&"target_impulse":
@@ -53,6 +57,10 @@ func cancel_pending() -> void:
 	_is_waiting = false
 	if get_map_3d():
 		get_map_3d().cancel_calls(self)
+
+
+func fire_on_spawn() -> void:
+	on_spawn.emit()
 
 
 ## Ends the wait of `waits_for_outputs`.
@@ -107,4 +115,8 @@ func _state_variables() -> Array[StringName]:
 
 func _reset_runtime_properties() -> void:
 	is_enabled = not start_disabled
+	for connection: HammeriteConnection in entity.connections if entity and get_map_3d() else []:
+		if connection.output.replace("_", "").nocasecmp_to("OnSpawn") == 0:
+			get_map_3d().fire_input(self, "fire_on_spawn", null, null, _SPAWN_DELAY, self)
+			break
 	_is_waiting = false

@@ -3,6 +3,13 @@ extends HammeriteClocked
 ## Fires repeatedly, at a fixed or a random interval.
 
 signal timer
+signal timer_low
+signal timer_high
+
+const _TIMER_KEYS: Dictionary[StringName, Array] = {
+	&"alternates":
+	[false, "Whether it fires `timer_low` and `timer_high` in turn, in place of `timer`."],
+}
 
 ## The time between firings, in seconds. Source's `RefireTime` key also sets it.
 @export var interval := 1.0
@@ -17,9 +24,11 @@ signal timer
 
 ## It is seeded from Godot's global generator, whose own state cannot be saved.
 var _random := RandomNumberGenerator.new()
+var _was_low := false
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _TIMER_KEYS)
 	HammeriteKeys.declare_targets(type)
 	type.alias_input(&"Enable", &"start")
 	type.alias_input(&"ResetTimer", &"start")
@@ -48,7 +57,11 @@ func toggle() -> void:
 
 ## Fires the timer now, without changing its countdown.
 func fire() -> void:
-	timer.emit()
+	if HammeriteKeys.is_set(self, &"alternates"):
+		_was_low = not _was_low
+		(timer_low if _was_low else timer_high).emit()
+	else:
+		timer.emit()
 	HammeriteKeys.fire_targets(self, null)
 
 
@@ -66,11 +79,13 @@ func _define_state(state: HammeriteEntityState) -> void:
 	super(state)
 	# A random interval is another in each run, so even the first one has to be saved.
 	state.add_saved([&"_random"])
+	state.add_saved_if_set([&"_was_low"])
 	if random_max > 0.0:
 		state.add_saved([&"time_left"])
 
 
 func _reset_runtime_properties() -> void:
+	_was_low = false
 	_random.seed = randi()
 	start()
 	if start_disabled:

@@ -38,6 +38,8 @@ const _DOOR_KEYS: Dictionary[StringName, Array] = {
 	["", "The `key_name` of the item_key that unlocks it. The door then starts locked."],
 	&"message": ["", "The text that a player who touches it is shown, until it has first opened."],
 	&"team": ["", "Doors with the same team move together, even if they do not touch."],
+	&"ignores_while_moving":
+	[false, "Whether `trigger`, `use` and `toggle` do nothing while it moves."],
 	&"damage_needed": [0.0, "How much damage opens a door that has health. At 0, any hit does."],
 	&"fires_when": ["opening", "When it fires its targets.", ["opening", "open", "at_either_end"]],
 	&"close_target": ["", "The entities that are triggered when it is fully closed.", &"target"],
@@ -110,6 +112,8 @@ func close() -> void:
 
 
 func toggle(activator: Node = null) -> void:
+	if _is_busy():
+		return
 	if _goal == 1.0:
 		close()
 	else:
@@ -139,6 +143,10 @@ func use(activator: Node = null) -> void:
 func take_damage(amount := 0.0, source: Node = null) -> void:
 	if health > 0.0 and _add_damage(amount):
 		_trigger_team(source, spawnflags & _TOGGLE)
+
+
+func _is_busy() -> bool:
+	return progress != _goal and HammeriteKeys.is_set(self, &"ignores_while_moving")
 
 
 func _is_usable() -> bool:
@@ -310,6 +318,8 @@ func _reacts_to_contact() -> bool:
 
 ## Moves the team only once for an input, even if several of its doors have the targeted name.
 func _trigger_team(activator: Node, toggles: bool) -> void:
+	if _is_busy():
+		return
 	var frame := Engine.get_physics_frames() + Engine.get_process_frames()
 	if _team_input_frame == frame:
 		_team_input_frame = -1

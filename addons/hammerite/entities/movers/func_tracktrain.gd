@@ -41,6 +41,15 @@ func start_backward() -> void:
 	start()
 
 
+## Runs at [param fraction] of the `speed`.
+func set_throttle(fraction: float) -> void:
+	if fraction > 0.0:
+		start()
+		_speed = speed * minf(fraction, 1.0)
+	else:
+		stop()
+
+
 func reverse() -> void:
 	_move_to_first_corner()
 	_is_backward = not _is_backward

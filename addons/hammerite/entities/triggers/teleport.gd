@@ -9,6 +9,12 @@ const KEYS: Dictionary[StringName, Array] = {
 	&"keep_world_velocity":
 	[false, "Whether a body keeps its velocity, in the direction that it had."],
 	&"keep_facing": [false, "Whether a body is not turned."],
+	&"landmark":
+	[
+		"",
+		"An entity. A body keeps its direction, and its place as seen from that entity.",
+		&"target"
+	],
 	&"aligns_feet":
 	[false, "Whether the bottom of a body is put at the destination, and not its origin."],
 	&"exit_height": [0.0, "How far above the destination a body is put.", true],
@@ -32,13 +38,16 @@ static func find_destination(teleporter: Node3D, target: String, turn := 0) -> N
 ## more.
 static func move(teleporter: Node3D, body: Node3D, goal: Node3D, speed := 0.0) -> void:
 	var facing := goal.global_basis.z
-	if HammeriteKeys.is_set(teleporter, &"keep_facing"):
+	var landmark := HammeriteKeys.find(teleporter, HammeriteKeys.word(teleporter, &"landmark"))
+	if landmark or HammeriteKeys.is_set(teleporter, &"keep_facing"):
 		facing = -HammeriteTouch.view_direction(body)
 	var arrival := Transform3D(Basis(Vector3.UP, atan2(facing.x, facing.z)), goal.global_position)
 	var box := HammeriteTouch.bounds(body)
 	box.position -= body.global_position
 	arrival.origin.y += HammeriteKeys.amount(teleporter, &"exit_height")
-	if HammeriteKeys.is_set(teleporter, &"aligns_feet"):
+	if landmark:
+		arrival.origin += body.global_position - landmark.global_position
+	elif HammeriteKeys.is_set(teleporter, &"aligns_feet"):
 		arrival.origin.y -= box.position.y
 	var velocity := -arrival.basis.z * maxf(speed, HammeriteKeys.amount(teleporter, &"exit_speed"))
 	if speed == 0.0 and HammeriteKeys.is_set(teleporter, &"keep_world_velocity"):

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::prelude::*;
 use hammerite_light::Shadow;
+use hammerite_map::value::identifier_key;
 use hammerite_map::{Entity, GameRules};
 use hammerite_rules::{Rule, Table, Translation};
 use hammerite_world::{
@@ -33,8 +34,11 @@ pub struct ResolvedType {
 impl ResolvedType {
     pub fn new(definition: &Gd<HammeriteEntityType>, space: Space, game: GameRules) -> Self {
         let schema = types::schema_of(Some(definition));
-        let rules = Table::of(game).rules_of(&types::stock_classnames(definition));
-        let definition = definition.bind().clone();
+        let (table, classnames) = (Table::of(game), types::stock_classnames(definition));
+        let (rules, mut definition) = (table.rules_of(&classnames), definition.bind().clone());
+        definition
+            .input_aliases
+            .extend(table.inputs_of(&classnames).map(|(name, input)| (identifier_key(name), input.to_owned())));
         let components = definition.components.iter().map(|tag| (tag.clone(), types::component(tag))).collect();
         let defaults = Defaults::new(&schema, space);
         Self {

@@ -69,21 +69,34 @@ impl Attachments {
         for (_, carrier) in unused {
             retire(&carrier);
         }
+        // The path from a parent to its carrier is known only once the parent has its own place in the tree.
+        for parent in children.keys().filter_map(|&id| self.nodes.get(id)) {
+            self.tie_carrier(&parent);
+        }
         self.children.replace(children);
     }
 
-    /// Makes the carrier if there is none, and ties it to the parent's present node.
+    /// Makes the carrier if there is none.
     fn carrier_of(&self, parent: &BuiltEntity, root: &Gd<Node3D>) -> Option<Gd<Node3D>> {
         let known = self.nodes.carriers.borrow().get(&parent.id).and_then(active);
-        let host = parent.host()?;
-        let Some(mut node) = host.active_node_3d() else { return known };
-        let carrier = known.unwrap_or_else(|| {
+        known.or_else(|| {
+            let node = parent.host()?.active_node_3d()?;
             let mut carrier = Node3D::new_alloc();
             carrier.set_name(&format!("{}_children", node.get_name()));
             root.clone().add_child(&carrier);
             self.nodes.carriers.borrow_mut().insert(parent.id, carrier.clone());
-            carrier
-        });
+            Some(carrier)
+        })
+    }
+
+    /// Has the parent's present node move its carrier.
+    fn tie_carrier(&self, parent: &BuiltEntity) {
+        let (Some(host), Some(carrier)) =
+            (parent.host(), self.nodes.carriers.borrow().get(&parent.id).and_then(active))
+        else {
+            return;
+        };
+        let Some(mut node) = host.active_node_3d().filter(|node| node.get_parent().is_some()) else { return };
         let mut remote = node.try_get_node_as::<RemoteTransform3D>(REMOTE_NAME).unwrap_or_else(|| {
             let mut remote = RemoteTransform3D::new_alloc();
             remote.set_name(REMOTE_NAME);
@@ -98,7 +111,6 @@ impl Attachments {
         }
         let path = remote.get_path_to(&carrier);
         remote.set_remote_node(&path);
-        Some(carrier)
     }
 
     /// Frees the entities that are attached to `node`, and those that are attached to them.

@@ -4,6 +4,7 @@ mod comments;
 mod dialects;
 mod disk;
 mod fgd;
+mod game_rules;
 mod instances;
 mod layers;
 mod limits;

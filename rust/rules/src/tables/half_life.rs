@@ -11,6 +11,7 @@ pub const HALF_LIFE: Table = Table {
     passes_activator: true,
     has_parents: false,
     left_out: &[LeftOut(Flag(2048), |play| play.mode == Mode::Deathmatch)],
+    inputs: &[],
     inherited: super::valve::VALVE,
     classes: &[
         Class(&["door"], &[

@@ -9,6 +9,7 @@ pub const HAMMERITE: Table = Table {
     passes_activator: false,
     has_parents: false,
     left_out: &[],
+    inputs: &[],
     inherited: &[],
     classes: &[
         Class(&["func_door"], &[

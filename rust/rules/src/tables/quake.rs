@@ -16,6 +16,7 @@ pub const QUAKE: Table = Table {
         LeftOut(Flag(1024), |play| play.mode != Mode::Deathmatch && play.skill >= 2),
         LeftOut(Flag(2048), |play| play.mode == Mode::Deathmatch),
     ],
+    inputs: &[],
     inherited: &[],
     classes: &[
         Class(&["mover", "func_train"], &[

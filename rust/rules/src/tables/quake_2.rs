@@ -10,6 +10,7 @@ pub const QUAKE_2: Table = Table {
     passes_activator: true,
     has_parents: false,
     left_out: super::QUAKE.left_out,
+    inputs: &[],
     inherited: &[],
     classes: &[
         Class(&["mover", "func_train", "func_rotating", "func_conveyor"], &[

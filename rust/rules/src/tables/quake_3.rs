@@ -16,6 +16,7 @@ pub const QUAKE_3: Table = Table {
         LeftOut(Positive("notteam"), |play| play.mode == Mode::Coop),
         LeftOut(Positive("notq3a"), |_| true),
     ],
+    inputs: &[],
     inherited: &[],
     classes: &[
         Class(&["func_button", "func_train", "func_rotating"], &[

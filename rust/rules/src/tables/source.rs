@@ -10,6 +10,7 @@ pub const SOURCE: Table = Table {
     passes_activator: true,
     has_parents: true,
     left_out: &[],
+    inputs: &[("func_rotating", "SetSpeed", "set_throttle"), ("func_tracktrain", "SetSpeed", "set_throttle")],
     inherited: super::valve::VALVE,
     classes: &[
         Class(&["door"], &[
@@ -24,6 +25,7 @@ pub const SOURCE: Table = Table {
             Positive("forceclosed").default("when_blocked", "wait"),
             // Only Hammerite's own FGD has this key, and that has no flag for use.
             Has("start_open").default("usable", "1"),
+            Has("start_open").default("ignores_while_moving", "0"),
         ]),
         Class(&["func_button"], &[
             Flag(512).set("health", "1"),
@@ -83,6 +85,9 @@ pub const SOURCE: Table = Table {
             Flag(1).default("once", "1"),
             // A relay from Hammerite's own FGD has no spawnflags.
             Is("spawnflags", 0.0).default("waits_for_outputs", "1"),
+        ]),
+        Class(&["logic_timer"], &[
+            Flag(1).default("alternates", "1"),
         ]),
         Class(&["filter_activator_name"], &[
             alias("filtername", "activator_name"),

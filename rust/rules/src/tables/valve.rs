@@ -16,6 +16,7 @@ pub const VALVE: &[Class] = &[
     Class(&["door"], &[
         // Doors that touch do not move together.
         Always.set_flags(4),
+        default("ignores_while_moving", "1"),
         Flag(8).default("passable", "1"),
         NoFlag(256).default("usable", "0"),
         default("by_rigid_bodies", "0"),
@@ -62,6 +63,9 @@ pub const VALVE: &[Class] = &[
     ]),
     Class(&["func_rotating"], &[
         Flag(64).default("passable", "1"),
+        // The friction is the percentage of the speed that is gained in a tenth of a second.
+        Flag(16).copy("fanfriction", "acceleration"),
+        Flag(16).scale("acceleration", 0.1),
     ]),
     Class(&["func_conveyor"], &[
         Flag(1).default("carries", "0"),
