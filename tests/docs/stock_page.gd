@@ -94,6 +94,8 @@ static func _choices(info: Dictionary) -> String:
 		return "The value is the path of a resource of the class `%s`." % info.hint_string
 	if info.hint not in [PROPERTY_HINT_ENUM, PROPERTY_HINT_FLAGS]:
 		return ""
+	if info.type == TYPE_STRING:
+		return "It is one of `%s`." % "`, `".join(options)
 	var labels := PackedStringArray()
 	for option in options:
 		var name := option.get_slice(":", 0)

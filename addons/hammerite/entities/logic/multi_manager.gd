@@ -22,8 +22,9 @@ func _get_targets() -> Array[Array]:
 	var own_keys := entity.get_type().get_property_keys()
 	for key in entity.get_property_keys():
 		var delay := HammeriteKeys.number(entity, key, NAN)
-		var is_own := key in own_keys or key.to_lower() in _OTHER_KEYS or key.begins_with("_")
-		if not is_own and not is_nan(delay):
+		var is_own := key in own_keys or key.to_lower() in _OTHER_KEYS
+		# Only a plain name is a target, as the checks of trust look at values and not at keys.
+		if not is_own and key.strip_edges().left(1) not in "_!@/" and not is_nan(delay):
 			targets.append([key.get_slice("#", 0), delay])
 	return targets
 

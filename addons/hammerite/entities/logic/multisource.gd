@@ -22,6 +22,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.redraws_gizmos = false
 
 
+## It looks through the whole map for its sources, so it counts as several entities.
+static func _get_cost(_source: HammeriteEntity) -> Dictionary:
+	return {"entities": 100}
+
+
 func _count_sources() -> int:
 	if _source_count < 0 and get_map_3d():
 		var own_name := HammeriteKeys.word(self, &"targetname")

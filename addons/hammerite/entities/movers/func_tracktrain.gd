@@ -22,6 +22,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.skip_unused_work(type)
 
 
+## Going backward, it looks through every corner for the next, so it counts as several entities.
+static func _get_cost(source: HammeriteEntity) -> Dictionary:
+	return super(source).merged({"entities": 200})
+
+
 func start() -> void:
 	var was_moving := is_moving
 	super()

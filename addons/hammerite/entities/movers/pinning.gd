@@ -11,9 +11,13 @@ const _MIN_PUSH_COSINE := 0.5
 ## How far around the mover bodies are checked, in metres.
 const _MARGIN := 0.5
 const _MAX_CONTACTS := 6
+const _MAX_HITS := 32
+const _MAX_QUERIES := 8
 
 var _mover: PhysicsBody3D
 var _query := PhysicsShapeQueryParameters3D.new()
+## The bodies near the mover that cannot be pinned, such as those of the level.
+var _walls: Array[RID] = []
 var _center := Vector3.ZERO
 ## The mesh metadata that the query was fitted to. An edit of the brushes replaces the mover's.
 var _metadata := {}
@@ -39,19 +43,22 @@ func _nearby_bodies() -> Array[PhysicsBody3D]:
 	_fit_query()
 	_query.transform = _mover.global_transform.translated_local(_center)
 	var bodies: Array[PhysicsBody3D] = []
-	var walls := _query.exclude
-	# The level's own shapes could fill the results, so each of its bodies is excluded for good.
-	for hit in _mover.get_world_3d().direct_space_state.intersect_shape(_query):
-		var body := hit.collider as PhysicsBody3D
-		if body == null or not HammeriteTouch.can_touch(body):
-			if hit.rid not in walls:
-				walls.append(hit.rid)
-		elif body not in bodies:
-			bodies.append(body)
-	if walls.size() == _query.exclude.size():
-		return bodies
-	_query.exclude = walls
-	return _nearby_bodies()
+	var excluded := _walls.duplicate()
+	# One body's shapes may fill the results, so the query is repeated without those it found.
+	for _pass in _MAX_QUERIES:
+		_query.exclude = excluded
+		var hits := _mover.get_world_3d().direct_space_state.intersect_shape(_query, _MAX_HITS)
+		for hit in hits:
+			if hit.rid in excluded:
+				continue
+			excluded.append(hit.rid)
+			if hit.collider is PhysicsBody3D and HammeriteTouch.can_touch(hit.collider):
+				bodies.append(hit.collider)
+			elif _walls.size() < _MAX_HITS:
+				_walls.append(hit.rid)
+		if hits.size() < _MAX_HITS:
+			break
+	return bodies
 
 
 func _fit_query() -> void:

@@ -6,7 +6,7 @@ const CUBE: &str = "{\n( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) TEXTURE\n( 0 0 0 ) ( 0 0 1 
 
 fn read(header: &str, world: &str, others: &str) -> Document {
     let text = format!("{header}\n{{\n\"classname\" \"worldspawn\"\n{world}\n}}\n{others}");
-    parse_map(&text, "a.map").unwrap().document
+    parse_map(text.as_bytes(), "a.map").unwrap().document
 }
 
 fn saved(document: &Document) -> String {
@@ -40,7 +40,7 @@ fn the_key_comes_first_then_the_header_and_then_the_contents() {
     ] {
         let document = read(header, world, others);
         assert_eq!(document.game_rules(), expected, "{header} {world} {others}");
-        assert_eq!(parse_map(&saved(&document), "b.map").unwrap().document.game_rules(), expected);
+        assert_eq!(parse_map(saved(&document).as_bytes(), "b.map").unwrap().document.game_rules(), expected);
     }
 }
 

@@ -88,7 +88,7 @@ impl Level for Relays {
     fn find_nodes(&self, wire: &Wire<Self>, activator: Option<usize>) -> Vec<usize> {
         self.lookups.set(self.lookups.get() + 1);
         match Target::parse(&wire.connection.target) {
-            Target::Name(name) => self.names.find(name).copied().filter(|&node| self.is_in_tree(node)).collect(),
+            Target::Name(name) => self.names.find(name).copied().filter(|&node| self.keeps_calls_of(node)).collect(),
             Target::Activator => Vec::from_iter(activator),
             _ => Vec::new(),
         }

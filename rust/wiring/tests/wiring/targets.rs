@@ -5,7 +5,7 @@ fn a_target_is_read_in_any_letter_case_and_spacing() {
     let cases = [
         (" door ", Target::Name("door")),
         ("!SELF", Target::Sender),
-        ("!Caller ", Target::Activator),
+        ("!Caller ", Target::Sender),
         ("!player", Target::Player),
         (" @Enemies", Target::Group("Enemies")),
         ("/root/Game", Target::Path("/root/Game")),
