@@ -92,6 +92,33 @@ func test_a_pattern_shows_ten_letters_a_second() -> void:
 	_check_dimming(levels, 0)
 
 
+func test_set_pattern_turns_a_light_on_only_if_its_key_says_so() -> void:
+	for turns_on: bool in [false, true]:
+		var keys := {"targetname": "lamp", "start_on": 0, "pattern_turns_on": int(turns_on)}
+		var levels := _both(keys)
+		for map_3d in levels:
+			map_3d.fire_input("lamp", "SetPattern", "c")
+		_check_dimming(levels, 2 * LETTER if turns_on else 0.0)
+
+
+func test_a_light_fades_to_a_pattern_a_letter_at_a_time() -> void:
+	var keys := {"targetname": "lamp", "pattern": "k", "start_on": 0}
+	var levels := _both(keys)
+	for map_3d in levels:
+		map_3d.fire_input("lamp", "FadeToPattern", "e")
+	await physics_frames(18)
+	levels.append(unbaked(lit_room(keys)))
+	check_eq(levels[2].load_state(levels[0].save_state()), OK)
+	_check_dimming(levels, 7 * LETTER)
+	await physics_frames(30)
+	_check_dimming(levels, 4 * LETTER)
+	check(not levels.any(_is_busy))
+
+
+func test_style_12_is_half_lifes_underwater_light() -> void:
+	_check_dimming(_both({"style": 12}), 12 * LETTER)
+
+
 func test_a_spark_flickers_by_default() -> void:
 	var levels := _both({}, "light_fluorospark")
 	_check_dimming(levels, 12 * LETTER)

@@ -39,6 +39,42 @@ func test_the_folder_is_a_whole_game() -> void:
 		check(text.contains("= func_door : ") and not text.contains(" model("), editor)
 
 
+## Returns the lines of a class, without those of its bases.
+func _class_text(classname: String) -> String:
+	var fgd := _text("entities.fgd")
+	var start := fgd.find("= %s : " % classname)
+	return fgd.substr(start, fgd.find("\n]\n", start) - start)
+
+
+func test_the_keys_that_no_type_declares_are_offered_with_no_default() -> void:
+	check_eq(_writer.write_game(), OK, _writer.error)
+	var offered := {
+		"worldspawn": ["_game_rules", "_fog", "_sky", "_wateralpha", "_sunlight"],
+		"light": ["light", "_light", "wait", "target"],
+		"light_environment": ["_light", "_ambient"],
+		"func_door": ["alpha", "rendermode", "_shadow"],
+		"prop_model": ["alpha"],
+	}
+	for classname: String in offered:
+		for key: String in offered[classname]:
+			var line := RegEx.create_from_string(r'\t%s\(\w+\) : "[^"]*" : : "' % key)
+			check(line.search(_class_text(classname)) != null, "%s of %s" % [key, classname])
+	for choice in ['"" : "Detect"', '"halflife" : "Half-Life"']:
+		check_has(_class_text("worldspawn"), choice)
+	check(not "alpha" in _class_text("trigger_once"))
+
+
+## TrenchBroom turns a light only if it has `angles`, and gives a new one each key's default.
+func test_a_new_sun_or_spotlight_can_be_turned() -> void:
+	check_eq(_writer.write_game(), OK, _writer.error)
+	check_has(_class_text("light_environment"), 'angles(string) : "Angles" : "60 30 0"')
+	var fgd := _text("entities.fgd")
+	var base := RegEx.create_from_string(r"base\((\w+)\).* = light_spot ").search(fgd)
+	var start := fgd.find("= %s\n" % base.get_string(1))
+	var keys := fgd.substr(start, fgd.find("\n]\n", start) - start)
+	check_has(keys, 'angles(string) : "Pitch Yaw Roll" : "0 0 0"')
+
+
 func test_tags_and_the_palette_follow_the_settings() -> void:
 	_writer.settings.texture_rules = []
 	_writer.settings.palette_path = "res://lost.lmp"

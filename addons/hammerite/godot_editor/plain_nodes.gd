@@ -20,7 +20,8 @@ static func copy_level(level: HammeriteMap3D) -> Node3D:
 
 
 static func _copy_children(from: Node, to: Node) -> void:
-	for child in from.get_children():
+	# A decal is an internal child of the mesh that it lies on.
+	for child in from.get_children(from is MeshInstance3D):
 		if child is HammeriteEntityComponent or child.is_queued_for_deletion():
 			continue
 		var copy := _copy(child)

@@ -2,7 +2,6 @@
 
 use glam::{DVec2, DVec3, I64Vec2, I64Vec3, UVec2, Vec2};
 use hammerite_map::Plane;
-use hammerite_world::rules::Draw;
 use hammerite_world::{DrawnFace, FaceShape};
 use smallvec::SmallVec;
 
@@ -34,10 +33,6 @@ pub struct Grid {
     /// That luxel's centre, and the steps to the next, in map space.
     pub corner: DVec3,
     pub steps: [DVec3; 2],
-}
-
-pub fn takes_light(drawn_face: &DrawnFace) -> bool {
-    !drawn_face.surface_key.shadow_only && drawn_face.surface_key.material_key.draw != Draw::Sky
 }
 
 /// Quantises a vector. The odd offset keeps round numbers away from the rounding boundaries.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec3, UVec2, Vec2, Vec3A};
 use hammerite_world::{Context, DrawnFace, Faces, Space, Surface};
 
-use crate::chart::{Chart, takes_light};
+use crate::chart::Chart;
 use crate::chart_light::Site;
 
 /// The most texels along a page. Every graphics card supports a texture of this size.
@@ -115,10 +115,15 @@ impl Page {
         }
     }
 
+    /// Returns the UV2 of each point of a face, as [`Self::unwrap`] gave them. `index` counts the faces that take light.
+    pub fn uv2s(&self, index: usize, drawn_face: &DrawnFace, luxel: f64) -> Vec<Vec2> {
+        Chart::new(drawn_face, luxel).coords.iter().map(|&coords| self.uv2(index, coords)).collect()
+    }
+
     /// Returns the page and the surfaces of chunks that share a mesh. `luxel` is in map units.
     pub fn unwrap(chunks: &[Arc<Faces>], pivot: DVec3, context: &Context, luxel: f64) -> (Self, Vec<Surface>) {
         let (lit, unlit): (Vec<DrawnFace>, Vec<_>) =
-            chunks.iter().flat_map(|it| it.drawn_faces()).partition(takes_light);
+            chunks.iter().flat_map(|it| it.drawn_faces()).partition(DrawnFace::takes_light);
         let charts: Vec<Chart> = lit.iter().map(|drawn_face| Chart::new(drawn_face, luxel)).collect();
         let page = Self::new(charts.iter().zip(&lit).map(|(it, face)| (it, Frame::of_face(face, it, context.space))));
         let (charts, placed) = (&charts, &page);

@@ -9,6 +9,8 @@ use crate::plane::unit;
 pub const KEYS: [&str; 5] = ["rotation", "mangle", "angles", "angle", "pitch"];
 /// Keys that hold a direction as pitch, yaw and roll.
 const DIRECTION_KEYS: [&str; 2] = ["movedir", "pushdir"];
+/// The keys that hold the axes of an overlay.
+const BASIS_KEYS: [&str; 3] = ["BasisU", "BasisV", "BasisNormal"];
 
 /// Returns the sine and cosine of an angle in degrees. The result is exact for right angles.
 pub fn sin_cos(degrees: f64) -> (f64, f64) {
@@ -116,6 +118,14 @@ impl Entity {
         let (is_point, matrix) = (!self.has_geometry(), transform.matrix3);
         if let Some(origin) = self.origin().or(is_point.then_some(DVec3::ZERO)) {
             self.properties.set_numbers("origin", &transform.transform_point3(origin).to_array());
+        }
+        if let Some(origin) = self.properties.vector("BasisOrigin") {
+            self.properties.set_numbers("BasisOrigin", &transform.transform_point3(origin).to_array());
+            for key in BASIS_KEYS {
+                if let Some(axis) = self.properties.vector(key) {
+                    self.properties.set_numbers(key, &(matrix * axis).to_array());
+                }
+            }
         }
         if matrix == DMat3::from_diagonal(matrix.diagonal().abs()) {
             return;

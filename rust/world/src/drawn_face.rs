@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use crate::curves::Curved;
 use crate::faces::Facet;
-
-use crate::{FaceLighting, Faces, SurfaceKey};
+use crate::rules::Draw;
+use crate::{Bounds, FaceLighting, Faces, SurfaceKey};
 
 /// One convex polygon or curve, in map space. It shares no points with others.
 pub struct DrawnFace<'a> {
@@ -35,6 +35,10 @@ pub(crate) enum Origin<'a> {
 }
 
 impl DrawnFace<'_> {
+    pub fn takes_light(&self) -> bool {
+        !self.surface_key.shadow_only && self.surface_key.material_key.draw != Draw::Sky
+    }
+
     /// Returns the UV of a point, in repeats of the texture.
     pub fn uv(&self, point: usize) -> DVec2 {
         match self.origin {
@@ -45,6 +49,10 @@ impl DrawnFace<'_> {
 }
 
 impl Faces {
+    pub fn bounds(&self) -> Bounds {
+        self.curves.iter().map(|(_, curve)| curve.bounds).fold(self.points.iter().copied().collect(), Bounds::union)
+    }
+
     pub fn drawn_faces(&self) -> impl Iterator<Item = DrawnFace<'_>> {
         let mut starts = [0, 0];
         let mut facets = self.facets.iter().peekable();

@@ -5,6 +5,7 @@
 //! is the visible geometry of a model. Both can be built from an earlier version, and then share everything that an
 //! edit has not changed.
 
+mod atmosphere;
 mod brush;
 mod cache;
 mod chunk;
@@ -12,6 +13,7 @@ mod collision;
 mod contents;
 mod context;
 mod curves;
+mod decal;
 mod displacement;
 mod drawing;
 mod drawn_face;
@@ -20,6 +22,7 @@ mod faces;
 mod flaw;
 mod flood;
 mod geometry;
+mod look;
 mod mesh;
 mod model;
 pub mod navigation;
@@ -40,15 +43,18 @@ mod tree;
 mod weld;
 mod winding;
 
+pub use atmosphere::{Atmosphere, Fog, LiquidOpacities, SkyName};
 pub use cache::Cache;
 pub use chunk::Chunk;
 pub use collision::{Collider, Hull, HullShape, SHAPES_PER_BODY};
 pub use context::{BuildOptions, Context, HiddenFaces};
+pub use decal::{Decal, DecalMeshes, DecalReceiver, project_decals};
 pub use drawing::Drawing;
 pub use drawn_face::{DrawnFace, FaceShape};
 pub use face_lighting::FaceLighting;
 pub use faces::Faces;
 pub use geometry::{FaceInfo, Geometry, Part};
+pub use look::{Blend, Look};
 pub use mesh::{MaterialKey, Occluder, Surface, SurfaceKey, tangent};
 pub use model::{Model, ModelInput, build, build_within, check};
 pub use pick::Hit;
@@ -58,4 +64,5 @@ pub use role::{Collision, Member, ModelOptions, Pivot, Role, SHADOW_KEYS, shadow
 pub use solid::{Polygon, Solid, SolidError};
 pub use space::{Bounds, Space};
 pub use textures::{TextureId, TextureInfo, Textures};
+pub use tree::BoundsTree;
 pub use winding::{Winding, snapped};

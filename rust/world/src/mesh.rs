@@ -113,7 +113,7 @@ fn to_uv(uv: DVec2) -> Vec2 {
 type Flat<'a> = (&'a [DVec3], &'a [DVec3], &'a [[u32; 3]]);
 
 impl Surface {
-    fn new(surface_key: SurfaceKey, count: usize) -> Self {
+    pub(crate) fn new(surface_key: SurfaceKey, count: usize) -> Self {
         Self {
             surface_key,
             positions: Vec::with_capacity(count),

@@ -83,6 +83,14 @@ pub fn world_shadow_by_keys(keys: &Properties) -> bool {
 }
 
 impl Role {
+    /// Returns the role with no occluder.
+    pub fn see_through(self) -> Self {
+        match self {
+            Self::Model(options) => Self::Model(ModelOptions { occludes: false, ..options }),
+            other => other,
+        }
+    }
+
     /// The role of an entity whose classname nothing defines.
     pub fn fallback(entity: &Entity) -> Self {
         let world =

@@ -14,7 +14,7 @@ const MAX_BOXES_PER_BVH: usize = 2048;
 
 /// Boxes, each with an index that the caller chooses. Every edit makes a new tree, so it uses the fastest builder.
 #[derive(Default)]
-pub(crate) struct BoundsTree {
+pub struct BoundsTree {
     boxes: Vec<(usize, Bounds)>,
     /// The `first_index` of a leaf is an index into `boxes`.
     bvhs: Vec<Bvh2>,

@@ -5,7 +5,7 @@ extends Node
 ## Emitted with the new factor for the light's energy.
 signal dimmed(dimming: float)
 
-## The patterns of Quake's light styles 1 to 11.
+## The patterns of Quake's light styles 1 to 11, and of Half-Life's style 12.
 const _STYLES: Array[String] = [
 	"mmnmmommommnonmmonqnmmo",
 	"abcdefghijklmnopqrstuvwxyzyxwvutsrqponmlkjihgfedcba",
@@ -18,13 +18,17 @@ const _STYLES: Array[String] = [
 	"aaaaaaaazzzzzzzz",
 	"mmamammmmammamamaaamammma",
 	"abcdefghijklmnopqrrqponmlkjihgfedcba",
+	"mmnnmmnnnmmnn",
 ]
 const _LETTERS := "abcdefghijklmnopqrstuvwxyz"
 const _LETTERS_PER_SECOND := 10.0
 const _BRIGHTNESS_PER_LETTER := 22.0 / 256.0
 
-## The position in the pattern, in seconds.
+## The position in the pattern, in seconds. While it is negative, the light is on its way to the
+## pattern's first letter.
 var time := 0.0
+## Whether it comes to that letter from above.
+var is_falling := false
 
 var _map_3d: HammeriteMap3D
 var _levels := PackedFloat64Array()
@@ -72,6 +76,15 @@ func flicker(levels: PackedFloat64Array) -> void:
 	_update()
 
 
+## Like [method flicker], but first steps from the former pattern's first letter to the new one's.
+func ramp_to(levels: PackedFloat64Array) -> void:
+	var steady := _LETTERS.find("m") * _BRIGHTNESS_PER_LETTER
+	var rise := (levels[0] if levels else steady) - (_levels[0] if _levels else steady)
+	is_falling = rise < 0.0
+	time = -absf(rise) / _BRIGHTNESS_PER_LETTER / _LETTERS_PER_SECOND
+	flicker(levels)
+
+
 func fade(target: float, seconds: float) -> void:
 	_fade_target = target
 	_fade_seconds = seconds
@@ -97,9 +110,13 @@ func set_fade_state(state: Array) -> void:
 
 func _update() -> void:
 	var dimming := _fade
-	if _levels:
+	if _levels and time < 0.0:
+		var letters_left := roundf(-time * _LETTERS_PER_SECOND) * (1.0 if is_falling else -1.0)
+		dimming *= maxf(_levels[0] + letters_left * _BRIGHTNESS_PER_LETTER, 0.0)
+	elif _levels:
 		dimming *= _levels[int(time * _LETTERS_PER_SECOND) % _levels.size()]
-	set_physics_process(_fade != _fade_target or (_levels.size() > 1 and _fade > 0.0))
+	var is_changing := _levels.size() > 1 or time < 0.0
+	set_physics_process(_fade != _fade_target or (is_changing and _fade > 0.0))
 	if dimming != _last_dimming:
 		_last_dimming = dimming
 		dimmed.emit(dimming)

@@ -14,9 +14,10 @@ const _QUAKE_BRIGHTNESS := 300.0
 const _SOURCE_BRIGHTNESS := 200.0
 ## These keys have no variables, so that a subclass is free to use their names.
 const _KEYS_WITHOUT_VARIABLES: Dictionary[StringName, Array] = {
-	&"style": [0, "Style 0 is steady. Styles 1 to 11 are Quake's flickers, pulses and strobes."],
+	&"style": [0, "Style 0 is steady. Styles 1 to 12 are the games' flickers, pulses and strobes."],
 	&"pattern":
 	["", "A flicker that replaces the style: ten letters a second, from a (dark) to z."],
+	&"pattern_turns_on": [false, "Whether the input SetPattern also turns the light on."],
 	&"fade_time": [0.0, "How long the light takes to go on or off, in seconds."],
 	&"real_time": [false, "Whether a baked light also keeps a real-time light, for moving things."],
 	&"mixed":

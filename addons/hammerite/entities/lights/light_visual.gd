@@ -30,6 +30,21 @@ static func _get_tag() -> StringName:
 	return &"light.visual"
 
 
+## Gives the light another `pattern`. With the key `pattern_turns_on`, it also turns the light on.
+func set_pattern(pattern: String) -> void:
+	set_property(&"pattern", pattern)
+	if _get_stock_light_key(&"pattern_turns_on"):
+		host.call(&"turn_on")
+
+
+## Turns a stock light on, and steps to the first letter of [param pattern] before it plays that.
+func fade_to_pattern(pattern: String) -> void:
+	if _get_stock_light_key(&"pattern") != null:
+		_get_dimmer().ramp_to(LightDimmer.levels_of(_get_stock_light_key(&"style"), pattern))
+		set_property(&"pattern", pattern)
+		host.call(&"turn_on")
+
+
 func _initialize() -> void:
 	var node := host
 	if node.has_method(&"get_runtime_property"):
@@ -56,6 +71,8 @@ func _save_state() -> Dictionary:
 	var state := _save_shared_state()
 	if _dimmer:
 		state["time"] = _dimmer.time
+		if _dimmer.time < 0.0:
+			state["falling"] = _dimmer.is_falling
 	# A script, or another light of the same group, may have changed the modulation.
 	if _is_baked and not is_equal_approx(_get_baked_light().modulation, _dimming):
 		state["modulation"] = _get_baked_light().modulation
@@ -65,6 +82,8 @@ func _save_state() -> Dictionary:
 func _load_state(state: Dictionary) -> void:
 	if "time" in state:
 		_get_dimmer().time = state.time
+		_dimmer.is_falling = state.get("falling", false)
+		_read_pattern()
 	_load_shared_state(state)
 	if _is_baked:
 		_get_baked_light().modulation = state.get("modulation", _dimming)

@@ -27,25 +27,35 @@ pub fn call_next_frame(callable: &Callable) -> bool {
 }
 
 /// Calls a function in each frame, until this is dropped or the function's node is freed.
-pub struct EachFrame(Gd<MainLoop>, Callable);
+pub struct EachFrame(Gd<Object>, &'static StringName, Callable);
 
 impl EachFrame {
-    /// Returns `None` if there is no scene tree yet.
+    /// Calls it as each frame is processed. Returns `None` if there is no scene tree yet.
     pub fn new(node: &Gd<Node>, call: impl Fn() + 'static) -> Option<Self> {
+        Some(Self::on(tree()?.upcast(), name!(c"process_frame"), node, call))
+    }
+
+    /// Calls it whenever `emitter` emits `signal`.
+    pub fn on(
+        mut emitter: Gd<Object>,
+        signal: &'static StringName,
+        node: &Gd<Node>,
+        call: impl Fn() + 'static,
+    ) -> Self {
         let callable = Callable::from_linked_fn("each_frame", node, move |_| {
             let _lock = document_lock::hold_on_main_thread();
             call();
         });
-        let mut tree = tree()?;
-        tree.connect_to(name!(c"process_frame"), &callable);
-        Some(Self(tree, callable))
+        emitter.connect_to(signal, &callable);
+        Self(emitter, signal, callable)
     }
 }
 
 impl Drop for EachFrame {
     fn drop(&mut self) {
-        if let Some(mut tree) = alive(&self.0).filter(|tree| tree.is_connected(name!(c"process_frame"), &self.1)) {
-            tree.disconnect(name!(c"process_frame"), &self.1);
+        let Self(emitter, signal, callable) = &*self;
+        if let Some(mut emitter) = alive(emitter).filter(|emitter| emitter.is_connected(*signal, callable)) {
+            emitter.disconnect(*signal, callable);
         }
     }
 }

@@ -3,12 +3,13 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::{MeshInstance3D, OccluderInstance3D, Shape3D};
 use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_light::PageId;
 use hammerite_map::GroupId;
-use hammerite_world::{Collider, Context, Drawing, Model, Space};
+use hammerite_world::{Collider, Context, Drawing, MaterialKey, Model, Space};
 
 use super::Host;
 use crate::engine::convert::{self, alive};
@@ -58,6 +59,24 @@ pub struct Meshes {
     /// Their page of the lightmap, which lasts as long as this does.
     pub page: Option<Rc<PageId>>,
     pub parts: Vec<BodyNode>,
+    /// One for each part.
+    pub sources: Vec<Rc<MeshSource>>,
+}
+
+/// What it takes to give a mesh node another style.
+pub struct MeshSource {
+    pub mesh: InstanceId,
+    /// One for each surface.
+    pub material_keys: Vec<MaterialKey>,
+    pub shadows: ShadowCastingSetting,
+}
+
+impl Meshes {
+    /// The nodes that have not been freed.
+    pub fn living(&self) -> impl Iterator<Item = (Gd<MeshInstance3D>, Rc<MeshSource>)> {
+        let with_source = self.parts.iter().zip(&self.sources);
+        with_source.filter_map(|(part, source)| Some((alive(&part.node)?.try_cast().ok()?, source.clone())))
+    }
 }
 
 /// A node outside the tree, which is freed with this unless a script has given it a parent.

@@ -13,12 +13,14 @@ use hammerite_world::{Context, Drawing};
 use rustc_hash::FxHashMap;
 
 use super::hooks::CachedAabb;
+use super::style::RestyledNode;
 use super::{Body, BuiltState, HammeriteEntityComponent, Pause, ResolvedType};
 use crate::document::HammeriteEntity;
 use crate::engine::check_main_thread;
 use crate::engine::connect::Connect;
 use crate::engine::convert::{self, alive, text_of};
 use crate::engine::script::{self, name};
+use crate::materials::Style;
 use crate::settings::BodyOptions;
 use crate::types::{self, COMPONENTS_KEY, Component, HammeriteEntityType, NodeClass, NodeFactory};
 
@@ -34,6 +36,12 @@ pub trait HostLevel {
 
     /// Scales the baked light that an entity gave.
     fn modulate_light(&self, entity: EntityId, modulation: f64);
+
+    /// Reads the keys of the entity's look and of its decal again.
+    fn update_look(&self, host: &Host);
+
+    /// Gives the entity's brushes the materials of another style.
+    fn restyle(&self, host: &Host, style: Style);
 
     /// Has the next update give the entity a new node.
     fn request_rebuild(&self, entity: EntityId);
@@ -55,6 +63,8 @@ pub struct Host {
     pub map_3d: RefCell<Option<Gd<Node3D>>>,
     pub built_by: RefCell<Option<(Weak<dyn HostLevel>, EntityId)>>,
     pub body: RefCell<Option<Body>>,
+    pub style: Cell<Style>,
+    pub(super) restyled: RefCell<Vec<RestyledNode>>,
     pub components: RefCell<Vec<Gd<HammeriteEntityComponent>>>,
     /// Whether any component has variables or is initialised. Until then, no component needs to be told of a property.
     pub(super) components_need_properties: Cell<bool>,
@@ -106,6 +116,8 @@ impl Host {
             map_3d: RefCell::default(),
             built_by: RefCell::default(),
             body: RefCell::default(),
+            style: Cell::default(),
+            restyled: RefCell::default(),
             components: RefCell::default(),
             components_need_properties: Cell::default(),
             translation: RefCell::default(),

@@ -12,8 +12,9 @@ pub mod motion;
 mod pause;
 mod properties;
 mod resolved_type;
+mod style;
 
-pub use body::{Body, BodyNode, Meshes, Solids};
+pub use body::{Body, BodyNode, MeshSource, Meshes, Solids};
 pub use built_state::BuiltState;
 pub use built_variables::is_file;
 pub use component::HammeriteEntityComponent;

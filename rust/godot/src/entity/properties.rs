@@ -173,6 +173,7 @@ impl Host {
             }
         }
         self.hook(name!(c"_apply_entity_property"), &[name.to_variant(), value.clone()]);
+        self.update_look(name);
     }
 
     /// Scales and rotates the node by its entity's keys. With a `key`, it does only what that key affects. With a

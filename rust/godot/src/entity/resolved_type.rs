@@ -7,7 +7,8 @@ use hammerite_map::value::identifier_key;
 use hammerite_map::{Entity, GameRules};
 use hammerite_rules::{Rule, Table, Translation};
 use hammerite_world::{
-    Collision, HiddenFaces, ModelOptions, Pivot, Role, SHADOW_KEYS, Space, shadow_by_keys, world_shadow_by_keys,
+    Collision, Decal, HiddenFaces, Look, ModelOptions, Pivot, Role, SHADOW_KEYS, Space, shadow_by_keys,
+    world_shadow_by_keys,
 };
 
 use crate::settings::{self, BodyOptions, BuildSettings};
@@ -81,12 +82,26 @@ impl ResolvedType {
         self.defaults.fill(entity, |key| SHADOW_KEYS.iter().any(|name| name.eq_ignore_ascii_case(key)))
     }
 
+    /// Returns a reader of the entity's keys that skips those which the type declares, as they may mean anything.
+    pub fn undeclared_keys<'a>(&'a self, entity: &'a Entity) -> impl Fn(&str) -> Option<&'a str> {
+        |key| entity.properties.get(key).filter(|_| self.schema.get(key).is_none())
+    }
+
+    pub fn look(&self, entity: &Entity, rules: GameRules) -> Look {
+        if entity.is("worldspawn") { Look::default() } else { Look::of(self.undeclared_keys(entity), rules) }
+    }
+
+    pub fn decal(&self, entity: &Arc<Entity>, rules: GameRules) -> Option<Decal> {
+        self.definition.is_decal.then(|| Decal::of(&self.defaults.fill(entity, |_| true), rules))?
+    }
+
     /// This applies only to an entity that is not part of the world.
-    pub fn baked_shadow(&self, entity: &Arc<Entity>) -> Shadow {
+    pub fn baked_shadow(&self, entity: &Arc<Entity>, rules: GameRules) -> Shadow {
         let is_switched = entity.properties.flag("_switchableshadow");
         match shadow_by_keys(&self.with_shadow_defaults(entity).properties)
             .unwrap_or(self.definition.casts_baked_shadow || is_switched)
         {
+            true if self.look(entity, rules).is_see_through() => Shadow::None,
             true if self.factory.class.moves() || is_switched => Shadow::Door,
             true => Shadow::Fixed,
             false => Shadow::None,

@@ -5,14 +5,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use godot::prelude::*;
 use hammerite_map::files::{FileError, Files, Finder};
-use hammerite_map::texture::{Picture, Search};
-use hammerite_map::{Document, Entity, Warnings, instance};
+use hammerite_map::texture::{self, Found, Picture, Search};
+use hammerite_map::{Document, Entity, GameRules, Warnings, instance};
+use hammerite_world::{Decal, SkyName};
 
 use crate::disk::{GameFiles, PROJECT, exists};
 use crate::settings::BuildSettings;
 use crate::trust::Trust;
 use crate::trust::levels::find_map;
-use crate::types::{self, KeyMark};
+use crate::types::{self, Defaults, KeyMark};
 
 /// Records which files are read and which folders are listed.
 #[derive(Default)]
@@ -74,6 +75,12 @@ pub struct Needs {
     trust: Trust,
 }
 
+fn decal_texture(entity: &Arc<Entity>, settings: &BuildSettings) -> Option<String> {
+    let entity_type = types::find(entity.classname()).filter(|it| it.bind().is_decal)?;
+    let defaults = Defaults::new(&types::schema_of(Some(&entity_type)), settings.space);
+    Some(Decal::of(&defaults.fill(entity, |_| true), GameRules::default())?.texture)
+}
+
 /// Finds the files in the same way as a build does.
 pub fn all(document: &Document, trust: &Trust, settings: &BuildSettings) -> Needs {
     let recorder = Recorder::default();
@@ -81,9 +88,19 @@ pub fn all(document: &Document, trust: &Trust, settings: &BuildSettings) -> Need
     let mut entities = document.entities.clone();
     entities.extend(placed_entities(document, settings, &mut finder).into_iter().map(Arc::new));
     let names: BTreeSet<&str> = entities.iter().flat_map(|it| it.textures()).map(|(name, _)| &**name).collect();
-    let mut search = Search::new(&mut finder, &settings.materials.search, document.entities.first().map(|it| &**it));
+    let of_models = entities.iter().skip(1).flat_map(|it| it.textures());
+    let alternates: BTreeSet<String> = of_models.filter_map(|(name, _)| texture::alternate_name(name)).collect();
+    let (world, rules) = (document.entities.first().map(|it| &**it), settings.game_rules_or(document.game_rules()));
+    let decals: BTreeSet<String> = entities.iter().filter_map(|it| decal_texture(it, settings)).collect();
     let (mut files, mut materials) = (BTreeSet::new(), BTreeSet::new());
-    for found in names.into_iter().map(|name| search.find(name)) {
+    if let Some(sky) = world.and_then(|world| SkyName::of(|key| world.properties.get(key), rules)) {
+        files.extend(texture::find_sky(&mut finder, &settings.materials.search, &sky.name).into_iter().flatten());
+    }
+    let mut search = Search::new(&mut finder, &settings.materials.search, world);
+    let named = names.into_iter().chain(decals.iter().map(String::as_str));
+    let mut all: Vec<Found> = named.map(|name| search.find(name)).collect();
+    all.extend(alternates.iter().map(|name| search.find_optional(name)));
+    for found in all {
         materials.extend(found.material);
         files.extend(found.maps.into_iter().map(|(_, path)| path));
         for picture in found.frames {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use hammerite_edit::EntityId;
 use hammerite_map::Warnings;
+use hammerite_world::Atmosphere;
 use hammerite_world::plan::{Plan, Step};
 
 use super::build_plan::{BuiltModel, PlannedEntity};
@@ -55,6 +56,10 @@ impl<'a> Assembly<'a> {
         let nodes = &self.level.nodes;
         let is_update = nodes.world().is_some();
         let built = self.update_lists(&plan, &planned);
+        if let Some(world) = planned.first() {
+            let (keys, context) = (world.entity_type.undeclared_keys(&world.data), &self.level.context);
+            self.level.looks.follow_worldspawn(Atmosphere::of(keys, context.rules, context.space));
+        }
         if !is_update {
             self.level.light.attach();
         }
@@ -82,6 +87,7 @@ impl<'a> Assembly<'a> {
             }
         }
         self.draw_world().await;
+        self.level.looks.decals.update(self.scheduler, self.warnings).await;
 
         if is_update && (self.has_new_groups || !made.is_empty()) {
             nodes.put_in_order(&plan.layout.groups, &made);

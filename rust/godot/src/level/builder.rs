@@ -12,7 +12,7 @@ use hammerite_edit::{EntityId, LiveDocument};
 use hammerite_map::{Budget, Entity, GameRules, Message, Warnings, instance};
 use hammerite_rules::{Play, Table};
 use hammerite_world::plan::{Candidate, Layout, Listed, PlannedModel, Planner, Request, Scope, SortKey};
-use hammerite_world::{BuildOptions, Context, Drawing, ModelOptions, Pivot, Role, Space, Textures};
+use hammerite_world::{BuildOptions, Context, Decal, Drawing, ModelOptions, Pivot, Role, SkyName, Space, Textures};
 
 use super::Stopwatch;
 use super::build_plan::{BuildPlan, BuiltModel, ModelJob, PlannedEntity, build_models};
@@ -164,8 +164,16 @@ impl Builder {
         let bodies = costs::count_entities(&plan, &entities, self.space, budget, scheduler).await?;
         stopwatch.lap("entity types");
 
-        if !models.is_empty() {
+        for PlannedEntity { entity_type, data, .. } in &entities {
+            if let Some(decal) = entity_type.decal(data, self.rules) {
+                self.library.borrow_mut().want_decal(&decal, data);
+            }
+        }
+        if !models.is_empty() || self.library.borrow().has_wanted() {
             context.textures = self.find_textures(&models, entities.first(), budget, scheduler, warnings).await?;
+        }
+        if let Some(world) = entities.first().filter(|_| self.settings.shows_sky) {
+            self.find_sky(world, budget, scheduler, warnings).await?;
         }
         context.cancelled = scheduler.cancelled.clone();
         stopwatch.lap("textures");
@@ -306,13 +314,14 @@ impl Builder {
         for (id, sort_key, data) in entities {
             scheduler.yield_if_due().await;
             let entity_type = self.entity_type(&data, warnings);
-            let has_geometry = data.has_geometry();
+            let (has_geometry, role) = (data.has_geometry(), entity_type.role(&data, &self.settings));
+            let is_see_through = has_geometry && entity_type.look(&data, self.rules).is_see_through();
             candidates.push(Candidate {
                 id,
                 sort_key,
                 entity: entity_type.defaults.fill(&data, |key| has_geometry && self.settings.build.is_shaping_key(key)),
                 type_id: Rc::as_ptr(&entity_type).addr(),
-                role: entity_type.role(&data, &self.settings),
+                role: if is_see_through { role.see_through() } else { role },
                 is_forced: work.forced.contains(&id),
             });
             planned.push(PlannedEntity { id, handle: handles::get(&self.store, id), data, entity_type, model: None });
@@ -361,11 +370,14 @@ impl Builder {
     ) -> Result<Textures, Message> {
         // Loading a material can run a script, so the library is not borrowed meanwhile.
         let (mut library, rules) = (self.library.take(), &self.settings.rules);
-        for PlannedModel { input, .. } in models {
+        for PlannedModel { step, input, .. } in models {
             let known = input.previous.as_ref().map_or(&[][..], |model| &model.geometry.members);
             for (index, member) in input.members.iter().enumerate() {
                 let known = known.get(index).map(|member| &*member.entity);
                 library.textures.collect_new(&member.entity, known, input.options.drawn, rules);
+                if *step > 0 && input.options.drawn {
+                    library.want_alternates(&member.entity);
+                }
             }
         }
         let world = world.map(|world| world.entity_type.defaults.fill(&world.data, |_| true));
@@ -373,5 +385,45 @@ impl Builder {
         let found = library.find_new(finder, world, rules, budget, scheduler, warnings).await;
         self.library.replace(library);
         found.map(|()| self.textures())
+    }
+
+    async fn find_sky(
+        &self,
+        world: &PlannedEntity,
+        budget: &mut Budget,
+        scheduler: &Scheduler,
+        warnings: &mut Warnings,
+    ) -> Result<(), Message> {
+        let name = SkyName::of(world.entity_type.undeclared_keys(&world.data), self.rules);
+        if self.library.borrow().has_looked_for_sky(name.as_ref()) {
+            return Ok(());
+        }
+        let (mut library, finder) = (self.library.take(), self.settings.finder(&self.store.trust()));
+        let found = library.find_sky((name, &world.data), finder, budget, scheduler, warnings).await;
+        self.library.replace(library);
+        found
+    }
+
+    /// Loads the textures of decals that no plan has seen. If that is over the budget, they stay missing.
+    pub(super) async fn find_decal_textures(
+        &self,
+        decals: impl Iterator<Item = (&Decal, Arc<Entity>)>,
+        world: Option<Arc<Entity>>,
+        scheduler: &Scheduler,
+        warnings: &mut Warnings,
+    ) {
+        for (decal, entity) in decals {
+            self.library.borrow_mut().want_decal(decal, &entity);
+        }
+        if self.library.borrow().has_wanted() {
+            let (mut library, trust) = (self.library.take(), self.store.trust());
+            let (finder, mut budget) = (self.settings.finder(&trust), self.settings.budget(&trust));
+            library.count_loaded(&mut budget);
+            let found = library.find_new(finder, world, &self.settings.rules, &mut budget, scheduler, warnings).await;
+            self.library.replace(library);
+            if let Err(refusal) = found {
+                warnings.push(refusal);
+            }
+        }
     }
 }

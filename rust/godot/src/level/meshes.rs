@@ -1,6 +1,8 @@
 //! Makes the mesh and occluder nodes of a model's surfaces.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use glam::{Vec2, Vec4};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
@@ -15,14 +17,13 @@ use hammerite_world::{Context, Drawing, Occluder, Surface};
 
 use super::retire::retire;
 use super::visuals::{Batch, BatchSurfaces, Visuals};
-use super::{Light, Nodes, body_nodes};
+use super::{Light, Nodes, body_nodes, mesh_style};
 use crate::engine::convert;
 use crate::engine::scheduler::{Scheduler, block_on};
 use crate::engine::script::name;
-use crate::entity::{BodyNode, Host, Meshes};
-use crate::materials::MaterialLibrary;
+use crate::entity::{BodyNode, Host, MeshSource, Meshes};
+use crate::materials::{MaterialLibrary, Style};
 use crate::settings::BodyOptions;
-use std::cell::RefCell;
 
 /// Godot's own limit.
 const SURFACES_PER_MESH: i32 = 256;
@@ -37,7 +38,7 @@ fn packed_uvs(uvs: &[Vec2]) -> PackedVector2Array {
     uvs.iter().map(|uv| Vector2::new(uv.x, uv.y)).collect::<Vec<_>>().as_slice().into()
 }
 
-fn surface_arrays(surface: &Surface) -> VarArray {
+pub(super) fn surface_arrays(surface: &Surface) -> VarArray {
     let mut arrays = empty_arrays();
     let mut set = |array: ArrayType, value: Variant| arrays.set(array.to_index(), &value);
     let tangents: Vec<[f32; 4]> = surface.tangents.iter().map(Vec4::to_array).collect();
@@ -98,11 +99,16 @@ impl MeshMaker<'_> {
                     let make = || batch.surfaces(&drawing, &context, luxel);
                     let own = surfaces.remove(&batch.identity()).unwrap_or_else(make);
                     let page = own.page.clone();
-                    let parts = self.mesh_nodes(own, &options, scheduler).await;
+                    let (parts, sources): (Vec<_>, _) =
+                        self.mesh_nodes(own, &options, scheduler).await.into_iter().unzip();
                     let nodes = parts.iter().filter_map(|part| part.node.clone().try_cast().ok()).collect();
                     let moves = host.entity_type().is_some_and(|it| it.factory.class.moves());
                     let page = page.and_then(|page| self.light.show_page(page, nodes, moves));
-                    Meshes { identity: batch.identity(), page, parts }
+                    let meshes = Meshes { identity: batch.identity(), page, parts, sources };
+                    for (node, source) in meshes.living() {
+                        mesh_style::restyle(&node, &source, self.library, Style::default(), host.style.get());
+                    }
+                    meshes
                 }
             };
             for part in &mut meshes.parts {
@@ -171,15 +177,20 @@ impl MeshMaker<'_> {
     ) -> Option<Gd<MeshInstance3D>> {
         let surfaces = Batch(drawing.faces.to_vec()).surfaces(drawing, context, None);
         let mut parts = block_on(self.mesh_nodes(surfaces, options, &Scheduler::default())).into_iter();
-        let walls = parts.next()?.node;
-        for part in parts {
+        let walls = parts.next()?.0.node;
+        for (part, _) in parts {
             part.node.free();
         }
         walls.try_cast().ok()
     }
 
-    async fn mesh_nodes(&self, batch: BatchSurfaces, options: &BodyOptions, scheduler: &Scheduler) -> Vec<BodyNode> {
-        let mut meshes: Vec<(Gd<ArrayMesh>, Option<GroupId>, ShadowCastingSetting)> = Vec::new();
+    async fn mesh_nodes(
+        &self,
+        batch: BatchSurfaces,
+        options: &BodyOptions,
+        scheduler: &Scheduler,
+    ) -> Vec<(BodyNode, Rc<MeshSource>)> {
+        let mut meshes: Vec<(Gd<ArrayMesh>, Option<GroupId>, MeshSource)> = Vec::new();
         for surface in batch.surfaces {
             scheduler.yield_if_due().await;
             let key = surface.surface_key;
@@ -189,13 +200,16 @@ impl MeshMaker<'_> {
                 (false, false) => ShadowCastingSetting::OFF,
             };
             let Some((name, material)) = self.library.borrow_mut().surface(key.material_key) else { continue };
-            let has_room = |(mesh, group, own_shadows): &(Gd<ArrayMesh>, _, _)| {
-                (*group, *own_shadows) == (key.group, shadows) && mesh.get_surface_count() < SURFACES_PER_MESH
+            let has_room = |(mesh, group, source): &(Gd<ArrayMesh>, _, MeshSource)| {
+                (*group, source.shadows) == (key.group, shadows) && mesh.get_surface_count() < SURFACES_PER_MESH
             };
             if !meshes.last().is_some_and(has_room) {
-                meshes.push((ArrayMesh::new_gd(), key.group, shadows));
+                let mesh = ArrayMesh::new_gd();
+                let source = MeshSource { mesh: mesh.instance_id(), material_keys: Vec::new(), shadows };
+                meshes.push((mesh, key.group, source));
             }
-            if let Some((mesh, ..)) = meshes.last_mut() {
+            if let Some((mesh, _, source)) = meshes.last_mut() {
+                source.material_keys.push(key.material_key);
                 let index = mesh.get_surface_count();
                 mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &surface_arrays(&surface));
                 mesh.surface_set_name(index, &name);
@@ -203,9 +217,10 @@ impl MeshMaker<'_> {
             }
         }
         // The one with the walls comes first, and is the entity's `mesh_instance`.
-        meshes.sort_by_key(|&(_, group, shadows)| (group, shadows != options.shadows));
-        let node = |(mesh, group, shadows)| {
-            BodyNode::new(self.mesh_instance(mesh, shadows, batch.page.is_some(), options).upcast(), "", group)
+        meshes.sort_by_key(|(_, group, source)| (*group, source.shadows != options.shadows));
+        let node = |(mesh, group, source): (_, _, MeshSource)| {
+            let instance = self.mesh_instance(mesh, source.shadows, batch.page.is_some(), options);
+            (BodyNode::new(instance.upcast(), "", group), Rc::new(source))
         };
         meshes.into_iter().map(node).collect()
     }

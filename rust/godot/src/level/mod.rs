@@ -14,6 +14,8 @@ mod context;
 mod costs;
 mod instances;
 mod light;
+mod looks;
+mod mesh_style;
 mod meshes;
 mod navigation;
 mod new_node;
@@ -53,6 +55,7 @@ pub use self::context::LevelOwner;
 pub use self::costs::check_body_count;
 pub use self::light::HammeriteBakedLight;
 use self::light::Light;
+use self::looks::Looks;
 use self::navigation::Navigation;
 pub use self::nodes::{BuiltEntity, Nodes};
 pub use self::retire::RetiredNodes;
@@ -64,7 +67,8 @@ use self::wiring::Wiring;
 
 use crate::document::HammeriteMap;
 use crate::engine::scheduler::Scheduler;
-use crate::entity::HostLevel;
+use crate::entity::{Host, HostLevel};
+use crate::materials::Style;
 use crate::settings::{BodyOptions, BuildSettings};
 
 /// Each part has its own state, and knows only the parts that are listed before it.
@@ -73,6 +77,7 @@ pub struct Level {
     pub context: Rc<LevelContext>,
     pub nodes: Rc<Nodes>,
     pub light: Rc<Light>,
+    pub looks: Looks,
     pub contents: Contents,
     pub navigation: Rc<Navigation>,
     attachments: Rc<Attachments>,
@@ -95,6 +100,7 @@ impl Level {
         let context = Rc::new(LevelContext::new(root, owner, map, &builder));
         let nodes = Rc::new(Nodes::new(context.clone(), editor_active));
         let light = Light::new(nodes.clone(), builder.clone());
+        let looks = Looks::new(nodes.clone(), builder.clone(), light.clone());
         let contents = Contents::new(nodes.clone());
         let navigation = Navigation::new(nodes.clone(), builder.clone());
         let attachments = Attachments::new(nodes.clone());
@@ -105,6 +111,7 @@ impl Level {
             context,
             nodes,
             light,
+            looks,
             contents,
             navigation,
             attachments,
@@ -180,6 +187,7 @@ impl Level {
         let nodes = self.nodes.take_all();
         self.simulation.update_clock();
         self.light.remove();
+        self.looks.sky_and_fog.remove();
         self.navigation.remove();
         RetiredNodes::new(nodes, is_busy)
     }
@@ -192,6 +200,14 @@ impl HostLevel for Level {
 
     fn modulate_light(&self, entity: EntityId, modulation: f64) {
         self.light.modulate(entity, modulation);
+    }
+
+    fn update_look(&self, host: &Host) {
+        self.looks.update(host);
+    }
+
+    fn restyle(&self, host: &Host, style: Style) {
+        self.looks.restyle(host, style);
     }
 
     fn request_rebuild(&self, entity: EntityId) {

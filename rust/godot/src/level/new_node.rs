@@ -14,6 +14,7 @@ use crate::engine::connect::Connect;
 use crate::engine::convert::alive;
 use crate::engine::script::name;
 use crate::entity::{Host, HostLevel};
+use crate::materials::Style;
 
 /// If this is dropped before the node has a parent, as in a build that is cancelled, the node is freed.
 pub(super) struct NewNode<'a> {
@@ -58,6 +59,7 @@ impl<'a> NewNode<'a> {
         host.map_3d.replace(Some(context.root()?));
         host.built_by.replace(Some((Rc::downgrade(level) as Weak<dyn HostLevel>, built.id)));
         host.entity_type.replace(Some(built.entity_type.clone()));
+        host.style.set(Style { look: built.entity_type.look(data, context.rules), ..Style::default() });
         built.host.replace(Some(host.clone()));
         if !built.is_spawned {
             built.identity.get_or_init(|| Identity::new(data));
@@ -93,6 +95,24 @@ impl<'a> NewNode<'a> {
         }
     }
 
+    /// Its brushes have the look already. This is for its decal, and for the meshes of its scene or its script.
+    fn give_look(&self) {
+        if self.host.style.get().look.is_plain() && !self.built.entity_type.definition.is_decal {
+            return;
+        }
+        self.level.looks.update(&self.host);
+        // A level that is built outside the tree runs each `_ready` later.
+        if let Some(mut node) = self.host.node().filter(|node| !node.is_node_ready()) {
+            let (level, host) = (Rc::downgrade(self.level), Rc::downgrade(&self.host));
+            let update = Callable::from_fn("update_look", move |_| {
+                if let Some((level, host)) = level.upgrade().zip(host.upgrade()) {
+                    level.looks.update(&host);
+                }
+            });
+            node.connect_to(name!(c"ready"), &update);
+        }
+    }
+
     /// A node that its script has given a parent keeps that.
     pub fn add_to(&self, parent: Gd<Node>) {
         let Some(node) = self.host.active_node().filter(|_| self.level.context.is_shown()) else { return };
@@ -104,6 +124,7 @@ impl<'a> NewNode<'a> {
         if let Some(node) = self.host.node().filter(|_| moves && entity_type.definition.gi_mode < 0) {
             light_by_probes(&node);
         }
+        self.give_look();
         self.host.has_spawned.set(self.level.nodes.spawn_count() != self.spawn_count);
         self.host.record_built_state();
         self.level.simulation.hold_if_stopped(&self.host);

@@ -4,12 +4,16 @@ mod appearance;
 mod images;
 mod inspect;
 mod paint;
+mod ripple;
 mod shader_source;
+mod skybox;
+mod styled;
+mod variants;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::DVec2;
 use godot::classes::base_material_3d::TextureFilter;
@@ -17,12 +21,16 @@ use godot::classes::{AnimatedTexture, Material, ResourceLoader, Shader, Texture2
 use godot::prelude::*;
 use hammerite_map::files::Finder;
 use hammerite_map::texture::{self, Found, Picture, Search, SearchOptions};
-use hammerite_map::{Budget, Cost, Entity, FaceFlags, Message, Warnings};
+use hammerite_map::{Budget, Cost, Entity, FaceFlags, Message, TextureName, Warnings};
 use hammerite_world::rules::{Draw, Rules};
-use hammerite_world::{MaterialKey, TextureId, Textures};
+use hammerite_world::{Decal, LiquidOpacities, MaterialKey, SkyName, TextureId, Textures};
 
 use self::images::{Job, Loaded};
 use self::inspect::InspectedMaterial;
+use self::ripple::Ripples;
+pub use self::skybox::Skybox;
+pub use self::styled::{Frames, Style};
+use self::variants::Variants;
 use crate::engine::scheduler::Scheduler;
 use crate::trust::resources::ResourceFile;
 
@@ -33,10 +41,37 @@ pub struct MaterialOptions {
     pub albedo_uniform: StringName,
     /// With `None`, the kind of image or the template chooses the filter.
     pub filter: Option<TextureFilter>,
+    pub liquids_ripple: bool,
+}
+
+/// A texture that is to be looked for.
+#[derive(Clone)]
+struct Wanted {
+    name: TextureName,
+    usage: Usage,
+    /// The file and the line that get a warning if it is missing.
+    named_at: Option<(Arc<str>, u32)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Usage {
+    Face(Draw),
+    /// The alternate of a face's texture, which need not exist.
+    Alternate(Draw),
+    Decal,
+}
+
+impl Wanted {
+    fn has_holes(&self, picture: &Picture) -> bool {
+        match self.usage {
+            Usage::Face(draw) | Usage::Alternate(draw) => draw == Draw::CutOut,
+            Usage::Decal => matches!(picture, Picture::File(_)) || self.name.starts_with('{'),
+        }
+    }
 }
 
 /// The images and the material that were found for one texture name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct TextureAssets {
     name: String,
     /// The game's own material for this texture, if it has one.
@@ -64,6 +99,17 @@ pub struct MaterialLibrary {
     /// How each material looks to the baker.
     appearances: HashMap<InstanceId, hammerite_light::Material>,
     pixels: Arc<AtomicU64>,
+    /// The textures that no face has, and that the next search is to look for too.
+    wanted: Vec<Wanted>,
+    /// The sky that was last looked for, and what was found of it.
+    sky_name: Option<SkyName>,
+    skybox: Option<Skybox>,
+    sky_fog: Option<Color>,
+    liquid_opacities: LiquidOpacities,
+    variants: Variants,
+    ripples: Ripples,
+    /// By the texture's key, the order, and whether the image repeats.
+    decal_materials: HashMap<(String, u8, bool), Gd<Material>>,
 }
 
 fn animate(frames: Vec<Gd<Texture2D>>, seconds: f32) -> Option<Gd<Texture2D>> {
@@ -151,7 +197,40 @@ impl MaterialLibrary {
         Self { options, template, ..Self::default() }
     }
 
-    /// Looks for the drawn textures that have been collected since the last call.
+    fn want(&mut self, wanted: Wanted) {
+        if !self.assets_by_name.contains_key(&texture::key(&wanted.name)) {
+            self.wanted.push(wanted);
+        }
+    }
+
+    /// Has the next search look for the alternates of a brush entity's textures, which must have been collected.
+    pub fn want_alternates(&mut self, entity: &Entity) {
+        for (name, _) in entity.textures().filter(|(name, _)| name.contains('+')) {
+            let usage = Usage::Alternate(self.textures.infos[self.textures.id(name)].traits.draw);
+            if let Some(name) = texture::alternate_name(name) {
+                self.want(Wanted { name: name.into(), usage, named_at: None });
+            }
+        }
+    }
+
+    /// Has the next search look for the texture of an entity's decal.
+    pub fn want_decal(&mut self, decal: &Decal, entity: &Entity) {
+        let named_at = Some((entity.file.clone(), entity.line));
+        self.want(Wanted { name: decal.texture.as_str().into(), usage: Usage::Decal, named_at });
+    }
+
+    /// Charges `budget` for what has been loaded so far, so that a running map cannot load more a little at a time.
+    pub fn count_loaded(&self, budget: &mut Budget) {
+        // The search reports a budget that is already spent.
+        _ = budget.add(Cost::Textures, self.assets_by_name.len());
+        _ = budget.reach(Cost::Pixels, self.pixels.load(Ordering::Relaxed));
+    }
+
+    pub fn has_wanted(&self) -> bool {
+        !self.wanted.is_empty()
+    }
+
+    /// Looks for the drawn textures that have been collected since the last call, and for those that are wanted.
     pub async fn find_new(
         &mut self,
         finder: Finder<'static>,
@@ -164,8 +243,13 @@ impl MaterialLibrary {
         let mut seen = HashSet::new();
         let drawn = self.textures.infos.iter().enumerate().filter(|(_, info)| info.first_drawn.is_some());
         let keys: Vec<(TextureId, String)> = drawn.map(|(id, info)| (id, texture::key(&info.name))).collect();
+        let of_faces = keys.iter().filter(|(_, key)| !self.assets_by_name.contains_key(key)).map(|(id, _)| {
+            let info = &self.textures.infos[*id];
+            let named_at = info.first_drawn.clone().filter(|_| info.traits.draw != Draw::Sky);
+            Wanted { name: info.name.clone(), usage: Usage::Face(info.traits.draw), named_at }
+        });
         let new: Vec<_> =
-            keys.iter().filter(|(_, key)| !self.assets_by_name.contains_key(key) && seen.insert(key)).collect();
+            of_faces.chain(self.wanted.drain(..)).filter(|it| seen.insert(texture::key(&it.name))).collect();
         budget
             .add(Cost::Textures, new.len())
             .map_err(|text| Message::new(world.as_ref().map_or("", |it| &it.file), 0, text))?;
@@ -192,7 +276,7 @@ impl MaterialLibrary {
 
     async fn load(
         &mut self,
-        new: &[&(TextureId, String)],
+        new: &[Wanted],
         mut finder: Finder<'static>,
         world: Option<Arc<Entity>>,
         budget: &mut Budget,
@@ -200,12 +284,14 @@ impl MaterialLibrary {
         warnings: &mut Warnings,
     ) -> Result<(), Message> {
         finder.budget = budget.clone();
-        let infos = || new.iter().map(|(id, _)| &self.textures.infos[*id]);
-        let (names, options): (Vec<_>, _) =
-            (infos().map(|info| info.name.clone()).collect(), self.options.search.clone());
+        let (all, options) = (new.to_vec(), self.options.search.clone());
         let search = move || {
             let mut search = Search::new(&mut finder, &options, world.as_deref());
-            let found: Vec<Found> = names.iter().map(|name| search.find(name)).collect();
+            let find = |wanted: &Wanted| match wanted.usage {
+                Usage::Alternate(_) => search.find_optional(&wanted.name),
+                _ => search.find(&wanted.name),
+            };
+            let found: Vec<Found> = all.iter().map(find).collect();
             let Search { warnings, missing_wads, .. } = search;
             finder.refusal.map_or(Ok((found, warnings, missing_wads, finder.budget)), Err)
         };
@@ -220,11 +306,9 @@ impl MaterialLibrary {
         }
 
         let mipmaps = !matches!(self.options.filter, Some(TextureFilter::NEAREST | TextureFilter::LINEAR));
-        let jobs = infos().zip(&found).flat_map(|(info, found)| {
-            let frames = found
-                .frames
-                .iter()
-                .map(|picture| Job { picture: picture.clone(), cut_out: info.traits.draw == Draw::CutOut });
+        let jobs = new.iter().zip(&found).flat_map(|(wanted, found)| {
+            let frames =
+                found.frames.iter().map(|picture| Job { picture: picture.clone(), cut_out: wanted.has_holes(picture) });
             frames
                 .chain(found.maps.iter().map(|(_, path)| Job { picture: Picture::File(path.clone()), cut_out: false }))
         });
@@ -237,15 +321,13 @@ impl MaterialLibrary {
             [] => String::new(),
             [first, ..] => format!(" (nor was the map's WAD {})", Message::quote(first)),
         };
-        for ((info, found), (_, key)) in infos().zip(&found).zip(new) {
+        for (Wanted { name, named_at, .. }, found) in new.iter().zip(&found) {
             scheduler.yield_if_due().await;
-            let assets = TextureAssets::new(&info.name, found, &mut loaded, &self.options, warnings);
-            if let Some((file, line)) =
-                info.first_drawn.as_ref().filter(|_| assets.is_missing() && info.traits.draw != Draw::Sky)
-            {
-                warnings.add(file, *line, format!("the texture {} is missing{hint}", Message::quote(&info.name)));
+            let assets = TextureAssets::new(name, found, &mut loaded, &self.options, warnings);
+            if let Some((file, line)) = named_at.as_ref().filter(|_| assets.is_missing()) {
+                warnings.add(file, *line, format!("the texture {} is missing{hint}", Message::quote(name)));
             }
-            self.assets_by_name.insert(key.clone(), Rc::new(assets));
+            self.assets_by_name.insert(texture::key(name), Rc::new(assets));
         }
         Ok(())
     }
@@ -258,14 +340,15 @@ impl MaterialLibrary {
     /// Returns a surface's name and material, or `None` for sky with no image, which should not be drawn.
     pub fn surface(&mut self, style: MaterialKey) -> Option<(GString, Gd<Material>)> {
         if !self.surfaces.contains_key(&style) {
-            let surface = self.material(style).map(|it| (GString::from(&*self.textures.infos[style.texture].name), it));
+            let name = self.textures.infos.get(style.texture)?.name.clone();
+            let surface = self.material(texture::key(&name), style).map(|it| (GString::from(&*name), it));
             self.surfaces.insert(style, surface);
         }
         self.surfaces.get(&style)?.clone()
     }
 
-    fn material(&mut self, style: MaterialKey) -> Option<Gd<Material>> {
-        let key = texture::key(&self.textures.infos.get(style.texture)?.name);
+    /// `key` is that of the assets to make it of.
+    fn material(&mut self, key: String, style: MaterialKey) -> Option<Gd<Material>> {
         let assets = self.assets_by_name.get(&key).filter(|assets| !assets.is_missing()).cloned();
         let key = (assets.as_ref().map_or_else(String::new, |_| key), style.draw, style.opacity);
         if !self.materials.contains_key(&key) {
@@ -281,12 +364,16 @@ impl MaterialLibrary {
         }
         if style.draw == Draw::Sky {
             let image = assets.albedo.as_ref()?;
-            return Some(paint::sky(self.sky_shader.get_or_insert_with(paint::sky_shader), image));
+            return Some(paint::sky(self.sky_shader.get_or_insert_with(paint::sky_shader), image, self.sky_fog));
         }
+        let albedo = self.albedo_or_checker(assets)?;
+        Some(paint::face(assets, &albedo, style, self.template.as_ref(), self.options.filter))
+    }
+
+    fn albedo_or_checker(&mut self, assets: &TextureAssets) -> Option<Gd<Texture2D>> {
         if assets.albedo.is_none() && self.checker.is_none() {
             self.checker = images::checker();
         }
-        let albedo = assets.albedo.as_ref().or(self.checker.as_ref())?;
-        Some(paint::material(assets, albedo, style, self.template.as_ref(), self.options.filter))
+        assets.albedo.clone().or_else(|| self.checker.clone())
     }
 }

@@ -1,10 +1,12 @@
 //! Puts a texture's images on a material.
 
-use godot::classes::base_material_3d::{CullMode, Feature, TextureChannel, TextureFilter, TextureParam, Transparency};
+use godot::classes::base_material_3d::{
+    CullMode, Feature, Flags, TextureChannel, TextureFilter, TextureParam, Transparency,
+};
 use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial, StandardMaterial3D, Texture2D};
 use godot::prelude::*;
-use hammerite_world::MaterialKey;
 use hammerite_world::rules::Draw;
+use hammerite_world::{Decal, MaterialKey};
 
 use super::TextureAssets;
 use super::inspect::InspectedMaterial;
@@ -12,10 +14,43 @@ use super::inspect::InspectedMaterial;
 const EMISSION: &str = "emission_texture";
 
 /// `filter` is the settings' choice, if they make one.
-pub fn material(
+pub fn face(
     assets: &TextureAssets,
     albedo: &Gd<Texture2D>,
     style: MaterialKey,
+    template: Option<&InspectedMaterial>,
+    filter: Option<TextureFilter>,
+) -> Gd<Material> {
+    let material = with_images(assets, albedo, template, filter);
+    if let Ok(mut standard) = material.clone().try_cast() {
+        set_style(&mut standard, style);
+    }
+    material
+}
+
+pub fn decal(
+    assets: &TextureAssets,
+    albedo: &Gd<Texture2D>,
+    decal: &Decal,
+    template: Option<&InspectedMaterial>,
+    filter: Option<TextureFilter>,
+) -> Gd<Material> {
+    /// Decals are drawn before glass and water, which may be in front of them.
+    const LOWEST_PRIORITY: i32 = -8;
+    // A shader that is meant for walls would ignore the image's alpha.
+    let template = template.filter(|template| template.material.is_class("BaseMaterial3D"));
+    let mut material = with_images(assets, albedo, template, filter);
+    material.set_render_priority(LOWEST_PRIORITY + i32::from(decal.order));
+    if let Ok(mut standard) = material.clone().try_cast::<BaseMaterial3D>() {
+        standard.set_transparency(Transparency::ALPHA);
+        standard.set_flag(Flags::USE_TEXTURE_REPEAT, decal.repeats());
+    }
+    material
+}
+
+fn with_images(
+    assets: &TextureAssets,
+    albedo: &Gd<Texture2D>,
     template: Option<&InspectedMaterial>,
     filter: Option<TextureFilter>,
 ) -> Gd<Material> {
@@ -32,7 +67,6 @@ pub fn material(
         for (slot, texture) in maps {
             set_map(&mut standard, slot, texture);
         }
-        set_style(&mut standard, style);
         if let Some(filter) = filter {
             standard.set_texture_filter(filter);
         }
@@ -92,16 +126,21 @@ fn set_style(material: &mut Gd<BaseMaterial3D>, style: MaterialKey) {
     }
 }
 
-pub fn sky_shader() -> Gd<Shader> {
+pub fn shader(code: &str) -> Gd<Shader> {
     let mut shader = Shader::new_gd();
-    shader.set_code(include_str!("sky.gdshader"));
+    shader.set_code(code);
     shader
 }
 
-pub fn sky(shader: &Gd<Shader>, image: &Gd<Texture2D>) -> Gd<Material> {
+pub fn sky_shader() -> Gd<Shader> {
+    shader(include_str!("sky.gdshader"))
+}
+
+pub fn sky(shader: &Gd<Shader>, image: &Gd<Texture2D>, fog: Option<Color>) -> Gd<Material> {
     let mut material = ShaderMaterial::new_gd();
     material.set_shader(shader);
     material.set_shader_parameter("image", &image.to_variant());
+    material.set_shader_parameter("fog", &fog.unwrap_or(Color::TRANSPARENT_BLACK).to_variant());
     material.set_shader_parameter("layered", &(image.get_width() == 2 * image.get_height()).to_variant());
     material.upcast()
 }

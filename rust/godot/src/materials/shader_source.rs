@@ -21,6 +21,29 @@ pub fn tokens(shader: &Gd<Shader>) -> Vec<String> {
     preprocessor.output
 }
 
+/// Returns the code of `shader` with no comments, and with its includes in place, so that it works under any path.
+pub fn flattened(shader: &Gd<Shader>) -> String {
+    fn flatten(code: &GString, path: &GString, seen: &mut Vec<Gd<ShaderInclude>>) -> String {
+        let mut flat = String::new();
+        for line in without_comments(&code.to_string()).lines() {
+            if !matches!(&split(line)[..], [hash, word, ..] if hash == "#" && word == "include") {
+                flat += line;
+            } else if let Some(included) = included_by(line, &path.to_string()).filter(|it| !seen.contains(it)) {
+                seen.push(included.clone());
+                flat += &flatten(&included.get_code(), &included.get_path(), seen);
+            }
+            flat.push('\n');
+        }
+        flat
+    }
+    flatten(&shader.get_code(), &shader.get_path(), &mut Vec::new())
+}
+
+/// `line` is an `#include` in the file `from`.
+fn included_by(line: &str, from: &str) -> Option<Gd<ShaderInclude>> {
+    load_if_exists(&files::join(&files::parent(from), line.split('"').nth(1)?))?.try_cast().ok()
+}
+
 /// One `#if` and its branches.
 struct Condition {
     is_active: bool,
@@ -68,9 +91,7 @@ impl Preprocessor {
     }
 
     fn include(&mut self, line: &str, from: &str, depth: u32) {
-        let Some(name) = line.split('"').nth(1) else { return };
-        let resource = load_if_exists(&files::join(&files::parent(from), name));
-        if let Some(included) = resource.and_then(|resource| resource.try_cast::<ShaderInclude>().ok()) {
+        if let Some(included) = included_by(line, from) {
             self.read(&included.get_code().to_string(), &included.get_path().to_string(), depth + 1);
         }
     }

@@ -5,6 +5,8 @@ render_mode unshaded, fog_disabled;
 uniform sampler2D image : source_color, filter_linear, repeat_enable;
 // Quake's skies are two square layers side by side: clouds on the left, with black for holes.
 uniform bool layered;
+// Its alpha is how far it covers the sky.
+uniform vec4 fog : source_color = vec4(0.0);
 
 vec3 layer(vec2 uv, float half_index) {
 	float inset = 1.0 / float(textureSize(image, 0).x);
@@ -23,4 +25,5 @@ void fragment() {
 	} else {
 		ALBEDO = textureLod(image, uv * 0.5, 0.0).rgb;
 	}
+	ALBEDO = mix(ALBEDO, fog.rgb, fog.a);
 }

@@ -26,6 +26,8 @@ pub struct BuildSettings {
     game_rules: Option<GameRules>,
     pub play: Play,
     pub materials: MaterialOptions,
+    pub shows_fog: bool,
+    pub shows_sky: bool,
     pub build: BuildOptions,
     /// The options of the world. Other entities use them too, unless their type overrides them.
     pub body: BodyOptions,
@@ -160,7 +162,10 @@ impl BuildSettings {
                 filter: (0..TextureFilter::MAX.ord())
                     .find(|&filter| i64::from(filter) == settings.texture_filter)
                     .and_then(TextureFilter::try_from_ord),
+                liquids_ripple: settings.liquids_ripple,
             },
+            shows_fog: settings.map_fog,
+            shows_sky: settings.map_sky,
             build: build_options(&settings),
             body: body_options(&settings),
             area_layer: settings.area_layer as u32,
@@ -185,6 +190,11 @@ impl BuildSettings {
 
     pub fn game_rules(&self, document: &LiveDocument) -> GameRules {
         self.game_rules.unwrap_or_else(|| document.game_rules())
+    }
+
+    /// The same for a document that is not live, and that asks for `own` rules.
+    pub fn game_rules_or(&self, own: GameRules) -> GameRules {
+        self.game_rules.unwrap_or(own)
     }
 
     /// A map that the game vouches for, or has made in code, has no limits.

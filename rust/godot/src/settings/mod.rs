@@ -102,6 +102,10 @@ pub struct HammeriteMapSettings {
     ))]
     #[init(val = -1)]
     texture_filter: i64,
+    /// Whether liquids ripple. A liquid that has a material of its own, or a shader as its template, never does.
+    #[export]
+    #[init(val = true)]
+    liquids_ripple: bool,
     /// The uniform that holds a ShaderMaterial's main image. If the shader has only one sampler, that sampler is used
     /// whatever its name.
     #[export]
@@ -151,6 +155,16 @@ pub struct HammeriteMapSettings {
     /// unwrapper.
     #[export]
     unwrap_uv2: bool,
+
+    /// Whether the fog that a map asks for is shown, in place of that of your environment.
+    #[export_group(name = "Environment")]
+    #[export]
+    #[init(val = true)]
+    map_fog: bool,
+    /// Whether the sky of six images that a map names is shown, in place of the background of your environment.
+    #[export]
+    #[init(val = true)]
+    map_sky: bool,
 
     /// The width of one lightmap texel, in metres.
     #[export_group(name = "Light")]

@@ -116,6 +116,10 @@ pub struct HammeriteEntityType {
     /// `_shadow` key overrides this. If the brushes move, their shadow fades as they leave their place.
     #[var(usage_flags = [EDITOR])]
     pub casts_baked_shadow: bool,
+    /// Whether the entity puts a decal on the faces at its origin. The build reads the keys of `infodecal` and of
+    /// `info_overlay`, and the decal shows while the entity's node is visible.
+    #[var(usage_flags = [EDITOR])]
+    pub is_decal: bool,
     /// The render layers of the entity's meshes, or `FROM_SETTINGS`.
     #[var(usage_flags = [EDITOR])]
     #[init(val = -1)]

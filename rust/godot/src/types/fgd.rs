@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use godot::prelude::*;
-use hammerite_map::fgd::{Class, ClassKind, Input, Key, KeyKind, Model, ModelSource};
+use hammerite_map::fgd::{Class, ClassKind, Input, Key, KeyKind, Model, ModelSource, OptionalKeys};
 use hammerite_map::value::{Kind, identifier_key};
 use hammerite_world::Space;
 
@@ -91,6 +91,21 @@ fn keys(entity_type: &Gd<HammeriteEntityType>, space: Space) -> Vec<Key> {
     keys
 }
 
+/// Returns the keys that a build reads on an entity of this type, less those that the type has declared for itself.
+fn optional_keys(this: &Type) -> Vec<Key> {
+    let (schema, entity_type) = (schema_of(Some(this)), this.bind());
+    let is_prop = entity_type.scene.is_some() || schema.get("model").is_some_and(Property::is_resource);
+    let is_drawn = if entity_type.is_brush() { entity_type.drawn && !entity_type.joins_world } else { is_prop };
+    let kinds: &[_] = match entity_type.light {
+        _ if entity_type.classname == "worldspawn" => &[OptionalKeys::World],
+        0 if is_drawn => &[OptionalKeys::Drawn],
+        0 => &[],
+        3 => &[OptionalKeys::Light, OptionalKeys::Sun],
+        _ => &[OptionalKeys::Light],
+    };
+    kinds.iter().flat_map(|kind| kind.keys()).filter(|key| schema.get(&key.name).is_none()).collect()
+}
+
 fn inputs(entity_type: &Type) -> Vec<Input> {
     let (own, names) = (entity_type.bind().entity_script.clone(), entity_type.bind().get_inputs());
     let methods = own.map(|script| script.get_script_method_list()).unwrap_or_default();
@@ -150,7 +165,8 @@ impl Writer<'_> {
     }
 
     fn add(&mut self, this: &Gd<HammeriteEntityType>) {
-        let (class, comment) = (self.class(this), Help::of(this).0.class);
+        let (mut class, comment) = (self.class(this), Help::of(this).0.class);
+        class.keys.extend(optional_keys(this));
         let is_point = !this.bind().is_brush();
         let (model, inputs) = (if is_point { self.model(this) } else { None }, inputs(this));
         let (entity_type, space) = (this.bind(), self.space);
@@ -196,7 +212,8 @@ fn built_in_classes(names: &HashSet<String>) -> Vec<Class> {
                 kind: ClassKind::Solid,
                 name: name.into(),
                 help: help.into(),
-                keys: smoothing(),
+                keys: [smoothing(), if name == "worldspawn" { OptionalKeys::World.keys() } else { Vec::new() }]
+                    .concat(),
                 ..Class::default()
             });
         }

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::luxels::Finish;
 use super::tracer::{Triangle, TriangleInfo};
 use crate::bounds::Bounds;
-use crate::chart::{Chart, takes_light};
+use crate::chart::Chart;
 use crate::{Ambience, Mask, Material, Prop, Scene, colour};
 
 /// A face smaller than this many square metres does not separate probes.
@@ -117,7 +117,7 @@ impl Face {
             normals: drawn_face.normals.clone(),
             triangles: drawn_face.triangles.clone(),
             bounds: Bounds::default(),
-            chart: (role.is_lit && takes_light(drawn_face))
+            chart: (role.is_lit && drawn_face.takes_light())
                 .then(|| Chart::new(drawn_face, luxel * space.units_per_meter)),
             luxel: (luxel * lighting.luxel_scale()) as f32,
             finish: finish(material, lighting, least, ambience),

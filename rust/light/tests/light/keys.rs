@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use hammerite_light::{Page, Scene};
+use hammerite_map::fgd::OptionalKeys;
 use hammerite_map::{Dialect, FaceFlags};
 
 use crate::baked::*;
@@ -257,4 +258,33 @@ fn our_own_spot_fades_as_godots_does() {
     let [bare, spot] =
         ["light", "light_spot"].map(|class| over_floor(Dialect::Quake, &[lamp, &[("classname", class)]].concat()));
     assert_about(direct(&spot, 120.0), direct(&bare, 120.0) * (1.0 - 0.2 / 0.5));
+}
+
+#[test]
+fn map_editors_offer_every_key_that_is_read() {
+    // Those that the stock lights declare, and other spellings of keys that are offered.
+    let others = "classname targetname spawnflags origin start_on style mixed range spot_angle light_energy light_color \
+        light_size light_group pattern switchable sun_angle sky_energy sky_color lightJunior _anglesense _dirty ambient \
+        _mincolor _sun_light _sun_color _sun_mangle _sun_angle _sunlight_color2 _sunlight_color3 added";
+    let offered = |kinds: &[OptionalKeys], source: &str| {
+        let keys: Vec<String> = kinds.iter().flat_map(|kind| kind.keys()).map(|key| key.name).collect();
+        for text in source.split('"').skip(1).step_by(2) {
+            assert!(keys.iter().any(|key| key == text) || others.split(' ').any(|key| key == text), "{text}");
+        }
+    };
+    offered(&[OptionalKeys::World], &include_str!("../../src/keys/world.rs").replace("\"light\"", ""));
+    for source in [
+        include_str!("../../src/keys/own.rs"),
+        include_str!("../../src/keys/quake3.rs"),
+        include_str!("../../src/keys/valve.rs"),
+    ] {
+        offered(&[OptionalKeys::Light, OptionalKeys::Sun], source);
+    }
+    for source in [
+        include_str!("../../src/keys/mod.rs"),
+        include_str!("../../src/keys/quake.rs"),
+        include_str!("../../src/lights.rs"),
+    ] {
+        offered(&[OptionalKeys::Light, OptionalKeys::Sun, OptionalKeys::World], source);
+    }
 }

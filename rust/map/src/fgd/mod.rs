@@ -1,11 +1,13 @@
 //! The entity definitions that TrenchBroom, J.A.C.K., Hammer and NetRadiant read.
 
 mod dialect;
+mod optional_keys;
 mod write;
 
 use glam::DVec3;
 
 pub use self::dialect::Editor;
+pub use self::optional_keys::OptionalKeys;
 pub use self::write::write;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

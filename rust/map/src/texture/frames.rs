@@ -3,6 +3,18 @@
 use super::{Found, Picture, Search};
 use crate::files;
 
+/// Returns the texture that a pressed button shows in place of `name`: `+aname` for `+0name`, and the other way round.
+pub fn alternate_name(name: &str) -> Option<String> {
+    let (subfolder, stem) = name.split_at(name.len() - files::file_name(name).len());
+    let mut letters = stem.strip_prefix('+')?.chars();
+    let first = match letters.next()?.to_ascii_lowercase() {
+        '0'..='9' => 'a',
+        'a'..='j' => '0',
+        _ => return None,
+    };
+    Some(format!("{subfolder}+{first}{}", letters.as_str()))
+}
+
 impl Search<'_, '_> {
     /// Returns the frames `+0name` to `+9name`, or `+aname` to `+jname`, of the animation that includes `name`.
     pub(super) fn numbered_frames(&mut self, name: &str) -> Option<Vec<Picture>> {

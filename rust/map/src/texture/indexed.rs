@@ -67,7 +67,17 @@ impl Indexed {
         self.indices.iter().flat_map(|&index| table[usize::from(index)]).collect()
     }
 
+    /// In Half-Life's `decals.wad`, an index is an opacity, and the palette's last colour is that of the whole image.
+    /// Pure blue there marks an ordinary cut-out.
+    fn decal_colour(&self) -> Option<[u8; 3]> {
+        let last = self.palette.as_ref()?.0[usize::from(TRANSPARENT)];
+        (crate::files::file_name(&self.file).eq_ignore_ascii_case("decals.wad") && last != [0, 0, 255]).then_some(last)
+    }
+
     pub fn rgba(&self, cut_out: bool) -> Vec<u8> {
+        if let Some([r, g, b]) = self.decal_colour().filter(|_| cut_out) {
+            return self.paint(|index, _| [r, g, b, index]);
+        }
         self.paint(|index, [r, g, b]| if cut_out && index == TRANSPARENT { [0; 4] } else { [r, g, b, 255] })
     }
 

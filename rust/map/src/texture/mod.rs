@@ -6,10 +6,13 @@ mod frames;
 mod indexed;
 mod loader;
 mod search;
+mod sky;
 mod wad;
 
+pub use frames::alternate_name;
 pub use indexed::{Indexed, Palette, Wal};
 pub use search::{Found, Picture, Search, SearchOptions};
+pub use sky::{SKY_SIDES, find_sky};
 pub use wad::Wad;
 
 /// Texels along each side of a texture that was not found.

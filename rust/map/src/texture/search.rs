@@ -117,6 +117,15 @@ impl<'a, 'f> Search<'a, 'f> {
         names
     }
 
+    /// Like [`Self::find`], for a texture that need not exist. That is not worth opening further WADs for.
+    pub fn find_optional(&mut self, name: &str) -> Found {
+        let is_closed = self.unlisted.is_none();
+        self.unlisted.get_or_insert_default();
+        let found = self.find(name);
+        self.unlisted.take_if(|_| is_closed);
+        found
+    }
+
     pub fn find(&mut self, name: &str) -> Found {
         let options = self.options;
         let set_names = options.set_names(name);

@@ -191,3 +191,23 @@ fn an_untrusted_map_touches_nothing_outside_its_folders() {
         }
     }
 }
+
+#[test]
+fn an_animation_has_the_other_series_as_its_alternate() {
+    let alternates =
+        ["+0lamp", "base/+3lamp", "+Blamp", "lamp", "+", "+zlamp", "+é"].map(hammerite_map::texture::alternate_name);
+    let expected = [Some("+alamp"), Some("base/+alamp"), Some("+0lamp"), None, None, None, None];
+    assert_eq!(alternates.each_ref().map(Option::as_deref), expected);
+}
+
+#[test]
+fn half_lifes_decals_have_one_colour_and_an_opacity_in_each_index() {
+    let rgba = |file: &str, last| {
+        let palette = Some(Palette(std::array::from_fn(|index| if index == 255 { last } else { [7; 3] })).into());
+        Indexed { size: [2, 1], indices: vec![64, 255], palette, has_fullbrights: false, file: file.into() }.rgba(true)
+    };
+    assert_eq!(rgba("/valve/DECALS.wad", RED), [200, 0, 0, 64, 200, 0, 0, 255]);
+    for cut_out in [rgba("/valve/halflife.wad", RED), rgba("/valve/decals.wad", [0, 0, 255])] {
+        assert_eq!(cut_out, [7, 7, 7, 255, 0, 0, 0, 0]);
+    }
+}

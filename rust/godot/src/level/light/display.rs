@@ -21,6 +21,8 @@ struct Readers {
     nodes: Vec<Gd<GeometryInstance3D>>,
     /// Whether it belongs to a mover or a prop, for which a bake of version 1 has no light.
     is_optional: bool,
+    /// `None` until the next refresh.
+    placement: Option<Placement>,
 }
 
 pub struct Display {
@@ -75,9 +77,26 @@ impl Display {
     /// The nodes read the page from the next refresh on, for as long as the result is kept.
     pub fn add_page(&mut self, page: Arc<Page>, nodes: Vec<Gd<GeometryInstance3D>>, is_optional: bool) -> Rc<PageId> {
         let id = Rc::new(self.lightmap.add(page.clone()));
-        self.readers.insert(*id, Readers { holder: Rc::downgrade(&id), page, nodes, is_optional });
+        self.readers.insert(*id, Readers { holder: Rc::downgrade(&id), page, nodes, is_optional, placement: None });
         self.covers_all = None;
         id
+    }
+
+    pub fn page(&self, id: PageId) -> Option<Arc<Page>> {
+        Some(self.readers.get(&id)?.page.clone())
+    }
+
+    /// Has one more node read a page.
+    pub fn add_reader(&mut self, id: PageId, node: Gd<GeometryInstance3D>) {
+        let Some(readers) = self.readers.get_mut(&id) else { return };
+        // Dropping the freed nodes only when the list has to grow keeps this linear.
+        if readers.nodes.len() == readers.nodes.capacity() {
+            readers.nodes.retain(Gd::is_instance_valid);
+        }
+        readers.nodes.push(node.clone());
+        if let Some(placement) = readers.placement {
+            self.point_at(&[node], placement);
+        }
     }
 
     /// Whether the bake has light for every face that is drawn.
@@ -110,7 +129,8 @@ impl Display {
             }
         }
         for (id, placement) in changes.placed {
-            self.point_at(id, placement);
+            self.readers.entry(id).and_modify(|readers| readers.placement = Some(placement));
+            self.point_at(self.readers.get(&id).map_or(&[], |readers| &readers.nodes), placement);
         }
         if self.probes.follow(&self.lightmap.mixer) {
             self.probes.send(self.rid, &self.node);
@@ -118,11 +138,11 @@ impl Display {
         !changes.is_unfinished
     }
 
-    fn point_at(&self, id: PageId, Placement { slice, corner, size, .. }: Placement) {
+    fn point_at(&self, nodes: &[Gd<GeometryInstance3D>], Placement { slice, corner, size, .. }: Placement) {
         let Some(lightmap) = alive(&self.node).map(|node| node.get_instance()) else { return };
         let side = self.lightmap.atlas.side as f32;
         let [corner, size] = [corner, size].map(|texels| Vector2::new(texels.x as f32, texels.y as f32) / side);
-        for node in self.readers.get(&id).into_iter().flat_map(|it| &it.nodes).filter_map(alive) {
+        for node in nodes.iter().filter_map(alive) {
             let rect = Rect2::new(corner, size);
             RenderingServer::singleton().instance_geometry_set_lightmap(
                 node.get_instance(),

@@ -12,7 +12,7 @@ mod shown;
 mod survey;
 mod switches;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
@@ -57,6 +57,7 @@ pub struct Light {
     handles: RefCell<HashMap<Dimmed, Gd<HammeriteBakedLight>>>,
     each_frame: RefCell<Option<EachFrame>>,
     will_refresh: Cell<bool>,
+    on_new_meshes: OnceCell<Box<dyn Fn()>>,
 }
 
 impl Light {
@@ -64,7 +65,7 @@ impl Light {
         let (survey, shown) =
             (Rc::new(Survey::new(nodes.clone(), builder.clone())), Rc::new(ShownLight::new(nodes.clone())));
         let follower = Follower::new(nodes.clone(), builder.clone(), survey.clone(), shown.clone());
-        let (handles, each_frame, will_refresh) = Default::default();
+        let (handles, each_frame, will_refresh, on_new_meshes) = Default::default();
         Rc::new_cyclic(|this| Self {
             this: this.clone(),
             nodes,
@@ -75,6 +76,7 @@ impl Light {
             handles,
             each_frame,
             will_refresh,
+            on_new_meshes,
         })
     }
 
@@ -102,6 +104,20 @@ impl Light {
     ) -> Option<Rc<PageId>> {
         self.refresh_soon();
         self.shown.with_display(|display| display.add_page(page, nodes, moves))
+    }
+
+    pub(super) fn page(&self, id: PageId) -> Option<Arc<Page>> {
+        self.shown.with_display(|display| display.page(id))?
+    }
+
+    /// The node shows the light of a page that another mesh has been unwrapped for.
+    pub(super) fn add_reader(&self, page: PageId, node: Gd<GeometryInstance3D>) {
+        self.shown.with_display(|display| display.add_reader(page, node));
+    }
+
+    /// Sets what is called when a bake, or the end of one, has given the models new meshes.
+    pub(super) fn on_new_meshes(&self, call: impl Fn() + 'static) {
+        _ = self.on_new_meshes.set(Box::new(call));
     }
 
     /// The level has caught up with edits, and may have other entities now.
@@ -198,6 +214,9 @@ impl Light {
 
         self.attach();
         self.remake_meshes();
+        if let Some(call) = self.on_new_meshes.get() {
+            call();
+        }
         self.refresh_soon();
         for host in self.nodes.hosts() {
             announce_change(&host);

@@ -31,7 +31,8 @@ impl Mover {
         let models = nodes.entities().into_iter().skip(1).filter_map(|entity| {
             let (host, entity_type) = (entity.host()?, &entity.entity_type);
             let model = host.with_body(|body| body.model.clone())?;
-            let door = (entity_type.baked_shadow(&entity.data()) == Shadow::Door).then(|| door_key(&model));
+            let door = (entity_type.baked_shadow(&entity.data(), nodes.context.rules) == Shadow::Door)
+                .then(|| door_key(&model));
             let bounds = [model.geometry.bounds.min, model.geometry.bounds.max].map(|it| space.position(it).into());
             Some(Self { host, bounds, door, follows_probes: entity_type.follows_probes(settings), last: None })
         });

@@ -85,7 +85,7 @@ fn find_all(nodes: &Nodes) -> Vec<Found> {
     for entity in nodes.map_entities().iter().filter(|entity| entity.role == Role::Point) {
         let (entity_type, data) = (&entity.entity_type, entity.data());
         let gi_mode = GiMode::try_from_ord(entity_type.definition.gi_mode as i32);
-        let casts_shadow = entity_type.baked_shadow(&data) != Shadow::None;
+        let casts_shadow = entity_type.baked_shadow(&data, nodes.context.rules) != Shadow::None;
         if let Some(host) = entity.host().filter(|_| casts_shadow || gi_mode == Some(GiMode::STATIC))
             && let Some(node) = host.active_node()
         {

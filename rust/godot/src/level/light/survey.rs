@@ -123,7 +123,7 @@ impl Survey {
                     Shadow::None
                 }
             }
-            Role::Model(_) => entity_type.baked_shadow(data),
+            Role::Model(_) => entity_type.baked_shadow(data, self.nodes.context.rules),
             Role::Point => Shadow::None,
         };
         (entity_type.is_lightmapped(role, &self.nodes.context.settings), shadow)

@@ -3,6 +3,7 @@
 mod game;
 mod io;
 mod light;
+mod looks;
 mod space;
 
 use std::rc::Rc;

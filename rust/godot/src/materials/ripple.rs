@@ -1,0 +1,91 @@
+//! The materials with which liquids ripple.
+
+use std::collections::HashMap;
+
+use godot::classes::base_material_3d::{BlendMode, Feature, Flags, ShadingMode, TextureChannel, Transparency};
+use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial};
+use godot::prelude::*;
+
+use super::paint;
+
+/// In the order of `BaseMaterial3D.TextureFilter`.
+const FILTERS: [&str; 6] = [
+    "filter_nearest",
+    "filter_linear",
+    "filter_nearest_mipmap",
+    "filter_linear_mipmap",
+    "filter_nearest_mipmap_anisotropic",
+    "filter_linear_mipmap_anisotropic",
+];
+/// The uniforms that have the name and the value of one of the material's properties.
+const COPIED: [&str; 11] = [
+    "albedo_texture",
+    "albedo_color",
+    "emission",
+    "emission_texture",
+    "normal_texture",
+    "normal_scale",
+    "roughness_texture",
+    "roughness",
+    "metallic",
+    "uv1_scale",
+    "uv1_offset",
+];
+
+#[derive(Clone, Default)]
+pub(super) struct Ripples {
+    /// By their code.
+    shaders: HashMap<String, Gd<Shader>>,
+    /// By the material that each stands for, which the library holds.
+    materials: HashMap<InstanceId, Gd<Material>>,
+}
+
+fn code_for(still: &Gd<BaseMaterial3D>) -> String {
+    let those = |parts: &[(bool, &str)]| parts.iter().filter(|it| it.0).map(|it| it.1).collect::<String>();
+    let modes = those(&[
+        (still.get_blend_mode() == BlendMode::ADD, ", blend_add"),
+        (still.get_shading_mode() == ShadingMode::UNSHADED, ", unshaded"),
+        (still.get_flag(Flags::DISABLE_FOG), ", fog_disabled"),
+    ]);
+    let outputs = those(&[
+        (still.get_transparency() != Transparency::DISABLED, "ALPHA = albedo.a;"),
+        (
+            still.get_feature(Feature::NORMAL_MAPPING),
+            "NORMAL_MAP = texture(normal_texture, uv).rgb; NORMAL_MAP_DEPTH = normal_scale;",
+        ),
+    ]);
+    let filter = FILTERS.get(still.get_texture_filter().ord() as usize).unwrap_or(&FILTERS[3]);
+    let code = include_str!("ripple.gdshader");
+    code.replace(" MORE_MODES", &modes).replace("MORE_OUTPUTS", &outputs).replace("SAMPLER_FILTER", filter)
+}
+
+impl Ripples {
+    /// Returns a material that looks like `still`, and ripples. `None` if that is a shader's.
+    pub fn of(&mut self, still: &Gd<Material>) -> Option<Gd<Material>> {
+        let still = still.clone().try_cast::<BaseMaterial3D>().ok()?;
+        let make = || {
+            let mut material = ShaderMaterial::new_gd();
+            material.set_name(&still.get_name());
+            material.set_render_priority(still.get_render_priority());
+            material.set_shader(&*self.shaders.entry(code_for(&still)).or_insert_with_key(|it| paint::shader(it)));
+            for name in COPIED {
+                material.set_shader_parameter(name, &still.get(name));
+            }
+            let energy =
+                if still.get_feature(Feature::EMISSION) { still.get_emission_energy_multiplier() } else { 0.0 };
+            let is_green = still.get_roughness_texture_channel() == TextureChannel::GREEN;
+            let channel = Vector4::new(f32::from(!is_green), f32::from(is_green), 0.0, 0.0);
+            material.set_shader_parameter("emission_energy", &energy.to_variant());
+            material.set_shader_parameter("roughness_channel", &channel.to_variant());
+            material.set_shader_parameter("specular", &still.get_specular().to_variant());
+            material.upcast()
+        };
+        Some(self.materials.entry(still.instance_id()).or_insert_with(make).clone())
+    }
+
+    /// Whether [`Self::of`] has made `material`.
+    pub fn has_made(&self, material: &Gd<Material>) -> bool {
+        let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|it| it.get_shader());
+        shader.is_some_and(|shader| self.shaders.values().any(|own| *own == shader))
+    }
+}
