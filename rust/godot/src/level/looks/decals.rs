@@ -225,7 +225,11 @@ impl Decals {
             let Some(owner) = active(&owner).filter(|_| level.is_shown()) else { continue };
             let material = self.builder.library.borrow_mut().decal_material(&decal);
             let place = |(receiver, surface): &(usize, Surface)| {
-                self.make_node((&owner, number), (surface, &decal.texture, material.as_ref()?), &receiver_nodes[*receiver])
+                self.make_node(
+                    (&owner, number),
+                    (surface, &decal.texture, material.as_ref()?),
+                    &receiver_nodes[*receiver],
+                )
             };
             let nodes = surfaces.iter().filter_map(place).collect();
             let shown = Shown { owner: owner.instance_id_unchecked(), bounds: decal.bounds(*size), decal, cost, nodes };
