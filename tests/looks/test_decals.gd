@@ -102,6 +102,15 @@ func test_a_background_load_has_its_decals_when_it_ends() -> void:
 	check_eq(_meshes(map_3d).size(), 1)
 
 
+func test_a_plain_copy_of_a_level_has_its_decals() -> void:
+	if not OS.has_feature("editor"):
+		return skip("an export leaves out the editor's scripts")
+	var copier: GDScript = load("res://addons/hammerite/godot_editor/plain_nodes.gd")
+	var plain: Node3D = copier.copy_level(build_text(world(walls()) + _decal()))
+	add_child(plain)
+	check_near(_middle(plain), Vector3(2, 0, 2), 0.001)
+
+
 func test_decals_keep_to_the_budget() -> void:
 	var map_3d := new_map_3d()
 	map_3d.settings.max_triangles = 20
