@@ -119,6 +119,27 @@ func test_style_12_is_half_lifes_underwater_light() -> void:
 	_check_dimming(_both({"style": 12}), 12 * LETTER)
 
 
+func test_a_lights_flags_and_patterns_follow_its_game() -> void:
+	var named := {"targetname": "lamp"}
+	var cases := [
+		["quake", {"spawnflags": 1}, 1.0],
+		["quake", named.merged({"spawnflags": 1}), 0.0],
+		["quake2", named.merged({"style": 2}), 1.0],
+		["quake3", named.merged({"spawnflags": 1}), 1.0],
+		["halflife", {"spawnflags": 1, "pattern": "c"}, 1.0],
+		["halflife", named.merged({"pattern": "c"}), 2 * LETTER],
+		["source", named.merged({"style": 2}), 0.0],
+	]
+	for case: Array in cases:
+		var lamp := entity_text("light", case[1].merged(LAMP))
+		var map_3d := unbaked(world("", {"_game_rules": case[0]}) + lamp)
+		check_near(_dimming(map_3d), case[2], 0.001, str(case))
+	var off := entity_text("light", named.merged({"spawnflags": 1}))
+	var source := unbaked(world("", {"_game_rules": "source"}) + off)
+	source.fire_input("lamp", "SetPattern", "c")
+	_check_dimming([source], 2 * LETTER)
+
+
 func test_a_spark_flickers_by_default() -> void:
 	var levels := _both({}, "light_fluorospark")
 	_check_dimming(levels, 12 * LETTER)

@@ -98,5 +98,9 @@ pub const HALF_LIFE: Table = Table {
         Class(&["multi_manager"], &[
             Flag(1).default("overlaps", "1"),
         ]),
+        Class(&["light_source"], &[
+            // The compiler gives a named light a steady style of its own.
+            Has("targetname").set("style", "0"),
+        ]),
     ],
 };

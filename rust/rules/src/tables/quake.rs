@@ -125,5 +125,11 @@ pub const QUAKE: Table = Table {
         Class(&["func_episodegate"], &[
             default("on_trigger", "show"),
         ]),
+        Class(&["light_source"], &[
+            // Only a light that has a name can be off.
+            Lacks("targetname").clear_flags(1),
+            // The compiler gives a named light a steady style of its own.
+            Has("targetname").set("style", "0"),
+        ]),
     ],
 };

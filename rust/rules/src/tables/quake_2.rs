@@ -143,5 +143,11 @@ pub const QUAKE_2: Table = Table {
             zero_is_default("speed"),
             default("aims_at_target", "0"),
         ]),
+        Class(&["light_source"], &[
+            // Only a light that has a name can be off.
+            Lacks("targetname").clear_flags(1),
+            // The compiler gives a named light a steady style of its own.
+            Has("targetname").set("style", "0"),
+        ]),
     ],
 };

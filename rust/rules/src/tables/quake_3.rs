@@ -131,5 +131,9 @@ pub const QUAKE_3: Table = Table {
         Class(&["func_timer"], &[
             default("random", "1"),
         ]),
+        Class(&["light_source"], &[
+            // The flag chooses the falloff.
+            ignore_flags(1),
+        ]),
     ],
 };

@@ -98,5 +98,8 @@ pub const SOURCE: Table = Table {
             Flag(1).default("fades_in", "1"),
             Flag(8).default("stays", "1"),
         ]),
+        Class(&["light_source"], &[
+            default("pattern_turns_on", "1"),
+        ]),
     ],
 };

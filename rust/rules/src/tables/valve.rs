@@ -106,4 +106,9 @@ pub const VALVE: &[Class] = &[
         Always.remove("wait"),
         default("teleports", "0"),
     ]),
+    Class(&["light_source"], &[
+        // Only a light that has a name can be off, or have a pattern.
+        Lacks("targetname").clear_flags(1),
+        Lacks("targetname").remove("pattern"),
+    ]),
 ];
