@@ -113,6 +113,31 @@ func test_alternate_textures() -> void:
 		HammeriteMap3D.show_alternate_textures(other, true)
 
 
+func test_a_stock_button_shows_its_alternate_while_it_is_in_and_a_wall_switches() -> void:
+	write_file("+0button.png", png(Vector2i(4, 4), Color.RED))
+	write_file("+abutton.png", png(Vector2i(4, 4), Color.GREEN))
+	var brush := cube(Vector3.ZERO, "+0button")
+	var button := entity_text(
+		"func_button", {"targetname": "b", "target": "w", "speed": 999}, brush
+	)
+	var wall := entity_text("func_wall", {"targetname": "w"}, brush)
+	var map_3d := build_text("// Game: Quake\n" + world() + button + wall)
+	var seen := func() -> Array:
+		return ["b", "w"].map(
+			func(it): return color_of(material_of(named(map_3d, it)).albedo_texture)
+		)
+	check_eq(seen.call(), [Color.RED, Color.RED])
+	map_3d.fire_input("b", "use")
+	await physics_frames(10)
+	var state := map_3d.save_state()
+	await physics_frames(70)
+	check_eq(seen.call(), [Color.RED, Color.GREEN])
+	map_3d.reset_simulation()
+	check_eq(seen.call(), [Color.RED, Color.RED])
+	map_3d.load_state(state)
+	check_eq(seen.call(), [Color.GREEN, Color.GREEN])
+
+
 func test_a_quake_2_button_plays_two_of_its_four_frames() -> void:
 	for frame in 4:
 		var bytes := ("button%d" % frame).to_ascii_buffer()

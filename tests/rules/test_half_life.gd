@@ -108,3 +108,9 @@ func test_a_floor_breaks_underfoot_and_a_hurt_is_by_the_second() -> void:
 	var player := visitor(Vector3(0.5, 1.21, 0.5))
 	await seconds(0.9)
 	check_eq([node("floor").is_broken, player.calls], [true, [5.0, 5.0]])
+
+
+func test_the_skin_of_a_func_water_is_its_liquid() -> void:
+	play([brush("func_water", ""), brush("func_water", "", {"skin": -5}, Vector3.RIGHT * 3)])
+	check_eq(map_3d.get_contents_at(INSIDE), &"water")
+	check_eq(map_3d.get_contents_at(INSIDE + Vector3.RIGHT * 3), &"lava")

@@ -39,6 +39,13 @@ pub struct Rule {
     pub(crate) action: Action,
 }
 
+impl Rule {
+    /// Whether it may give `key` a fixed value.
+    pub fn sets(&self, key: &str) -> bool {
+        matches!(self.action, Action::Set(own, _) | Action::Default(own, _) if own == key)
+    }
+}
+
 pub(crate) fn number(text: Option<&str>) -> Option<f64> {
     hammerite_map::parse_numbers(text?)?.first().copied()
 }

@@ -115,7 +115,12 @@ impl BrushShape {
             let faces = solid.polygons.iter().map(|polygon| &brush.faces[polygon.face]);
             let materials: SmallVec<[FaceMaterial; 6]> =
                 faces.map(|face| context.material(&face.texture, face.flags)).collect();
-            let contents = Traits::contents_of(materials.iter().map(|material| material.traits));
+            let liquid = settings.face_settings.liquid;
+            let contents = match (Traits::contents_of(materials.iter().map(|material| material.traits)), liquid) {
+                (Contents::Solid, Some(liquid)) => liquid,
+                (own, Some(liquid)) if own.is_liquid() => own.strongest(liquid),
+                (own, _) => own,
+            };
             let is_wall = settings.is_shown && settings.hides && materials.iter().all(|material| material.traits.hides);
             let occlusion = match is_wall {
                 true if materials.iter().all(|material| material.is_opaque) => Occlusion::Opaque,

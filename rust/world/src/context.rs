@@ -9,13 +9,15 @@ use hammerite_map::{Dialect, Document, Entity, FaceFlags, GroupId, GroupStates, 
 
 use crate::brush::FaceMaterial;
 use crate::faces::Smoothing;
-use crate::rules::{Draw, LADDER, has_ladder_flag};
+use crate::rules::{Contents, Draw, LADDER, has_ladder_flag};
 use crate::{FaceLighting, Space, Textures, face_lighting};
 
 /// The surface flag that makes a Quake 2 face give off light.
 const SURFACE_LIGHT: u32 = 0x1;
 /// Degrees; just short of smoothing over a box's edges.
 const DEFAULT_SMOOTHING_ANGLE: f64 = 89.0;
+/// The key that fills the brushes of an entity with a liquid, whatever their textures.
+pub const CONTENTS_KEY: &str = "_contents";
 /// As in ericw-tools, this key on worldspawn also smooths every entity that has no smoothing key of its own.
 pub(crate) const INHERITED_KEY: &str = "_phong";
 
@@ -65,16 +67,17 @@ impl BuildOptions {
     pub fn is_shaping_key(&self, key: &str) -> bool {
         let names = [&self.smoothing_key, &self.smoothing_angle_key, &self.weld_key, &self.cull_key];
         names.iter().any(|name| key.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
-            || face_lighting::KEYS.iter().any(|name| name.eq_ignore_ascii_case(key))
+            || face_lighting::KEYS.iter().chain([&CONTENTS_KEY]).any(|name| name.eq_ignore_ascii_case(key))
     }
 }
 
-/// The smoothing, culling and lighting that an entity's or a group's keys set for its faces.
+/// The smoothing, culling, lighting and liquid that an entity's or a group's keys set for its faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct FaceSettings {
     pub smoothing: Smoothing,
     pub culls: bool,
     pub lighting: FaceLighting,
+    pub liquid: Option<Contents>,
 }
 
 impl FaceSettings {
@@ -91,13 +94,18 @@ impl FaceSettings {
             smoothing: if smooths { Smoothing::by_angle(ridge, valley) } else { Smoothing::default() },
             culls: keys.flag(&options.cull_key),
             lighting: FaceLighting::default().with_keys(keys),
+            liquid: keys.get(CONTENTS_KEY).and_then(|text| {
+                [Contents::Water, Contents::Slime, Contents::Lava]
+                    .into_iter()
+                    .find(|it| it.name().eq_ignore_ascii_case(text.trim()))
+            }),
         }
     }
 
     pub fn or(self, other: Self) -> Self {
         let smoothing = if self.smoothing.cosines.is_some() { self.smoothing } else { other.smoothing };
         let lighting = if self.lighting == FaceLighting::default() { other.lighting } else { self.lighting };
-        Self { smoothing, culls: self.culls || other.culls, lighting }
+        Self { smoothing, culls: self.culls || other.culls, lighting, liquid: self.liquid.or(other.liquid) }
     }
 }
 

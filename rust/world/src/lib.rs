@@ -47,7 +47,7 @@ pub use atmosphere::{Atmosphere, Fog, LiquidOpacities, SkyName};
 pub use cache::Cache;
 pub use chunk::Chunk;
 pub use collision::{Collider, Hull, HullShape, SHAPES_PER_BODY};
-pub use context::{BuildOptions, Context, HiddenFaces};
+pub use context::{BuildOptions, CONTENTS_KEY, Context, HiddenFaces};
 pub use decal::{Decal, DecalMeshes, DecalReceiver, project_decals};
 pub use drawing::Drawing;
 pub use drawn_face::{DrawnFace, FaceShape};

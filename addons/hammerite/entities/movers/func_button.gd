@@ -158,6 +158,11 @@ func _reset_runtime_properties() -> void:
 	super()
 
 
+func _apply_progress() -> void:
+	super()
+	HammeriteMap3D.show_alternate_textures(self, progress == 1.0)
+
+
 func _pose_at(fraction: float) -> Transform3D:
 	return _rest_transform.translated(_offset * fraction)
 

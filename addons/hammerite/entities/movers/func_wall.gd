@@ -57,7 +57,9 @@ func _is_solid() -> bool:
 
 
 func _set_other_textures(is_on: bool) -> void:
-	_has_other_textures = is_on
+	if is_on != _has_other_textures:
+		_has_other_textures = is_on
+		HammeriteMap3D.show_alternate_textures(self, is_on)
 
 
 ## Lists the runtime properties. See [HammeriteEntityState].

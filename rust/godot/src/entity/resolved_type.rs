@@ -7,8 +7,8 @@ use hammerite_map::value::identifier_key;
 use hammerite_map::{Entity, GameRules};
 use hammerite_rules::{Rule, Table, Translation};
 use hammerite_world::{
-    Collision, Decal, HiddenFaces, Look, ModelOptions, Pivot, Role, SHADOW_KEYS, Space, shadow_by_keys,
-    world_shadow_by_keys,
+    BuildOptions, CONTENTS_KEY, Collision, Decal, HiddenFaces, Look, ModelOptions, Pivot, Role, SHADOW_KEYS, Space,
+    shadow_by_keys, world_shadow_by_keys,
 };
 
 use crate::settings::{self, BodyOptions, BuildSettings};
@@ -76,6 +76,18 @@ impl ResolvedType {
         Translation::new(&self.rules, |key| {
             if has_default(key) { self.defaults.text(entity, key) } else { entity.properties.get(key) }
         })
+    }
+
+    /// The entity with the keys that shape its brushes, as the type's defaults and the game's rules have them.
+    pub fn with_shaping_keys(&self, entity: &Arc<Entity>, options: &BuildOptions) -> Arc<Entity> {
+        let has_geometry = entity.has_geometry();
+        let mut filled = self.defaults.fill(entity, |key| has_geometry && options.is_shaping_key(key));
+        if self.rules.iter().any(|rule| rule.sets(CONTENTS_KEY))
+            && let Some(Some(contents)) = self.translate(entity).get(CONTENTS_KEY)
+        {
+            Arc::make_mut(&mut filled).properties.set(CONTENTS_KEY, contents);
+        }
+        filled
     }
 
     fn with_shadow_defaults(&self, entity: &Arc<Entity>) -> Arc<Entity> {

@@ -319,7 +319,7 @@ impl Builder {
             candidates.push(Candidate {
                 id,
                 sort_key,
-                entity: entity_type.defaults.fill(&data, |key| has_geometry && self.settings.build.is_shaping_key(key)),
+                entity: entity_type.with_shaping_keys(&data, &self.settings.build),
                 type_id: Rc::as_ptr(&entity_type).addr(),
                 role: if is_see_through { role.see_through() } else { role },
                 is_forced: work.forced.contains(&id),

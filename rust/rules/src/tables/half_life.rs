@@ -26,6 +26,11 @@ pub const HALF_LIFE: Table = Table {
             default("fires_when", "at_either_end"),
             alias("netname", "close_target"),
         ]),
+        Class(&["door", "func_illusionary"], &[
+            Is("skin", -3.0).default("_contents", "water"),
+            Is("skin", -4.0).default("_contents", "slime"),
+            Is("skin", -5.0).default("_contents", "lava"),
+        ]),
         Class(&["func_button"], &[
             default("fires_when_in", "1"),
             default("fires_when_out", "multisource"),
