@@ -18,6 +18,17 @@ const MESSAGE_KEY: Dictionary[StringName, Array] = {
 const MASTER_KEY: Dictionary[StringName, Array] = {
 	&"master": ["", "A multisource. While that is off, this entity does nothing.", &"target"],
 }
+## For [method length_along].
+const LENGTH_KEY: Dictionary[StringName, Array] = {
+	&"signed_length":
+	[
+		false,
+		(
+			"Whether the axes of a slanted move may cancel each other when its length is "
+			+ "worked out, as in Quake."
+		)
+	],
+}
 ## For [method direction].
 const DIRECTION_KEYS: Dictionary[StringName, Array] = {
 	&"movedir":
@@ -121,8 +132,13 @@ static func direction(node: Node3D, angle := NAN) -> Vector3:
 ## Returns how far a door or a button slides by default: its own length, less [param lip].
 static func slide_offset(node: Node3D, lip: float, angle := NAN) -> Vector3:
 	var heading := direction(node, angle)
-	var length := heading.abs().dot(aabb(node.get(&"entity")).size)
-	return heading * (length - clampf(lip, -MAX_DISTANCE, MAX_DISTANCE))
+	return heading * (length_along(node, heading) - clampf(lip, -MAX_DISTANCE, MAX_DISTANCE))
+
+
+## Returns the length of the brushes of [param node] in the direction [param heading].
+static func length_along(node: Node3D, heading: Vector3) -> float:
+	var size := aabb(node.get(&"entity")).size
+	return absf(heading.dot(size)) if is_set(node, &"signed_length") else heading.abs().dot(size)
 
 
 ## Returns [param along] normalized, or up if it has no direction.

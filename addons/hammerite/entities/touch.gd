@@ -51,6 +51,16 @@ static func bounds(body: Node3D) -> AABB:
 	return box
 
 
+## Returns the box of the brushes of [param body], in its own space.
+static func brush_box(body: Node3D) -> AABB:
+	var metadata: Dictionary = body.get(&"mesh_metadata")
+	var corners: PackedVector3Array = metadata.get("vertices", PackedVector3Array())
+	var box := AABB(corners[0], Vector3.ZERO) if corners else AABB()
+	for corner in corners:
+		box = box.expand(corner)
+	return box
+
+
 ## Returns the direction in which [param body] looks: that of its camera, if it has one.
 static func view_direction(body: Node3D) -> Vector3:
 	var cameras := body.find_children("*", "Camera3D", true, false)

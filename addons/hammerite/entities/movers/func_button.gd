@@ -49,6 +49,7 @@ var _offset := Vector3.ZERO
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, _BUTTON_KEYS)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.DIRECTION_KEYS)
+	HammeriteKeys.declare_keys(type, HammeriteKeys.LENGTH_KEY)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MESSAGE_KEY)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MASTER_KEY)
 	HammeriteKeys.declare_keys(type, HammeriteTouch.KEYS)

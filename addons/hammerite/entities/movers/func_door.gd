@@ -14,6 +14,7 @@ var _offset := Vector3.ZERO
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, HammeriteKeys.DIRECTION_KEYS)
+	HammeriteKeys.declare_keys(type, HammeriteKeys.LENGTH_KEY)
 	type.mark_length(&"speed")
 	type.mark_length(&"lip")
 	type.mark_offset(&"travel")

@@ -11,6 +11,11 @@ const _FIRST_DOWN := 4
 ## The seconds between the two moves.
 const _PAUSE := 1.0
 
+const _SECRET_KEYS: Dictionary[StringName, Array] = {
+	&"angles":
+	["", "The direction of the second move as pitch, yaw and roll, in place of `angle`."],
+}
+
 ## The direction of the second move, in degrees. The first is to the right of it.
 @export var angle := 0.0
 ## The length of the first move. At 0 it is the door's own size in that direction.
@@ -31,6 +36,8 @@ var _has_opened := false
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_targets(type)
+	HammeriteKeys.declare_keys(type, _SECRET_KEYS)
+	HammeriteKeys.declare_keys(type, HammeriteKeys.LENGTH_KEY)
 	HammeriteKeys.declare_keys(type, HammeriteTouch.KEYS)
 	type.casts_baked_shadow = true
 	type.mark_length(&"speed")
@@ -59,15 +66,20 @@ func _trigger(_impulse: Variant) -> void:
 
 
 func _update_geometry() -> void:
-	var size := HammeriteKeys.aabb(entity).size
-	var forward := Vector3.BACK.rotated(Vector3.UP, deg_to_rad(fmod(angle, 360.0)))
-	var side := forward.cross(Vector3.DOWN if spawnflags & _FIRST_LEFT else Vector3.UP)
-	side = Vector3.DOWN if spawnflags & _FIRST_DOWN else side
-	_first = (side * (t_width if t_width else side.abs().dot(size))).limit_length(
+	var angles := HammeriteKeys.numbers(entity, &"angles")
+	var degrees := Vector3(angles[0], angles[1], angles[2]) if angles.size() == 3 else Vector3.ZERO
+	if not degrees or not degrees.is_finite():
+		degrees = Vector3(0, angle, 0)
+	# Its axes point left, up and forward.
+	var axes := Basis.from_euler(degrees.posmod(360.0) * PI / 180)
+	var side := axes.x if spawnflags & _FIRST_LEFT else -axes.x
+	side = -axes.y if spawnflags & _FIRST_DOWN else side
+	_first = (side * (t_width if t_width else HammeriteKeys.length_along(self, side))).limit_length(
 		HammeriteKeys.MAX_DISTANCE
 	)
-	_second = (forward * (t_length if t_length else forward.abs().dot(size))).limit_length(
-		HammeriteKeys.MAX_DISTANCE
+	_second = (
+		(axes.z * (t_length if t_length else HammeriteKeys.length_along(self, axes.z)))
+		. limit_length(HammeriteKeys.MAX_DISTANCE)
 	)
 
 

@@ -66,10 +66,7 @@ func _fit_query() -> void:
 	if is_same(metadata, _metadata):
 		return
 	_metadata = metadata
-	var corners: PackedVector3Array = metadata.get("vertices", PackedVector3Array())
-	var box := AABB(corners[0], Vector3.ZERO) if corners else AABB()
-	for corner in corners:
-		box = box.expand(corner)
+	var box := HammeriteTouch.brush_box(_mover)
 	(_query.shape as BoxShape3D).size = box.grow(_MARGIN).size
 	_center = box.get_center()
 

@@ -7,8 +7,9 @@ extends HammeriteStockNode3D
 
 signal picked_up(activator: Node)
 
-## The box in which a player picks it up, in map units.
-const _BOX := AABB(Vector3(-16, -24, -16), Vector3(32, 56, 32))
+## The box in which a player picks it up, in map units. As in Quake, it is 15 wider on each side
+## than the key.
+const _BOX := AABB(Vector3(-31, -24, -31), Vector3(62, 56, 62))
 ## How far it falls at the start, and in what steps, in map units.
 const _MAX_DROP := 256
 const _DROP_STEP := 8
@@ -38,6 +39,9 @@ var is_taken := false:
 
 var _look: Node3D
 var _has_dropped := false
+## The mover that the key rests on, if any, and the key's place on it.
+var _carrier: Node3D
+var _carried_offset := Vector3.ZERO
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -58,6 +62,8 @@ func _physics_process(_delta: float) -> void:
 	var unit := HammeriteKeys.unit(self)
 	if not _has_dropped:
 		_drop(unit)
+	if is_instance_valid(_carrier):
+		position = _carrier.position + _carried_offset
 	var box := AABB(global_position + _BOX.position * unit, _BOX.size * unit)
 	for player in get_map_3d().find_entity_nodes("!player"):
 		var is_near := (
@@ -90,7 +96,21 @@ func _drop(unit: float) -> void:
 		)
 		if get_map_3d().get_contents_at(below) == &"solid":
 			position.y -= drop * unit
+			_rest_on_mover(below)
 			return
+
+
+## [param point] is just inside the floor, in global space.
+func _rest_on_mover(point: Vector3) -> void:
+	for sibling in get_map_3d().get_children():
+		var mover := sibling as HammeriteBrushEntityAnimatableBody3D
+		if (
+			mover
+			and mover.collision_layer
+			and HammeriteTouch.brush_box(mover).has_point(mover.to_local(point))
+		):
+			_carrier = mover
+			_carried_offset = position - mover.position
 
 
 func _apply_entity_property(prop_name: StringName, _value: Variant) -> void:
@@ -146,11 +166,13 @@ func _needs_physics_frames() -> bool:
 func _define_state(state: HammeriteEntityState) -> void:
 	state.add_property(&"taken", &"is_taken")
 	state.add_property(&"held", &"is_held")
-	state.add_saved_if_set([&"_has_dropped"])
+	state.add_saved_if_set([&"_has_dropped", &"_carrier", &"_carried_offset"])
 
 
 func _reset_runtime_properties() -> void:
 	_has_dropped = false
+	_carrier = null
+	_carried_offset = Vector3.ZERO
 	is_held = false
 	is_taken = false
 

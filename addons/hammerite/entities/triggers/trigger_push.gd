@@ -8,6 +8,7 @@ const _PUSH_ONCE := 1
 
 const _PUSH_KEYS: Dictionary[StringName, Array] = {
 	&"speed_factor": [10.0, "A body is given this many times the `speed`."],
+	&"max_speed": [0.0, "If this is above 0, it limits the push along each axis.", true],
 	&"aims_at_target":
 	[
 		true,
@@ -73,7 +74,10 @@ func _velocity() -> Vector3:
 	)
 	if push or jump:
 		return push if push else jump
-	return HammeriteKeys.direction(self) * speed * HammeriteKeys.amount(self, &"speed_factor")
+	var factor := HammeriteKeys.amount(self, &"speed_factor")
+	var velocity := HammeriteKeys.direction(self) * speed * factor
+	var limit := HammeriteKeys.amount(self, &"max_speed")
+	return velocity.clampf(-limit, limit) if limit > 0.0 else velocity
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:

@@ -28,6 +28,9 @@ pub const QUAKE: Table = Table {
         Class(&["func_door", "func_button"], &[
             zero_is_default("lip"),
         ]),
+        Class(&["func_door", "func_button", "func_door_secret"], &[
+            default("signed_length", "1"),
+        ]),
         Class(&["door", "func_button", "trigger_multiple"], &[
             alias_unless_zero("health", "damage_needed"),
         ]),
@@ -107,6 +110,8 @@ pub const QUAKE: Table = Table {
         Class(&["trigger_push"], &[
             zero_is_default("speed"),
             default("aims_at_target", "0"),
+            // The engine's `sv_maxvelocity`.
+            default("max_speed", "2000"),
             default("by_rigid_bodies", "0"),
         ]),
         Class(&["trigger_teleport"], &[
