@@ -42,6 +42,9 @@ func _choose_settings(settings: HammeriteMapSettings) -> void:
 		settings.luxel_size = _options.luxel_size
 		settings.light_bounces = DemoBakeCache.DEMO_BOUNCES
 		settings.navigation_mesh = DemoGuard.new_navigation_mesh()
+	else:
+		# The demo's own clip brushes stay on the first layer, where they also stop the guard.
+		settings.player_clip_layer = DemoPlayer.CLIP_LAYER
 
 
 func _is_lit() -> bool:

@@ -18,6 +18,8 @@ const STARTS: Array[String] = [
 ## In metres. Some games put a start on the floor itself, where a ray could miss the floor.
 const RAY_LIFT := 0.25
 const RAY_LENGTH := 200.0
+## In metres. A ray that runs down the edge of a brush may report the brush's side, and not its top.
+const OFF_GRID := Vector3(0.013, 0.0, 0.007)
 ## The heights above the floor to try, in metres. On a slope or a stair, a box must stand higher
 ## than the point under its centre.
 const CLEARANCES: Array[float] = [0.01, 0.15, 0.3, 0.6]
@@ -50,11 +52,14 @@ static func _is_point(entity: HammeriteEntity) -> bool:
 
 
 static func _stand_at(player: DemoPlayer, node: Node3D) -> bool:
-	var hit := _cast(player, node.global_position + Vector3.UP * RAY_LIFT, Vector3.DOWN)
-	if hit.is_empty() or not _stand_on(player, hit):
-		return false
-	player.look(node.global_rotation.y, 0.0)
-	return true
+	for offset: Vector3 in [Vector3.ZERO, OFF_GRID]:
+		var hit := _cast(
+			player, node.global_position + offset + Vector3.UP * RAY_LIFT, Vector3.DOWN
+		)
+		if hit and _stand_on(player, hit):
+			player.look(node.global_rotation.y, 0.0)
+			return true
+	return false
 
 
 ## Prefers a floor under a ceiling, since the top of a sealed map is its outside.

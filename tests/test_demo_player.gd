@@ -95,6 +95,15 @@ func test_stairs_are_smooth_up_and_down() -> void:
 		check(largest_jolt > 1 and largest_jolt < 9, "the eye jumps %.1f units" % largest_jolt)
 
 
+func test_it_keeps_its_speed_in_the_air() -> void:
+	for key: Key in [KEY_NONE, KEY_W]:
+		_player.teleport(Vector3.UP * 100)
+		await physics_frames(2)
+		_player.velocity = Vector3.BACK * 750 * UNIT
+		await _hold(key, 30)
+		check_near(_player.velocity.z / UNIT, 750.0, 0.1)
+
+
 func test_it_flies_through_walls_and_then_falls() -> void:
 	_add_block(Vector3(-200, 0, 32), Vector3(200, 500, 48))
 	await _hold(KEY_F, 1)

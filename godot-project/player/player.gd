@@ -8,6 +8,8 @@ signal hurt
 signal respawned
 
 const FULL_HEALTH := 100.0
+## The physics layer for clip brushes, which stop the player but not its shots.
+const CLIP_LAYER := 1 << 1
 ## In metres, at 32 map units to the metre.
 const EYE_HEIGHT := 46.0 / 32.0
 ## The speeds are in metres per second.
@@ -176,9 +178,13 @@ func _fly(wish: Vector3, delta: float) -> void:
 
 func _walk(wish: Vector3, delta: float) -> void:
 	var grounded := is_on_floor()
-	var acceleration := GROUND_ACCELERATION if grounded else AIR_ACCELERATION
 	var horizontal := Vector3(velocity.x, 0.0, velocity.z)
-	horizontal = horizontal.move_toward(wish * SPEED, acceleration * delta)
+	if grounded:
+		horizontal = horizontal.move_toward(wish * SPEED, GROUND_ACCELERATION * delta)
+	elif wish:
+		# The air has no friction, so a push carries the player as far as its map expects.
+		var goal := wish * maxf(SPEED, horizontal.length())
+		horizontal = horizontal.move_toward(goal, AIR_ACCELERATION * delta)
 	var jumping := grounded and Input.is_action_pressed(&"jump")
 	velocity = horizontal + Vector3.UP * (JUMP_SPEED if jumping else velocity.y - GRAVITY * delta)
 

@@ -10,7 +10,8 @@ const RANGE := 100.0
 static func fire(player: DemoPlayer) -> void:
 	var from := player.camera.global_position
 	var to := from - player.camera.global_basis.z * RANGE
-	var ray := PhysicsRayQueryParameters3D.create(from, to, player.collision_mask)
+	var mask := player.collision_mask & ~DemoPlayer.CLIP_LAYER
+	var ray := PhysicsRayQueryParameters3D.create(from, to, mask)
 	ray.exclude = [player.get_rid()]
 	var hit: Object = player.get_world_3d().direct_space_state.intersect_ray(ray).get("collider")
 	if player.map_3d and hit and hit.has_method(&"take_damage"):

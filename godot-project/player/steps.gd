@@ -22,12 +22,15 @@ static func climb(player: DemoPlayer, start: Vector3, motion: Vector3) -> bool:
 	player.global_position = start
 	player.move_and_collide(Vector3.UP * MAX_HEIGHT)
 	var rise := player.global_position.y - start.y
-	_slide(player, direction * maxf(motion.length(), MIN_STRIDE))
+	var stride := maxf(motion.length(), MIN_STRIDE)
+	_slide(player, direction * stride)
 	var landing := player.move_and_collide(Vector3.DOWN * rise)
 
 	var moved := player.global_position - start
 	var gained := moved.y > TOLERANCE and moved.dot(direction) > progress + TOLERANCE
-	if gained and landing and player.can_stand_on(landing.get_normal()):
+	# Godot Physics can catch the box on a seam in a level floor, which a step clears too.
+	var is_clear := moved.dot(direction) > stride - TOLERANCE
+	if (gained or is_clear) and landing and player.can_stand_on(landing.get_normal()):
 		player.apply_floor_snap()
 		return true
 	player.global_position = blocked_at

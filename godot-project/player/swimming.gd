@@ -37,7 +37,14 @@ static func swim(player: DemoPlayer, wish: Vector3, delta: float) -> void:
 	elif is_head_out:
 		# Any faster, and the player would jump out of open water.
 		player.velocity.y = minf(player.velocity.y, SINKING_SPEED)
+	var start := player.global_position
+	var velocity := player.velocity
 	player.move_and_slide()
+	if (
+		velocity.y < LEAP_SPEED
+		and DemoSteps.climb(player, start, velocity.slide(Vector3.UP) * delta)
+	):
+		player.velocity = velocity
 
 
 static func _faces_bank(player: DemoPlayer, wish: Vector3) -> bool:
