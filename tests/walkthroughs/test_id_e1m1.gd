@@ -12,6 +12,23 @@ func test_the_player_reaches_the_exit() -> void:
 	await _walk_to_the_slipgate()
 
 
+func test_a_player_who_falls_into_the_river_gets_back_to_the_start() -> void:
+	if not await start("standard/id_e1m1.map", "e1m2"):
+		return
+	await _take_the_lift_down()
+	# The river runs into a cave, whose door does not open from this side.
+	await walk([[280, 1040, -224], [280, 1200, -336], [520, 1200, -336], [590, 980, -350]])
+	await walk([[760, 880, -350], [920, 880, -320], [920, 1024, -272]])
+	await check_message("You have found a secret.")
+	await touch([1096, 1024, -272], "This door opens elsewhere...")
+	# Further on, a lift rises out of the water, and opens a secret door as it passes.
+	await walk([[920, 1024, -272], [950, 700, -350], [900, 512, -350]])
+	await swim([792, 512, -320])
+	await until_open(mover_at([792, 512, 72]))
+	await until_open(node("t8"))
+	await walk([[700, 512, 80]])
+
+
 func _open_the_first_secret() -> void:
 	# The door is behind a ledge on the right, and opens to a shot.
 	await walk([[480, 100, 0], [560, 140, 0]])

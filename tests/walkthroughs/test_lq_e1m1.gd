@@ -5,18 +5,36 @@ extends "res://tests/walkthroughs/walkthrough_case.gd"
 func test_the_player_reaches_the_exit() -> void:
 	if not await start("valve220/lq_e1m1.map", "lq_e1m2"):
 		return
+	await _try_the_gate()
+	await _take_the_hidden_armour()
 	await _enter_the_prison()
 	await _press_the_three_buttons()
 	await _start_the_teleporter()
 
 
-func _enter_the_prison() -> void:
+func _try_the_gate() -> void:
 	# Out of the train, and up to the gate, which stays shut.
 	await walk([[968, 1552, 64], [1040, 1640, 64], [1040, 1720, 64], [920, 1832, 64]])
 	await walk([[900, 1860, -32], [900, 2024, -32], [576, 2024, 0], [400, 2024, 32]])
 	await touch([160, 1936, 32], "Opens from the other side...")
+
+
+func _take_the_hidden_armour() -> void:
+	# A panel in a pillar slides up when it is shot.
+	await walk([[440, 1664, 32], [480, 1540, 32], [608, 1540, 32]])
+	await shoot([608, 1604, 96])
+	await until_open(mover_at([608, 1604, 96]))
+	await jump([608, 1600, 64], 8)
+	# The armour's target is the secret.
+	check(not node("secret1").is_found)
+	take("item_armor1")
+	await check_message("You have found a secret.")
+
+
+func _enter_the_prison() -> void:
 	# Along the platform, and through the side door into the yard.
-	await walk([[440, 1664, 32], [528, 1256, 112], [696, 1160, 112], [750, 1040, 112]])
+	await walk([[608, 1540, 32], [500, 1500, 32], [500, 1256, 112]])
+	await walk([[696, 1160, 112], [750, 1040, 112]])
 	await walk([[750, 400, 32], [700, -130, 32], [400, -70, 96], [290, 80, 128]])
 	await walk([[290, 210, 160], [100, 130, 160], [-140, -150, 192]])
 	await walk([[-248, -140, 192], [-424, -140, 192], [-424, -72, 192], [-480, 104, 176]])
@@ -46,7 +64,7 @@ func _press_the_three_buttons() -> void:
 
 
 func _start_the_teleporter() -> void:
-	# Its two buttons are on the floor below it.
+	# Its two buttons are on the floor below it. Godot Physics catches the player on a seam here.
 	await walk([[-16, 900, 432], [-70, 860, 256], [0, 952, 256]])
 	await press([44, 952, 288])
 	await check_message("1 left.")

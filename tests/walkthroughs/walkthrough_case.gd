@@ -10,6 +10,8 @@ const TIMEOUT_FRAMES := 900
 ## How near the player has to come to a waypoint, across and in height, in map units.
 const REACH := 8.0
 const HEIGHT_REACH := 20.0
+## How near the player has to come to an item, in map units.
+const ITEM_REACH := 47.0
 
 var map_3d: HammeriteMap3D
 var player: DemoPlayer
@@ -69,6 +71,20 @@ func jump(landing: Array, run_up := 0.0) -> void:
 	await _stop()
 
 
+## Swims to [param point], and holds `jump` to rise while the player is below it.
+func swim(point: Array) -> void:
+	var goal := _vector(point)
+	var stroke := func():
+		if feet().z < goal.z:
+			Input.action_press(&"jump")
+		else:
+			Input.action_release(&"jump")
+		return _steer(goal)
+	await until("a swim to %s" % [point], stroke)
+	Input.action_release(&"jump")
+	await _stop()
+
+
 ## Walks toward [param point] until [param is_done] returns true.
 func push(point: Array, what: String, is_done: Callable) -> void:
 	var step := func():
@@ -97,6 +113,17 @@ func shoot(point: Array) -> void:
 	await physics_frames(2)
 	Input.action_release(&"shoot")
 	await physics_frames(2)
+
+
+## Does what the game would do for the item [param classname], which the player must have reached.
+func take(classname: String) -> void:
+	var is_taken := false
+	for entity in map_3d.map.entities.filter(func(it): return it.classname == classname):
+		var item := map_3d.get_entity_node(entity) as Node3D
+		if item and item.global_position.distance_to(player.global_position) < ITEM_REACH * UNIT:
+			map_3d.fire_targets(item, player)
+			is_taken = true
+	check(is_taken, "%s is in reach" % classname)
 
 
 ## Walks into the exit at [param point].
