@@ -69,7 +69,7 @@ func _update_geometry() -> void:
 	var angles := HammeriteKeys.numbers(entity, &"angles")
 	var degrees := Vector3(angles[0], angles[1], angles[2]) if angles.size() == 3 else Vector3.ZERO
 	if not degrees or not degrees.is_finite():
-		degrees = Vector3(0, angle, 0)
+		degrees = Vector3(0, fmod(angle, 360.0), 0)
 	# Its axes point left, up and forward.
 	var axes := Basis.from_euler(degrees.posmod(360.0) * PI / 180)
 	var side := axes.x if spawnflags & _FIRST_LEFT else -axes.x
