@@ -219,3 +219,13 @@ func test_the_start_map_sets_the_skill_and_a_monster_jumps() -> void:
 	await seconds(0.1)
 	check_eq([map_3d.settings.skill, messages], [2, []])
 	check_eq(bodies.map(func(it): return it.velocity.z * 32), [0.0, 200.0])
+
+
+func test_a_trigger_fills_the_box_of_its_brushes() -> void:
+	var apart := cube(Vector3.LEFT * 3) + cube(Vector3.RIGHT * 3)
+	visitor(INSIDE)
+	for game in ["quake", "quake3"]:
+		rules = game
+		play([named("trigger_once", "t", [], {"target": "n"}, apart), counter()])
+		await seconds(0.1)
+		check_eq(count(), 1 if game == "quake" else 0)

@@ -24,6 +24,8 @@ const _TRIGGER_KEYS: Dictionary[StringName, Array] = {
 		),
 		["fire", "toggle", "enable", "nothing"]
 	],
+	&"fills_box":
+	[false, "Whether the volume is the bounding box of its brushes, and not their shape."],
 	&"rearms": [true, "Whether a trigger that fires only once can be enabled again afterwards."],
 }
 
@@ -46,6 +48,7 @@ var _inside: Array[Node3D] = []
 var _cooldown_left := 0.0
 ## Whether it has fired, and can never be enabled again.
 var _is_spent := false
+var _box_shape: CollisionShape3D
 ## After a load, the bodies that were in the volume. It is null again after one frame, which physics
 ## needs to catch up.
 var _loaded_bodies: Variant = null
@@ -184,7 +187,21 @@ func _can_simulate() -> bool:
 
 func _start_simulation() -> void:
 	_loaded_bodies = null
+	if HammeriteKeys.is_set(self, &"fills_box"):
+		_fit_box_shape()
 	_entity_state.set_running(true)
+
+
+func _fit_box_shape() -> void:
+	if _box_shape == null:
+		if shapes.is_empty() or (shapes.size() == 1 and shapes[0] is BoxShape3D):
+			return
+		_box_shape = CollisionShape3D.new()
+		_box_shape.shape = BoxShape3D.new()
+		add_child(_box_shape)
+	var box := HammeriteKeys.aabb(entity)
+	(_box_shape.shape as BoxShape3D).size = box.size
+	_box_shape.position = box.get_center() - position
 
 
 func _stop_simulation() -> void:

@@ -98,6 +98,9 @@ pub const QUAKE: Table = Table {
             zero_is_default("speed"),
             zero_is_default("height"),
         ]),
+        Class(&["trigger"], &[
+            default("fills_box", "1"),
+        ]),
         Class(&["trigger_counter"], &[
             NoFlag(1).default("shows_count", "1"),
         ]),

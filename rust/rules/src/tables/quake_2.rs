@@ -127,6 +127,9 @@ pub const QUAKE_2: Table = Table {
             Flag(1).set("start_disabled", "1"),
             Flag(1).default("on_trigger", "enable"),
         ]),
+        Class(&["trigger"], &[
+            default("fills_box", "1"),
+        ]),
         Class(&["trigger_counter"], &[
             NoFlag(1).default("shows_count", "1"),
         ]),
