@@ -1,6 +1,8 @@
 extends "res://tests/level/level_case.gd"
 ## The .hcache beside an .hmap only ever saves time.
 
+const CacheFile := preload("res://tests/level/cache_file.gd")
+
 var _path := ""
 var _cache := ""
 
@@ -94,16 +96,14 @@ func test_only_saving_an_hmap_writes_one() -> void:
 
 func test_a_downloaded_one_is_used_only_for_a_trusted_map() -> void:
 	_save(room_text(), COVERED)
-	var bytes := FileAccess.get_file_as_bytes(_cache)
-	var frame := bytes.slice(20, 20 + bytes.decode_u32(16))
-	var payload := frame.decompress(bytes.decode_u32(12), FileAccess.COMPRESSION_ZSTD)
-	write_file(_cache.get_file(), _binary_file(payload))
+	var payload := CacheFile.payload(_cache)
+	write_file(_cache.get_file(), CacheFile.with_payload(payload))
 	_load(COVERED, true)
 	# The signature comes last, after its name and two bytes of length.
 	for from_end: int in [1, 35]:
 		var changed := payload.duplicate()
 		changed[-from_end] ^= 1
-		write_file(_cache.get_file(), _binary_file(changed))
+		write_file(_cache.get_file(), CacheFile.with_payload(changed))
 		var map_3d := _load(COVERED, false)
 		map_3d.map.trusted = true
 		map_3d.build()
@@ -117,14 +117,6 @@ func test_one_of_version_1_does_no_harm() -> void:
 	check_eq(other_warnings(map_3d.warnings), [])
 	var afresh := build_text(room_text().replace("wall", "old"), with_faces(UNREACHABLE))
 	check_same(describe(map_3d), describe(afresh))
-
-
-static func _binary_file(payload: PackedByteArray) -> PackedByteArray:
-	var frame := payload.compress(FileAccess.COMPRESSION_ZSTD)
-	var sizes := PackedInt32Array([1, payload.size(), frame.size()]).to_byte_array()
-	var file := "89484d520d0a1a0a".hex_decode() + sizes + frame
-	# A gzip stream ends with the CRC-32 of its contents, and then their size.
-	return file + file.compress(FileAccess.COMPRESSION_GZIP).slice(-8, -4)
 
 
 func _save(text: String, mode: int) -> HammeriteMap3D:

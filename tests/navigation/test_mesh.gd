@@ -1,6 +1,8 @@
 extends "res://tests/navigation/navigation_case.gd"
 ## Where the navigation mesh is, and when it is made.
 
+const CacheFile := preload("res://tests/level/cache_file.gd")
+
 
 func test_a_level_has_none_unless_it_is_asked_for() -> void:
 	await build(two_rooms(), null)
@@ -125,3 +127,22 @@ func test_the_cache_holds_it_and_a_stale_one_is_ignored() -> void:
 		check_eq(new_level().load_map(file), OK)
 		await settle()
 		check(is_on_mesh(WEST) and not connects())
+
+
+func test_a_load_takes_its_tiles_from_the_cache() -> void:
+	var file := write_file("level.txt", "").get_basename() + ".hmap"
+	check_eq(build_text(two_rooms(), new_level()).save_map(file), OK)
+	await settle()
+	var baked := mesh_vertices()
+	# The tiles come last, and end with whether their last triangle is kept.
+	var payload := CacheFile.payload(file.get_basename() + ".hcache")
+	payload[-4] ^= 1
+	write_file("level.hcache", CacheFile.with_payload(payload))
+	var triangle_count := level.get_navigation_region().navigation_mesh.get_polygon_count()
+	check_eq(new_level().load_map(file), OK)
+	await settle()
+	check_eq(mesh_vertices(), baked, "an untrusted map ignores forged tiles")
+	level.map.trusted = true
+	level.build()
+	await settle()
+	check(level.get_navigation_region().navigation_mesh.get_polygon_count() != triangle_count)
