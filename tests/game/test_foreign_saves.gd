@@ -60,28 +60,11 @@ func test_a_resource_that_is_refused_costs_nothing_else() -> void:
 	play([named("probe_keeper", "k")])
 	node("k").kept = {"ammo": 42, "weapon": load(weapon)}
 	var state := saved()
-	check_has(map_3d.warnings, 'weapon.tres" has a script, so add its folder')
+	check_has(map_3d.warnings, 'weapon.tres" has a script, so a co-op client')
 	map_3d.load_state(state)
 	check_eq(node("k").kept, {"ammo": 42, "weapon": load(weapon)})
-	map_3d.load_state(forged(state, "weapon.tres", "/grunt.tscn"))
+	map_3d.load_state(forged(state, "probes/weapon.tres", "../..////main.tscn"))
 	check_eq(node("k").kept, {"ammo": 42, "weapon": null})
-
-
-func test_another_run_loads_a_scene_that_this_installation_saved() -> void:
-	if not OS.has_feature("editor"):
-		return skip("an exported game runs no other script")
-	var level := new_map_3d()
-	check_eq(level.load_map(write_file("empty.map", world())), OK)
-	level.spawn_scene(load(GRUNT))
-	var state := level.save_state()
-	var foreign := state.merged({"resource_signature": "0".repeat(32)}, true)
-	var altered := state.merged({"resource_paths": state.resource_paths + "\nres://other"}, true)
-	var file := write_file("saves", var_to_bytes([foreign, altered, state]))
-	var project := ProjectSettings.globalize_path("res://")
-	var arguments := ["--headless", "--path", project, "-s", "res://tests/game/load_saves.gd"]
-	var output := []
-	check_eq(OS.execute(OS.get_executable_path(), arguments + ["--", file], output, true), 0)
-	check_eq(bytes_to_var(FileAccess.get_file_as_bytes(file)), [0, 0, 1], output[0])
 
 
 func test_a_model_is_loaded_from_any_folder() -> void:

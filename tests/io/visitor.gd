@@ -3,6 +3,8 @@ extends CharacterBody3D
 
 var calls := []
 var falls := false
+## In metres per second. It passes through everything.
+var walk := Vector3.ZERO
 
 
 func _init() -> void:
@@ -13,6 +15,8 @@ func _init() -> void:
 
 
 func _physics_process(delta: float) -> void:
+	if walk:
+		position += walk * delta
 	if falls:
 		velocity.y -= 10 * delta
 		move_and_slide()

@@ -32,12 +32,11 @@ static func accepts(node: Node, body: Node) -> bool:
 ## Returns a body in [param sensor] that its parent [method accepts], or null. A player comes first.
 static func first_body_in(sensor: Area3D) -> Node3D:
 	var first: Node3D
-	if sensor and sensor.has_overlapping_bodies():
-		for body in sensor.get_overlapping_bodies():
-			if accepts(sensor.get_parent(), body):
-				if body.is_in_group(&"player"):
-					return body
-				first = first if first else body
+	for body in HammeriteMap3D.get_bodies_in(sensor):
+		if accepts(sensor.get_parent(), body):
+			if body.is_in_group(&"player"):
+				return body
+			first = first if first else body
 	return first
 
 

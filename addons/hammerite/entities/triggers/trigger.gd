@@ -88,6 +88,8 @@ func _physics_process(delta: float) -> void:
 	_inside = []
 	if is_enabled and _is_touchable():
 		_inside.assign(_get_bodies().filter(_accepts))
+	# A body that was here before a load sends no signal, so the next frame has to look for it.
+	var has_loaded := _loaded_bodies != null
 	_loaded_bodies = null
 	for body: Variant in before:
 		if not is_instance_valid(body):
@@ -104,7 +106,7 @@ func _physics_process(delta: float) -> void:
 			entered.emit(body)
 		if is_instance_valid(body) and is_enabled:
 			_affect(body, is_new, delta)
-	if _inside.is_empty() and _cooldown_left <= 0.0:
+	if _inside.is_empty() and _cooldown_left <= 0.0 and not has_loaded:
 		set_physics_process(false)
 
 
@@ -157,7 +159,7 @@ func _is_touchable() -> bool:
 func _get_bodies() -> Array:
 	if _loaded_bodies is Array:
 		return (_loaded_bodies as Array).filter(_is_body)
-	return get_overlapping_bodies() if monitoring else []
+	return HammeriteMap3D.get_bodies_in(self)
 
 
 static func _is_body(body: Variant) -> bool:

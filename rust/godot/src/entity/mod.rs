@@ -8,6 +8,7 @@ mod editor_handle;
 mod gizmo_buffer;
 mod hooks;
 mod host;
+pub mod last_step;
 pub mod motion;
 mod pause;
 mod properties;

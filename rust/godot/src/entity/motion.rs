@@ -53,20 +53,29 @@ pub fn is_on_floor(node: &Gd<Node3D>) -> bool {
     node.clone().try_cast::<CharacterBody3D>().is_ok_and(|body| body.is_on_floor())
 }
 
-/// Brings a character's `is_on_floor` up to date after a jump, and leaves it where it is. Only a move sets that.
+/// Brings a character's `is_on_floor`, and the platform that it rides, up to date after a jump, and leaves it where it
+/// is. Only a move sets those.
 pub fn find_floor(node: &Gd<Node3D>, was_on_floor: bool) {
+    /// In metres. A lift that is going down is one step ahead of its rider.
+    const MIN_SNAP_LENGTH: f32 = 1.0;
     let Some(mut body) = alive(node).and_then(|node| node.try_cast::<CharacterBody3D>().ok()) else { return };
-    if body.is_on_floor() == was_on_floor || !PhysicsServer3D::singleton().body_get_space(body.get_rid()).is_valid() {
+    let (mut server, rid) = (PhysicsServer3D::singleton(), body.get_rid());
+    if !server.body_get_space(rid).is_valid() {
         return;
     }
-    let (transform, velocity) = (body.get_transform(), body.get_velocity());
-    if was_on_floor {
-        body.apply_floor_snap();
-    } else {
-        let up = body.get_up_direction();
-        body.set_velocity(up);
+    let (transform, velocity, snap_length) = (body.get_transform(), body.get_velocity(), body.get_floor_snap_length());
+    if body.is_on_floor() {
+        // A move that hits nothing makes it forget its floor.
+        server.body_set_collision_mask(rid, 0);
         body.move_and_slide();
+        server.body_set_collision_mask(rid, body.get_collision_mask());
+        body.set_transform(transform);
     }
-    body.set_transform(transform);
+    if was_on_floor {
+        body.set_floor_snap_length(snap_length.max(MIN_SNAP_LENGTH));
+        body.apply_floor_snap();
+        body.set_floor_snap_length(snap_length);
+        body.set_transform(transform);
+    }
     body.set_velocity(velocity);
 }

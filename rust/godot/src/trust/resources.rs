@@ -122,10 +122,16 @@ impl ResourceFile {
         if ClassDb::singleton().class_exists(class) {
             return extends(&header.class, class);
         }
+        self.is_of_script_class(|name| name == class)
+    }
+
+    /// Whether the `class_name` of the resource's script, or of one that this extends, `is_wanted`.
+    pub fn is_of_script_class(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
+        let Some(header) = &self.header else { return false };
         let scripts = named_scripts();
         let by_path = scripts.iter().find(|script| Some(&script.path) == header.script_path.as_ref());
         let own = by_path.or_else(|| scripts.iter().find(|script| Some(&script.name) == header.script_class.as_ref()));
-        own.is_some_and(|own| lineage(own, &scripts).any(|script| script.name == class))
+        own.is_some_and(|own| lineage(own, &scripts).any(|script| is_wanted(&script.name)))
     }
 
     pub fn is_script(&self) -> bool {

@@ -30,6 +30,10 @@ fn stock_name<'a>(name: &'a str, path: &str) -> Option<&'a str> {
     name.strip_prefix(STOCK_PREFIX).filter(|_| path.contains(STOCK_FOLDER))
 }
 
+pub fn is_stock_script(script: &Gd<Script>) -> bool {
+    stock_name(&script.get_global_name().to_string(), &script.get_path().to_string()).is_some()
+}
+
 pub fn default_classname(script: &Gd<Script>) -> String {
     let (name, path) = (script.get_global_name().to_string(), script.get_path());
     let name = match stock_name(&name, &path.to_string()).unwrap_or(&name) {
@@ -41,11 +45,8 @@ pub fn default_classname(script: &Gd<Script>) -> String {
 
 /// The classnames of the stock classes that a type's script is or extends.
 pub fn stock_classnames(entity_type: &Gd<HammeriteEntityType>) -> Vec<String> {
-    let is_stock = |script: &&Gd<Script>| {
-        stock_name(&script.get_global_name().to_string(), &script.get_path().to_string()).is_some()
-    };
     let scripts = entity_type.bind().entity_script.as_ref().map(script::lineage).unwrap_or_default();
-    scripts.iter().filter(is_stock).map(default_classname).collect()
+    scripts.iter().filter(|script| is_stock_script(script)).map(default_classname).collect()
 }
 
 impl Classes {

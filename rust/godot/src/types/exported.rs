@@ -17,7 +17,7 @@ pub struct Exported {
     pub class: String,
 }
 
-pub(super) fn has_usage(info: &VarDictionary, usage: PropertyUsageFlags) -> bool {
+pub fn has_usage(info: &VarDictionary, usage: PropertyUsageFlags) -> bool {
     field::<i64>(info, "usage") as u64 & usage.ord() != 0
 }
 

@@ -16,15 +16,15 @@ mod registry;
 mod schema;
 mod stored;
 
-pub use classes::stock_classnames;
+pub use classes::{is_stock_script, stock_classnames};
 pub use defaults::Defaults;
 pub use entity_type::{DEFAULT_AABB, HammeriteEntityType};
-pub use exported::Exported;
+pub use exported::{Exported, has_usage};
 pub use key_values::{kind_of, map_text_bytes, to_map_text, value_to_variant, variant_to_value};
 pub use node_class::NodeClass;
 pub use node_factory::{NodeFactory, make_component};
 pub use property::{KeyMark, Property};
-pub use registry::{Component, HammeriteEntityTypes, component, explain_unknown, find};
+pub use registry::{Component, HammeriteEntityTypes, component, defined, explain_unknown, find};
 pub use schema::{Schema, schema_of};
 
 /// The key that lists the tags of an entity's own components.

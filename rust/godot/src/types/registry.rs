@@ -185,6 +185,15 @@ pub fn component(tag: &str) -> Option<Arc<Component>> {
     registry.registered_components.get(&key).or(registry.cache.components.as_ref()?.get(&key)).cloned()
 }
 
+/// Returns the game's own and its registered types, and all components.
+pub fn defined() -> (Vec<Type>, Vec<Arc<Component>>) {
+    find_components();
+    let registry = registry();
+    let HammeriteEntityTypes { registered, registered_components, cache, .. } = &*registry.bind();
+    let components = cache.components.iter().flat_map(HashMap::values).chain(registered_components.values());
+    (cache.game.values().chain(registered.values()).cloned().collect(), components.cloned().collect())
+}
+
 #[godot_api]
 impl HammeriteEntityTypes {
     /// Returns the type that a map gets for `classname`, or null.

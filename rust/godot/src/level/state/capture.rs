@@ -9,10 +9,10 @@ use hammerite_state::identity::Identity;
 use hammerite_state::{ComponentState, EntityState, Fields, LevelState, Spawn, Value};
 
 pub use super::writer::number;
-use super::{Purpose, Writer, place};
+use super::{Purpose, Writer, overlaps, place, resources};
 use crate::document::keys;
 use crate::engine::script;
-use crate::entity::{HammeriteEntityComponent, Host, motion};
+use crate::entity::{HammeriteEntityComponent, Host, last_step, motion};
 use crate::level::wiring::saved_state;
 use crate::level::{BuiltEntity, Level};
 
@@ -31,10 +31,11 @@ pub fn level(level: &Level) -> LevelState {
     let ids = number(&entities);
     let writer = Writer::new(level, Purpose::Save, &ids);
     let states = entities.iter().filter_map(|built| entity(&writer, built));
+    let states = states.filter(|state| !(state.is_blank() || (state.is_dead && state.spawn.is_some())));
     LevelState {
         map: level.context.store.trust().path.clone(),
         identities: identities(&entities),
-        entities: states.filter(|state| !(state.is_blank() || (state.is_dead && state.spawn.is_some()))).collect(),
+        entities: overlaps::looking_ahead(level, || states.collect()),
         io: saved_state::save(&level.wiring, &writer),
         has_ticked: level.simulation.has_ticked(),
         play: Some((level.play().skill, level.play().mode as u8)),
@@ -56,8 +57,12 @@ pub fn entity(writer: &Writer, built: &BuiltEntity) -> Option<EntityState> {
         // Where a spawned scene was put is in no key.
         let rest = Some(host.rest_transform()).filter(|_| !built.is_spawned);
         // A client's bodies follow the host's poses, and must not move by themselves.
-        let has_velocity = writer.purpose == Purpose::Save && built.entity_type.factory.class.has_velocity();
-        let velocity = if has_velocity { host.pause.velocity(&node) } else { Default::default() };
+        let (is_saved, class) = (writer.purpose == Purpose::Save, built.entity_type.factory.class);
+        let has_velocity = is_saved && (class.has_velocity() || host.is_actor());
+        let velocity = match has_velocity.then(|| host.pause.velocity(&node)).filter(|it| *it != Default::default()) {
+            None if is_saved && (class.moves() || host.is_actor()) => last_step::mover_velocity(&node),
+            velocity => velocity.unwrap_or_default(),
+        };
         state.place = place::capture(node.get_transform(), rest, velocity);
         state.place.is_on_floor = has_velocity && motion::is_on_floor(&node);
     }
@@ -151,7 +156,7 @@ impl Capture<'_> {
         Spawn {
             keys: data.properties.iter().map(|(key, text)| (key.to_owned(), text.to_owned())).collect(),
             values: self.keys(given),
-            scene: scene.map(|scene| self.writer.resource(&scene.clone().upcast(), "PackedScene")),
+            scene: scene.map(|scene| resources::note_used(self.writer.level, &scene.clone().upcast(), "PackedScene")),
         }
     }
 

@@ -3,6 +3,8 @@
 
 pub mod capture;
 pub mod io_only;
+mod named_by_game;
+pub mod overlaps;
 mod place;
 pub mod players;
 mod reader;

@@ -75,6 +75,11 @@ pub(super) fn restore_places(reader: &Reader, states: &[PlayerState]) {
     }
 }
 
+/// The players that stood on a floor.
+pub(super) fn on_floor(reader: &Reader, states: &[PlayerState]) -> Vec<Gd<Node3D>> {
+    find(reader, states).filter(|(_, state)| state.place.is_on_floor).filter_map(|(it, _)| it.try_cast().ok()).collect()
+}
+
 pub(super) fn call_hooks(reader: &Reader, states: &[PlayerState]) {
     for (player, state) in find(reader, states) {
         if let Err(reason) = restore_entity::hook(reader, &player, &state.state) {

@@ -23,6 +23,7 @@ pub struct Reader {
     pub level: Rc<Level>,
     pub(super) purpose: Purpose,
     pub(super) trust: Trust,
+    pub(super) loader: resources::Loader,
     /// By the ids that the data uses.
     entities: RefCell<HashMap<u32, Rc<BuiltEntity>>>,
     /// By path and classes. Deciding on a resource reads files.
@@ -47,7 +48,14 @@ fn node_at(from: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
 impl Reader {
     pub(super) fn new(level: Rc<Level>, purpose: Purpose, entities: HashMap<u32, Rc<BuiltEntity>>) -> Self {
         let trust = resources::untrusted(&level);
-        Self { level, purpose, trust, entities: entities.into(), resources: RefCell::default() }
+        Self {
+            level,
+            purpose,
+            trust,
+            loader: Default::default(),
+            entities: entities.into(),
+            resources: RefCell::default(),
+        }
     }
 
     pub fn entity(&self, id: u32) -> Option<Rc<BuiltEntity>> {
@@ -102,7 +110,7 @@ impl Reader {
         if let Some(known) = self.resources.borrow().get(&key) {
             return known.clone();
         }
-        let loaded = resources::load(&self.level, path, classes).inspect_err(|reason| {
+        let loaded = self.loader.load(&self.level, path, classes).inspect_err(|reason| {
             let message = Message::new(&self.trust.path, 0, format!("a resource is not restored: {reason}"));
             self.level.context.add_warning_once(&message.to_string());
         });

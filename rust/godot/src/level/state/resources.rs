@@ -2,15 +2,16 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
-use godot::classes::{ResourceLoader, Script};
+use godot::classes::{Engine, ResourceLoader, Script};
 use godot::prelude::*;
 use hammerite_map::{Message, files};
 
+use super::named_by_game::NamedByGame;
 use crate::disk::{PROJECT, load_if_exists, signature};
-use crate::document::keys;
-use crate::engine::convert::object_of;
 use crate::engine::script;
+use crate::entity::is_file;
 use crate::level::Level;
 use crate::trust::Trust;
 use crate::trust::resources::ResourceFile;
@@ -26,36 +27,54 @@ pub fn untrusted(level: &Level) -> Trust {
     trust.for_untrusted_file(trust.path.clone())
 }
 
-/// The resource of that path among those of the map's keys and the scenes of its types.
-fn find_in_map(level: &Level, path: &str) -> Option<Gd<Resource>> {
-    level.nodes.map_entities().iter().find_map(|entity| {
-        let with_resources = entity.entity_type.schema.properties.iter().filter(|property| property.is_resource());
-        let values = with_resources.map(|it| keys::read(&entity.entity, it).0.unwrap_or_else(|| it.default.clone()));
-        let scene = entity.entity_type.definition.scene.clone().map(Gd::upcast::<Resource>);
-        scene.into_iter().chain(values.filter_map(|value| object_of(&value))).find(|it| it.get_path() == path)
-    })
-}
-
-/// What any state may have: what the map names or could name if it were untrusted, and a scene that has no script.
-fn load_for_anyone(level: &Level, path: &str, classes: &str) -> Result<Gd<Resource>, String> {
+/// What any state may have: what an untrusted map could name, a file that has no script, and what the game names.
+fn load_for_anyone(
+    level: &Level,
+    path: &str,
+    classes: &str,
+    named_by_game: impl FnOnce() -> Rc<NamedByGame>,
+) -> Result<Gd<Resource>, String> {
     let is_in_project = files::relative_to(PROJECT, path).is_some() && !path.contains("::");
-    let exists = || is_in_project && ResourceLoader::singleton().exists(path);
-    let without_script = || ResourceFile::at(path).has_no_script().then(|| load_if_exists(path))?;
+    let is_allowed = || {
+        let file = ResourceFile::at(path);
+        file.has_no_script() || {
+            let named = named_by_game();
+            named.paths.contains(path)
+                || (!file.is_scene() && file.is_of_script_class(|class| named.classes.contains(class)))
+        }
+    };
     untrusted(level).resource(path, classes).or_else(|_| {
-        let found = exists().then(|| find_in_map(level, path).or_else(without_script)).flatten();
-        found.ok_or_else(|| {
-            format!("{} is missing, or has a script and is outside the settings' shared_dirs", Message::quote(path))
+        let is_allowed = is_in_project && ResourceLoader::singleton().exists(path) && is_allowed();
+        is_allowed.then(|| load_if_exists(path)).flatten().ok_or_else(|| {
+            let reason =
+                "is missing, or has a script and is neither named by the game nor in the settings' shared_dirs";
+            format!("{} {reason}", Message::quote(path))
         })
     })
 }
 
-/// Takes note that a state holds the resource. Returns whether another installation of the game is sure to load it.
-pub fn note_captured(level: &Level, path: &str, classes: &str) -> bool {
-    CAPTURED.with_borrow(|captured| captured.get(path).copied()).unwrap_or_else(|| {
-        let is_open = load_for_anyone(level, path, classes).is_ok();
-        CAPTURED.with_borrow_mut(|captured| captured.insert(path.to_owned(), is_open));
+/// Takes note that a state holds the resource, or is going to, and warns if another installation of the game would
+/// refuse it. Returns its path.
+pub fn note_used(level: &Level, resource: &Gd<Resource>, classes: &str) -> String {
+    let path = resource.get_path().to_string();
+    let is_open = CAPTURED.with_borrow(|captured| captured.get(&path).copied()).unwrap_or_else(|| {
+        let is_open = load_for_anyone(level, &path, classes, || NamedByGame::find(level).into()).is_ok();
+        CAPTURED.with_borrow_mut(|captured| captured.insert(path.clone(), is_open));
         is_open
-    })
+    });
+    if !is_open {
+        let text = if is_file(resource) {
+            format!(
+                "{} has a script, so a co-op client, or another computer with a saved game, may not load it: preload \
+                 it into a const of your script, or add its folder to the settings' shared_dirs",
+                Message::quote(&path)
+            )
+        } else {
+            "a spawned scene is no file of its own, so a saved game and a co-op client will lack it".to_owned()
+        };
+        level.context.add_warning_once(&Message::new(&level.context.store.trust().path, 0, text).to_string());
+    }
+    path
 }
 
 /// Keeps a signature of another kind of file from passing for one of these paths.
@@ -84,17 +103,36 @@ pub fn accept_signed(paths: &str, signature: &str) {
     }
 }
 
-/// `classes` are those that the resource may have, separated by commas, or "" for any.
-pub fn load(level: &Level, path: &str, classes: &str) -> Result<Gd<Resource>, String> {
-    let captured = || CAPTURED.with_borrow(|captured| captured.contains_key(path)).then(|| load_if_exists(path))?;
-    // To hand out what is loaded already runs nothing, unless it is then instantiated.
-    let is_inert =
-        |resource: &Gd<Resource>| !resource.is_class("PackedScene") && resource.clone().try_cast::<Script>().is_err();
-    let loaded =
-        || ResourceLoader::singleton().get_cached_ref(path).filter(|it| is_inert(it) && path.starts_with(PROJECT));
-    let resource = captured().or_else(loaded).map_or_else(|| load_for_anyone(level, path, classes), Ok)?;
-    match classes.split(',').any(|class| script::is_a(&resource, class.trim())) {
-        true => Ok(resource),
-        false => Err(format!("{} is not a {classes}", Message::quote(path))),
+/// Loads the resources that a state names.
+#[derive(Default)]
+pub(super) struct Loader {
+    /// The result of the last search, and its frame. A co-op client keeps its loader while its game adds nodes.
+    named_by_game: RefCell<Option<(u64, Rc<NamedByGame>)>>,
+}
+
+impl Loader {
+    fn named_by_game(&self, level: &Level) -> Rc<NamedByGame> {
+        let frame = Engine::singleton().get_process_frames();
+        let known = self.named_by_game.take().filter(|(found_in, _)| *found_in == frame);
+        let named = known.map_or_else(|| NamedByGame::find(level).into(), |(_, named)| named);
+        self.named_by_game.replace(Some((frame, Rc::clone(&named))));
+        named
+    }
+
+    /// `classes` are those that the resource may have, separated by commas, or "" for any.
+    pub fn load(&self, level: &Level, path: &str, classes: &str) -> Result<Gd<Resource>, String> {
+        let captured = || CAPTURED.with_borrow(|captured| captured.contains_key(path)).then(|| load_if_exists(path))?;
+        // To hand out what is loaded already runs nothing, unless it is then instantiated.
+        let is_inert = |resource: &Gd<Resource>| {
+            !resource.is_class("PackedScene") && resource.clone().try_cast::<Script>().is_err()
+        };
+        let loaded =
+            || ResourceLoader::singleton().get_cached_ref(path).filter(|it| is_inert(it) && path.starts_with(PROJECT));
+        let for_anyone = || load_for_anyone(level, path, classes, || self.named_by_game(level));
+        let resource = captured().or_else(loaded).map_or_else(for_anyone, Ok)?;
+        match classes.split(',').any(|class| script::is_a(&resource, class.trim())) {
+            true => Ok(resource),
+            false => Err(format!("{} is not a {classes}", Message::quote(path))),
+        }
     }
 }

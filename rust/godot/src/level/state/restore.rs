@@ -8,10 +8,10 @@ use hammerite_state::identity::{self, Identity};
 use hammerite_state::{EntityState, LevelState, PlayerState, Spawn};
 
 use super::restore_entity::Restore;
-use super::{Purpose, Reader, capture, resources};
+use super::{Purpose, Reader, capture, place};
 use crate::document::{keys, transfer};
 use crate::engine::convert::text_of;
-use crate::entity::motion;
+use crate::entity::{last_step, motion};
 use crate::level::retire::retire;
 use crate::level::spawner::{self, Source};
 use crate::level::wiring::saved_state;
@@ -70,8 +70,24 @@ pub fn level(reader: &Reader, state: &LevelState, players: &[PlayerState]) {
     level.wiring.muted(|| level.spawner.remove(level, |_| true));
     entities(reader, &blanks.iter().chain(&state.entities).collect::<Vec<_>>(), players);
     saved_state::restore(&level.wiring, &state.io, reader);
-    for node in level.nodes.hosts().filter_map(|host| host.node_3d()) {
-        motion::finish_jump(&node);
+    resume_physics(reader, state, players);
+}
+
+/// Tells physics where everything is, once the hooks have had their say, and puts the riders back on their movers.
+fn resume_physics(reader: &Reader, state: &LevelState, players: &[PlayerState]) {
+    let places: HashMap<_, _> =
+        state.entities.iter().filter_map(|it| Some((reader.entity(it.id)?.id, &it.place))).collect();
+    let mut characters = Vec::new();
+    for built in reader.level.nodes.entities() {
+        let Some(node) = built.host().and_then(|host| host.node_3d()) else { continue };
+        let place = places.get(&built.id).filter(|place| place.is_possible());
+        last_step::resume(&node, place.map(|place| place::velocity(place)).unwrap_or_default());
+        if place.is_some_and(|place| place.is_on_floor) {
+            characters.push(node);
+        }
+    }
+    for node in characters.into_iter().chain(super::players::on_floor(reader, players)) {
+        motion::find_floor(&node, true);
     }
 }
 
@@ -144,7 +160,7 @@ fn spawn(reader: &Reader, saved: &Spawn, state: &EntityState) -> Result<Rc<Built
     let entity = spawner::new_entity(level, &data, &given);
     let source = match &saved.scene {
         Some(path) => {
-            Source::Scene(resources::load(level, path, "PackedScene")?.try_cast().map_err(|_| "it has no scene")?)
+            Source::Scene(reader.loader.load(level, path, "PackedScene")?.try_cast().map_err(|_| "it has no scene")?)
         }
         None => Source::Classname,
     };

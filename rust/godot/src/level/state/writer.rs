@@ -7,7 +7,6 @@ use godot::classes::RandomNumberGenerator;
 use godot::global::var_to_bytes;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
-use hammerite_map::Message;
 use hammerite_state::{MAX_DEPTH, NodeRef, Value};
 use rustc_hash::FxHashMap;
 
@@ -101,24 +100,8 @@ impl<'a> Writer<'a> {
             return Ok(if is_saved { Value::Random(random.get_seed(), random.get_state()) } else { Value::Null });
         }
         match object_of::<Resource>(value).filter(is_file) {
-            Some(resource) => Ok(Value::Resource(self.resource(&resource, classes))),
+            Some(resource) => Ok(Value::Resource(resources::note_used(self.level, &resource, classes))),
             None => Err(format!("it holds a {} that is no file of its own", object.get_class())),
         }
-    }
-
-    /// Returns the resource's path, and warns if another installation of the game may refuse that.
-    pub(super) fn resource(&self, resource: &Gd<Resource>, classes: &str) -> String {
-        let path = resource.get_path().to_string();
-        if !resources::note_captured(self.level, &path, classes) {
-            let text = format!(
-                "{} has a script, so add its folder to the settings' shared_dirs, or the game on another \
-                 computer may not load it from a saved game or for a co-op host",
-                Message::quote(&path)
-            );
-            self.level
-                .context
-                .add_warning_once(&Message::new(&self.level.context.store.trust().path, 0, text).to_string());
-        }
-        path
     }
 }

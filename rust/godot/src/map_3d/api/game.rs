@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use godot::classes::Area3D;
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_map::{Entity, Message};
@@ -14,7 +15,7 @@ use crate::engine::optional::{OptionalNode, OptionalValue};
 use crate::engine::script::name;
 use crate::engine::{Failure, check_main_thread};
 use crate::level::spawner::{self, Source};
-use crate::level::state::{Purpose, Reader};
+use crate::level::state::{Purpose, Reader, overlaps, resources};
 use crate::level::{Level, players};
 use crate::map_3d::saved_game;
 use crate::trust::Trust;
@@ -112,8 +113,9 @@ impl HammeriteMap3D {
     /// Makes an instance of `scene` that is an entity as one from `spawn_entity` is, but has no type and no keys. It
     /// becomes a child of `parent`, or of this node.
     ///
-    /// If the scene has a script, a co-op client, or another computer that is given a saved game, may load it only if
-    /// a key in the map names it, or it is in `shared_dirs`. An entity type has no such limit.
+    /// A co-op client, or another computer that is given a saved game, loads a scene that has a script only if your game
+    /// names it too, as with `const ROCKET = preload("rocket.tscn")`, an exported variable or a key in the map, or if it
+    /// is in `shared_dirs`. For any other scene, this adds a line to `warnings` at once.
     #[func(gd_self)]
     fn spawn_scene(
         this: Gd<Self>,
@@ -121,6 +123,9 @@ impl HammeriteMap3D {
         #[opt(default = OptionalNode(None))] parent: OptionalNode,
     ) -> Option<Gd<Node>> {
         let classname = scene.get_path().get_file().get_basename().to_string();
+        if let Some(level) = Self::level(&this) {
+            resources::note_used(&level, &scene.clone().upcast(), "PackedScene");
+        }
         Self::spawn(&this, &classname, &[], Source::Scene(scene), parent.0)
     }
 
@@ -152,6 +157,13 @@ impl HammeriteMap3D {
         }
         let saved = saved_game::save(&Self::builds(&this));
         saved.inspect_err(|failure| _ = Self::refuse(&this, "the game is not saved", failure)).unwrap_or_default()
+    }
+
+    /// Returns the bodies in `area`, as its `get_overlapping_bodies` does. During `save_state`, it returns those that the
+    /// area will report when the entities next process, which are what a `_save_state` has to keep.
+    #[func]
+    fn get_bodies_in(area: Option<Gd<Area3D>>) -> Array<Gd<Node3D>> {
+        area.as_ref().map(overlaps::bodies_in).unwrap_or_default()
     }
 
     /// Returns what is wrong with `state`, or "" if it is a whole saved game. Ask this before you load the state's map

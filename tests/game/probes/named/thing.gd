@@ -1,0 +1,2 @@
+extends Node
+## Gives a scene a script.

@@ -1,0 +1,6 @@
+class_name ProbeWeapon
+extends Resource
+
+const FLASH := preload("by_class.tscn")
+
+@export var projectile: PackedScene
