@@ -36,6 +36,7 @@ func prepare_level() -> String:
 
 func _choose_settings(settings: HammeriteMapSettings) -> void:
 	settings.texture_dirs = _options.texture_dirs
+	settings.sound_dirs = ["res://level/sounds"]
 	if _options.unreachable:
 		settings.hidden_faces = HammeriteMapSettings.HIDDEN_FACES_UNREACHABLE
 	if _options.is_demo_level():

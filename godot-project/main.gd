@@ -50,11 +50,11 @@ func _ready() -> void:
 	started.emit()
 	if options.screenshot:
 		var saved := await _save_screenshot()
-		get_tree().quit(0 if saved and not error else 1)
+		_quit(0 if saved and not error else 1)
 	elif DisplayServer.get_name() == "headless":
 		# A test that instantiates this scene goes on to play it.
 		if get_tree().current_scene == self and (error or not _coop.is_online()):
-			get_tree().quit(1 if error else 0)
+			_quit(1 if error else 0)
 	elif not error:
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 
@@ -135,3 +135,13 @@ func _save_screenshot() -> bool:
 	for _frame in FRAMES_BEFORE_SCREENSHOT:
 		await RenderingServer.frame_post_draw
 	return get_viewport().get_texture().get_image().save_png(options.screenshot) == OK
+
+
+## Godot reports a sound as a leak unless its mixer has had time to let go of it.
+func _quit(exit_code: int) -> void:
+	process_mode = Node.PROCESS_MODE_DISABLED
+	_map_3d.clear()
+	await get_tree().process_frame
+	OS.delay_msec(300)
+	await get_tree().process_frame
+	get_tree().quit(exit_code)

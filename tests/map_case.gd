@@ -163,3 +163,21 @@ static func wad(indices: Dictionary) -> PackedByteArray:
 			body.put_u8(indices[texture])
 	var header := PackedInt32Array([indices.size(), 12 + body.get_size()]).to_byte_array()
 	return "WAD2".to_ascii_buffer() + header + body.data_array + directory.data_array
+
+
+## A silent mono file of 8-bit samples. If `cue` is not negative, its loop starts there.
+static func wav(rate: int, frame_count: int, cue := -1) -> PackedByteArray:
+	var samples := PackedByteArray()
+	samples.resize(frame_count)
+	samples.fill(128)
+	var chunks := _wav_chunk(
+		"fmt ", PackedInt32Array([0x10001, rate, rate, 0x80001]).to_byte_array()
+	)
+	chunks += _wav_chunk("data", samples)
+	if cue >= 0:
+		chunks += _wav_chunk("cue ", PackedInt32Array([1, 1, 0, 0, 0, 0, cue]).to_byte_array())
+	return _wav_chunk("RIFF", "WAVE".to_ascii_buffer() + chunks)
+
+
+static func _wav_chunk(id: String, contents: PackedByteArray) -> PackedByteArray:
+	return id.to_ascii_buffer() + PackedInt32Array([contents.size()]).to_byte_array() + contents

@@ -31,6 +31,10 @@ func _ready() -> void:
 		if path.begins_with(DRAWN_FOLDER) != renderer.is_empty():
 			await _run_file(path)
 	TestCase.mark("done", "{passed} passed, {failed} failed".format(_counts))
+	# A sound that has ended is a leak until the mixer has run again, and then the main loop.
+	OS.delay_msec(300)
+	for _frame in 2:
+		await get_tree().process_frame
 	# Godot 4.6 can hang at exit while pipelines wait to be compiled. This task queues behind them.
 	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func(): pass))
 	get_tree().quit()

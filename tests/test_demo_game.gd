@@ -37,6 +37,8 @@ func test_the_guard_is_fought_saved_and_stays_dead() -> void:
 	await _step_into_the_well(main, "cistern")
 	check_eq([_node(main, "guard"), _node(main, "hall_gate").progress], [null, 1.0])
 	check_eq([level.warnings, level.check_wiring()], [[], []])
+	check(level.find_children("LoopingSound", "", true, false).any(func(it): return it.playing))
+	check_eq(level.get_missing_sounds(), [])
 
 
 func test_a_client_opens_the_gate_is_hurt_and_leads_the_way_to_the_cistern() -> void:

@@ -105,3 +105,21 @@ func _until(what: String, condition: Callable) -> void:
 	while not condition.call() and Time.get_ticks_msec() < deadline:
 		await get_tree().physics_frame
 	check(condition.call(), what)
+
+
+func test_the_generator_is_heard_while_it_is_on() -> void:
+	page = "sound.md"
+	register("generator", HammeriteEntityType.from_script(guide_script("generator.gd")))
+	var level := new_map_3d()
+	level.settings.sound_dirs = ["res://level/sounds"]
+	var keys := {"targetname": "g", "run_sound": "lift_move"}
+	build_text(world() + entity_text("generator", keys), level)
+	var count_playing := func() -> int:
+		var players := level.find_children("*", "AudioStreamPlayer3D", true, false)
+		return players.filter(func(player): return player.has_stream_playback()).size()
+	level.fire_input("g", "use")
+	check_eq(count_playing.call(), 2)
+	var state := level.save_state()
+	level.fire_input("g", "use")
+	check_eq(count_playing.call(), 1, "only the switch is heard")
+	check_eq([level.load_state(state), count_playing.call()], [OK, 1])

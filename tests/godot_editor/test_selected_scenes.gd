@@ -6,6 +6,7 @@ const MAIN_SCENE := """[gd_scene format=3]
 [ext_resource type="HammeriteMap" path="res://a.map" id="1"]
 [ext_resource type="Script" path="res://main.gd" id="2"]
 [sub_resource type="HammeriteMapSettings" id="3"]
+game_rules = 1
 texture_dirs = PackedStringArray("res://art")
 [node name="Game" type="Node3D"]
 script = ExtResource("2")
@@ -20,7 +21,9 @@ func _ready():
 	print("model ", $Level.find_entity_nodes("crate")[0].instance.name)
 	print("coin ", $Level.find_entity_nodes("coin")[0].describe())
 	print("shader ", load("res://art/lava.tres").shader.get_shader_uniform_list().size())
-	for path in ["art/unused.png", "boss.gd", "other.map"]:
+	print("loop ", $Level.find_sound("doors/hydro1", true).loop_begin)
+	print("stop ", $Level.find_sound("door_stop").mix_rate)
+	for path in ["sounds/lift_move.wav", "art/unused.png", "boss.gd", "other.map"]:
 		print(path, " ", ResourceLoader.exists("res://" + path))
 	HammeriteDataFile.allow_class(&"Notes")
 	print("data ", $Level.load_map("res://data.hmap"), " ", $Level.warnings)
@@ -49,6 +52,9 @@ const PLAYED := """warnings []
 model Crate
 coin [3, 7, 5]
 shader 1
+loop 40
+stop 8000
+sounds/lift_move.wav false
 art/unused.png false
 boss.gd false
 other.map false
@@ -61,7 +67,7 @@ func test_it_has_what_its_maps_need_and_the_licences() -> void:
 	var entities := (
 		entity_text("prop_model", {"targetname": "crate", "model": "crate.tscn"})
 		+ entity_text("gold_coin", {"targetname": "coin"})
-		+ entity_text("func_door", {}, cube(Vector3.UP * 4))
+		+ entity_text("func_door", {"sounds": 2}, cube(Vector3.UP * 4))
 	)
 	var saved := HammeriteDataFile.to_text(read_text(world(cube(Vector3.ZERO, "floor"))))
 	var contents := {
@@ -75,6 +81,9 @@ func test_it_has_what_its_maps_need_and_the_licences() -> void:
 		"art/icon.png": png(Vector2i(3, 3)),
 		"art/spark.png": png(Vector2i(5, 5)),
 		"art/unused.png": png(Vector2i(8, 8)),
+		"sounds/doors/hydro1.wav": wav(8000, 100, 40),
+		"sounds/door_stop.wav": wav(8000, 100),
+		"sounds/lift_move.wav": wav(8000, 100),
 		"art/lava.tres": MATERIAL,
 		"lava.gdshader": 'shader_type spatial;\n#include "heat.gdshaderinc"\n',
 		"heat.gdshaderinc": "uniform float heat;\n",

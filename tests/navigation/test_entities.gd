@@ -135,3 +135,14 @@ func test_the_static_bodies_of_a_scene_block() -> void:
 	node("it").queue_free()
 	await updated()
 	check(connects())
+
+
+## The start is in a railway carriage, which is left by a jump. In deathmatch, a wall divides it.
+func test_the_start_of_lq_e1m1_leads_to_its_door() -> void:
+	if corpus().is_empty():
+		return skip("HAMMERITE_CORPUS is not set")
+	var mesh := agent()
+	mesh.agent_max_climb = 0.625
+	check_eq(new_level(mesh).load_map(corpus().path_join("maps/valve220/lq_e1m1.map")), OK)
+	await settle()
+	check(connects(Vector3(968, 1456, 64), Vector3(960, 1792, 64)))

@@ -173,7 +173,7 @@ static func declare_targets(type: HammeriteEntityType) -> void:
 ## variable for such a key, which could clash with one of a game's subclass.
 ##
 ## The array of a key holds its default and its help text. A third item is true for a length, an
-## array for the words that the key may be, `&"target"` or `&"direction"`.
+## array for the words that the key may be, `&"target"`, `&"sound"` or `&"direction"`.
 static func declare_keys(type: HammeriteEntityType, keys: Dictionary[StringName, Array]) -> void:
 	var undeclared := keys.duplicate()
 	for variable in type.entity_script.get_script_property_list():
@@ -191,6 +191,8 @@ static func declare_keys(type: HammeriteEntityType, keys: Dictionary[StringName,
 				type.mark_length(key)
 			&"target":
 				type.mark_target(key)
+			&"sound":
+				type.mark_sound(key)
 			&"direction":
 				type.mark_direction(key)
 

@@ -17,6 +17,8 @@ var _entity_state := HammeriteEntityState.new(self)
 var _pinning: HammeritePinning
 ## The seconds until a pinned body is hit again.
 var _crush_countdown := 0.0
+## Whether its `move_sound` is on, though the game may have no file for that.
+var _has_move_sound_on := false
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
@@ -44,6 +46,7 @@ func _update_properties() -> void:
 
 
 func _reset_runtime_properties() -> void:
+	_loop_move_sound(false)
 	_crush_countdown = 0.0
 
 
@@ -77,11 +80,31 @@ func _turn_back() -> void:
 	pass
 
 
+## Returns whether the entity is in a move that its `move_sound` goes with.
+func _is_moving_audibly() -> bool:
+	return false
+
+
+## Plays the sounds of a start or of a stop, if [method _is_moving_audibly] has changed.
+func _follow_move_with_sounds() -> void:
+	if _is_moving_audibly() != _has_move_sound_on:
+		_loop_move_sound(not _has_move_sound_on)
+		HammeriteEntitySounds.play(self, &"start_sound" if _has_move_sound_on else &"stop_sound")
+
+
+func _loop_move_sound(on: bool) -> void:
+	if on != _has_move_sound_on:
+		_has_move_sound_on = on
+		HammeriteEntitySounds.set_loop(self, &"move_sound" if on else &"")
+
+
 func _can_simulate() -> bool:
 	return _entity_state.can_simulate()
 
 
 func _start_simulation() -> void:
+	# A client that has lost its host may have been left with the sound on.
+	_loop_move_sound(_has_move_sound_on and _is_moving_audibly())
 	_entity_state.set_running(true)
 
 
@@ -103,3 +126,16 @@ func _save_state() -> Dictionary:
 
 func _load_state(state: Dictionary) -> void:
 	_entity_state.set_saved(state)
+	_loop_move_sound(_is_moving_audibly())
+
+
+func _save_shared_state() -> Dictionary:
+	var state := _get_runtime_properties()
+	if _has_move_sound_on and _entity_state.is_running:
+		state[&"has_move_sound_on"] = true
+	return state
+
+
+func _load_shared_state(state: Dictionary) -> void:
+	_entity_state.set_properties(state)
+	_loop_move_sound(state.has(&"has_move_sound_on"))

@@ -24,6 +24,7 @@ mod plane;
 mod projection;
 mod properties;
 mod quake;
+pub mod sound;
 pub mod steps;
 mod text;
 pub mod texture;

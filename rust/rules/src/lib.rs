@@ -11,7 +11,7 @@ mod translation;
 use hammerite_map::GameRules;
 
 pub use play::{Mode, Play};
-pub use rule::Rule;
+pub use rule::{Rule, WORLD_PREFIX};
 pub use translation::Translation;
 
 /// The rules of some stock classes. Each applies also to the classes that extend those.
@@ -30,6 +30,7 @@ pub struct Table {
     /// The rules that it shares with another game. Its own come after them.
     inherited: &'static [Class],
     classes: &'static [Class],
+    sounds: &'static [Class],
 }
 
 impl Table {
@@ -59,6 +60,8 @@ impl Table {
             .iter()
             .chain(self.inherited)
             .chain(self.classes)
+            .chain(tables::sounds::COMMON)
+            .chain(self.sounds)
             .filter(is_meant)
             .flat_map(|class| class.1)
             .collect()

@@ -3,6 +3,9 @@
 
 pub(crate) const FLAGS_KEY: &str = "spawnflags";
 
+/// A rule names a key of worldspawn with this before it.
+pub const WORLD_PREFIX: &str = "worldspawn.";
+
 type Key = &'static str;
 
 /// A condition always looks at the keys as the map has them.
@@ -30,6 +33,9 @@ pub(crate) enum Action {
     Remove(Key),
     Copy(Key, Key),
     Scale(Key, f64),
+    Convert(Key, Key, fn(f64) -> f64),
+    Choose(Key, Key, &'static [&'static str]),
+    Prefix(Key, Key, &'static str),
     SetFlags(i64),
     ClearFlags(i64),
 }
@@ -93,6 +99,27 @@ impl When {
         Rule { when: self, action: Action::Scale(key, factor) }
     }
 
+    /// Gives `to` a function of the map's number in `from`, if that has one.
+    pub const fn convert(self, from: Key, to: Key, function: fn(f64) -> f64) -> Rule {
+        Rule { when: self, action: Action::Convert(from, to, function) }
+    }
+
+    /// Gives `to` the one of `texts` that the map's number in `from` chooses, unless the map gives `to` a text of its own.
+    /// A missing number is 0.
+    pub const fn choose(self, from: Key, to: Key, texts: &'static [&'static str]) -> Rule {
+        Rule { when: self, action: Action::Choose(from, to, texts) }
+    }
+
+    /// Gives `to` the map's value of `from`, if that has one, with the same exception.
+    pub const fn copy_text(self, from: Key, to: Key) -> Rule {
+        self.prefix(from, to, "")
+    }
+
+    /// The same, with `text` before the value.
+    pub const fn prefix(self, from: Key, to: Key, text: &'static str) -> Rule {
+        Rule { when: self, action: Action::Prefix(from, to, text) }
+    }
+
     pub const fn set_flags(self, bits: i64) -> Rule {
         Rule { when: self, action: Action::SetFlags(bits) }
     }
@@ -104,6 +131,14 @@ impl When {
 
 pub(crate) const fn default(key: Key, text: &'static str) -> Rule {
     When::Always.default(key, text)
+}
+
+pub(crate) const fn convert(from: Key, to: Key, function: fn(f64) -> f64) -> Rule {
+    When::Always.convert(from, to, function)
+}
+
+pub(crate) const fn choose(from: Key, to: Key, texts: &'static [&'static str]) -> Rule {
+    When::Always.choose(from, to, texts)
 }
 
 /// The game's name for a key.

@@ -16,6 +16,7 @@ impl Translation {
             let present = |key| translation.get(key).unwrap_or_else(|| map_key(key));
             let with_flags =
                 |bits: i64| (bits != flags(present(FLAGS_KEY))).then(|| (FLAGS_KEY, Some(bits.to_string().into())));
+            let lacks_text = |key| map_key(key).is_none_or(|own| own.trim().is_empty() || number(Some(own)).is_some());
             let change = match rule.action {
                 Action::Set(key, text) => Some((key, Some(text.into()))),
                 Action::Default(key, text) => {
@@ -25,6 +26,17 @@ impl Translation {
                 Action::Copy(from, to) => Some((to, map_key(from).map(|text| text.to_owned().into()))),
                 Action::Scale(key, factor) => {
                     number(present(key)).map(|value| (key, Some(format_numbers(&[value * factor]).into())))
+                }
+                Action::Convert(from, to, function) => {
+                    number(map_key(from)).map(|value| (to, Some(format_numbers(&[function(value)]).into())))
+                }
+                Action::Choose(from, to, texts) => {
+                    let chosen = texts.get(number(map_key(from)).unwrap_or_default() as usize);
+                    lacks_text(to).then(|| (to, chosen.map(|&text| text.into())))
+                }
+                Action::Prefix(from, to, text) => {
+                    let own = map_key(from).filter(|_| lacks_text(to));
+                    own.map(|own| (to, Some(format!("{text}{}", own.trim()).into())))
                 }
                 Action::SetFlags(bits) => with_flags(flags(present(FLAGS_KEY)) | bits),
                 Action::ClearFlags(bits) => with_flags(flags(present(FLAGS_KEY)) & !bits),

@@ -8,6 +8,7 @@ pub mod identity;
 pub mod messages;
 mod motion;
 mod records;
+mod sound;
 mod value;
 
 pub use bytes::{MAX_BYTES, decode, encode};
@@ -16,4 +17,5 @@ pub use records::{
     ComponentState, EntityState, Fields, Fired, IoState, LevelState, Parameter, Place, PlayerState, SavedGame, Spawn,
     Target, VERSION, WaitingCall,
 };
+pub use sound::Sound;
 pub use value::{MAX_DEPTH, NodeRef, Value};

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityState, LevelState, Place, Pose};
+use crate::{EntityState, LevelState, Place, Pose, Sound};
 
 /// Peers with different numbers cannot play together. `Join` and `Refuse` must never change.
 pub const PROTOCOL: u32 = 1;
@@ -36,6 +36,11 @@ pub enum ToClient {
     Entities {
         time: f64,
         entities: Vec<EntityState>,
+    },
+    /// The sounds that have been played once, each with its position in the level's space.
+    Sounds {
+        time: f64,
+        sounds: Vec<(Sound, [f32; 3])>,
     },
     /// It is sent unreliably, but for the poses at which entities start and stop.
     Poses(f64, Vec<SentPose>),

@@ -5,6 +5,7 @@ mod cache;
 mod check_scripts;
 mod cross;
 mod demo;
+mod demo_sounds;
 mod files;
 mod godot;
 #[cfg(test)]
@@ -27,6 +28,8 @@ use clap::Parser;
 enum Task {
     /// Walk through a map; with no display, build it and print what was built
     Demo(demo::Options),
+    /// Synthesise the demo's sounds again
+    DemoSounds,
     /// Run the Rust tests and the in-engine tests; HAMMERITE_CORPUS adds real maps
     Test(test::Options),
     /// Measure the release build, and print Markdown tables
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<ExitCode> {
     match task {
         Task::Demo(options) => demo::run(&options)?,
+        Task::DemoSounds => demo_sounds::run()?,
         Task::Test(options) => return test::run(&options),
         Task::Bench(options) => bench::run(&options)?,
         Task::Package(options) => println!("{}", package::run(&options)?.display()),

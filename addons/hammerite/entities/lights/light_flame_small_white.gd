@@ -1,4 +1,8 @@
 @tool
 class_name HammeriteLightFlameSmallWhite
-extends HammeriteLight
+extends HammeriteAudibleLight
 ## The light of Quake's small white flame.
+
+
+static func _define_type(type: HammeriteEntityType) -> void:
+	_declare_sound(type, "ambience/fire1.wav")

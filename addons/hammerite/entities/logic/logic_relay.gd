@@ -35,6 +35,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, _RELAY_KEYS)
 	HammeriteKeys.declare_targets(type)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MESSAGE_KEY)
+	HammeriteEntitySounds.declare_message(type)
 	type.alias_output(&"OnTrigger", &"triggered")
 	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false

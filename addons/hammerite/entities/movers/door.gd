@@ -72,6 +72,17 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, _DOOR_KEYS)
 	HammeriteKeys.declare_keys(type, HammeriteTouch.KEYS)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MASTER_KEY)
+	HammeriteEntitySounds.declare_movement(type, "door")
+	HammeriteEntitySounds.declare_message(type)
+	HammeriteEntitySounds.declare(
+		type, &"open_sound", "", "The sound that plays when it starts to open."
+	)
+	HammeriteEntitySounds.declare(
+		type, &"locked_sound", "door_locked", "The sound of trying it locked."
+	)
+	HammeriteEntitySounds.declare(
+		type, &"unlock_sound", "door_unlock", "The sound of its key opening it."
+	)
 	type.is_abstract = true
 	type.node_groups = [_GROUP]
 	type.casts_baked_shadow = true
@@ -89,11 +100,13 @@ func _exit_tree() -> void:
 
 func open(activator: Node = null) -> void:
 	if is_locked or not HammeriteKeys.is_master_on(self):
+		HammeriteEntitySounds.play(self, &"locked_sound")
 		locked_use.emit(activator)
 	elif _goal != 1.0:
 		_activator = activator
 		_has_opened = true
 		_before_opening(activator)
+		HammeriteEntitySounds.play(self, &"open_sound")
 		_start_moving_to(1.0)
 		started_opening.emit()
 		_fire_targets_if(["opening"])
@@ -135,6 +148,7 @@ func use(activator: Node = null) -> void:
 		return
 	_try_key(activator, true)
 	if is_locked:
+		HammeriteEntitySounds.play(self, &"locked_sound")
 		locked_use.emit(activator)
 	else:
 		_trigger_team(activator, spawnflags & _TOGGLE or wait < 0.0)
@@ -269,10 +283,12 @@ func _needed_key() -> String:
 func _try_key(body: Node, says_why_not: bool) -> void:
 	var key_name := _needed_key() if is_locked and body and body.is_in_group(&"player") else ""
 	if key_name and _spend_key(body, key_name):
+		HammeriteEntitySounds.play(self, &"unlock_sound")
 		_unlock_team()
 		if not _sensor_stays and HammeriteKeys.word(self, &"opens_on") != "touch":
 			_move_team(body, false)
 	elif key_name and says_why_not:
+		HammeriteEntitySounds.play(self, &"locked_sound")
 		var message := _team_word(&"message")
 		HammeriteKeys.show_message(
 			self, message if message else "This door needs the %s key." % key_name, body

@@ -53,6 +53,12 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MESSAGE_KEY)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MASTER_KEY)
 	HammeriteKeys.declare_keys(type, HammeriteTouch.KEYS)
+	HammeriteKeys.declare_keys(type, HammeriteEntitySounds.RADIUS_KEY)
+	HammeriteEntitySounds.declare_message(type)
+	HammeriteEntitySounds.declare(type, &"press_sound", "button_press", "The sound of a press.")
+	HammeriteEntitySounds.declare(
+		type, &"locked_sound", "button_locked", "The sound of trying it locked."
+	)
 	type.mark_length(&"speed")
 	type.mark_length(&"lip")
 	type.mark_offset(&"travel")
@@ -69,6 +75,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 func press(activator: Node = null) -> void:
 	if is_locked or not HammeriteKeys.is_master_on(self):
+		HammeriteEntitySounds.play(self, &"locked_sound")
 		locked_use.emit(activator)
 	elif _goal != 1.0:
 		_start_moving_to(1.0)
@@ -116,6 +123,7 @@ func _operate(activator: Node) -> void:
 
 func _announce_press(activator: Node) -> void:
 	_activator = activator
+	HammeriteEntitySounds.play(self, &"press_sound")
 	pressed.emit(activator)
 	if not HammeriteKeys.is_set(self, &"fires_when_in"):
 		_fire_targets()

@@ -39,6 +39,11 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, _SECRET_KEYS)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.LENGTH_KEY)
 	HammeriteKeys.declare_keys(type, HammeriteTouch.KEYS)
+	HammeriteEntitySounds.declare_movement(type, "door")
+	HammeriteEntitySounds.declare_message(type)
+	HammeriteEntitySounds.declare(
+		type, &"open_sound", "", "The sound that plays when it starts to open."
+	)
 	type.casts_baked_shadow = true
 	type.mark_length(&"speed")
 	type.mark_length(&"t_width")
@@ -52,6 +57,7 @@ func open(activator: Node = null) -> void:
 	if progress == 0.0 and _goal == 0.0:
 		_is_opening = true
 		_has_opened = true
+		HammeriteEntitySounds.play(self, &"open_sound")
 		_start_moving_to(0.5)
 		HammeriteKeys.fire_targets(self, activator)
 

@@ -17,6 +17,7 @@ var _offset := Vector3.ZERO
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, HammeriteKeys.DIRECTION_KEYS)
+	HammeriteEntitySounds.declare_movement(type, "")
 	type.mark_length(&"speed")
 	type.mark_length(&"distance")
 	type.set_default(&"wait", -1.0)

@@ -44,6 +44,7 @@ var _stopped_goal := -1.0
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, _PLATFORM_KEYS)
 	HammeriteKeys.declare_keys(type, HammeriteTouch.KEYS)
+	HammeriteEntitySounds.declare_movement(type, "lift")
 	type.mark_length(&"speed")
 	type.mark_offset(&"travel")
 	type.set_default(&"wait", 1.0)

@@ -38,6 +38,7 @@ var _share := 0.0
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, _ROTATING_KEYS)
+	HammeriteEntitySounds.declare_movement(type, "")
 	type.color = Color.CORNFLOWER_BLUE
 	# A lightmap would have to be worked out again in every frame.
 	type.gi_mode = GeometryInstance3D.GI_MODE_DYNAMIC
@@ -50,6 +51,7 @@ func _physics_process(delta: float) -> void:
 	var acceleration := HammeriteKeys.amount(self, &"acceleration")
 	var wanted := _throttle * _spin_sign if is_spinning else 0.0
 	_share = move_toward(_share, wanted, acceleration * delta) if acceleration > 0.0 else wanted
+	_follow_move_with_sounds()
 	if _share == 0.0:
 		_entity_state.update_processing()
 	var next := _radians + deg_to_rad(speed) * _share * delta
@@ -98,6 +100,10 @@ func _get_spin_axis() -> Vector3:
 func _set_spin_angle(radians: float) -> void:
 	_radians = fmod(radians, TAU)
 	basis = Basis(_get_spin_axis(), _radians)
+
+
+func _is_moving_audibly() -> bool:
+	return _share != 0.0
 
 
 func _needs_physics_frames() -> bool:

@@ -56,6 +56,7 @@ var _has_started := false
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, _TRAIN_KEYS)
+	HammeriteEntitySounds.declare_movement(type, "train")
 	type.color = Color.CORNFLOWER_BLUE
 	type.mark_length(&"speed")
 	type.alias_input(&"StartForward", &"start")
@@ -69,6 +70,7 @@ static func _get_cost(_source: HammeriteEntity) -> Dictionary:
 
 
 func _physics_process(delta: float) -> void:
+	_follow_move_with_sounds()
 	if _countdown > 0.0:
 		_countdown -= delta
 		return
@@ -101,6 +103,7 @@ func start() -> void:
 
 func stop() -> void:
 	is_moving = false
+	_follow_move_with_sounds()
 	_entity_state.update_processing()
 
 
@@ -163,6 +166,11 @@ func _move_to_first_corner() -> void:
 	_next = null
 	_leave(first)
 	_speed = path_corner.speed if path_corner and path_corner.speed > 0.0 else _speed
+
+
+## Quake's trains pause for a tenth of a second at every corner, and that is no stop.
+func _is_moving_audibly() -> bool:
+	return is_moving and _is_on_path and _countdown <= (0.1001 if _has_move_sound_on else 0.0)
 
 
 func _needs_physics_frames() -> bool:

@@ -6,6 +6,7 @@ extends HammeriteFuncDoor
 static func _define_type(type: HammeriteEntityType) -> void:
 	type.add_property(&"_contents", "water", PROPERTY_HINT_ENUM, "water,slime,lava")
 	type.describe(&"_contents", "The liquid, unless the texture is that of a more harmful one.")
+	HammeriteEntitySounds.declare_movement(type, "")
 	type.casts_baked_shadow = false
 	type.set_default(&"passable", true)
 	type.set_default(&"opens_on", "nothing")

@@ -109,14 +109,10 @@ func _load_state(state: Dictionary) -> void:
 
 ## A client moves the entity by its poses, so the progress is sent only when it is at rest.
 func _save_shared_state() -> Dictionary:
-	var properties := _get_runtime_properties()
+	var properties := super()
 	if progress != _goal:
 		properties.erase(&"progress")
 	return properties
-
-
-func _load_shared_state(state: Dictionary) -> void:
-	_entity_state.set_properties(state)
 
 
 func _reset_runtime_properties() -> void:
@@ -187,6 +183,7 @@ func _advance(delta: float) -> void:
 		progress = next
 		_apply_progress()
 		if progress == _goal:
+			_follow_move_with_sounds()
 			_arrived()
 
 
@@ -207,6 +204,7 @@ func _set_contact_sensor() -> void:
 func _start_moving_to(goal: float) -> void:
 	_goal = goal
 	_countdown = -1.0
+	_follow_move_with_sounds()
 	_entity_state.update_processing()
 
 
@@ -217,6 +215,7 @@ func _begin_waiting(seconds: float) -> void:
 
 func _jump_to(fraction: float) -> void:
 	_was_touched = false
+	_loop_move_sound(false)
 	progress = clampf(fraction, 0.0, 1.0)
 	_start_moving_to(progress)
 	_apply_progress()
@@ -226,6 +225,10 @@ func _apply_progress() -> void:
 	transform = _pose_at(progress)
 	if _sensor and _sensor_stays:
 		_sensor.transform = transform.affine_inverse() * _rest_transform
+
+
+func _is_moving_audibly() -> bool:
+	return progress != _goal
 
 
 func _needs_physics_frames() -> bool:

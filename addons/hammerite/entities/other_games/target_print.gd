@@ -9,6 +9,7 @@ extends HammeriteLogic
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteEntitySounds.declare_message(type)
 	type.in_fgd = false
 	HammeriteKeys.skip_unused_work(type)
 	type.redraws_gizmos = false

@@ -19,7 +19,7 @@ signal finished
 ## Whether the sound is playing, or will play when the world runs.
 var is_playing := false
 
-var _player := AudioStreamPlayer3D.new()
+var _player := HammeriteMap3D.new_audio_player()
 ## How often the sound has been started. On a client it is -1 until the host has said.
 var _starts := -1
 ## Where in the sound it goes on when the world next runs, in seconds.

@@ -47,6 +47,9 @@ var _carried_offset := Vector3.ZERO
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_targets(type)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MESSAGE_KEY)
+	HammeriteEntitySounds.declare(
+		type, &"pickup_sound", "key_pickup", "The sound that plays when it is taken."
+	)
 	type.color = Color.GOLD
 	type.aabb = AABB(Vector3(-0.5, -0.75, -0.5), Vector3(1, 1.75, 1))
 	type.node_groups = [&"hammerite_keys"]
@@ -79,6 +82,7 @@ func pick_up(activator: Node = null) -> void:
 		return
 	is_taken = true
 	is_held = true
+	HammeriteEntitySounds.play(self, &"pickup_sound")
 	var message := HammeriteKeys.word(self, &"message")
 	HammeriteKeys.show_message(
 		self, message if message else "You have the %s key." % key_name, activator

@@ -8,6 +8,7 @@ const KEYS: Dictionary[StringName, Array] = {
 	[0.0, "The speed at which a body leaves, in the direction that the destination faces.", true],
 	&"keep_world_velocity":
 	[false, "Whether a body keeps its velocity, in the direction that it had."],
+	&"teleport_sound": ["teleport", "The sound that plays at both ends.", &"sound"],
 	&"keep_facing": [false, "Whether a body is not turned."],
 	&"landmark":
 	[
@@ -53,6 +54,8 @@ static func move(teleporter: Node3D, body: Node3D, goal: Node3D, speed := 0.0) -
 	if speed == 0.0 and HammeriteKeys.is_set(teleporter, &"keep_world_velocity"):
 		velocity = HammeritePush.get_velocity(body)
 	var victims := _find_victims(teleporter, body, AABB(box.position + arrival.origin, box.size))
+	for end: Node3D in [body, goal]:
+		HammeriteEntitySounds.play(teleporter, &"teleport_sound", end)
 	HammeriteMap3D.get_level_of(teleporter).teleport(
 		body, arrival, HammeriteKeys.clamp_velocity(velocity)
 	)

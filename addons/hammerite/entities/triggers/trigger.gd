@@ -57,6 +57,8 @@ var _entity_state := HammeriteEntityState.new(self)
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, _TRIGGER_KEYS)
+	HammeriteEntitySounds.declare_message(type)
+	HammeriteEntitySounds.declare(type, &"fire_sound", "", "The sound that plays when it fires.")
 	type.color = Color.ORANGE
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MESSAGE_KEY)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MASTER_KEY)
@@ -138,6 +140,7 @@ func _fire(activator: Node) -> bool:
 	_is_spent = once and not HammeriteKeys.is_set(self, &"rearms")
 	_cooldown_left = _get_cooldown()
 	_entity_state.update_processing()
+	HammeriteEntitySounds.play(self, &"fire_sound", activator)
 	triggered.emit(activator)
 	HammeriteKeys.show_own_message(self, activator if is_instance_valid(activator) else null)
 	_fire_targets(activator)

@@ -20,6 +20,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, _COUNTER_KEYS)
 	HammeriteKeys.declare_targets(type)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MESSAGE_KEY)
+	HammeriteEntitySounds.declare_message(type)
 	# Quake maps often give this entity a brush, which is neither drawn nor solid.
 	type.drawn = false
 	type.collision = HammeriteEntityType.COLLISION_NONE

@@ -8,6 +8,10 @@ var is_found := false
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteEntitySounds.declare_message(type, "")
+	HammeriteEntitySounds.declare(
+		type, &"fire_sound", "secret", "The sound that plays when it is found."
+	)
 	type.color = Color.GOLD
 	type.node_groups = [&"trigger_secret"]
 	type.set_default(&"message", "You have found a secret.")

@@ -8,7 +8,7 @@ use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 use hammerite_map::files;
 use hammerite_state::messages::{PROTOCOL, SentPose, ToClient, ToHost};
-use hammerite_state::{EntityState, LevelState, Motion, Pose};
+use hammerite_state::{EntityState, LevelState, Motion, Pose, Sound};
 
 use super::{Action, KnownLevel, SEND_INTERVAL};
 use crate::disk::{PROJECT, resolve};
@@ -25,6 +25,7 @@ const MAX_DRIFT: f64 = 0.5;
 /// Otherwise each message corrects it by at most this, in seconds.
 const MAX_CORRECTION: f64 = 0.002;
 const MAX_REASON_LENGTH: usize = 300;
+const MAX_WAITING_SOUNDS: usize = 256;
 
 /// The level as the host has sent it.
 struct Shown {
@@ -39,6 +40,8 @@ struct Shown {
     resets: u64,
     waiting: VecDeque<(f64, Vec<EntityState>)>,
     motions: BTreeMap<u32, Motion>,
+    /// Each with the host's time at which it is due, and its position.
+    sounds: VecDeque<(f64, Sound, [f32; 3])>,
 }
 
 pub struct Client {
@@ -100,6 +103,11 @@ impl Client {
                 shown.follow_clock(time);
                 shown.waiting.push_back((time, entities));
             }
+            (ToClient::Sounds { time, sounds }, Some(shown)) if time.is_finite() => {
+                shown.follow_clock(time);
+                shown.sounds.extend(sounds.into_iter().map(|(sound, position)| (time, sound.limited(), position)));
+                shown.sounds.truncate(MAX_WAITING_SOUNDS);
+            }
             (ToClient::Poses(time, poses), Some(shown)) if time.is_finite() => shown.add_poses(time, &poses),
             (ToClient::Message(text, is_private), _) => {
                 level.context.show_message(&text, player().filter(|_| is_private).map(Gd::upcast));
@@ -135,10 +143,18 @@ impl Client {
         let is_first = self.shown.take().is_none();
         match HammeriteMap3D::show_shared_state(map_3d, &state) {
             Ok(reader) => {
-                let (waiting, motions) = Default::default();
+                let (waiting, motions, sounds) = Default::default();
                 let resets = level.simulation.resets();
-                self.shown =
-                    Some(Shown { reader, resets, clock: time - DELAY, start: time, newest: time, waiting, motions });
+                self.shown = Some(Shown {
+                    reader,
+                    resets,
+                    clock: time - DELAY,
+                    start: time,
+                    newest: time,
+                    waiting,
+                    motions,
+                    sounds,
+                });
                 self.actions.extend(is_first.then(|| Action::Emit(name!(c"joined"), Vec::new())));
             }
             Err(failure) => self.refuse(&format!("the host's level is refused: {}", failure.text)),
@@ -183,6 +199,9 @@ impl Shown {
         self.clock += seconds;
         while let Some((_, entities)) = self.waiting.pop_front_if(|(time, _)| *time <= self.clock) {
             restore::entities(&self.reader, &entities.iter().collect::<Vec<_>>(), &[]);
+        }
+        while let Some((_, sound, position)) = self.sounds.pop_front_if(|(time, ..)| *time <= self.clock) {
+            self.reader.level.sounds.play_here(&sound, Vector3::from_array(position));
         }
         let (reader, clock) = (&self.reader, self.clock);
         self.motions.retain(|&id, motion| {

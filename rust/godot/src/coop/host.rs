@@ -96,6 +96,7 @@ impl Host {
             self.tracker = None;
         }
         self.send_changes(&level, !waiting.is_empty());
+        self.send_sounds(&level);
         for peer in waiting {
             self.answer(peer, &level, known, &visited);
         }
@@ -114,6 +115,13 @@ impl Host {
         }
         self.send_poses(self.time, &changes.moves, false);
         self.send_poses(self.time, &changes.stops, true);
+    }
+
+    fn send_sounds(&mut self, level: &Level) {
+        let sounds: Vec<_> = level.sounds.take_played().into_iter().map(|(sound, at)| (sound, at.to_array())).collect();
+        if !sounds.is_empty() {
+            self.broadcast(&ToClient::Sounds { time: self.time, sounds }, true);
+        }
     }
 
     fn send_poses(&mut self, time: f64, poses: &[SentPose], is_reliable: bool) {

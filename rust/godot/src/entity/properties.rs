@@ -78,7 +78,9 @@ impl Host {
     /// Applies the game's rules to the entity's keys as they are now. Returns the keys for which that makes a difference.
     fn translate(&self) -> Vec<&'static str> {
         let (Some(entity), Some(entity_type)) = (self.entity(), self.entity_type()) else { return Vec::new() };
-        let former = self.translation.replace(entity_type.translate(&entity.bind().data()));
+        let data = entity.bind().data();
+        let find_world = || entity.bind().store().document().entities().next().map(|(_, world)| world.clone());
+        let former = self.translation.replace(entity_type.translate(&data, find_world));
         former.differences(&self.translation.borrow())
     }
 

@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
@@ -5,7 +6,7 @@ use godot::prelude::*;
 use hammerite_light::Shadow;
 use hammerite_map::value::identifier_key;
 use hammerite_map::{Entity, GameRules};
-use hammerite_rules::{Rule, Table, Translation};
+use hammerite_rules::{Rule, Table, Translation, WORLD_PREFIX};
 use hammerite_world::{
     BuildOptions, CONTENTS_KEY, Collision, Decal, HiddenFaces, Look, ModelOptions, Pivot, Role, SHADOW_KEYS, Space,
     shadow_by_keys, world_shadow_by_keys,
@@ -70,11 +71,14 @@ impl ResolvedType {
     }
 
     /// The keys that the rules of the map's game give the entity's node.
-    pub fn translate(&self, entity: &Entity) -> Translation {
+    pub fn translate(&self, entity: &Entity, find_world: impl Fn() -> Option<Arc<Entity>>) -> Translation {
+        let world = LazyCell::new(find_world);
         // A game's own type may give every entity a name or some flags.
         let has_default = |key: &str| ["spawnflags", "targetname"].contains(&key);
-        Translation::new(&self.rules, |key| {
-            if has_default(key) { self.defaults.text(entity, key) } else { entity.properties.get(key) }
+        Translation::new(&self.rules, |key| match key.strip_prefix(WORLD_PREFIX) {
+            Some(key) => world.as_ref()?.properties.get(key),
+            None if has_default(key) => self.defaults.text(entity, key),
+            None => entity.properties.get(key),
         })
     }
 

@@ -35,7 +35,7 @@ fn stem(path: &str) -> &str {
 
 fn files_of(document: &Document, trust: &Trust, settings: &BuildSettings) -> Vec<String> {
     let needs = needs::all(document, trust, settings);
-    needs.named_files().into_iter().chain(needs.files).chain(needs.materials).collect()
+    needs.named_files().into_iter().chain(needs.sounds(settings)).chain(needs.files).chain(needs.materials).collect()
 }
 
 /// Whether worldspawn's `wad` or `_wad` key lists a WAD with this file name.

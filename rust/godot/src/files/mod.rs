@@ -6,4 +6,5 @@ pub mod map_file;
 pub mod map_loader;
 pub mod needs;
 mod report;
+pub mod sounds;
 pub mod source;

@@ -1,15 +1,18 @@
 //! The other files that a build of a map reads.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use godot::prelude::*;
 use hammerite_map::files::{FileError, Files, Finder};
 use hammerite_map::texture::{self, Found, Picture, Search};
-use hammerite_map::{Document, Entity, GameRules, Warnings, instance};
+use hammerite_map::{Document, Entity, GameRules, Warnings, instance, sound};
+use hammerite_rules::{Table, Translation, WORLD_PREFIX};
 use hammerite_world::{Decal, SkyName};
 
+use super::sounds;
 use crate::disk::{GameFiles, PROJECT, exists};
+use crate::engine::convert::text_of;
 use crate::settings::BuildSettings;
 use crate::trust::Trust;
 use crate::trust::levels::find_map;
@@ -73,6 +76,7 @@ pub struct Needs {
     /// The map's entities, including those that its instances place.
     entities: Vec<Arc<Entity>>,
     trust: Trust,
+    rules: GameRules,
 }
 
 fn decal_texture(entity: &Arc<Entity>, settings: &BuildSettings) -> Option<String> {
@@ -110,7 +114,8 @@ pub fn all(document: &Document, trust: &Trust, settings: &BuildSettings) -> Need
         }
     }
     files.extend(take(recorder.files));
-    Needs { files, materials, folders: take(recorder.folders), entities, trust: trust.clone() }
+    let rules = settings.game_rules.unwrap_or_else(|| document.game_rules());
+    Needs { files, materials, folders: take(recorder.folders), entities, trust: trust.clone(), rules }
 }
 
 impl Needs {
@@ -136,6 +141,30 @@ impl Needs {
             .filter(|path| exists(path))
             .chain(levels)
             .collect()
+    }
+
+    /// The files of the sounds that the entities' keys name, by their values or by their defaults.
+    pub fn sounds(&self, settings: &BuildSettings) -> BTreeSet<String> {
+        let (mut names, mut rules) = (BTreeSet::new(), HashMap::new());
+        for entity in &self.entities {
+            let Some(entity_type) = types::find(entity.classname()) else { continue };
+            let rules = rules
+                .entry(entity_type.instance_id())
+                .or_insert_with(|| Table::of(self.rules).rules_of(&types::stock_classnames(&entity_type)));
+            let translation = Translation::new(rules, |key| match key.strip_prefix(WORLD_PREFIX) {
+                Some(key) => self.entities.first()?.properties.get(key),
+                None => entity.properties.get(key),
+            });
+            for property in
+                types::schema_of(Some(&entity_type)).properties.iter().filter(|it| it.mark == KeyMark::Sound)
+            {
+                let value = translation.get(&property.key).unwrap_or_else(|| entity.properties.get(&property.key));
+                let default = text_of(&property.default).unwrap_or_default();
+                names.extend(sound::candidates(value.unwrap_or_default(), &default).map(str::to_owned));
+            }
+        }
+        let mut finder = sounds::finder(&self.trust, settings);
+        names.iter().filter_map(|name| sound::find(&mut finder, &settings.sound_folders, name)).collect()
     }
 
     /// The scripts and scenes of the entities' types, and their components' scripts.

@@ -26,6 +26,7 @@ pub mod players;
 mod replicas;
 mod retire;
 mod simulation;
+pub mod sounds;
 pub mod spawner;
 pub mod state;
 mod stopwatch;
@@ -60,6 +61,7 @@ use self::navigation::Navigation;
 pub use self::nodes::{BuiltEntity, Nodes};
 pub use self::retire::RetiredNodes;
 use self::simulation::Simulation;
+use self::sounds::Sounds;
 use self::spawner::Spawner;
 pub use self::stopwatch::Stopwatch;
 pub use self::surface::HammeriteSurface;
@@ -81,6 +83,7 @@ pub struct Level {
     pub contents: Contents,
     pub navigation: Rc<Navigation>,
     attachments: Rc<Attachments>,
+    pub sounds: Rc<Sounds>,
     pub wiring: Rc<Wiring>,
     pub simulation: Rc<Simulation>,
     pub spawner: Spawner,
@@ -104,8 +107,9 @@ impl Level {
         let contents = Contents::new(nodes.clone());
         let navigation = Navigation::new(nodes.clone(), builder.clone());
         let attachments = Attachments::new(nodes.clone());
-        let wiring = Wiring::new(nodes.clone(), attachments.clone());
-        let simulation = Simulation::new(nodes.clone(), wiring.clone());
+        let sounds = Sounds::new(context.clone());
+        let wiring = Wiring::new(nodes.clone(), attachments.clone(), sounds.clone());
+        let simulation = Simulation::new(nodes.clone(), wiring.clone(), sounds.clone());
         Rc::new(Self {
             builder,
             context,
@@ -115,6 +119,7 @@ impl Level {
             contents,
             navigation,
             attachments,
+            sounds,
             wiring,
             simulation,
             spawner: Spawner::default(),
@@ -189,6 +194,7 @@ impl Level {
         self.light.remove();
         self.looks.sky_and_fog.remove();
         self.navigation.remove();
+        self.sounds.reset();
         RetiredNodes::new(nodes, is_busy)
     }
 }

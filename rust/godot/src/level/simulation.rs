@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::replicas::Replicas;
 use super::retire::retire;
-use super::{Nodes, Wiring};
+use super::{Nodes, Sounds, Wiring};
 use crate::engine::convert::alive;
 use crate::engine::document_lock;
 use crate::engine::frames::is_in_physics_callback;
@@ -18,6 +18,7 @@ use crate::entity::{HammeriteEntityComponent, Host};
 pub struct Simulation {
     nodes: Rc<Nodes>,
     wiring: Rc<Wiring>,
+    sounds: Rc<Sounds>,
     is_running: Cell<bool>,
     ticking_components: RefCell<Vec<Gd<HammeriteEntityComponent>>>,
     /// It is connected to the tree's `physics_frame` while there is anything to do in one.
@@ -36,10 +37,19 @@ fn physics_frame() -> Option<u64> {
 }
 
 impl Simulation {
-    pub(super) fn new(nodes: Rc<Nodes>, wiring: Rc<Wiring>) -> Rc<Self> {
+    pub(super) fn new(nodes: Rc<Nodes>, wiring: Rc<Wiring>, sounds: Rc<Sounds>) -> Rc<Self> {
         let (is_running, ticking_components, clock, ticked_frame, replicas, resets) = Default::default();
-        let simulation =
-            Rc::new(Self { nodes, wiring, is_running, ticking_components, clock, ticked_frame, replicas, resets });
+        let simulation = Rc::new(Self {
+            nodes,
+            wiring,
+            sounds,
+            is_running,
+            ticking_components,
+            clock,
+            ticked_frame,
+            replicas,
+            resets,
+        });
         let weak = Rc::downgrade(&simulation);
         simulation.wiring.set_clock(move || {
             if let Some(simulation) = weak.upgrade() {
@@ -55,6 +65,7 @@ impl Simulation {
 
     pub fn start(self: &Rc<Self>) {
         self.is_running.set(true);
+        self.sounds.set_running(true);
         self.update_clock();
         for host in self.nodes.hosts() {
             self.start_entity(&host);
@@ -83,6 +94,7 @@ impl Simulation {
 
     pub fn stop(self: &Rc<Self>) {
         self.is_running.set(false);
+        self.sounds.set_running(false);
         self.update_clock();
         for host in self.nodes.hosts().take_while(|_| !self.is_running()) {
             if host.is_running.get() {
@@ -130,6 +142,7 @@ impl Simulation {
     pub(super) fn reset(self: &Rc<Self>) {
         self.resets.set(self.resets() + 1);
         self.wiring.reset();
+        self.sounds.reset();
         self.update_clock();
         for host in self.nodes.hosts() {
             match host.node().filter(|_| host.has_spawned.get() || host.built_state().needs_new_node(&host)) {

@@ -21,9 +21,10 @@ use crate::trust::Trust;
 pub struct BuildSettings {
     pub space: Space,
     pub shared_folders: Vec<String>,
+    pub sound_folders: Vec<String>,
     pub rules: Rules,
     /// `None` leaves the choice to the map.
-    game_rules: Option<GameRules>,
+    pub game_rules: Option<GameRules>,
     pub play: Play,
     pub materials: MaterialOptions,
     pub shows_fog: bool,
@@ -152,6 +153,7 @@ impl BuildSettings {
         Self {
             space: Space { units_per_meter: settings.units_per_meter },
             shared_folders: paths(&settings.shared_dirs),
+            sound_folders: paths(&settings.sound_dirs),
             rules,
             game_rules: GameRules::NAMES.iter().map(|&(_, it)| it).find(|&it| it as i64 == settings.game_rules),
             play: Play::from_numbers(settings.skill, settings.game_mode),

@@ -44,6 +44,10 @@ pub struct HammeriteMapSettings {
     /// The folders whose scenes and instances any map may use, even an untrusted map.
     #[export(dir)]
     shared_dirs: PackedStringArray,
+    /// The folders that hold the sounds which entities name. They are searched in order, and before the map's own folder.
+    #[export(dir)]
+    #[init(val = packed(["res://sounds"]))]
+    sound_dirs: PackedStringArray,
 
     /// The game whose flags, defaults and units the entities follow: one of the `GAME_RULES_` constants.
     #[export_group(name = "Game")]

@@ -10,12 +10,14 @@ use crate::engine::convert;
 
 const UNITS_PER_METER: &str = "hammerite/maps/units_per_meter";
 const DEFAULT_SETTINGS: &str = "hammerite/maps/default_settings";
+const SOUND_BUS: &str = "hammerite/sounds/bus";
 
 pub fn declare() {
     let mut project = ProjectSettings::singleton();
     for (name, default, hint, hint_text) in [
         (UNITS_PER_METER, Space::default().units_per_meter.to_variant(), PropertyHint::RANGE, "1,256,0.01,or_greater"),
         (DEFAULT_SETTINGS, "".to_variant(), PropertyHint::FILE, "*.tres,*.res"),
+        (SOUND_BUS, "Master".to_variant(), PropertyHint::NONE, ""),
     ] {
         if !project.has_setting(name) {
             project.set_setting(name, &default);
@@ -38,4 +40,8 @@ pub fn space() -> Space {
 
 pub fn default_settings_path() -> String {
     convert::text_of(&ProjectSettings::singleton().get_setting(DEFAULT_SETTINGS)).unwrap_or_default()
+}
+
+pub fn sound_bus() -> StringName {
+    StringName::from(&convert::text_of(&ProjectSettings::singleton().get_setting(SOUND_BUS)).unwrap_or("Master".into()))
 }

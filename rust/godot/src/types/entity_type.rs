@@ -421,6 +421,13 @@ impl HammeriteEntityType {
         self.edit(Edit::Mark(key.to_string(), KeyMark::Level));
     }
 
+    /// Marks text as the name of a sound, as `HammeriteMap3D.find_sound` takes it, so that an export includes that sound
+    /// and the one that the key's default names.
+    #[func]
+    fn mark_sound(&mut self, key: StringName) {
+        self.edit(Edit::Mark(key.to_string(), KeyMark::Sound));
+    }
+
     /// Sets a property's help text, which replaces the doc comment of its variable.
     #[func]
     fn describe(&mut self, key: StringName, help: GString) {
@@ -458,7 +465,7 @@ impl HammeriteEntityType {
     /// Returns a dictionary that describes a property, or an empty one if there is no such property.
     ///
     /// Its entries are `name`, `type`, `hint`, `hint_string`, `default`, `help`, `variable` and `mark`. The mark is
-    /// "length", "position", "offset", "direction", "target", "level" or "".
+    /// "length", "position", "offset", "direction", "target", "level", "sound" or "".
     #[func(gd_self)]
     fn get_property_info(this: Gd<Self>, key: StringName) -> VarDictionary {
         let schema = schema_of(Some(&this));

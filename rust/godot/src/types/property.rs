@@ -26,6 +26,8 @@ pub enum KeyMark {
     Target,
     /// The map of another level.
     Level,
+    /// The name of a sound.
+    Sound,
 }
 
 impl KeyMark {
@@ -38,11 +40,12 @@ impl KeyMark {
             Self::Direction => "direction",
             Self::Target => "target",
             Self::Level => "level",
+            Self::Sound => "sound",
         }
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Length, Self::Position, Self::Offset, Self::Direction, Self::Target, Self::Level]
+        [Self::Length, Self::Position, Self::Offset, Self::Direction, Self::Target, Self::Level, Self::Sound]
             .into_iter()
             .find(|it| it.name() == name)
     }

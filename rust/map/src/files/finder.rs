@@ -53,7 +53,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Reads a file. Files in the map's folder came with the map, so they count against its budget.
-    pub(crate) fn read(&mut self, path: &str) -> Result<Vec<u8>, FileError> {
+    pub fn read(&mut self, path: &str) -> Result<Vec<u8>, FileError> {
         if relative_to(&self.map_folder, path).is_none() {
             return self.files.read(path, limits::FILE_BYTES);
         }

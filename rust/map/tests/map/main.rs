@@ -13,6 +13,7 @@ mod marks;
 mod parallel;
 mod paths;
 mod samples;
+mod sounds;
 mod textures;
 mod values;
 mod vmf;

@@ -13,6 +13,7 @@ pub const HALF_LIFE: Table = Table {
     left_out: &[LeftOut(Flag(2048), |play| play.mode == Mode::Deathmatch)],
     inputs: &[],
     inherited: super::valve::VALVE,
+    sounds: super::sounds::HALF_LIFE,
     classes: &[
         Class(&["door"], &[
             // A wait of 0 never ends.

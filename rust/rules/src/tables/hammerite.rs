@@ -11,6 +11,7 @@ pub const HAMMERITE: Table = Table {
     left_out: &[],
     inputs: &[],
     inherited: &[],
+    sounds: &[],
     classes: &[
         Class(&["func_door"], &[
             Flag(8 | 16).set("locked", "1"),

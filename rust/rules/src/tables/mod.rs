@@ -6,6 +6,7 @@ mod hammerite;
 mod quake;
 mod quake_2;
 mod quake_3;
+pub(crate) mod sounds;
 mod source;
 mod valve;
 

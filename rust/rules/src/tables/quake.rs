@@ -18,6 +18,7 @@ pub const QUAKE: Table = Table {
     ],
     inputs: &[],
     inherited: &[],
+    sounds: super::sounds::QUAKE,
     classes: &[
         Class(&["mover", "func_train"], &[
             zero_is_default("speed"),

@@ -12,6 +12,7 @@ pub const QUAKE_2: Table = Table {
     left_out: super::QUAKE.left_out,
     inputs: &[],
     inherited: &[],
+    sounds: super::sounds::QUAKE_2,
     classes: &[
         Class(&["mover", "func_train", "func_rotating", "func_conveyor"], &[
             zero_is_default("speed"),

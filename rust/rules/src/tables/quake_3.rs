@@ -18,6 +18,7 @@ pub const QUAKE_3: Table = Table {
     ],
     inputs: &[],
     inherited: &[],
+    sounds: super::sounds::QUAKE_3,
     classes: &[
         Class(&["func_button", "func_train", "func_rotating"], &[
             zero_is_default("speed"),

@@ -12,6 +12,7 @@ pub const SOURCE: Table = Table {
     left_out: &[],
     inputs: &[("func_rotating", "SetSpeed", "set_throttle"), ("func_tracktrain", "SetSpeed", "set_throttle")],
     inherited: super::valve::VALVE,
+    sounds: super::sounds::SOURCE,
     classes: &[
         Class(&["door"], &[
             Flag(1).set("start_open", "1"),

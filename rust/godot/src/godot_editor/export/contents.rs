@@ -13,6 +13,7 @@ use crate::document::HammeriteMap;
 use crate::engine::scheduler::{Scheduler, block_on};
 use crate::engine::script;
 use crate::files::data::{self, cache, light_file};
+use crate::files::sounds;
 use crate::files::{map_file, needs};
 use crate::godot_editor::project_files::{self, MAP_CLASS, is_map, resource_class};
 use crate::settings::{BuildSettings, HammeriteMapSettings, project};
@@ -277,7 +278,12 @@ impl<'a> Walk<'a> {
 
     /// `map` is the path of the file that holds `document`.
     fn need_for_build(&mut self, map: &str, document: &Document, trust: &Trust, settings: &Settings) {
-        let needs = needs::all(document, trust, &BuildSettings::new(settings));
+        let settings = BuildSettings::new(settings);
+        let needs = needs::all(document, trust, &settings);
+        let sound_files = needs.sounds(&settings);
+        for file in sound_files.iter().filter(|file| file.starts_with(PROJECT) && sounds::has_cue(file)) {
+            self.pack(file);
+        }
         for file in &needs.files {
             if !file.starts_with(PROJECT) {
                 self.need_from_outside(map, file);
@@ -287,7 +293,7 @@ impl<'a> Walk<'a> {
                 self.pack(file);
             }
         }
-        for file in needs.named_files().iter().chain(&needs.materials) {
+        for file in needs.named_files().iter().chain(&needs.materials).chain(&sound_files) {
             if file.starts_with(PROJECT) {
                 self.need(file);
             } else if !file.starts_with("user://") {

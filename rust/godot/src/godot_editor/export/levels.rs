@@ -45,6 +45,7 @@ pub fn are_alike(first: &Gd<HammeriteMapSettings>, second: &Gd<HammeriteMapSetti
     let [first, second] = [first, second].map(BuildSettings::new);
     first.space == second.space
         && first.shared_folders == second.shared_folders
+        && first.sound_folders == second.sound_folders
         && first.materials.search == second.materials.search
 }
 

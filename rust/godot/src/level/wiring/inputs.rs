@@ -17,7 +17,7 @@ use super::{Impulse, Parameter, Wire, caller_of};
 use crate::engine::convert::{self, alive, text_of};
 use crate::engine::script::{self, name};
 use crate::entity::{Host, Pause};
-use crate::level::{Attachments, LevelContext};
+use crate::level::{Attachments, LevelContext, Sounds};
 
 use crate::types::{self, Property};
 
@@ -59,6 +59,7 @@ pub(super) struct Inputs {
     context: Rc<LevelContext>,
     targets: Rc<Targets>,
     attachments: Rc<Attachments>,
+    sounds: Rc<Sounds>,
     methods: Methods,
     /// The `visible` and the process mode that each node had before a built-in input changed them.
     original_states: RefCell<HashMap<InstanceId, (Variant, ProcessMode)>>,
@@ -104,8 +105,13 @@ fn set_state(node: Gd<Node>, visible: &Variant, mode: Option<ProcessMode>) {
 }
 
 impl Inputs {
-    pub fn new(context: Rc<LevelContext>, targets: Rc<Targets>, attachments: Rc<Attachments>) -> Self {
-        Self { context, targets, attachments, methods: Methods::default(), original_states: RefCell::default() }
+    pub fn new(
+        context: Rc<LevelContext>,
+        targets: Rc<Targets>,
+        attachments: Rc<Attachments>,
+        sounds: Rc<Sounds>,
+    ) -> Self {
+        Self { context, targets, attachments, sounds, methods: Methods::default(), original_states: RefCell::default() }
     }
 
     /// A script's method comes first, then a built-in input, then a property, and last one of the engine's methods.
@@ -179,8 +185,9 @@ impl Inputs {
             Action::BuiltIn(BuiltIn::ShowMessage) => {
                 let text =
                     wire.parameter.text().map(str::to_owned).or_else(|| text_of(&call.single_value(&wire.parameter)));
-                self.context
-                    .show_message(&text.ok_or("it needs the text as its parameter")?, node_of(impulse.activator));
+                let text = text.ok_or("it needs the text as its parameter")?;
+                self.sounds.play_message(&node, node_of(impulse.activator));
+                self.context.show_message(&text, node_of(impulse.activator));
             }
             Action::BuiltIn(change) => self.show_or_hide(node, *change),
         }

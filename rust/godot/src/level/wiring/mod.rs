@@ -22,7 +22,7 @@ use self::inputs::{Inputs, Receiver};
 use self::outputs::Outputs;
 use self::targets::{Caller, Targets, node_of};
 use super::nodes::BuiltEntity;
-use super::{Attachments, LevelContext, Nodes};
+use super::{Attachments, LevelContext, Nodes, Sounds};
 use crate::document::UNTRUSTED_KEY;
 use crate::engine::convert::{active, alive, object_of, text_of};
 use crate::engine::scheduler::Scheduler;
@@ -72,11 +72,11 @@ fn id_of(node: Option<&Gd<Node>>) -> Option<InstanceId> {
 }
 
 impl Wiring {
-    pub(super) fn new(nodes: Rc<Nodes>, attachments: Rc<Attachments>) -> Rc<Self> {
+    pub(super) fn new(nodes: Rc<Nodes>, attachments: Rc<Attachments>, sounds: Rc<Sounds>) -> Rc<Self> {
         let targets = Rc::new(Targets::new(nodes.clone()));
         Rc::new_cyclic(|this| Self {
             context: nodes.context.clone(),
-            inputs: Inputs::new(nodes.context.clone(), targets.clone(), attachments),
+            inputs: Inputs::new(nodes.context.clone(), targets.clone(), attachments, sounds),
             outputs: Outputs::new(nodes.clone(), this.clone()),
             nodes,
             targets,

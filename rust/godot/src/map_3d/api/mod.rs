@@ -4,6 +4,7 @@ mod game;
 mod io;
 mod light;
 mod looks;
+mod sound;
 mod space;
 
 use std::rc::Rc;
