@@ -122,7 +122,8 @@ impl Tracker {
         let states =
             self.sent.iter().map(|(&id, sent)| Self::capture(&writer, id, level.nodes.get(sent.entity).as_ref()));
         let entities = states.filter(|state| !state.is_blank()).collect();
-        LevelState { map: map.to_owned(), identities: self.identities.clone(), entities, ..LevelState::default() }
+        let play = Some((level.play().skill, level.play().mode as u8));
+        LevelState { map: map.to_owned(), identities: self.identities.clone(), entities, play, ..LevelState::default() }
     }
 
     /// Has the next poll ask every entity.
