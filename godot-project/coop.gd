@@ -14,6 +14,8 @@ const FRAMES_PER_SEND := 3
 @export var synchronizer: HammeriteMapSynchronizer
 
 var _friends: Dictionary[int, DemoFriend] = {}
+## The clients that are yet to follow a level change, and send their places in the old level.
+var _left_behind: Array[int] = []
 
 
 func _ready() -> void:
@@ -22,6 +24,8 @@ func _ready() -> void:
 	multiplayer.connection_failed.connect(_leave.bind("No host answers."), CONNECT_DEFERRED)
 	multiplayer.server_disconnected.connect(_leave.bind("The host has left."), CONNECT_DEFERRED)
 	synchronizer.refused.connect(_on_refused)
+	synchronizer.map_3d.level_changed.connect(_on_level_changed)
+	synchronizer.peer_joined.connect(func(peer_id: int) -> void: _left_behind.erase(peer_id))
 
 
 func _physics_process(_delta: float) -> void:
@@ -58,6 +62,11 @@ func _tell(text: String) -> void:
 
 func _on_refused(reason: String) -> void:
 	_leave("You cannot join, as %s." % reason)
+
+
+func _on_level_changed() -> void:
+	if multiplayer.is_server():
+		_left_behind.assign(_friends.keys())
 
 
 func _leave(reason: String) -> void:
@@ -104,8 +113,9 @@ func _pass_on_checkpoint(peer_id: int) -> void:
 
 @rpc("any_peer", "unreliable_ordered")
 func _move_friend(feet: Vector3, yaw: float) -> void:
-	var friend: DemoFriend = _friends.get(multiplayer.get_remote_sender_id())
-	if friend and feet.is_finite() and is_finite(yaw):
+	var peer_id := multiplayer.get_remote_sender_id()
+	var friend: DemoFriend = _friends.get(peer_id)
+	if friend and peer_id not in _left_behind and feet.is_finite() and is_finite(yaw):
 		friend.move_to(feet.clampf(-HammeriteKeys.MAX_DISTANCE, HammeriteKeys.MAX_DISTANCE), yaw)
 
 
