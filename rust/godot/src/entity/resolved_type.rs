@@ -87,7 +87,7 @@ impl ResolvedType {
         let has_geometry = entity.has_geometry();
         let mut filled = self.defaults.fill(entity, |key| has_geometry && options.is_shaping_key(key));
         if self.rules.iter().any(|rule| rule.sets(CONTENTS_KEY))
-            && let Some(Some(contents)) = self.translate(entity).get(CONTENTS_KEY)
+            && let Some(Some(contents)) = self.translate(entity, || None).get(CONTENTS_KEY)
         {
             Arc::make_mut(&mut filled).properties.set(CONTENTS_KEY, contents);
         }
