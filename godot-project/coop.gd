@@ -65,6 +65,8 @@ func _on_refused(reason: String) -> void:
 
 
 func _on_level_changed() -> void:
+	for friend: DemoFriend in _friends.values():
+		friend.move_to(friend.global_position, friend.rotation.y)
 	if multiplayer.is_server():
 		_left_behind.assign(_friends.keys())
 
