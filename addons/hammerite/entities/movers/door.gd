@@ -14,14 +14,9 @@ signal started_closing
 ## Something tried to open the door while it was locked.
 signal locked_use(activator: Node)
 
-const _GROUP := &"hammerite_doors"
-const _KEYS_GROUP := &"hammerite_keys"
 ## A door that is narrower than this many map units has no room for an agent to ride on it.
 const _MIN_LIFT_WIDTH := 48
-## In map units.
-const _MAX_REACH := 512.0
 const _START_OPEN := 1
-const _DONT_LINK := 4
 const _TOGGLE := 32
 
 const _DOOR_KEYS: Dictionary[StringName, Array] = {
@@ -59,9 +54,7 @@ var is_locked := false
 
 ## Quake's "starts open" flag swaps the two ends of the move.
 var _is_reversed := false
-## The linked doors. They are typed as movers because a script that names its own class is a
-## reference cycle, which Godot may leak at exit.
-var _team: Array[HammeriteMover] = []
+var _team: HammeriteDoorTeam
 var _rest_aabb := AABB()
 var _has_opened := false
 ## The frame in which another door of the team last handled an input for this one.
@@ -84,7 +77,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 		type, &"unlock_sound", "door_unlock", "The sound of its key opening it."
 	)
 	type.is_abstract = true
-	type.node_groups = [_GROUP]
+	type.node_groups = [HammeriteDoorTeam.GROUP]
 	type.casts_baked_shadow = true
 	HammeriteKeys.declare_targets(type)
 	type.alias_output(&"OnOpen", &"started_opening")
@@ -95,7 +88,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 
 
 func _exit_tree() -> void:
-	_unlink_team()
+	_leave_team()
 
 
 func open(activator: Node = null) -> void:
@@ -169,8 +162,8 @@ func _is_usable() -> bool:
 
 func _trigger(_impulse: Variant) -> void:
 	# Only players need the key.
-	if is_locked and not locked and _needed_key():
-		_unlock_team()
+	if is_locked and not locked and _get_team().needed_key:
+		_get_team().call_each(&"unlock")
 	_trigger_team(HammeriteKeys.activator(self), spawnflags & _TOGGLE)
 
 
@@ -183,7 +176,7 @@ func _apply_entity_property(prop_name: StringName, value: Variant) -> void:
 func _update_geometry() -> void:
 	_is_reversed = spawnflags & _START_OPEN
 	_rest_aabb = HammeriteKeys.aabb(entity)
-	_unlink_team()
+	_leave_team()
 
 
 func _update_sensor() -> void:
@@ -247,7 +240,8 @@ func _fire_targets_if(moments: Array[String]) -> void:
 
 
 func _turn_back() -> void:
-	_move_team(_get_activator(), true)
+	if not is_locked:
+		_move_team(_get_activator(), true)
 
 
 func _waited() -> void:
@@ -260,57 +254,29 @@ func _touched(body: Node3D, is_new: bool) -> void:
 		return
 	if not _sensor_stays and HammeriteKeys.word(self, &"opens_on") != "touch":
 		if is_new and not _has_opened:
-			HammeriteKeys.show_message(self, _team_word(&"message"), body)
+			HammeriteKeys.show_message(self, _get_team().message, body)
 	elif is_new:
 		_move_team(body, spawnflags & _TOGGLE)
 	elif not is_locked and not spawnflags & _TOGGLE:
 		_move_team(body, false)
 
 
-## Returns the first value that a door of the team has for [param key].
-func _team_word(key: StringName) -> String:
-	for door: Variant in _get_team():
-		if is_instance_valid(door) and HammeriteKeys.word(door, key):
-			return HammeriteKeys.word(door, key)
-	return ""
-
-
-func _needed_key() -> String:
-	return _team_word(&"needs_key")
-
-
 ## Unlocks and opens the team if [param body] is a player with its key.
 func _try_key(body: Node, says_why_not: bool) -> void:
-	var key_name := _needed_key() if is_locked and body and body.is_in_group(&"player") else ""
-	if key_name and _spend_key(body, key_name):
+	var key_name := (
+		_get_team().needed_key if is_locked and body and body.is_in_group(&"player") else ""
+	)
+	if key_name and _get_team().spend_key(body):
 		HammeriteEntitySounds.play(self, &"unlock_sound")
-		_unlock_team()
+		_get_team().call_each(&"unlock")
 		if not _sensor_stays and HammeriteKeys.word(self, &"opens_on") != "touch":
 			_move_team(body, false)
 	elif key_name and says_why_not:
 		HammeriteEntitySounds.play(self, &"locked_sound")
-		var message := _team_word(&"message")
+		var message := _get_team().message
 		HammeriteKeys.show_message(
 			self, message if message else "This door needs the %s key." % key_name, body
 		)
-
-
-## A game with its own inventory gives its player the method `_spend_key(key_name) -> bool`.
-func _spend_key(player: Node, key_name: String) -> bool:
-	if player.has_method(&"_spend_key") and player.call(&"_spend_key", key_name):
-		return true
-	for key in get_tree().get_nodes_in_group(_KEYS_GROUP):
-		var is_own := HammeriteMap3D.get_level_of(key) == get_map_3d()
-		if is_own and key.get(&"is_held") and key_name.nocasecmp_to(key.get(&"key_name")) == 0:
-			key.set(&"is_held", false)
-			return true
-	return false
-
-
-func _unlock_team() -> void:
-	for door: Variant in _get_team():
-		if is_instance_valid(door):
-			door.unlock()
 
 
 func _before_opening(_activator: Node) -> void:
@@ -340,84 +306,28 @@ func _trigger_team(activator: Node, toggles: bool) -> void:
 	if _team_input_frame == frame:
 		_team_input_frame = -1
 		return
-	for door in _get_team():
+	for door in _get_team().doors:
 		door._team_input_frame = -1 if door == self else frame
 	_move_team(activator, toggles)
 
 
 func _move_team(activator: Node, toggles: bool) -> void:
-	var closes := toggles and _goal == 1.0
-	for door: Variant in _get_team().duplicate():
-		if is_instance_valid(door) and closes:
-			door.close()
-		elif is_instance_valid(door):
-			door.open(activator if is_instance_valid(activator) else null)
+	if toggles and _goal == 1.0:
+		_get_team().call_each(&"close")
+	else:
+		_get_team().call_each(&"open", [activator])
 
 
-## The doors of a team share one array, so clearing it makes each of them look for its team again.
-func _unlink_team() -> void:
-	for door: Variant in _team:
-		if is_instance_valid(door):
-			door._queue_sensor_update()
-	_team.clear()
+func _get_team() -> HammeriteDoorTeam:
+	if (_team == null or _team.doors.is_empty()) and is_inside_tree():
+		for doors: Array[HammeriteMover] in HammeriteDoorTeam.find_all(self):
+			var team := HammeriteDoorTeam.new(doors)
+			for door in doors:
+				door._team = team
+			team.place_sensors()
+	return _team if _team and _team.doors else HammeriteDoorTeam.new([self])
 
 
-func _get_team() -> Array[HammeriteMover]:
-	if _team.is_empty() and is_inside_tree():
-		_link_all()
-	if _team.is_empty():
-		return [self]
-	return _team
-
-
-## Finds all of a map's teams at once, because a search from each door would take quadratic time.
-func _link_all() -> void:
-	var map_3d := get_map_3d()
-	var unit := HammeriteKeys.unit(self)
-	var doors: Array[HammeriteMover] = []
-	var boxes: Array[AABB] = []
-	var named_teams: Dictionary[String, Array] = {}
-	for door: HammeriteMover in get_tree().get_nodes_in_group(_GROUP):
-		if door.get_map_3d() != map_3d or door.is_queued_for_deletion():
-			continue
-		var team_name := HammeriteKeys.word(door, &"team")
-		if team_name:
-			named_teams.get_or_add(team_name, [] as Array[HammeriteMover]).append(door)
-		elif door.spawnflags & _DONT_LINK:
-			_form_team([door], unit)
-		else:
-			doors.append(door)
-			boxes.append(door._rest_aabb.grow(unit / 2))
-	for team: Array[HammeriteMover] in named_teams.values():
-		_form_team(team, unit)
-	for cluster in HammeriteTouch.clusters(boxes):
-		var team: Array[HammeriteMover] = []
-		for index in cluster:
-			team.append(doors[index])
-		_form_team(team, unit)
-
-
-## As in Quake, the first door has one sensor for the whole team, unless any of the doors is named
-## or can be shot. Each of them then senses only what is against it, if anything comes of that.
-static func _form_team(team: Array[HammeriteMover], unit: float) -> void:
-	var box: AABB = team[0]._rest_aabb
-	var needs_trigger := false
-	for door in team:
-		door._team = team
-		box = box.merge(door._rest_aabb)
-		needs_trigger = needs_trigger or door._needs_trigger()
-	var senses_contact := (
-		needs_trigger
-		and team.any(func(door: HammeriteMover) -> bool: return door._reacts_to_contact())
-	)
-	for door in team:
-		if senses_contact:
-			door._set_contact_sensor()
-		elif needs_trigger or door != team[0]:
-			door._remove_sensor()
-		else:
-			var reach := Vector3.ONE * HammeriteKeys.amount(door, &"side_reach")
-			reach.y = 8
-			reach[0 if box.size.x < box.size.z else 2] = HammeriteKeys.amount(door, &"reach")
-			reach = reach.clampf(0.0, _MAX_REACH) * unit
-			door._set_sensor(AABB(box.position - reach, box.size + reach * 2), true)
+func _leave_team() -> void:
+	if _team:
+		_team.dissolve()
