@@ -73,7 +73,7 @@ static func _key_rows(type: HammeriteEntityType) -> Array:
 		var default := default_entity.get_property_text(key)
 		var meaning: String = (info.help + " " + _choices(info)).strip_edges().replace("|", "\\|")
 		rows.append("| `%s` | %s | %s |" % [key, "`%s`" % default if default else "", meaning])
-	if type.turns:
+	if type.turns and "angles" not in type.get_property_keys():
 		(
 			rows
 			. append(

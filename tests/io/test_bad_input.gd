@@ -15,7 +15,7 @@ func test_every_stock_type_survives_any_number() -> void:
 	var body := visitor(Vector3.ONE / 2)
 	for number in ["0", "-1", "1e-30", "1e30", "1e300", "-1e308", "1e999", "nan"]:
 		var keys := {}
-		for key in NUMBERS.split(" "):
+		for key in Array(NUMBERS.split(" ")) + _number_keys():
 			keys[key] = number
 		for key in VECTORS.split(" "):
 			keys[key] = "%s %s 0" % [number, number]
@@ -37,6 +37,17 @@ func test_every_stock_type_survives_any_number() -> void:
 		map_3d.fire_input("all", "kill")
 		await frames()
 		map_3d.free()
+
+
+func _number_keys() -> Array:
+	var keys := {}
+	for type in HammeriteEntityTypes.get_types():
+		var path := type.entity_script.resource_path if type.entity_script else ""
+		if "addons/hammerite" in path and "/lights/" not in path:
+			for key in type.get_property_keys():
+				if type.get_default(key) is float:
+					keys[key] = true
+	return keys.keys()
 
 
 func test_a_push_is_clamped_to_a_safe_speed() -> void:

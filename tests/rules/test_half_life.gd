@@ -100,6 +100,11 @@ func test_a_conveyor_carries_and_a_trigger_reverses_it() -> void:
 		await seconds(1.0)
 		check_near(player.position.z - start, expected, 0.1)
 		trigger("belt")
+	map_3d.stop_simulation()
+	await seconds(0.1)
+	var stopped_at := player.position
+	await seconds(0.5)
+	check_near(player.position, stopped_at, 0.01)
 
 
 func test_a_floor_breaks_underfoot_and_a_hurt_is_by_the_second() -> void:

@@ -229,3 +229,10 @@ func test_a_trigger_fills_the_box_of_its_brushes() -> void:
 		play([named("trigger_once", "t", [], {"target": "n"}, apart), counter()])
 		await seconds(0.1)
 		check_eq(count(), 1 if game == "quake" else 0)
+
+
+func test_a_second_key_of_one_kind_stays_where_it_is() -> void:
+	play([named("item_key1", "key"), named("item_key1", "key"), named("item_key2", "key")])
+	visitor(Vector3.ZERO)
+	await seconds(0.1)
+	check_eq(map_3d.find_entity_nodes("key").map(func(it): return it.is_held), [true, false, true])

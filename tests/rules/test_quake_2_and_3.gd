@@ -119,3 +119,20 @@ func test_quake_3_teleporters_and_timers() -> void:
 	trigger("timer")
 	await seconds(0.5)
 	check_eq(count(), 4)
+
+
+func test_a_jump_pad_reaches_its_target_whatever_the_players_gravity() -> void:
+	rules = "quake3"
+	var pad := named(
+		"trigger_push", "", [], {"target": "top"}, box(Vector3.ZERO, Vector3(32, 32, 8))
+	)
+	play([pad, named("target_position", "top", [], {"origin": "336 16 324"})])
+	var player := visitor(Vector3(0.5, 0.2, 0.5))
+	await physics_frames(3)
+	var highest := Vector3.ZERO
+	for _frame in 120:
+		player.velocity.y -= 25.0 / 60
+		player.move_and_slide()
+		highest = player.position if player.position.y > highest.y else highest
+		await physics_frames(1)
+	check_near(highest * 32, Vector3(16, 324, 336), 32.0)

@@ -61,9 +61,7 @@ func _is_blocked(next: Transform3D, delta: float) -> bool:
 		or get_component(&"mover.blocking")
 	):
 		return false
-	if _pinning == null:
-		_pinning = HammeritePinning.new(self)
-	var body := _pinning.find_body(next * transform.affine_inverse())
+	var body := _get_pinning().find_body(next * transform.affine_inverse())
 	_crush_countdown = maxf(_crush_countdown - delta, 0.0)
 	if body == null:
 		return false
@@ -73,6 +71,25 @@ func _is_blocked(next: Transform3D, delta: float) -> bool:
 	if action == "reverse":
 		_turn_back()
 	return action != "go_on"
+
+
+## Takes the upward speed that this frame's move gives to the rigid bodies on the entity.
+func _steady_load_after_step() -> void:
+	if not get_tree().physics_frame.is_connected(_steady_load):
+		get_tree().physics_frame.connect(_steady_load, CONNECT_ONE_SHOT)
+
+
+func _steady_load() -> void:
+	for body: PhysicsBody3D in _get_pinning().nearby_bodies() if is_inside_tree() else []:
+		var rigid := body as RigidBody3D
+		if rigid and rigid.global_position.y > global_position.y:
+			rigid.linear_velocity.y = minf(rigid.linear_velocity.y, 0.0)
+
+
+func _get_pinning() -> HammeritePinning:
+	if _pinning == null:
+		_pinning = HammeritePinning.new(self)
+	return _pinning
 
 
 ## Called when the entity pins a body, if `when_blocked` is "reverse".

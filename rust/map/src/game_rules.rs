@@ -24,9 +24,9 @@ const QUAKE_CLASSES: [&str; 7] = [
     "monster_shambler",
     "weapon_supernailgun",
 ];
-/// Classnames that Half-Life has, and neither Quake nor Hammerite's manual.
+/// Classnames that only Half-Life has. No stock class may be in either list, or placing one would change a map's rules.
 const HALF_LIFE_CLASSES: [&str; 5] =
-    ["multi_manager", "multisource", "env_render", "scripted_sequence", "monster_scientist"];
+    ["env_render", "monster_barney", "monster_scientist", "scripted_sequence", "weapon_9mmhandgun"];
 
 impl GameRules {
     /// The key of worldspawn that names the rules. Unlike a comment, it survives a save in any map editor.

@@ -40,6 +40,22 @@ func reverse() -> void:
 	_set_heading(-heading)
 
 
+func _can_simulate() -> bool:
+	return true
+
+
+func _start_simulation() -> void:
+	_entity_state.set_running(true)
+
+
+func _stop_simulation() -> void:
+	_entity_state.set_running(false)
+
+
+func _running_changed(_is_running: bool) -> void:
+	_set_heading(heading)
+
+
 func _trigger(_impulse: Variant) -> void:
 	if HammeriteKeys.word(self, &"on_trigger") == "toggle":
 		_set_heading(0 if heading else 1)
@@ -53,7 +69,8 @@ func _set_heading(new_heading: int) -> void:
 		HammeriteKeys.direction(self, angle) * speed * heading
 	)
 	if is_inside_tree():
-		constant_linear_velocity = global_basis * velocity if carries else Vector3.ZERO
+		var runs := carries and _entity_state.is_running
+		constant_linear_velocity = global_basis * velocity if runs else Vector3.ZERO
 
 
 func _apply_entity_property(_prop_name: StringName, _value: Variant) -> void:

@@ -80,13 +80,14 @@ func _update_geometry() -> void:
 	var axes := Basis.from_euler(degrees.posmod(360.0) * PI / 180)
 	var side := axes.x if spawnflags & _FIRST_LEFT else -axes.x
 	side = -axes.y if spawnflags & _FIRST_DOWN else side
-	_first = (side * (t_width if t_width else HammeriteKeys.length_along(self, side))).limit_length(
-		HammeriteKeys.MAX_DISTANCE
-	)
-	_second = (
-		(axes.z * (t_length if t_length else HammeriteKeys.length_along(self, axes.z)))
-		. limit_length(HammeriteKeys.MAX_DISTANCE)
-	)
+	_first = _move_along(side, t_width)
+	_second = _move_along(axes.z, t_length)
+
+
+func _move_along(heading: Vector3, length: float) -> Vector3:
+	if length == 0.0:
+		return heading * HammeriteKeys.length_along(self, heading)
+	return heading * clampf(length, -HammeriteKeys.MAX_DISTANCE, HammeriteKeys.MAX_DISTANCE)
 
 
 func _update_sensor() -> void:

@@ -3,6 +3,7 @@ extends HammeriteFuncTrain
 ## A train that can run both ways along its path. Draw it facing along the map's X axis.
 
 signal started
+signal stopped
 
 ## How far above the path the train runs.
 @export var height := 0.0
@@ -19,6 +20,7 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.set_default(&"on_trigger", "toggle")
 	type.alias_input(&"StartForward", &"start_forward")
 	type.alias_output(&"OnStart", &"started")
+	type.alias_output(&"OnStop", &"stopped")
 	HammeriteKeys.skip_unused_work(type)
 
 
@@ -32,6 +34,13 @@ func start() -> void:
 	super()
 	if not was_moving:
 		started.emit()
+
+
+func stop() -> void:
+	var was_moving := is_moving
+	super()
+	if was_moving:
+		stopped.emit()
 
 
 func start_forward() -> void:

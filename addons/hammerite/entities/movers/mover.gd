@@ -5,6 +5,10 @@ extends HammeriteStockAnimatableBody3D
 ## A subclass overrides [method _pose_at] and [method _seconds_to_travel] to describe the move, and
 ## [method _arrived] to act when the move ends.
 
+const _MOVER_KEYS: Dictionary[StringName, Array] = {
+	&"throws_load": [true, "Whether rigid bodies on it fly on when it stops rising."],
+}
+
 ## How fast the entity moves.
 @export var speed := 3.125
 ## How long the entity stays at the end of its move, in seconds. At -1 it never returns by itself.
@@ -35,6 +39,7 @@ var _sensor_stays := false
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _MOVER_KEYS)
 	type.is_abstract = true
 	type.color = Color.CORNFLOWER_BLUE
 	HammeriteKeys.skip_unused_work(type)
@@ -180,9 +185,12 @@ func _touched(_body: Node3D, _is_new: bool) -> void:
 func _advance(delta: float) -> void:
 	var next := move_toward(progress, _goal, delta / maxf(_seconds_to_travel(), 0.001))
 	if not _is_blocked(_pose_at(next), delta):
+		var is_rising := _pose_at(next).origin.y > position.y
 		progress = next
 		_apply_progress()
 		if progress == _goal:
+			if is_rising and not HammeriteKeys.is_set(self, &"throws_load"):
+				_steady_load_after_step()
 			_follow_move_with_sounds()
 			_arrived()
 

@@ -32,14 +32,15 @@ func _init(mover: PhysicsBody3D) -> void:
 func find_body(step: Transform3D) -> PhysicsBody3D:
 	var parent_transform := _mover.global_transform * _mover.transform.affine_inverse()
 	var global_step := parent_transform * step * parent_transform.affine_inverse()
-	for body in _nearby_bodies():
+	for body in nearby_bodies():
 		var push := global_step * body.global_position - body.global_position
 		if push.length() < _MAX_STEP and _is_pinned(body, push):
 			return body
 	return null
 
 
-func _nearby_bodies() -> Array[PhysicsBody3D]:
+## Returns the characters and the rigid bodies around the mover.
+func nearby_bodies() -> Array[PhysicsBody3D]:
 	_fit_query()
 	_query.transform = _mover.global_transform.translated_local(_center)
 	var bodies: Array[PhysicsBody3D] = []

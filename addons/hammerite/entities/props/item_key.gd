@@ -3,7 +3,8 @@ extends HammeriteStockNode3D
 ## A key that a player picks up by touching it. It then unlocks one door whose `needs_key` is its
 ## `key_name`, for any of the players.
 ##
-## A game finds the keys in the Godot group `hammerite_keys`, to show those that are held.
+## A game finds the keys in the Godot group `hammerite_keys`, to show those whose
+## `is_held` is true.
 
 signal picked_up(activator: Node)
 
@@ -26,6 +27,8 @@ const _PLAIN_BOXES: Array[AABB] = [
 @export var color := Color.SILVER
 ## The scene or the model to show, in place of the plain key.
 @export var model: PackedScene
+## Whether it can be picked up while the players hold another of its name.
+@export var stacks := true
 
 ## Whether the players have it, and have not yet spent it on a door.
 var is_held := false
@@ -78,7 +81,7 @@ func _physics_process(_delta: float) -> void:
 
 
 func pick_up(activator: Node = null) -> void:
-	if is_taken:
+	if is_taken or (not stacks and _is_one_held()):
 		return
 	is_taken = true
 	is_held = true
@@ -89,6 +92,14 @@ func pick_up(activator: Node = null) -> void:
 	)
 	picked_up.emit(activator)
 	HammeriteKeys.fire_targets(self, activator if is_instance_valid(activator) else null)
+
+
+func _is_one_held() -> bool:
+	for key: Node in get_tree().get_nodes_in_group(&"hammerite_keys") if is_inside_tree() else []:
+		var is_own := HammeriteMap3D.get_level_of(key) == get_map_3d()
+		if is_own and key.get(&"is_held") and key.get(&"key_name") == key_name:
+			return true
+	return false
 
 
 ## As in Quake, a key that is placed in the air comes to rest on the floor below it.

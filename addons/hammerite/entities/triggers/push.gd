@@ -31,10 +31,12 @@ static func carry(body: Node3D, current: Vector3, is_new: bool, delta: float) ->
 
 
 ## Returns the velocity, in the map's space, of a jump from [param node] whose top is at its
-## `target`. It is zero if there is no target above the node.
-static func to_target(node: Node3D) -> Vector3:
+## `target`. It is zero if there is no target above the node. With a [param gravity] of 0, the
+## project's is used.
+static func to_target(node: Node3D, gravity := 0.0) -> Vector3:
 	var apex := HammeriteKeys.find(node, HammeriteKeys.word(node, &"target"))
-	var gravity: float = ProjectSettings.get_setting("physics/3d/default_gravity")
+	if gravity <= 0.0:
+		gravity = ProjectSettings.get_setting("physics/3d/default_gravity")
 	if apex == null or apex.position.y <= node.position.y:
 		return Vector3.ZERO
 	var offset := apex.position - node.position

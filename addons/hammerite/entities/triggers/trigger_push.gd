@@ -33,6 +33,9 @@ const _PUSH_KEYS: Dictionary[StringName, Array] = {
 @export var speed := 31.25
 @export_flags("Push Once:1") var spawnflags := 0
 
+## The upward speed that each body was given in the last frame.
+var _given_speeds := {}
+
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, _PUSH_KEYS)
@@ -49,13 +52,27 @@ func _runs_on_clients() -> bool:
 	return true
 
 
+func _physics_process(delta: float) -> void:
+	super(delta)
+	if _inside.is_empty():
+		_given_speeds.clear()
+
+
+func _define_state(state: HammeriteEntityState) -> void:
+	super(state)
+	state.add_saved_if_set([&"_given_speeds"])
+
+
 func _reset_runtime_properties() -> void:
+	_given_speeds = {}
 	once = once or spawnflags & _PUSH_ONCE
 	super()
 
 
 func _affect(body: Node3D, is_new: bool, delta: float) -> void:
-	var velocity := global_basis * HammeriteKeys.clamp_velocity(_velocity())
+	var gravity_strength := 0.0 if is_new else _measure_gravity(body, delta)
+	var velocity := global_basis * HammeriteKeys.clamp_velocity(_velocity(gravity_strength))
+	_given_speeds[body] = velocity.y
 	if HammeriteKeys.is_set(self, &"is_current"):
 		HammeritePush.carry(body, velocity, is_new, delta)
 	else:
@@ -66,9 +83,18 @@ func _affect(body: Node3D, is_new: bool, delta: float) -> void:
 		_fire(body)
 
 
-func _velocity() -> Vector3:
+## A character falls as its own script says, which shows in the speed that it has lost in a frame.
+## Returns 0 if that cannot be told.
+func _measure_gravity(body: Node3D, delta: float) -> float:
+	var speed_now := HammeritePush.get_velocity(body).y
+	if body is RigidBody3D or speed_now <= 0.0:
+		return 0.0
+	return (_given_speeds.get(body, speed_now) - speed_now) / delta
+
+
+func _velocity(gravity_strength := 0.0) -> Vector3:
 	var jump := (
-		HammeritePush.to_target(self)
+		HammeritePush.to_target(self, gravity_strength)
 		if HammeriteKeys.is_set(self, &"aims_at_target")
 		else Vector3.ZERO
 	)

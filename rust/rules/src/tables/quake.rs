@@ -102,6 +102,9 @@ pub const QUAKE: Table = Table {
         Class(&["trigger"], &[
             default("fills_box", "1"),
         ]),
+        Class(&["item_key"], &[
+            default("stacks", "0"),
+        ]),
         Class(&["trigger_counter"], &[
             NoFlag(1).default("shows_count", "1"),
         ]),

@@ -14,6 +14,10 @@ pub const SOURCE: Table = Table {
     inherited: super::valve::VALVE,
     sounds: super::sounds::SOURCE,
     classes: &[
+        Class(&["mover"], &[
+            // Its maps have floor plates that snap up under a crate.
+            default("throws_load", "0"),
+        ]),
         Class(&["door"], &[
             Flag(1).set("start_open", "1"),
             Positive("spawnpos").set("start_open", "1"),

@@ -55,7 +55,13 @@ fn assert_same_entity(a: &Entity, b: &Entity, name: &str) {
 fn assert_survives(path: &str) {
     let mut before = hammerite_map::read(&Disk, path).unwrap().document;
     let after = written_and_read(&before);
-    std::sync::Arc::make_mut(&mut before.entities[0]).properties.set("mapversion", "220");
+    assert_eq!(before.game_rules(), after.game_rules(), "{path}");
+    for key in [hammerite_map::GameRules::KEY, "mapversion"] {
+        if let Some(added) = after.entities[0].properties.get(key) {
+            std::sync::Arc::make_mut(&mut before.entities[0]).properties.set(key, added);
+        }
+    }
+    assert_eq!(after.entities[0].properties.get("mapversion"), Some("220"), "{path}");
     let [groups, groups_after] = [&before, &after].map(|document| {
         document.groups.iter().map(|g| (g.kind, g.id, &g.name, g.state, &g.properties)).collect::<Vec<_>>()
     });
