@@ -16,4 +16,8 @@ func _initialize() -> void:
 			results.append(await run.record(job.frames) if code == OK else [])
 		run.free()
 	FileAccess.open(path, FileAccess.WRITE).store_buffer(var_to_bytes(results))
+	# The mixer lets go of a stopped sound in real time, and Godot would report it as leaked.
+	OS.delay_msec(300)
+	await process_frame
+	await process_frame
 	quit()
