@@ -73,4 +73,5 @@ fn apply_script(this: &mut Type, script: &Gd<Script>) {
             script::call(&ancestor, name!(c"_define_type"), &[this.to_variant()]);
         }
     }
+    this.bind_mut().edits.shrink_to_fit();
 }

@@ -365,7 +365,7 @@ impl HammeriteEntityType {
         match Property::new(&key, variant_type, hint, &hint_text.to_string())
             .filter(|_| !key.eq_ignore_ascii_case("classname"))
         {
-            Some(property) => self.edit(Edit::Add(Property { default, ..property })),
+            Some(property) => self.edit(Edit::Add(Property { default, ..property }.into())),
             None => godot_error!(
                 "Hammerite: the entity type {}: a key cannot hold a \"{key}\" of that type",
                 self.classname

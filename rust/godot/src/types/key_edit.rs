@@ -7,7 +7,7 @@ use crate::engine::convert::{items, text_of};
 
 #[derive(Clone)]
 pub(super) enum Edit {
-    Add(Property),
+    Add(Box<Property>),
     Rekey { key: String, variable: String },
     Mark(String, KeyMark),
     Help(String, String),
@@ -19,7 +19,8 @@ impl Edit {
     /// An array of the kind of edit, the key, and what else that kind needs.
     pub fn to_stored(&self) -> VarArray {
         match self {
-            Self::Add(Property { key, default, variant_type, hint, hint_text, .. }) => {
+            Self::Add(property) => {
+                let Property { key, default, variant_type, hint, hint_text, .. } = &**property;
                 varray!["add", key.as_str(), default, variant_type.ord(), hint.ord(), hint_text.as_str()]
             }
             Self::Rekey { key, variable } => varray!["map", key.as_str(), variable.as_str()],
@@ -38,7 +39,7 @@ impl Edit {
             ("add", [variant_type, hint, hint_text]) => {
                 let variant_type = VariantType::try_from_ord(variant_type.try_to().ok()?)?;
                 let property = Property::new(&key, variant_type, hint_of(hint.try_to().ok()?), &text_of(hint_text)?)?;
-                Self::Add(Property { default: value.clone(), ..property })
+                Self::Add(Property { default: value.clone(), ..property }.into())
             }
             ("map", []) => Self::Rekey { key, variable: text_of(value)? },
             ("mark", []) => Self::Mark(key, KeyMark::named(&text_of(value)?)?),

@@ -79,8 +79,8 @@ impl Schema {
         match edit {
             Edit::Add(added) => match self.get_mut(&added.key) {
                 Some(existing) if existing.key == "origin" => return Err("\"origin\" is built in".to_owned()),
-                Some(existing) => *existing = Property { variable: existing.variable.take(), ..added.clone() },
-                None => self.properties.push(added.clone()),
+                Some(existing) => *existing = Property { variable: existing.variable.take(), ..Property::clone(added) },
+                None => self.properties.push(Property::clone(added)),
             },
             Edit::Rekey { key, variable } => {
                 let index = index_of(variable).filter(|&index| index > 0).ok_or_else(|| missing(variable))?;
