@@ -79,3 +79,23 @@ func test_hammerites_own_rules_are_the_manuals() -> void:
 	await seconds(1.0)
 	check_near(moved("d"), Vector3(0, 32, 0), 0.01, "no skill flags, and a lip of 0 is 0")
 	check_eq(take_calls(), [], "an output that carries no node has no activator")
+
+
+func test_the_editor_outlines_an_entity_that_the_skill_leaves_out() -> void:
+	play_case("skill_flags.map")
+	var gizmos := HammeriteGizmoBuffer.new()
+	map_3d.draw_editor_gizmos(gizmos, [])
+	check_eq([map_3d.find_entity_nodes("w"), gizmos.get_line_count()], [[], 12])
+
+
+func test_a_player_with_its_own_inventory_opens_a_keyed_door() -> void:
+	var script := GDScript.new()
+	script.source_code = "extends Node3D\nfunc _spend_key(key_name): return key_name == 'red'"
+	check_eq(script.reload(), OK)
+	var player: Node = script.new()
+	player.add_to_group(&"player")
+	add_child(player)
+	var red := brush("func_door", "d", {"needs_key": "red"})
+	play([red, brush("func_door", "d", {"needs_key": "blue"}, Vector3.RIGHT * 9)])
+	map_3d.fire_input("d", "use", null, player)
+	check_eq(map_3d.find_entity_nodes("d").map(func(it): return it.is_locked), [false, true])

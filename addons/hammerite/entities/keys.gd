@@ -262,6 +262,18 @@ static func is_revisited(node: Node3D) -> bool:
 	return map_3d != null and map_3d.is_changing_level()
 
 
+## Returns a key named [param key_name] that the players hold in the level of [param node], or null.
+static func find_held_key(node: Node3D, key_name: String) -> Node:
+	var map_3d := HammeriteMap3D.get_level_of(node)
+	for key: Node in map_3d.find_entity_nodes("@hammerite_keys") if map_3d else []:
+		var is_held: bool = (
+			HammeriteMap3D.get_level_of(key) == map_3d and key.get(&"is_held") == true
+		)
+		if is_held and key_name.nocasecmp_to(key.get(&"key_name")) == 0:
+			return key
+	return null
+
+
 ## Returns the first node that [param target] finds, or null if that is not a [Node3D].
 static func find(node: Node3D, target: String) -> Node3D:
 	var map_3d := HammeriteMap3D.get_level_of(node)

@@ -4,7 +4,6 @@ extends RefCounted
 
 ## The Godot group of all doors.
 const GROUP := &"hammerite_doors"
-const _KEYS_GROUP := &"hammerite_keys"
 const _DONT_LINK := 4
 ## In map units.
 const _MAX_REACH := 512.0
@@ -93,15 +92,12 @@ func call_each(method: StringName, arguments := []) -> void:
 ## Uses up the team's key, if the players have it. A game with its own inventory gives its
 ## [param player] the method `_spend_key(key_name) -> bool`.
 func spend_key(player: Node) -> bool:
-	var map_3d := doors[0].get_map_3d()
+	var key := HammeriteKeys.find_held_key(doors[0], needed_key)
 	if player.has_method(&"_spend_key") and player.call(&"_spend_key", needed_key):
 		return true
-	for key: Node in map_3d.find_entity_nodes("@" + _KEYS_GROUP) if map_3d else []:
-		var is_own := HammeriteMap3D.get_level_of(key) == map_3d
-		if is_own and key.get(&"is_held") and needed_key.nocasecmp_to(key.get(&"key_name")) == 0:
-			key.set(&"is_held", false)
-			return true
-	return false
+	if is_instance_valid(key):
+		key.set(&"is_held", false)
+	return is_instance_valid(key)
 
 
 static func _or_null(node: Variant) -> Node:

@@ -81,7 +81,7 @@ func _physics_process(_delta: float) -> void:
 
 
 func pick_up(activator: Node = null) -> void:
-	if is_taken or (not stacks and _is_one_held()):
+	if is_taken or (not stacks and HammeriteKeys.find_held_key(self, key_name)):
 		return
 	is_taken = true
 	is_held = true
@@ -92,14 +92,6 @@ func pick_up(activator: Node = null) -> void:
 	)
 	picked_up.emit(activator)
 	HammeriteKeys.fire_targets(self, activator if is_instance_valid(activator) else null)
-
-
-func _is_one_held() -> bool:
-	for key: Node in get_tree().get_nodes_in_group(&"hammerite_keys") if is_inside_tree() else []:
-		var is_own := HammeriteMap3D.get_level_of(key) == get_map_3d()
-		if is_own and key.get(&"is_held") and key.get(&"key_name") == key_name:
-			return true
-	return false
 
 
 ## As in Quake, a key that is placed in the air comes to rest on the floor below it.
