@@ -81,13 +81,6 @@ func test_hammerites_own_rules_are_the_manuals() -> void:
 	check_eq(take_calls(), [], "an output that carries no node has no activator")
 
 
-func test_the_editor_outlines_an_entity_that_the_skill_leaves_out() -> void:
-	play_case("skill_flags.map")
-	var gizmos := HammeriteGizmoBuffer.new()
-	map_3d.draw_editor_gizmos(gizmos, [])
-	check_eq([map_3d.find_entity_nodes("w"), gizmos.get_line_count()], [[], 12])
-
-
 func test_a_player_with_its_own_inventory_opens_a_keyed_door() -> void:
 	var script := GDScript.new()
 	script.source_code = "extends Node3D\nfunc _spend_key(key_name): return key_name == 'red'"

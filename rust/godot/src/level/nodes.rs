@@ -19,14 +19,11 @@ use super::node_names::{NodeNames, rename_all};
 use super::retire::retire;
 use crate::document::{HammeriteEntity, handles};
 use crate::engine::convert::{self, alive};
-use crate::engine::script::name;
+
 use crate::entity::{GizmoPass, HammeriteGizmoBuffer, Host, ResolvedType};
 
 /// The first part of a spawned entity's sort key.
 const SPAWNED_ORDER: u64 = u64::MAX;
-
-/// The outline of an entity that the skill or the game mode has left out, which has no node to draw it.
-const LEFT_OUT_COLOR: Color = Color::DIM_GRAY;
 
 /// One entity that is part of the level.
 pub struct BuiltEntity {
@@ -370,10 +367,6 @@ impl Nodes {
             if is_picked || !host.draws_editor_gizmos_only_when_picked() {
                 pass.draw(&host, is_picked);
             }
-        }
-        for (id, _) in self.left_out() {
-            let aabb = HammeriteEntity::get_aabb(handles::get(&self.context.store, id));
-            gizmos.clone().call(name!(c"draw_box"), &[aabb.to_variant(), LEFT_OUT_COLOR.to_variant()]);
         }
     }
 }
