@@ -153,3 +153,52 @@ func test_a_quake_2_button_plays_two_of_its_four_frames() -> void:
 		HammeriteMap3D.show_alternate_textures(node, is_pressed)
 		var texture: AnimatedTexture = material_of(node).albedo_texture
 		check_eq([texture.frames, color_of(texture).r8], [2, 100 if is_pressed else 0])
+
+
+func test_inputs_change_a_look_until_a_reset_and_a_save_holds_it() -> void:
+	var wall := _wall({"rendermode": 1}, SOURCE, "func_brush")
+	var map_3d: HammeriteMap3D = wall.get_map_3d()
+	map_3d.fire_input("it", "Alpha", "51")
+	map_3d.fire_input("it", "Color", "255 0 0")
+	await physics_frames()
+	check_eq(material_of(wall).albedo_color, Color(1, 0, 0, 0.2))
+	var state := map_3d.save_state()
+	map_3d.reset_simulation()
+	check_eq(material_of(wall).albedo_color, Color.WHITE)
+	map_3d.load_state(state)
+	check_eq(material_of(wall).albedo_color, Color(1, 0, 0, 0.2))
+	wall = _wall({})
+	wall.get_map_3d().fire_input("it", "alpha", 0.5)
+	await physics_frames()
+	check_near(opacity_of(wall), 0.5, 0.01)
+
+
+func test_env_render_gives_the_keys_that_its_flags_do_not_keep() -> void:
+	var keys := {"targetname": "fx", "target": "it", "rendermode": 2, "renderamt": 51}
+	var wall := entity_text("func_wall", {"targetname": "it", "renderamt": 153}, cube())
+	for flags in [0, 2, 4]:
+		var fx := entity_text("env_render", keys.merged({"spawnflags": flags}))
+		var map_3d := build_text(world(cube(Vector3.DOWN), HALF_LIFE) + wall + fx)
+		map_3d.fire_input("fx", "use")
+		await physics_frames()
+		check_near(opacity_of(named(map_3d, "it")), {0: 0.2, 2: 0.6, 4: 1.0}[flags], 0.01)
+
+
+func test_a_conveyor_scrolls_its_belt_alone_and_the_way_that_it_runs() -> void:
+	for texture in ["scroll_belt", "frame"]:
+		write_file(texture + ".png", png(Vector2i(64, 64), Color.RED))
+	var brushes := cube(Vector3.ZERO, "scroll_belt") + cube(Vector3.UP * 2, "frame")
+	var text := entity_text("func_conveyor", {"targetname": "it", "speed": 128}, brushes)
+	var belt := named(build_text(world() + text), "it")
+	check_eq(material_of(belt, "scroll_belt").get_shader_parameter("scroll"), 2.0)
+	check(material_of(belt, "frame") is BaseMaterial3D)
+	belt.reverse()
+	check_eq(material_of(belt, "scroll_belt").get_shader_parameter("scroll"), -2.0)
+	belt.stop()
+	check(material_of(belt, "scroll_belt") is BaseMaterial3D)
+
+
+func test_a_quake_2_face_flows_by_its_flag() -> void:
+	var brush := cube().replace(" 1 1\n", " 1 1 0 64 0\n")
+	var map_3d := build_text("// Game: Quake 2\n" + world(brush))
+	check_near(material_of(map_3d).get_shader_parameter("scroll"), 1.6, 0.001)

@@ -7,7 +7,7 @@ use hammerite_map::{Dialect, Entity, GameRules, Properties, files, texture};
 use hammerite_world::Space;
 use rayon::prelude::*;
 
-use crate::keys::{Compiler, Keys, Reader};
+use crate::keys::{Compiler, Keys, Reader, compiler_of};
 use crate::stored::hash;
 use crate::{Ambience, Kind, Light, Record, Response};
 
@@ -49,7 +49,7 @@ impl Lights {
     ) -> Self {
         let blank = Properties::default();
         let world = Keys(entities.clone().next().map_or(&blank, |world| &world.properties));
-        let compiler = Compiler::of(rules, dialect, lamps.clone().map(|(entity, _)| Keys(&entity.properties)));
+        let compiler = compiler_of(rules, dialect, lamps.clone().map(|(entity, _)| Keys(&entity.properties)));
         let reader = Reader::new(world, entities, compiler, space);
         let read = |(entity, kind): (&'a Entity, Kind)| (Keys(&entity.properties), kind, reader.light(entity, kind));
         let lamps: Vec<_> = lamps.collect::<Vec<_>>().into_par_iter().with_min_len(64).map(read).collect();

@@ -3,6 +3,7 @@
 //! The stock entities read only their own keys, and know nothing of other games. A table's rules turn a game's flags,
 //! defaults, units and names into those keys, as an entity gets its node. The map itself does not change.
 
+mod looks;
 mod play;
 mod rule;
 mod tables;
@@ -10,6 +11,7 @@ mod translation;
 
 use hammerite_map::GameRules;
 
+pub use looks::{Compiler, FogCurve, Looks};
 pub use play::{Mode, Play};
 pub use rule::{Rule, WORLD_PREFIX};
 pub use translation::Translation;
@@ -24,9 +26,10 @@ pub struct Table {
     pub passes_activator: bool,
     /// Whether `parentname` makes an entity move with another.
     pub has_parents: bool,
+    pub looks: Looks,
     left_out: &'static [play::LeftOut],
-    /// A stock class, an input that means something else in the game, and the input that it stands for.
-    inputs: &'static [(&'static str, &'static str, &'static str)],
+    /// Stock classes, an input that means something else in the game, and the input that it stands for.
+    inputs: &'static [(&'static [&'static str], &'static str, &'static str)],
     /// The rules that it shares with another game. Its own come after them.
     inherited: &'static [Class],
     classes: &'static [Class],
@@ -49,7 +52,7 @@ impl Table {
     pub fn inputs_of(&self, classnames: &[String]) -> impl Iterator<Item = (&'static str, &'static str)> {
         self.inputs
             .iter()
-            .filter(|(class, ..)| classnames.iter().any(|own| own == class))
+            .filter(|(classes, ..)| classnames.iter().any(|own| classes.contains(&own.as_str())))
             .map(|&(_, name, input)| (name, input))
     }
 

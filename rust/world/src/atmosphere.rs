@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use hammerite_map::{GameRules, parse_numbers, texture};
+use hammerite_rules::{FogCurve, Table};
 
 use crate::look::{first_number, to_byte};
 use crate::rules::Contents;
@@ -62,7 +63,7 @@ impl Fog {
         let (density, unit) = (*numbers.first().filter(|&&it| it > 0.0)?, space.units_per_meter.recip() as f32);
         let colour = numbers.get(1..4).map_or(Vec3::splat(0.3), Vec3::from_slice);
         let colour = if colour.max_element() > 1.0 { colour / 255.0 } else { colour };
-        if rules == GameRules::Quake3 {
+        if Table::of(rules).looks.fog == FogCurve::Exponential {
             // These numbers fit `1 - exp(-0.004 * density * distance)`.
             let start = numbers.get(5).map_or(0.0, |start| start * unit);
             let end = start + 3.6 / (0.004 * density) * unit;
@@ -108,11 +109,7 @@ impl SkyName {
     pub fn of<'a>(text: impl Fn(&str) -> Option<&'a str>, rules: GameRules) -> Option<Self> {
         let keys = ["sky", "_sky", "skyname", "_skyname", "_skybox", "skybox", "qlsky"];
         let named = keys.into_iter().filter_map(text).map(str::trim).find(|name| !name.is_empty());
-        let default = match rules {
-            GameRules::Quake2 => Some("unit1_"),
-            GameRules::HalfLife => Some("desert"),
-            _ => None,
-        };
+        let default = Table::of(rules).looks.default_sky;
         Some(Self { name: named.or(default)?.to_owned(), is_default: named.is_none() })
     }
 }

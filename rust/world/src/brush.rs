@@ -57,7 +57,12 @@ impl BrushSettings {
             group: self.group,
             shadow_only: draw == Draw::ShadowOnly,
             casts_shadow: self.casts_shadow && material.opacity == 100 && !matches!(draw, Draw::Sky | Draw::Liquid),
-            material_key: MaterialKey { texture: material.texture, draw, opacity: material.opacity },
+            material_key: MaterialKey {
+                texture: material.texture,
+                draw,
+                opacity: material.opacity,
+                flows: material.traits.flows,
+            },
         })
     }
 }

@@ -1,6 +1,7 @@
 //! How an entity's `alpha` and render mode change the way that it is drawn.
 
 use hammerite_map::{GameRules, parse_numbers};
+use hammerite_rules::{Looks, Table};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Blend {
@@ -54,7 +55,7 @@ impl Look {
 
     /// `text` gives the value of one of the entity's keys.
     pub fn of<'a>(text: impl Fn(&str) -> Option<&'a str>, rules: GameRules) -> Self {
-        let look = Self::of_render_mode(&text, rules);
+        let look = Self::of_render_mode(&text, &Table::of(rules).looks);
         // As in Quake's ports, 0 stands for the default.
         match text("alpha").and_then(first_number).filter(|&alpha| alpha != 0.0 && alpha < 1.0) {
             Some(alpha) => Self { opacity: to_byte(alpha * f64::from(look.opacity) / 255.0), ..look },
@@ -62,26 +63,27 @@ impl Look {
         }
     }
 
-    fn of_render_mode<'a>(text: &impl Fn(&str) -> Option<&'a str>, rules: GameRules) -> Self {
-        let (is_source, is_half_life) = (rules == GameRules::Source, rules == GameRules::HalfLife);
+    fn of_render_mode<'a>(text: &impl Fn(&str) -> Option<&'a str>, game: &Looks) -> Self {
         let mode = text("rendermode").and_then(first_number).map_or(mode::NORMAL, |mode| mode as i64);
-        let missing = if is_half_life { 0 } else { u8::MAX };
+        let missing = game.default_render_amount;
         let opacity = || text("renderamt").and_then(first_number).map_or(missing, |amount| amount as u8);
         let colour = || {
             let numbers = text("rendercolor").and_then(parse_numbers).unwrap_or_default();
             numbers.first_chunk().map_or([missing; 3], |rgb| rgb.map(|channel| channel as u8))
         };
-        let plain = if is_source { Self { tint: colour(), ..Self::default() } } else { Self::default() };
+        let plain = if game.colour_always_tints { Self { tint: colour(), ..Self::default() } } else { Self::default() };
         match mode {
             mode::NORMAL => plain,
             _ if mode::UNDRAWN.contains(&mode) => Self { opacity: 0, ..plain },
-            mode::COLOUR if !is_source => {
+            mode::COLOUR if !game.colour_always_tints => {
                 Self { opacity: opacity(), tint: colour(), blend: Blend::Fill, is_unlit: true }
             }
             // The holes come from the texture, and any amount but 0 shows the rest in full.
-            mode::SOLID if !is_source => Self { opacity: if opacity() == 0 { 0 } else { u8::MAX }, ..plain },
+            mode::SOLID if !game.colour_always_tints => {
+                Self { opacity: if opacity() == 0 { 0 } else { u8::MAX }, ..plain }
+            }
             _ if mode::ADDED.contains(&mode) => Self { opacity: opacity(), blend: Blend::Add, is_unlit: true, ..plain },
-            _ => Self { opacity: opacity(), is_unlit: is_half_life, ..plain },
+            _ => Self { opacity: opacity(), is_unlit: game.blends_unlit, ..plain },
         }
     }
 

@@ -20,6 +20,7 @@ pub struct MaterialKey {
     pub draw: Draw,
     /// Percent.
     pub opacity: u8,
+    pub flows: bool,
 }
 
 /// What the faces of one surface have in common.

@@ -63,16 +63,18 @@ pub struct Traits {
     pub contents: Contents,
     /// Whether a brush of it may remove the faces that it covers.
     pub hides: bool,
+    /// Whether its texture always scrolls, as a face of Quake 2 with that flag does.
+    pub flows: bool,
 }
 
 impl Default for Traits {
     fn default() -> Self {
-        Self { draw: Draw::Opaque, contents: Contents::Solid, hides: true }
+        traits(Draw::Opaque, Contents::Solid, true)
     }
 }
 
 const fn traits(draw: Draw, contents: Contents, hides: bool) -> Traits {
-    Traits { draw, contents, hides }
+    Traits { draw, contents, hides, flows: false }
 }
 
 /// The surface type that gives a brush an area in which a player can climb.
@@ -253,6 +255,7 @@ mod quake2 {
 
     pub const SKY: u32 = 0x4;
     pub const WARP: u32 = 0x8;
+    pub const FLOWING: u32 = 0x40;
     pub const ALPHA_33: u32 = 0x10;
     pub const ALPHA_66: u32 = 0x20;
     pub const NO_DRAW: u32 = 0x80;
@@ -296,6 +299,7 @@ impl Traits {
         let opacity =
             [(ALPHA_33, 33), (ALPHA_66, 66)].into_iter().find(|&(bit, _)| has(bit)).map_or(100, |(_, opacity)| opacity);
         result.hides &= opacity == 100 && flags.contents & WINDOW == 0;
+        result.flows = has(FLOWING);
         (result, opacity)
     }
 

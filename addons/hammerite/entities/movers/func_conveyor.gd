@@ -1,6 +1,7 @@
 class_name HammeriteFuncConveyor
 extends HammeriteFuncWall
-## Brushes that stay where they are, and carry along whatever stands on them.
+## Brushes that stay where they are, and carry along whatever stands on them. Its textures
+## scroll if their names begin with `scroll` or contain `conveyor`.
 
 ## The direction in which it carries, in degrees.
 @export var angle := 0.0
@@ -71,6 +72,8 @@ func _set_heading(new_heading: int) -> void:
 	if is_inside_tree():
 		var runs := carries and _entity_state.is_running
 		constant_linear_velocity = global_basis * velocity if runs else Vector3.ZERO
+	if get_map_3d():
+		HammeriteMap3D.scroll_textures(self, speed * heading / HammeriteKeys.unit(self))
 
 
 func _apply_entity_property(_prop_name: StringName, _value: Variant) -> void:

@@ -103,8 +103,14 @@ impl ResolvedType {
         |key| entity.properties.get(key).filter(|_| self.schema.get(key).is_none())
     }
 
-    pub fn look(&self, entity: &Entity, rules: GameRules) -> Look {
-        if entity.is("worldspawn") { Look::default() } else { Look::of(self.undeclared_keys(entity), rules) }
+    /// `overrides` are the keys that inputs have set.
+    pub fn look(&self, entity: &Entity, overrides: &[(String, String)], rules: GameRules) -> Look {
+        let of_map = self.undeclared_keys(entity);
+        let text = |key: &str| {
+            let set = overrides.iter().find(|(other, _)| other == key && self.schema.get(key).is_none());
+            set.map(|(_, text)| text.as_str()).or_else(|| of_map(key))
+        };
+        if entity.is("worldspawn") { Look::default() } else { Look::of(text, rules) }
     }
 
     pub fn decal(&self, entity: &Arc<Entity>, rules: GameRules) -> Option<Decal> {
@@ -117,7 +123,7 @@ impl ResolvedType {
         match shadow_by_keys(&self.with_shadow_defaults(entity).properties)
             .unwrap_or(self.definition.casts_baked_shadow || is_switched)
         {
-            true if self.look(entity, rules).is_see_through() => Shadow::None,
+            true if self.look(entity, &[], rules).is_see_through() => Shadow::None,
             true if self.factory.class.moves() || is_switched => Shadow::Door,
             true => Shadow::Fixed,
             false => Shadow::None,

@@ -7,7 +7,7 @@ use hammerite_world::Look;
 
 use super::Host;
 use crate::engine::convert::{self, alive};
-use crate::materials::{Frames, Style};
+use crate::materials::Style;
 
 /// Returns a copy of a material that has the look.
 type WithLook<'a> = &'a dyn Fn(Option<&Gd<Material>>) -> Gd<Material>;
@@ -103,9 +103,9 @@ impl Host {
         }
     }
 
-    pub fn show_frames(&self, frames: Frames) {
+    pub fn set_style(&self, style: Style) {
         if let Some((level, _)) = self.level() {
-            level.restyle(self, Style { frames, ..self.style.get() });
+            level.restyle(self, style);
         }
     }
 }

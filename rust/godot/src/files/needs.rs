@@ -79,10 +79,10 @@ pub struct Needs {
     rules: GameRules,
 }
 
-fn decal_texture(entity: &Arc<Entity>, settings: &BuildSettings) -> Option<String> {
+fn decal_texture(entity: &Arc<Entity>, settings: &BuildSettings, rules: GameRules) -> Option<String> {
     let entity_type = types::find(entity.classname()).filter(|it| it.bind().is_decal)?;
     let defaults = Defaults::new(&types::schema_of(Some(&entity_type)), settings.space);
-    Some(Decal::of(&defaults.fill(entity, |_| true), GameRules::default())?.texture)
+    Some(Decal::of(&defaults.fill(entity, |_| true), rules)?.texture)
 }
 
 /// Finds the files in the same way as a build does.
@@ -95,7 +95,7 @@ pub fn all(document: &Document, trust: &Trust, settings: &BuildSettings) -> Need
     let of_models = entities.iter().skip(1).flat_map(|it| it.textures());
     let alternates: BTreeSet<String> = of_models.filter_map(|(name, _)| texture::alternate_name(name)).collect();
     let (world, rules) = (document.entities.first().map(|it| &**it), settings.game_rules_or(document.game_rules()));
-    let decals: BTreeSet<String> = entities.iter().filter_map(|it| decal_texture(it, settings)).collect();
+    let decals: BTreeSet<String> = entities.iter().filter_map(|it| decal_texture(it, settings, rules)).collect();
     let (mut files, mut materials) = (BTreeSet::new(), BTreeSet::new());
     if let Some(sky) = world.and_then(|world| SkyName::of(|key| world.properties.get(key), rules)) {
         files.extend(texture::find_sky(&mut finder, &settings.materials.search, &sky.name).into_iter().flatten());
@@ -114,7 +114,6 @@ pub fn all(document: &Document, trust: &Trust, settings: &BuildSettings) -> Need
         }
     }
     files.extend(take(recorder.files));
-    let rules = settings.game_rules.unwrap_or_else(|| document.game_rules());
     Needs { files, materials, folders: take(recorder.folders), entities, trust: trust.clone(), rules }
 }
 

@@ -315,7 +315,7 @@ impl Builder {
             scheduler.yield_if_due().await;
             let entity_type = self.entity_type(&data, warnings);
             let (has_geometry, role) = (data.has_geometry(), entity_type.role(&data, &self.settings));
-            let is_see_through = has_geometry && entity_type.look(&data, self.rules).is_see_through();
+            let is_see_through = has_geometry && entity_type.look(&data, &[], self.rules).is_see_through();
             candidates.push(Candidate {
                 id,
                 sort_key,

@@ -27,7 +27,9 @@ pub(super) fn restyle(
 ) {
     let may_change = |key| {
         let has_other_frames = former.frames != style.frames && library.borrow().may_have_alternate(key);
-        former.look != style.look || has_other_frames || MaterialLibrary::follows_worldspawn(key)
+        (former.look, former.scroll) != (style.look, style.scroll)
+            || has_other_frames
+            || MaterialLibrary::is_always_styled(key)
     };
     let Some(mut node) = alive(node).filter(|_| source.material_keys.iter().copied().any(may_change)) else { return };
     // A script may have given the node a mesh of its own.
@@ -37,8 +39,8 @@ pub(super) fn restyle(
         let Some(styled) = library.borrow_mut().styled_surface(key, style) else { continue };
         mesh.surface_set_material(surface, &styled.material);
         // The mesh keeps a standard material for the scripts that read it, and for a scene that is made of the level.
-        if node.get_surface_override_material(surface).is_none_or(|own| library.borrow().is_ripple(&own)) {
-            node.set_surface_override_material(surface, styled.ripple.as_ref());
+        if node.get_surface_override_material(surface).is_none_or(|own| library.borrow().is_moving(&own)) {
+            node.set_surface_override_material(surface, styled.moving.as_ref());
         }
     }
     let (former, look) = (former.look, style.look);

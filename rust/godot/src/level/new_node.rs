@@ -59,7 +59,7 @@ impl<'a> NewNode<'a> {
         host.map_3d.replace(Some(context.root()?));
         host.built_by.replace(Some((Rc::downgrade(level) as Weak<dyn HostLevel>, built.id)));
         host.entity_type.replace(Some(built.entity_type.clone()));
-        host.style.set(Style { look: built.entity_type.look(data, context.rules), ..Style::default() });
+        host.style.set(Style { look: built.entity_type.look(data, &[], context.rules), ..Style::default() });
         built.host.replace(Some(host.clone()));
         if !built.is_spawned {
             built.identity.get_or_init(|| Identity::new(data));

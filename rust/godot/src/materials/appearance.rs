@@ -105,7 +105,7 @@ impl MaterialLibrary {
             .get(texture)
             .filter(|info| info.first_drawn.is_some() && info.traits.draw != Draw::Sky)?;
         let (draw, key) = (info.traits.draw, hammerite_map::texture::key(&info.name));
-        let (_, material) = self.surface(MaterialKey { texture, draw, opacity: 100 })?;
+        let (_, material) = self.surface(MaterialKey { texture, draw, opacity: 100, flows: false })?;
         let assets = self.assets_by_name.get(&key).cloned().unwrap_or_default();
         let describe = || {
             // Quake's fullbright texels are seen in the dark, but light nothing.

@@ -3,8 +3,8 @@
 mod appearance;
 mod images;
 mod inspect;
+mod moving;
 mod paint;
-mod ripple;
 mod shader_source;
 mod skybox;
 mod styled;
@@ -27,7 +27,7 @@ use hammerite_world::{Decal, LiquidOpacities, MaterialKey, SkyName, TextureId, T
 
 use self::images::{Job, Loaded};
 use self::inspect::InspectedMaterial;
-use self::ripple::Ripples;
+use self::moving::MovingMaterials;
 pub use self::skybox::Skybox;
 pub use self::styled::{Frames, Style};
 use self::variants::Variants;
@@ -107,7 +107,7 @@ pub struct MaterialLibrary {
     sky_fog: Option<Color>,
     liquid_opacities: LiquidOpacities,
     variants: Variants,
-    ripples: Ripples,
+    moving: MovingMaterials,
     /// By the texture's key, the order, and whether the image repeats.
     decal_materials: HashMap<(String, u8, bool), Gd<Material>>,
 }

@@ -8,6 +8,7 @@ use hammerite_map::texture;
 use hammerite_world::rules::Draw;
 use hammerite_world::{Decal, LiquidOpacities, Look, MaterialKey};
 
+use super::moving::Motion;
 use super::{MaterialLibrary, TextureAssets, animate, paint};
 
 /// Which frames of its animated textures an entity shows.
@@ -25,12 +26,22 @@ pub enum Frames {
 pub struct Style {
     pub look: Look,
     pub frames: Frames,
+    /// Texels in a second, for the textures of a conveyor's belt.
+    pub scroll: i16,
 }
 
 pub struct StyledSurface {
     pub material: Gd<Material>,
-    /// What is drawn in its place, for a liquid.
-    pub ripple: Option<Gd<Material>>,
+    /// What is drawn in its place, if its texture moves.
+    pub moving: Option<Gd<Material>>,
+}
+
+/// Half-Life's belts are named like `scroll_conv3`, and Source's like `metal/conveyor001a`.
+fn is_belt(texture: &str) -> bool {
+    let key = texture::key(texture);
+    key.rsplit('/')
+        .next()
+        .is_some_and(|name| name.trim_start_matches('{').starts_with("scroll") || name.contains("conveyor"))
 }
 
 impl TextureAssets {
@@ -45,8 +56,8 @@ impl TextureAssets {
 
 impl MaterialLibrary {
     /// Whether a face may show something else than [`Self::surface`] even in the default style.
-    pub fn follows_worldspawn(key: MaterialKey) -> bool {
-        matches!(key.draw, Draw::Liquid | Draw::Sky)
+    pub fn is_always_styled(key: MaterialKey) -> bool {
+        key.flows || matches!(key.draw, Draw::Liquid | Draw::Sky)
     }
 
     pub fn may_have_alternate(&self, key: MaterialKey) -> bool {
@@ -106,12 +117,20 @@ impl MaterialLibrary {
         }
         let material = self.variants.of(Some(&material), look);
         let ripples = key.draw == Draw::Liquid && self.options.liquids_ripple && !is_games_own;
-        Some(StyledSurface { ripple: ripples.then(|| self.ripples.of(&material)).flatten(), material })
+        let widths_per_second = match key.draw {
+            // The speeds at which Quake 2's faces flow.
+            Draw::Liquid if key.flows => 0.5,
+            _ if key.flows => 1.6,
+            _ if is_belt(&info.name) => f64::from(style.scroll) / self.size_of(&info.name).x,
+            _ => 0.0,
+        };
+        let motion = Motion { ripples, scroll: (widths_per_second * 1000.0) as i32 };
+        Some(StyledSurface { moving: self.moving.of(&material, motion), material })
     }
 
-    /// Whether `material` is the `ripple` of a [`StyledSurface`].
-    pub fn is_ripple(&self, material: &Gd<Material>) -> bool {
-        self.ripples.has_made(material)
+    /// Whether `material` is the `moving` of a [`StyledSurface`].
+    pub fn is_moving(&self, material: &Gd<Material>) -> bool {
+        self.moving.has_made(material)
     }
 
     /// Returns a prop's material with a look.

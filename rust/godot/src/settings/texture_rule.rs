@@ -112,6 +112,7 @@ impl HammeriteTextureRule {
 
     pub fn traits(&self) -> Traits {
         Traits {
+            flows: false,
             draw: DRAWS.get(self.draw as usize).copied().unwrap_or_default(),
             contents: CONTENTS.get(self.contents as usize).copied().unwrap_or_default(),
             hides: self.hides,

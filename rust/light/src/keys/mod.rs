@@ -11,6 +11,8 @@ use std::collections::HashMap;
 
 use glam::{DVec3, Vec3A};
 use hammerite_map::{Dialect, Entity, GameRules, files};
+pub use hammerite_rules::Compiler;
+use hammerite_rules::Table;
 use hammerite_world::Space;
 
 use crate::{Cone, Falloff, Light, Response};
@@ -30,33 +32,11 @@ pub enum Kind {
     Sun,
 }
 
-/// The program whose rules a map's keys follow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Compiler {
-    /// ericw-tools.
-    Quake,
-    Quake2,
-    /// q3map2.
-    Quake3,
-    /// qrad.
-    HalfLife,
-    /// vrad.
-    Source,
-}
-
-impl Compiler {
-    /// A map for Hammerite or Quake may have been lit by any of them. Its format and its lights say which.
-    pub fn of<'a>(rules: GameRules, dialect: Dialect, lamps: impl Iterator<Item = Keys<'a>>) -> Self {
-        let vote = |keys: Keys| i32::from(keys.numbers("_light").len() >= 3) - i32::from(keys.has("light"));
-        match (rules, dialect) {
-            (GameRules::Quake2, _) | (GameRules::Hammerite, Dialect::Quake2) => Self::Quake2,
-            (GameRules::Quake3, _) | (GameRules::Hammerite, Dialect::Quake3) => Self::Quake3,
-            (GameRules::Source, _) | (GameRules::Hammerite, Dialect::Source) => Self::Source,
-            (GameRules::HalfLife, _) => Self::HalfLife,
-            _ if lamps.map(vote).sum::<i32>() > 0 => Self::HalfLife,
-            _ => Self::Quake,
-        }
-    }
+/// A map for Hammerite or Quake may have been lit by Quake's tools or by Half-Life's. Its lights say which.
+pub fn compiler_of<'a>(rules: GameRules, dialect: Dialect, lamps: impl Iterator<Item = Keys<'a>>) -> Compiler {
+    let vote = |keys: Keys| i32::from(keys.numbers("_light").len() >= 3) - i32::from(keys.has("light"));
+    let by_vote = || if lamps.map(vote).sum::<i32>() > 0 { Compiler::HalfLife } else { Compiler::Quake };
+    (Table::of(rules).looks.compiler)(dialect).unwrap_or_else(by_vote)
 }
 
 /// Makes a cone from half angles in degrees.

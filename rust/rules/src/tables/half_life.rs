@@ -1,5 +1,6 @@
 //! Half-Life's rules.
 
+use crate::looks::{Compiler, Looks};
 use crate::play::{LeftOut, Mode};
 use crate::rule::When::*;
 use crate::rule::{alias, alias_unless_zero, default, zero_is_default};
@@ -10,6 +11,14 @@ pub const HALF_LIFE: Table = Table {
     calls_outlive_sender: true,
     passes_activator: true,
     has_parents: false,
+    looks: Looks {
+        default_render_amount: 0,
+        blends_unlit: true,
+        default_sky: Some("desert"),
+        decals_follow_texture: true,
+        compiler: |_| Some(Compiler::HalfLife),
+        ..Looks::QUAKE
+    },
     left_out: &[LeftOut(Flag(2048), |play| play.mode == Mode::Deathmatch)],
     inputs: &[],
     inherited: super::valve::VALVE,

@@ -1,5 +1,8 @@
 //! The rules of maps that are made for Hammerite. The stock classes' own keys and flags need no translation.
 
+use hammerite_map::Dialect;
+
+use crate::looks::{Compiler, Looks};
 use crate::rule::When::*;
 use crate::{Class, Table};
 
@@ -8,6 +11,15 @@ pub const HAMMERITE: Table = Table {
     calls_outlive_sender: false,
     passes_activator: false,
     has_parents: false,
+    looks: Looks {
+        compiler: |dialect| match dialect {
+            Dialect::Quake2 => Some(Compiler::Quake2),
+            Dialect::Quake3 => Some(Compiler::Quake3),
+            Dialect::Source => Some(Compiler::Source),
+            _ => None,
+        },
+        ..Looks::QUAKE
+    },
     left_out: &[],
     inputs: &[],
     inherited: &[],

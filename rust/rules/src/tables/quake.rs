@@ -1,5 +1,6 @@
 //! Quake's rules, as its QuakeC has them.
 
+use crate::looks::Looks;
 use crate::play::{LeftOut, Mode};
 use crate::rule::When::*;
 use crate::rule::{alias, alias_unless_zero, default, ignore_flags, zero_is_default};
@@ -10,6 +11,7 @@ pub const QUAKE: Table = Table {
     calls_outlive_sender: true,
     passes_activator: true,
     has_parents: false,
+    looks: Looks::QUAKE,
     left_out: &[
         LeftOut(Flag(256), |play| play.mode != Mode::Deathmatch && play.skill == 0),
         LeftOut(Flag(512), |play| play.mode != Mode::Deathmatch && play.skill == 1),

@@ -1,5 +1,6 @@
 //! Quake 2's rules.
 
+use crate::looks::{Compiler, Looks};
 use crate::rule::When::*;
 use crate::rule::{alias, alias_unless_zero, default, ignore_flags, zero_is_default};
 use crate::{Class, Table};
@@ -9,6 +10,7 @@ pub const QUAKE_2: Table = Table {
     calls_outlive_sender: true,
     passes_activator: true,
     has_parents: false,
+    looks: Looks { default_sky: Some("unit1_"), compiler: |_| Some(Compiler::Quake2), ..Looks::QUAKE },
     left_out: super::QUAKE.left_out,
     inputs: &[],
     inherited: &[],

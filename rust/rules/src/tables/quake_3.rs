@@ -1,5 +1,6 @@
 //! Quake 3's rules. Its games of one player are free-for-alls against bots, and co-op counts as a team game.
 
+use crate::looks::{Compiler, FogCurve, Looks};
 use crate::play::{LeftOut, Mode};
 use crate::rule::When::*;
 use crate::rule::{alias, alias_unless_zero, default, ignore_flags, zero_is_default};
@@ -10,6 +11,7 @@ pub const QUAKE_3: Table = Table {
     calls_outlive_sender: true,
     passes_activator: true,
     has_parents: false,
+    looks: Looks { fog: FogCurve::Exponential, compiler: |_| Some(Compiler::Quake3), ..Looks::QUAKE },
     left_out: &[
         LeftOut(Positive("notsingle"), |play| play.mode == Mode::SinglePlayer),
         LeftOut(Positive("notfree"), |play| play.mode != Mode::Coop),

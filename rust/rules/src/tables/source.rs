@@ -1,16 +1,25 @@
 //! The Source engine's rules.
 
+use crate::looks::{Compiler, Looks};
 use crate::rule::When::*;
 use crate::rule::{alias, alias_unless_zero, default, ignore_flags, zero_is_default};
 use crate::{Class, Table};
+
+/// The classes that have meshes.
+const DRAWN: &[&str] = &["mover", "func_wall", "func_train", "func_rotating", "prop_model", "prop_physics"];
 
 #[rustfmt::skip]
 pub const SOURCE: Table = Table {
     calls_outlive_sender: true,
     passes_activator: true,
     has_parents: true,
+    looks: Looks { colour_always_tints: true, compiler: |_| Some(Compiler::Source), ..Looks::QUAKE },
     left_out: &[],
-    inputs: &[("func_rotating", "SetSpeed", "set_throttle"), ("func_tracktrain", "SetSpeed", "set_throttle")],
+    inputs: &[
+        (&["func_rotating", "func_tracktrain"], "SetSpeed", "set_throttle"),
+        (DRAWN, "Alpha", "renderamt"),
+        (DRAWN, "Color", "rendercolor"),
+    ],
     inherited: super::valve::VALVE,
     sounds: super::sounds::SOURCE,
     classes: &[

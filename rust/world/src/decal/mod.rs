@@ -7,6 +7,7 @@ mod triangle;
 
 use glam::{DMat3, DVec2, DVec3};
 use hammerite_map::{Entity, GameRules, limits};
+use hammerite_rules::Table;
 
 pub use self::search::{DecalMeshes, DecalReceiver, project_decals};
 use crate::Bounds;
@@ -84,7 +85,7 @@ impl Decal {
         let centred = || Centred {
             scale: keys.number("texture_scale").filter(|&scale| scale > 0.0).unwrap_or(1.0).clamp(1e-3, 1e3),
             angle: (keys.number("texture_angle").unwrap_or(0.0) % 360.0).to_radians(),
-            follows_texture: rules == GameRules::HalfLife,
+            follows_texture: Table::of(rules).looks.decals_follow_texture,
         };
         Some(Self {
             texture: texture.to_owned(),

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use self::decals::Decals;
 use self::sky_and_fog::SkyAndFog;
 use super::{Builder, Light, Nodes, mesh_style};
+use crate::engine::convert::text_of;
 use crate::entity::Host;
 use crate::materials::Style;
 
@@ -41,7 +42,8 @@ impl Looks {
     fn read_keys(&self, host: &Host) -> Style {
         let look = host.entity_type().zip(host.entity()).map(|(entity_type, entity)| {
             let data = entity.bind().data();
-            entity_type.look(&data, self.nodes.context.rules)
+            let overrides = host.overrides().into_iter().filter_map(|(key, value)| Some((key, text_of(&value)?)));
+            entity_type.look(&data, &overrides.collect::<Vec<_>>(), self.nodes.context.rules)
         });
         Style { look: look.unwrap_or_default(), ..host.style.get() }
     }

@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
-use hammerite_map::Message;
 use hammerite_map::value::{Kind, identifier_key};
+use hammerite_map::{Message, parse_numbers};
 use hammerite_wiring::arguments;
+use hammerite_world::Look;
 
 use super::arguments::Call;
 use super::methods::{Method, Methods};
@@ -46,6 +47,8 @@ const BUILT_INS: [(&str, BuiltIn); 9] = [
 enum Action {
     Call(Gd<Node>, Rc<Method>),
     Set(Rc<Host>, Box<Property>),
+    /// Sets one of [`Look::KEYS`], which every entity has without declaring them.
+    SetLook(Rc<Host>, &'static str),
     BuiltIn(BuiltIn),
 }
 
@@ -83,9 +86,11 @@ fn lists_input(node: &Gd<Node>, input: &str) -> bool {
 
 /// The property that the input `key` sets. Its name is the property's, with or without "set" before it.
 fn property_action(host: &Rc<Host>, key: &str) -> Option<Action> {
-    let is_meant = |it: &&Property| [Some(key), key.strip_prefix("set")].contains(&Some(&identifier_key(&it.key)[..]));
-    let property = host.entity_type()?.schema.properties.iter().find(is_meant)?.clone();
-    Some(Action::Set(host.clone(), property.into()))
+    let is_meant = |name: &str| [Some(key), key.strip_prefix("set")].contains(&Some(&identifier_key(name)[..]));
+    match host.entity_type()?.schema.properties.iter().find(|it| is_meant(&it.key)) {
+        Some(property) => Some(Action::Set(host.clone(), property.clone().into())),
+        None => Some(Action::SetLook(host.clone(), Look::KEYS.into_iter().find(|name| is_meant(name))?)),
+    }
 }
 
 /// The mode that the node has while the level does not pause it.
@@ -171,6 +176,12 @@ impl Inputs {
             Action::Set(host, property) => {
                 let value = self.property_value(property, &wire.parameter, &impulse.values)?;
                 host.override_value(&property.name, &value.ok_or("it has no value for the property")?);
+            }
+            Action::SetLook(host, key) => {
+                let given = impulse.values.first().cloned().unwrap_or_else(|| call.single_value(&wire.parameter));
+                let text = wire.parameter.text().map_or_else(|| types::to_map_text(&given), str::to_owned);
+                parse_numbers(&text).filter(|it| !it.is_empty()).ok_or("its parameter has to be numbers")?;
+                host.override_value(&(*key).into(), &text.to_variant());
             }
             Action::BuiltIn(BuiltIn::Trigger) => {
                 let host = Host::of(&node).ok_or("only an entity can be triggered")?;

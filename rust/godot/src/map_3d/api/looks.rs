@@ -5,7 +5,7 @@ use hammerite_world::Fog;
 
 use super::HammeriteMap3D;
 use crate::entity::Host;
-use crate::materials::Frames;
+use crate::materials::{Frames, Style};
 
 #[godot_api(secondary)]
 impl HammeriteMap3D {
@@ -16,7 +16,19 @@ impl HammeriteMap3D {
     #[func]
     fn show_alternate_textures(node: Option<Gd<Node>>, shown: bool) {
         if let Some(host) = node.filter(|_| crate::engine::check_main_thread()).and_then(|node| Host::of(&node)) {
-            host.show_frames(if shown { Frames::Alternate } else { Frames::Primary });
+            let frames = if shown { Frames::Alternate } else { Frames::Primary };
+            host.set_style(Style { frames, ..host.style.get() });
+        }
+    }
+
+    /// Has the brush entity whose node is `node` scroll the textures of its belt to their right, by `speed` texels in a
+    /// second. Those are the textures whose names begin with `scroll` or contain `conveyor`.
+    ///
+    /// The speed is not saved or reset, so call this whenever your entity's state is set.
+    #[func]
+    fn scroll_textures(node: Option<Gd<Node>>, speed: f32) {
+        if let Some(host) = node.filter(|_| crate::engine::check_main_thread()).and_then(|node| Host::of(&node)) {
+            host.set_style(Style { scroll: speed.round().clamp(-4096.0, 4096.0) as i16, ..host.style.get() });
         }
     }
 

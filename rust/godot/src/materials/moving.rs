@@ -1,8 +1,10 @@
-//! The materials with which liquids ripple.
+//! The materials with which liquids ripple and conveyors scroll.
 
 use std::collections::HashMap;
 
-use godot::classes::base_material_3d::{BlendMode, Feature, Flags, ShadingMode, TextureChannel, Transparency};
+use godot::classes::base_material_3d::{
+    BlendMode, CullMode, Feature, Flags, ShadingMode, TextureChannel, Transparency,
+};
 use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 
@@ -18,7 +20,8 @@ const FILTERS: [&str; 6] = [
     "filter_linear_mipmap_anisotropic",
 ];
 /// The uniforms that have the name and the value of one of the material's properties.
-const COPIED: [&str; 11] = [
+const COPIED: [&str; 12] = [
+    "alpha_scissor_threshold",
     "albedo_texture",
     "albedo_color",
     "emission",
@@ -32,37 +35,47 @@ const COPIED: [&str; 11] = [
     "uv1_offset",
 ];
 
+/// How a texture moves over its face. The default is not at all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Motion {
+    pub ripples: bool,
+    /// Thousandths of the texture's width in a second.
+    pub scroll: i32,
+}
+
 #[derive(Clone, Default)]
-pub(super) struct Ripples {
+pub(super) struct MovingMaterials {
     /// By their code.
     shaders: HashMap<String, Gd<Shader>>,
     /// By the material that each stands for, which the library holds.
-    materials: HashMap<InstanceId, Gd<Material>>,
+    materials: HashMap<(InstanceId, Motion), Gd<Material>>,
 }
 
 fn code_for(still: &Gd<BaseMaterial3D>) -> String {
     let those = |parts: &[(bool, &str)]| parts.iter().filter(|it| it.0).map(|it| it.1).collect::<String>();
     let modes = those(&[
+        (still.get_cull_mode() == CullMode::DISABLED, ", cull_disabled"),
         (still.get_blend_mode() == BlendMode::ADD, ", blend_add"),
         (still.get_shading_mode() == ShadingMode::UNSHADED, ", unshaded"),
         (still.get_flag(Flags::DISABLE_FOG), ", fog_disabled"),
     ]);
     let outputs = those(&[
         (still.get_transparency() != Transparency::DISABLED, "ALPHA = albedo.a;"),
+        (still.get_transparency() == Transparency::ALPHA_SCISSOR, "ALPHA_SCISSOR_THRESHOLD = alpha_scissor_threshold;"),
         (
             still.get_feature(Feature::NORMAL_MAPPING),
             "NORMAL_MAP = texture(normal_texture, uv).rgb; NORMAL_MAP_DEPTH = normal_scale;",
         ),
     ]);
     let filter = FILTERS.get(still.get_texture_filter().ord() as usize).unwrap_or(&FILTERS[3]);
-    let code = include_str!("ripple.gdshader");
+    let code = include_str!("moving.gdshader");
     code.replace(" MORE_MODES", &modes).replace("MORE_OUTPUTS", &outputs).replace("SAMPLER_FILTER", filter)
 }
 
-impl Ripples {
-    /// Returns a material that looks like `still`, and ripples. `None` if that is a shader's.
-    pub fn of(&mut self, still: &Gd<Material>) -> Option<Gd<Material>> {
-        let still = still.clone().try_cast::<BaseMaterial3D>().ok()?;
+impl MovingMaterials {
+    /// Returns a material that looks like `still`, and moves. `None` if that is a shader's, or for no motion.
+    pub fn of(&mut self, still: &Gd<Material>, motion: Motion) -> Option<Gd<Material>> {
+        let still = (motion != Motion::default()).then(|| still.clone().try_cast::<BaseMaterial3D>().ok())??;
         let make = || {
             let mut material = ShaderMaterial::new_gd();
             material.set_name(&still.get_name());
@@ -78,9 +91,11 @@ impl Ripples {
             material.set_shader_parameter("emission_energy", &energy.to_variant());
             material.set_shader_parameter("roughness_channel", &channel.to_variant());
             material.set_shader_parameter("specular", &still.get_specular().to_variant());
+            material.set_shader_parameter("ripple", &f32::from(motion.ripples).to_variant());
+            material.set_shader_parameter("scroll", &(motion.scroll as f32 / 1000.0).to_variant());
             material.upcast()
         };
-        Some(self.materials.entry(still.instance_id()).or_insert_with(make).clone())
+        Some(self.materials.entry((still.instance_id(), motion)).or_insert_with(make).clone())
     }
 
     /// Whether [`Self::of`] has made `material`.
