@@ -64,3 +64,12 @@ func _define_state(state: HammeriteEntityState) -> void:
 func _reset_runtime_properties() -> void:
 	_sources_on = []
 	_source_count = -1
+
+
+func _save_shared_state() -> Dictionary:
+	return {"sources_on": _sources_on.duplicate()}
+
+
+func _load_shared_state(state: Dictionary) -> void:
+	var sources: Variant = state.get("sources_on")
+	_sources_on = sources if sources is Array else []

@@ -15,6 +15,9 @@ extends HammeriteFuncWall
 ## 1 while it runs forward, -1 while it runs backward, and 0 while it is stopped.
 var heading := 0
 
+## Whether the level runs on the co-op host. A client runs no entity, but moves its own player.
+var _is_host_running := false
+
 
 static func _define_type(type: HammeriteEntityType) -> void:
 	HammeriteKeys.declare_keys(type, HammeriteKeys.DIRECTION_KEYS)
@@ -53,7 +56,8 @@ func _stop_simulation() -> void:
 	_entity_state.set_running(false)
 
 
-func _running_changed(_is_running: bool) -> void:
+func _running_changed(is_running: bool) -> void:
+	_is_host_running = _is_host_running and not is_running
 	_set_heading(heading)
 
 
@@ -70,7 +74,7 @@ func _set_heading(new_heading: int) -> void:
 		HammeriteKeys.direction(self, angle) * speed * heading
 	)
 	if is_inside_tree():
-		var runs := carries and _entity_state.is_running
+		var runs := carries and (_entity_state.is_running or _is_host_running)
 		constant_linear_velocity = global_basis * velocity if runs else Vector3.ZERO
 	if get_map_3d():
 		HammeriteMap3D.scroll_textures(self, speed * heading / HammeriteKeys.unit(self))
@@ -84,6 +88,16 @@ func _apply_entity_property(_prop_name: StringName, _value: Variant) -> void:
 func _define_state(state: HammeriteEntityState) -> void:
 	super(state)
 	state.add_property(&"heading", &"heading", _set_heading)
+
+
+func _save_shared_state() -> Dictionary:
+	return _get_runtime_properties().merged({&"is_running": _entity_state.is_running})
+
+
+func _load_shared_state(state: Dictionary) -> void:
+	_entity_state.set_properties(state)
+	_is_host_running = is_same(state.get(&"is_running"), true)
+	_set_heading(heading)
 
 
 func _reset_runtime_properties() -> void:
