@@ -96,6 +96,65 @@ func test_a_client_takes_the_hosts_skill_and_sees_its_keys_and_walls() -> void:
 	check_eq([client.node("wall").visible, client.node("wall").collision_layer], [false, 0])
 
 
+func test_a_client_sees_the_state_of_other_games_classes() -> void:
+	# A class, its keys, an input, and the variable that the input changes.
+	var cases := [
+		["func_door_secret", {"speed": 640, "wait": -1}, "open", "position"],
+		["trigger_secret", {}, "trigger", "is_found"],
+		["trigger_changelevel", {}, "disable", "is_enabled"],
+		["math_counter", {}, "add", "value"],
+		["func_movelinear", {"speed": 640}, "open", "progress"],
+		["func_water", {"speed": 640, "wait": -1, "angle": -1}, "open", "position"],
+		["func_conveyor", {}, "reverse", "constant_linear_velocity"],
+		["multi_manager", {"func_wall": 0}, "trigger", ""],
+		["func_wall", {"on_trigger": "toggle"}, "", "visible"],
+		["multisource", {}, "", "is_on"],
+		["target_relay", {"target": "multisource", "once": 1}, "trigger", "is_enabled"],
+		["target_delay", {"target": "path_track", "wait": 0.05}, "trigger", ""],
+		["path_track", {"target": "end"}, "", "is_enabled"],
+		["func_bobbing", {"start_on": 0}, "start", "position"],
+		["func_pendulum", {"start_on": 0}, "start", "quaternion"],
+		["func_tracktrain", {"target": "path_track"}, "start", "position"],
+		["key_pass", {}, "pick_up", "is_taken"],
+		["trigger_key", {"item": "key_pass"}, "trigger", "is_unlocked"],
+	]
+	var text := world() + named("path_track", "end", [], {"origin": "640 0 0"})
+	text += named("func_conveyor", "belt", [], {}, cube(Vector3.LEFT * 9))
+	for index in cases.size():
+		var classname: String = cases[index][0]
+		var is_brush := classname.match("func_*") or classname.match("trigger_*")
+		var brushes := (
+			cube(Vector3.RIGHT * 4 * index) if is_brush and classname != "trigger_key" else ""
+		)
+		text += named(classname, classname, [], cases[index][1], brushes)
+	var path := write_file("maps/classes.map", text)
+	map_3d.load_map(path)
+	var client := await _join(path)
+	var watched := cases.filter(func(it): return it[3] != "")
+	var before := watched.map(func(it): return node(it[0]).get(it[3]))
+	var player := _host.add_player(1, Vector3.UP * 99)
+	for case in cases.filter(func(it): return it[2] != ""):
+		map_3d.fire_input(case[0], case[2], 1 if case[2] == "add" else null, player)
+	await seconds(0.3)
+	for title in ["func_bobbing", "func_pendulum", "func_tracktrain"]:
+		map_3d.fire_input(title, "stop")
+	await seconds(1.3)
+	for index in watched.size():
+		var title: String = watched[index][0]
+		var on_host: Variant = node(title).get(watched[index][3])
+		var on_client: Variant = client.node(title).get(watched[index][3])
+		check(on_host != before[index], title + " has changed")
+		if on_host is Vector3:
+			check_near(on_client, on_host, 0.01, title)
+		elif on_host is Quaternion:
+			check_near(on_client.angle_to(on_host), 0.0, 0.01, title)
+		else:
+			check_eq(on_client, on_host, title)
+	check_eq(client.node("belt").constant_linear_velocity, node("belt").constant_linear_velocity)
+	map_3d.stop_simulation()
+	await _until("a pause", func(): return not client.node("belt").constant_linear_velocity)
+
+
 func test_a_client_sees_a_door_move_smoothly_and_runs_no_logic() -> void:
 	var client := await _join()
 	client.map_3d.fire_input("door", "open")

@@ -50,6 +50,72 @@ func test_quake_2_water_rises_and_a_corner_fires_its_pathtarget() -> void:
 	check_eq(map_3d.get_contents_at(INSIDE + Vector3.UP), &"water")
 
 
+func test_quake_2_movers_speed_up_and_slow_down() -> void:
+	rules = "quake2"
+	var keys := {"angle": -1, "lip": -168, "wait": -1, "speed": 20, "accel": 5, "decel": 5}
+	var plat := brush("func_plat", "plat", {"height": 200})
+	var steady := brush("func_door", "steady", keys.merged({"accel": 20, "decel": 20}, true))
+	play([plat, brush("func_door", "door", keys), brush("func_button", "button", keys), steady])
+	for title in ["plat", "door", "button", "steady"]:
+		trigger(title)
+	# Each gains 500 units per second in a second, up to 200, and so needs 1.4 seconds.
+	for step in [[0.4, 40.0], [0.6, 160.0], [0.2, 190.0], [0.25, 200.0]]:
+		await seconds(step[0])
+		for title in ["plat", "door", "button"]:
+			check_near(absf(moved(title).y), step[1], 5.0, title)
+		var state := map_3d.save_state()
+		map_3d.reset_simulation()
+		check_eq(map_3d.load_state(state), OK)
+	check_eq([node("plat").progress, node("door").progress], [0.0, 1.0])
+	check_near(moved("steady").y, 29.0, 1.0)
+
+
+func test_quake_2_doors_of_a_team_arrive_together() -> void:
+	rules = "quake2"
+	var team := {"team": "t", "angle": -1, "wait": -1}
+	var long := brush("func_door", "long", team.merged({"lip": -168}))
+	var short := brush("func_door", "short", team.merged({"lip": -18, "speed": 10}))
+	play([long, short, brush("func_door_rotating", "swing", team)])
+	trigger("long")
+	await seconds(0.25)
+	for title in ["long", "short", "swing"]:
+		check_near(node(title).progress, 0.5, 0.04, title)
+
+
+func test_quake_2_trigger_key_uses_up_a_key_once() -> void:
+	rules = "quake2"
+	var entities := [counter()]
+	for title in ["first", "second"]:
+		entities.append(named("trigger_key", title, [], {"item": "key_blue_key", "target": "n"}))
+	play(entities + [named("key_blue_key", "blue"), named("key_red_key", "red")])
+	var player := visitor()
+	map_3d.fire_input("red", "pick_up")
+	trigger("first", player)
+	trigger("first", player)
+	check_eq([count(), texts()], [0, ["You have the red key.", "You need the blue key."]])
+	player.position = Vector3.ZERO
+	await seconds(0.1)
+	trigger("first", monster(FAR_AWAY))
+	check_eq([count(), node("blue").is_held], [0, true])
+	for title in ["first", "first", "second"]:
+		trigger(title, player)
+	check_eq([count(), node("blue").is_held, node("red").is_held], [1, false, true])
+
+
+func test_quake_2_power_cubes_may_wait_for_a_trigger_or_be_for_show() -> void:
+	rules = "quake2"
+	play([1, 3].map(func(it): return named("key_power_cube", "c%d" % it, [], {"spawnflags": it})))
+	visitor(Vector3.ZERO)
+	await seconds(0.1)
+	check_eq([node("c1").is_held, node("c1")._look.visible], [false, false])
+	trigger("c1")
+	trigger("c3")
+	await seconds(0.1)
+	check_eq(
+		[node("c1").is_held, node("c3").is_held, node("c3")._look.visible], [true, false, true]
+	)
+
+
 func test_quake_3_defaults() -> void:
 	rules = "quake3"
 	var door := brush("func_door", "d", {"angle": -1, "lip": -368, "target": "n"})

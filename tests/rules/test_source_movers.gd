@@ -89,6 +89,14 @@ func test_a_track_train_runs_both_ways() -> void:
 	check_eq(count(), 3)
 
 
+func test_a_physbox_has_the_mass_of_its_volume() -> void:
+	var light := brush("func_physbox", "light", {"massScale": 0.1}, Vector3.RIGHT * 9)
+	play([brush("func_physbox", "plain", {"massScale": 0}), light])
+	var kilograms := 2000 * pow(32 * 0.0254, 3)
+	check_near(node("plain").mass, kilograms, 1.0)
+	check_near(node("light").mass, kilograms / 10, 0.1)
+
+
 func test_only_a_door_with_the_use_flag_can_be_used() -> void:
 	var flags := [0, 256].map(
 		func(it): return brush("func_door", str(it), {"spawnflags": it}, Vector3.RIGHT * it)

@@ -274,6 +274,17 @@ static func find_held_key(node: Node3D, key_name: String) -> Node:
 	return null
 
 
+## Uses up a key named [param key_name], and returns whether the players had one. A game with its
+## own inventory gives its [param player] the method `_spend_key(key_name) -> bool`.
+static func spend_key(node: Node3D, key_name: String, player: Node) -> bool:
+	var key := find_held_key(node, key_name)
+	if player.has_method(&"_spend_key") and player.call(&"_spend_key", key_name):
+		return true
+	if is_instance_valid(key):
+		key.set(&"is_held", false)
+	return is_instance_valid(key)
+
+
 ## Returns the first node that [param target] finds, or null if that is not a [Node3D].
 static func find(node: Node3D, target: String) -> Node3D:
 	var map_3d := HammeriteMap3D.get_level_of(node)

@@ -8,6 +8,9 @@ pub const WORLD_PREFIX: &str = "worldspawn.";
 
 type Key = &'static str;
 
+/// Gives the map's number in a key, which is 0 if the key is missing.
+pub(crate) type Numbers<'a> = &'a dyn Fn(Key) -> f64;
+
 /// A condition always looks at the keys as the map has them.
 #[derive(Clone, Copy)]
 pub(crate) enum When {
@@ -34,6 +37,7 @@ pub(crate) enum Action {
     Copy(Key, Key),
     Scale(Key, f64),
     Convert(Key, Key, fn(f64) -> f64),
+    Compute(Key, fn(Numbers) -> Option<f64>),
     Choose(Key, Key, &'static [&'static str]),
     Prefix(Key, Key, &'static str),
     SetFlags(i64),
@@ -102,6 +106,11 @@ impl When {
     /// Gives `to` a function of the map's number in `from`, if that has one.
     pub const fn convert(self, from: Key, to: Key, function: fn(f64) -> f64) -> Rule {
         Rule { when: self, action: Action::Convert(from, to, function) }
+    }
+
+    /// Gives `to` a function of several of the map's numbers, if the function has a result.
+    pub const fn compute(self, to: Key, function: fn(Numbers) -> Option<f64>) -> Rule {
+        Rule { when: self, action: Action::Compute(to, function) }
     }
 
     /// Gives `to` the one of `texts` that the map's number in `from` chooses, unless the map gives `to` a text of its own.

@@ -30,6 +30,8 @@ impl Translation {
                 Action::Convert(from, to, function) => {
                     number(map_key(from)).map(|value| (to, Some(format_numbers(&[function(value)]).into())))
                 }
+                Action::Compute(to, function) => function(&|key| number(map_key(key)).unwrap_or_default())
+                    .map(|value| (to, Some(format_numbers(&[value]).into()))),
                 Action::Choose(from, to, texts) => {
                     let chosen = texts.get(number(map_key(from)).unwrap_or_default() as usize);
                     lacks_text(to).then(|| (to, chosen.map(|&text| text.into())))

@@ -33,6 +33,11 @@ const _DOOR_KEYS: Dictionary[StringName, Array] = {
 	["", "The `key_name` of the item_key that unlocks it. The door then starts locked."],
 	&"message": ["", "The text that a player who touches it is shown, until it has first opened."],
 	&"team": ["", "Doors with the same team move together, even if they do not touch."],
+	&"matches_team":
+	[
+		false,
+		"Whether it takes as long as its team's shortest move would at the first door's `speed`."
+	],
 	&"ignores_while_moving":
 	[false, "Whether `trigger`, `use` and `toggle` do nothing while it moves."],
 	&"damage_needed": [0.0, "How much damage opens a door that has health. At 0, any hit does."],
@@ -266,7 +271,7 @@ func _try_key(body: Node, says_why_not: bool) -> void:
 	var key_name := (
 		_get_team().needed_key if is_locked and body and body.is_in_group(&"player") else ""
 	)
-	if key_name and _get_team().spend_key(body):
+	if key_name and HammeriteKeys.spend_key(self, key_name, body):
 		HammeriteEntitySounds.play(self, &"unlock_sound")
 		_get_team().call_each(&"unlock")
 		if not _sensor_stays and HammeriteKeys.word(self, &"opens_on") != "touch":
@@ -277,6 +282,17 @@ func _try_key(body: Node, says_why_not: bool) -> void:
 		HammeriteKeys.show_message(
 			self, message if message else "This door needs the %s key." % key_name, body
 		)
+
+
+## Returns the length of the move, in map units or in degrees.
+func _travel_length() -> float:
+	return 0.0
+
+
+func _seconds_to_travel_together() -> float:
+	if HammeriteKeys.is_set(self, &"matches_team"):
+		return _get_team().get_seconds_to_travel()
+	return _seconds_to_travel()
 
 
 func _before_opening(_activator: Node) -> void:

@@ -16,6 +16,9 @@ var doors: Array[HammeriteMover] = []
 var needed_key := ""
 var message := ""
 
+## It is negative until it has been worked out.
+var _seconds_to_travel := -1.0
+
 
 func _init(members: Array[HammeriteMover]) -> void:
 	doors = members
@@ -89,15 +92,17 @@ func call_each(method: StringName, arguments := []) -> void:
 			door.callv(method, arguments.map(_or_null))
 
 
-## Uses up the team's key, if the players have it. A game with its own inventory gives its
-## [param player] the method `_spend_key(key_name) -> bool`.
-func spend_key(player: Node) -> bool:
-	var key := HammeriteKeys.find_held_key(doors[0], needed_key)
-	if player.has_method(&"_spend_key") and player.call(&"_spend_key", needed_key):
-		return true
-	if is_instance_valid(key):
-		key.set(&"is_held", false)
-	return is_instance_valid(key)
+## Returns how long the shortest of the doors' moves takes at the speed of the first door.
+func get_seconds_to_travel() -> float:
+	if _seconds_to_travel < 0.0:
+		var first_length: float = doors[0]._travel_length()
+		var shortest := first_length
+		for door in doors:
+			shortest = minf(shortest, door._travel_length())
+		_seconds_to_travel = doors[0]._seconds_to_travel()
+		if first_length > 0.0:
+			_seconds_to_travel *= shortest / first_length
+	return _seconds_to_travel
 
 
 static func _or_null(node: Variant) -> Node:

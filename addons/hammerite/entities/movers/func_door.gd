@@ -30,6 +30,10 @@ func _pose_at(fraction: float) -> Transform3D:
 	return _rest_transform.translated(_offset * (1.0 - fraction if _is_reversed else fraction))
 
 
+func _travel_length() -> float:
+	return _offset.length() / HammeriteKeys.unit(self)
+
+
 func _seconds_to_travel() -> float:
 	return _offset.length() / (speed if speed > 0.0 else 3.125)
 

@@ -71,6 +71,10 @@ func _pose_at(fraction: float) -> Transform3D:
 	return Transform3D(swing_basis, _rest_transform.origin + hinge - swing_basis * hinge)
 
 
+func _travel_length() -> float:
+	return absf(_degrees)
+
+
 func _seconds_to_travel() -> float:
 	return absf(_degrees) / (speed if speed > 0.0 else 100.0)
 

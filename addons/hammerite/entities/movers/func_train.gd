@@ -122,8 +122,7 @@ func _arrive_at(corner: Node3D) -> void:
 	if _next == null:
 		_next_name = target if loop else ""
 	_countdown = path_corner.wait if path_corner else 0.0
-	if path_corner and path_corner.speed > 0.0:
-		_speed = path_corner.speed
+	_take_speed_of(path_corner)
 	if is_last or _countdown < 0.0:
 		stop()
 	arrived.emit(corner)
@@ -131,6 +130,11 @@ func _arrive_at(corner: Node3D) -> void:
 		path_corner._on_reached(self)
 	if is_last:
 		finished.emit()
+
+
+func _take_speed_of(corner: HammeritePathCorner) -> void:
+	if corner and corner.speed > 0.0:
+		_speed = corner.speed
 
 
 ## Chooses the corner that comes after [param corner].
@@ -162,10 +166,9 @@ func _move_to_first_corner() -> void:
 		return
 	_is_on_path = true
 	position = first.position - _anchor
-	var path_corner := first as HammeritePathCorner
 	_next = null
 	_leave(first)
-	_speed = path_corner.speed if path_corner and path_corner.speed > 0.0 else _speed
+	_take_speed_of(first as HammeritePathCorner)
 
 
 ## Quake's trains pause for a tenth of a second at every corner, and that is no stop.

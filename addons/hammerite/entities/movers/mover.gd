@@ -7,6 +7,8 @@ extends HammeriteStockAnimatableBody3D
 
 const _MOVER_KEYS: Dictionary[StringName, Array] = {
 	&"throws_load": [true, "Whether rigid bodies on it fly on when it stops rising."],
+	&"speed_up_time": [0.0, "The seconds that it takes to reach its `speed` from rest."],
+	&"slow_down_time": [0.0, "The seconds that it takes to come to rest from its `speed`."],
 }
 
 ## How fast the entity moves.
@@ -21,6 +23,8 @@ var progress := 0.0
 var _rest_transform := Transform3D.IDENTITY
 ## The [member progress] that the entity is moving to.
 var _goal := 0.0
+## The fraction of its [member speed] that the entity has reached in the present move.
+var _pace := 0.0
 ## The seconds until [method _waited] is called. It is negative while the entity is not waiting.
 var _countdown := -1.0
 var _damage_taken := 0.0
@@ -91,7 +95,7 @@ func _can_trigger() -> bool:
 
 func _define_state(state: HammeriteEntityState) -> void:
 	super(state)
-	state.add_saved_if_set([&"_damage_taken", &"_activator"])
+	state.add_saved_if_set([&"_damage_taken", &"_activator", &"_pace"])
 	state.add_property(&"progress", &"progress", _jump_to)
 	state.add_saved([&"_countdown", &"_was_touched"])
 
@@ -147,9 +151,14 @@ func _pose_at(_progress: float) -> Transform3D:
 	return _rest_transform
 
 
-## Returns how long the whole move takes.
+## Returns how long the whole move takes at full speed.
 func _seconds_to_travel() -> float:
 	return 1.0
+
+
+## Like [method _seconds_to_travel], for an entity that may have to keep time with others.
+func _seconds_to_travel_together() -> float:
+	return _seconds_to_travel()
 
 
 ## Called when a property changes, to work out the values that depend on it.
@@ -183,16 +192,27 @@ func _touched(_body: Node3D, _is_new: bool) -> void:
 
 
 func _advance(delta: float) -> void:
-	var next := move_toward(progress, _goal, delta / maxf(_seconds_to_travel(), 0.001))
+	var seconds := maxf(_seconds_to_travel_together(), 0.001)
+	var pace := _next_pace(absf(_goal - progress) * seconds, delta)
+	var next := move_toward(progress, _goal, pace * delta / seconds)
 	if not _is_blocked(_pose_at(next), delta):
 		var is_rising := _pose_at(next).origin.y > position.y
 		progress = next
+		_pace = 0.0 if progress == _goal else pace
 		_apply_progress()
 		if progress == _goal:
 			if is_rising and not HammeriteKeys.is_set(self, &"throws_load"):
 				_steady_load_after_step()
 			_follow_move_with_sounds()
 			_arrived()
+
+
+## [param seconds_left] is how long the rest of the move would take at full speed.
+func _next_pace(seconds_left: float, delta: float) -> float:
+	var speed_up_time := HammeriteKeys.amount(self, &"speed_up_time")
+	var slow_down_time := HammeriteKeys.amount(self, &"slow_down_time")
+	var pace := minf(_pace + delta / speed_up_time, 1.0) if speed_up_time > 0.0 else 1.0
+	return minf(pace, sqrt(2 * seconds_left / slow_down_time)) if slow_down_time > 0.0 else pace
 
 
 ## Adds [param amount] to the damage taken. Returns whether that is now the key `damage_needed`, and
@@ -210,6 +230,9 @@ func _set_contact_sensor() -> void:
 
 
 func _start_moving_to(goal: float) -> void:
+	# A move that goes on in the same direction keeps its speed.
+	if (goal - progress) * (_goal - progress) <= 0.0:
+		_pace = 0.0
 	_goal = goal
 	_countdown = -1.0
 	_follow_move_with_sounds()

@@ -20,6 +20,10 @@ const _PLAIN_BOXES: Array[AABB] = [
 	AABB(Vector3(0, -0.38, -0.025), Vector3(0.17, 0.07, 0.05)),
 	AABB(Vector3(0, -0.25, -0.025), Vector3(0.13, 0.07, 0.05)),
 ]
+const _ITEM_KEYS: Dictionary[StringName, Array] = {
+	&"start_hidden": [false, "Whether it is there only once it has been triggered."],
+	&"touch": [true, "Whether a player picks it up by touching it."],
+}
 
 ## The name that doors know it by.
 @export var key_name := "silver"
@@ -36,11 +40,13 @@ var is_held := false
 var is_taken := false:
 	set(taken):
 		is_taken = taken
-		if _look:
-			_look.visible = not taken
-		_entity_state.update_processing()
+		_update_presence()
 
 var _look: Node3D
+var _is_hidden := false:
+	set(hidden):
+		_is_hidden = hidden
+		_update_presence()
 var _has_dropped := false
 ## The mover that the key rests on, if any, and the key's place on it.
 var _carrier: Node3D
@@ -48,6 +54,7 @@ var _carried_offset := Vector3.ZERO
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _ITEM_KEYS)
 	HammeriteKeys.declare_targets(type)
 	HammeriteKeys.declare_keys(type, HammeriteKeys.MESSAGE_KEY)
 	HammeriteEntitySounds.declare(
@@ -70,6 +77,8 @@ func _physics_process(_delta: float) -> void:
 		_drop(unit)
 	if is_instance_valid(_carrier):
 		position = _carrier.position + _carried_offset
+	if _is_hidden or not HammeriteKeys.is_set(self, &"touch"):
+		return
 	var box := AABB(global_position + _BOX.position * unit, _BOX.size * unit)
 	for player in get_map_3d().find_entity_nodes("!player"):
 		var is_near := (
@@ -92,6 +101,20 @@ func pick_up(activator: Node = null) -> void:
 	)
 	picked_up.emit(activator)
 	HammeriteKeys.fire_targets(self, activator if is_instance_valid(activator) else null)
+
+
+func _can_trigger() -> bool:
+	return _is_hidden
+
+
+func _trigger(_impulse: Variant) -> void:
+	_is_hidden = false
+
+
+func _update_presence() -> void:
+	if _look:
+		_look.visible = not is_taken and not _is_hidden
+	_entity_state.update_processing()
 
 
 ## As in Quake, a key that is placed in the air comes to rest on the floor below it.
@@ -134,7 +157,7 @@ func _replace_look() -> void:
 	if _look:
 		_look.queue_free()
 	_look = Node3D.new()
-	_look.visible = not is_taken
+	_update_presence()
 	if model:
 		_look.add_child(model.instantiate())
 	else:
@@ -173,6 +196,7 @@ func _needs_physics_frames() -> bool:
 func _define_state(state: HammeriteEntityState) -> void:
 	state.add_property(&"taken", &"is_taken")
 	state.add_property(&"held", &"is_held")
+	state.add_property(&"hidden", &"_is_hidden")
 	state.add_saved_if_set([&"_has_dropped", &"_carrier", &"_carried_offset"])
 
 
@@ -180,6 +204,7 @@ func _reset_runtime_properties() -> void:
 	_has_dropped = false
 	_carrier = null
 	_carried_offset = Vector3.ZERO
+	_is_hidden = HammeriteKeys.is_set(self, &"start_hidden")
 	is_held = false
 	is_taken = false
 

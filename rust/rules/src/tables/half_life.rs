@@ -58,6 +58,12 @@ pub const HALF_LIFE: Table = Table {
         Class(&["path_corner"], &[
             Flag(4).default("fires_once", "1"),
         ]),
+        Class(&["path_track"], &[
+            // It extends path_corner, and has flags of its own.
+            default("fires_once", "0"),
+            Flag(2).default("fires_once", "1"),
+            alias("netname", "dead_end_target"),
+        ]),
         Class(&["func_pendulum"], &[
             // It swings from where it is drawn to `distance` degrees from there.
             alias("distance", "amplitude"),

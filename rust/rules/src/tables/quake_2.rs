@@ -2,8 +2,60 @@
 
 use crate::looks::{Compiler, Looks};
 use crate::rule::When::*;
-use crate::rule::{alias, alias_unless_zero, default, ignore_flags, zero_is_default};
+use crate::rule::{Numbers, alias, alias_unless_zero, default, ignore_flags, zero_is_default};
 use crate::{Class, Table};
+
+/// The game moves things ten times a second.
+const FRAME_SECONDS: f64 = 0.1;
+
+/// The keys `speed`, `accel` and `decel` of a mover.
+struct Move {
+    speed: f64,
+    accel: f64,
+    decel: f64,
+    /// What the game multiplies all three by.
+    scale: f64,
+}
+
+impl Move {
+    fn of_door(keys: Numbers) -> Self {
+        Self::read(keys, 100.0, None, 1.0)
+    }
+
+    fn of_button(keys: Numbers) -> Self {
+        Self::read(keys, 40.0, None, 1.0)
+    }
+
+    fn of_plat(keys: Numbers) -> Self {
+        Self::read(keys, 200.0, Some(50.0), 0.1)
+    }
+
+    /// With no `default_rate`, `accel` and `decel` default to the speed.
+    fn read(keys: Numbers, default_speed: f64, default_rate: Option<f64>, scale: f64) -> Self {
+        let positive = |key| Some(keys(key)).filter(|&value| value > 0.0);
+        let speed = positive("speed").unwrap_or(default_speed);
+        let rate = |key| positive(key).or(default_rate).unwrap_or(speed);
+        Self { speed, accel: rate("accel"), decel: rate("decel"), scale }
+    }
+
+    fn accelerates(&self) -> bool {
+        self.accel != self.speed || self.decel != self.speed
+    }
+
+    /// In map units per second. For a move that accelerates, the game takes the speed to be per frame.
+    fn top_speed(&self) -> Option<f64> {
+        let factor = if self.accelerates() { self.scale / FRAME_SECONDS } else { self.scale };
+        (factor != 1.0).then_some(self.speed * factor)
+    }
+
+    fn speed_up_time(&self) -> Option<f64> {
+        self.accelerates().then_some(self.speed / self.accel * FRAME_SECONDS)
+    }
+
+    fn slow_down_time(&self) -> Option<f64> {
+        self.accelerates().then_some(self.speed / self.decel * FRAME_SECONDS)
+    }
+}
 
 #[rustfmt::skip]
 pub const QUAKE_2: Table = Table {
@@ -36,6 +88,7 @@ pub const QUAKE_2: Table = Table {
         Class(&["door"], &[
             // Only the key `team` links doors.
             Always.set_flags(4),
+            default("matches_team", "1"),
             default("usable", "0"),
             default("by_rigid_bodies", "0"),
             Flag(8).default("by_characters", "0"),
@@ -45,7 +98,17 @@ pub const QUAKE_2: Table = Table {
         Class(&["func_door_rotating"], &[
             Is("distance", 0.0).remove("open_angle"),
         ]),
+        Class(&["func_door"], &[
+            Always.compute("speed", |keys| Move::of_door(keys).top_speed()),
+            Lacks("speed_up_time").compute("speed_up_time", |keys| Move::of_door(keys).speed_up_time()),
+            Lacks("slow_down_time").compute("slow_down_time", |keys| Move::of_door(keys).slow_down_time()),
+        ]),
         Class(&["func_water"], &[
+            // It extends func_door, but always moves at its own steady speed.
+            alias("speed", "speed"),
+            default("speed_up_time", "0"),
+            default("slow_down_time", "0"),
+            default("matches_team", "0"),
             Unset("speed").set("speed", "25"),
             Unset("wait").set("wait", "-1"),
             Unset("lip").set("lip", "0"),
@@ -58,6 +121,9 @@ pub const QUAKE_2: Table = Table {
             default("crush_interval", "0.5"),
         ]),
         Class(&["func_button"], &[
+            Always.compute("speed", |keys| Move::of_button(keys).top_speed()),
+            Lacks("speed_up_time").compute("speed_up_time", |keys| Move::of_button(keys).speed_up_time()),
+            Lacks("slow_down_time").compute("slow_down_time", |keys| Move::of_button(keys).slow_down_time()),
             ignore_flags(32),
             Unset("wait").set("wait", "3"),
             default("fires_when_in", "1"),
@@ -70,6 +136,9 @@ pub const QUAKE_2: Table = Table {
         ]),
         Class(&["func_plat"], &[
             Unset("speed").set("speed", "200"),
+            Always.compute("speed", |keys| Move::of_plat(keys).top_speed()),
+            Lacks("speed_up_time").compute("speed_up_time", |keys| Move::of_plat(keys).speed_up_time()),
+            Lacks("slow_down_time").compute("slow_down_time", |keys| Move::of_plat(keys).slow_down_time()),
             Always.remove("wait"),
             default("only_lowers", "1"),
             default("when_blocked", "reverse"),
@@ -132,6 +201,11 @@ pub const QUAKE_2: Table = Table {
         ]),
         Class(&["trigger"], &[
             default("fills_box", "1"),
+        ]),
+        Class(&["key_power_cube"], &[
+            // The game clears the flags of every other key.
+            Flag(1).default("start_hidden", "1"),
+            Flag(2).default("touch", "0"),
         ]),
         Class(&["trigger_counter"], &[
             NoFlag(1).default("shows_count", "1"),

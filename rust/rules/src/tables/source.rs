@@ -59,6 +59,10 @@ pub const SOURCE: Table = Table {
             alias_unless_zero("startspeed", "speed"),
             Flag(16).set("orient", "0"),
             Is("orientationtype", 0.0).set("orient", "0"),
+            NoFlag(4).default("reverse_throttle", "0.25"),
+        ]),
+        Class(&["func_physbox"], &[
+            alias_unless_zero("massScale", "mass_scale"),
         ]),
         Class(&["func_rotating"], &[
             Is("maxspeed", 0.0).remove("speed"),

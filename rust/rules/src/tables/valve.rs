@@ -57,6 +57,8 @@ pub const VALVE: &[Class] = &[
         default("anchor", "origin"),
         default("start_on", "0"),
         Positive("speed").default("start_on", "1"),
+        NoFlag(2).default("drivable", "1"),
+        Flag(4).default("reverse_throttle", "0"),
     ]),
     Class(&["path_corner"], &[
         alias("message", "pass_target"),
@@ -105,6 +107,10 @@ pub const VALVE: &[Class] = &[
     Class(&["path_track"], &[
         Always.remove("wait"),
         default("teleports", "0"),
+        alias("altpath", "alternate_target"),
+        Flag(1).default("start_disabled", "1"),
+        Flag(4).default("alternate_is_behind", "1"),
+        Flag(8).default("ends_driving", "1"),
     ]),
     Class(&["light_source"], &[
         // Only a light that has a name can be off, or have a pattern.
