@@ -227,3 +227,19 @@ func test_check_wiring() -> void:
 	check_has(problems[1], 'level.map:9: probe_box "a": output "bare": the target "typo"')
 	check_has(problems[2], 'level.map:10: probe_box "a": output "bare": "a" has no input "nope"')
 	check_eq([take_calls(), map_3d.warnings], [[], []])
+
+
+func test_check_wiring_reports_keys_that_name_no_entity() -> void:
+	var keys := {"target": "t", "killtarget": "k", "master": "m", "filtername": "f"}
+	keys.parentname = "p,hand"
+	var text := (
+		world("", {"_game_rules": "source"}) + named("trigger_once", "bad", [], keys, cube())
+	)
+	keys = {"target": "BA*", "killtarget": "!activator", "parentname": "bad,hand"}
+	text += named("trigger_once", "", [], keys, cube()) + named("monster", "", [], {"target": "u"})
+	map_3d = build_text(text)
+	var problems := map_3d.check_wiring()
+	check_eq([problems.size(), other_warnings(map_3d.warnings)], [6, []], str(problems))
+	for key: String in ["target", "killtarget", "master", "filter", "parentname"]:
+		check_has(problems, 'trigger_once "bad": its %s "%s" finds nothing' % [key, key[0]])
+	check_has(problems, 'its target "u" finds nothing')

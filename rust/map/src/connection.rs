@@ -55,6 +55,12 @@ impl Connection {
         })
     }
 
+    /// Reads the parameter of Source's `AddOutput`, which is `output target:input:parameter:delay:times`.
+    pub fn parse_added(text: &str) -> Result<Self, String> {
+        let (output, value) = text.trim().split_once(' ').unwrap_or((text, ""));
+        Self::parse(output, &value.replace(':', ","), 0)
+    }
+
     /// The output that a `.map` key such as `out.opened.2` names.
     pub(crate) fn output_of_key(key: &str) -> Option<&str> {
         key.get(..KEY_PREFIX.len()).filter(|prefix| prefix.eq_ignore_ascii_case(KEY_PREFIX))?;

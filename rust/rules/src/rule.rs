@@ -27,6 +27,8 @@ pub(crate) enum When {
     Unset(Key),
     /// The key is a number above 0.
     Positive(Key),
+    /// The key is a number from the first to the second.
+    Between(Key, f64, f64),
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +56,19 @@ impl Rule {
     pub fn sets(&self, key: &str) -> bool {
         matches!(self.action, Action::Set(own, _) | Action::Default(own, _) if own == key)
     }
+
+    /// The key that it changes, if that change depends on the map's `key`.
+    pub fn key_derived_from(&self, key: &str) -> Option<&'static str> {
+        let (from, to) = match self.action {
+            Action::Set(own, _) | Action::Default(own, _) | Action::Remove(own) | Action::Scale(own, _) => (own, own),
+            Action::Copy(from, to)
+            | Action::Convert(from, to, _)
+            | Action::Choose(from, to, _)
+            | Action::Prefix(from, to, _) => (from, to),
+            Action::SetFlags(_) | Action::ClearFlags(_) => (FLAGS_KEY, FLAGS_KEY),
+        };
+        self.when.key().into_iter().chain([from]).any(|own| own.eq_ignore_ascii_case(key)).then_some(to)
+    }
 }
 
 pub(crate) fn number(text: Option<&str>) -> Option<f64> {
@@ -65,6 +80,15 @@ pub(crate) fn flags(text: Option<&str>) -> i64 {
 }
 
 impl When {
+    fn key(self) -> Option<Key> {
+        match self {
+            Self::Always => None,
+            Self::Flag(_) | Self::NoFlag(_) => Some(FLAGS_KEY),
+            Self::Has(key) | Self::Lacks(key) | Self::Unset(key) | Self::Positive(key) => Some(key),
+            Self::Is(key, _) | Self::Between(key, ..) => Some(key),
+        }
+    }
+
     pub fn holds<'a>(self, map_key: impl Fn(&str) -> Option<&'a str>) -> bool {
         let text = |key| map_key(key).filter(|text| !text.trim().is_empty());
         match self {
@@ -76,6 +100,7 @@ impl When {
             Self::Is(key, value) => number(text(key)) == Some(value),
             Self::Unset(key) => number(text(key)).unwrap_or_default() == 0.0,
             Self::Positive(key) => number(text(key)).is_some_and(|value| value > 0.0),
+            Self::Between(key, min, max) => number(text(key)).is_some_and(|value| (min..=max).contains(&value)),
         }
     }
 

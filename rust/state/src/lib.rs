@@ -14,8 +14,8 @@ mod value;
 pub use bytes::{MAX_BYTES, decode, encode};
 pub use motion::{Motion, Pose};
 pub use records::{
-    ComponentState, EntityState, Fields, Fired, IoState, LevelState, Parameter, Place, PlayerState, SavedGame, Spawn,
-    Target, VERSION, WaitingCall,
+    AddedConnection, Attachment, ComponentState, EntityState, Fields, Fired, IoState, LevelState, Parameter, Place,
+    PlayerState, SavedGame, Spawn, Target, VERSION, WaitingCall,
 };
 pub use sound::Sound;
 pub use value::{MAX_DEPTH, NodeRef, Value};

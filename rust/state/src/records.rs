@@ -49,6 +49,9 @@ pub struct EntityState {
     /// The node that the entity has been put under, if that is not where the level puts it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub parent: Option<NodeRef>,
+    /// It is left out until `SetParent` or `ClearParent` has reached the entity.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attachment: Option<Attachment>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub place: Place,
     /// It is left out while the entity is as it was built.
@@ -74,6 +77,16 @@ pub struct EntityState {
     /// The modulation of its baked light, unless that is 1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub modulation: Option<f32>,
+}
+
+/// What an entity moves with, in place of its `parentname`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Attachment {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: Option<NodeRef>,
+    /// The space that the entity's own place is in, as seen from the parent or else from the level.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub offset: Place,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -130,6 +143,18 @@ pub struct IoState {
     /// In the order in which they come due.
     pub calls: Vec<WaitingCall>,
     pub fired: Vec<Fired>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub added: Vec<AddedConnection>,
+}
+
+/// A connection that `AddOutput` has given an entity.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AddedConnection {
+    pub entity: u32,
+    /// The parameter of that input.
+    pub text: String,
+    /// How often it has fired.
+    pub count: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

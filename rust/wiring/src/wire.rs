@@ -18,7 +18,7 @@ pub struct Wire<L: Level> {
     pub receiver: Option<L::Node>,
     /// Whether a script has made it for one call.
     pub is_request: bool,
-    /// Whether it is a request that a saved game holds, and so is not trusted.
+    /// Whether it is a request or an added connection that a saved game holds, and so is not trusted.
     pub is_from_save: bool,
     pub times_fired: Cell<i64>,
     pub usage: Rc<Usage>,
@@ -104,9 +104,13 @@ impl<L: Level> Wire<L> {
         self.usage.is_switched_off.get()
     }
 
+    /// Whether it has fired as often as it may.
+    pub fn is_spent(&self) -> bool {
+        self.connection.times > 0 && self.times_fired.get() >= self.connection.times
+    }
+
     pub(crate) fn can_fire(&self) -> bool {
-        let times = self.connection.times;
-        !self.is_switched_off() && (times <= 0 || self.times_fired.get() < times)
+        !self.is_switched_off() && !self.is_spent()
     }
 }
 

@@ -23,7 +23,7 @@ pub struct Problem {
 
 pub fn find(session: &Session) -> Vec<Problem> {
     let level = session.level();
-    let of_nodes = level.iter().flat_map(|level| wiring::problems::find(&level.wiring));
+    let of_nodes = level.iter().flat_map(|level| wiring::problems::of_connections(&level.wiring));
     let mut problems: Vec<_> = of_nodes
         .map(|(entity, message)| Problem { kind: "wiring", text: message.text, object: entity.to_variant() })
         .collect();

@@ -13,6 +13,7 @@ pub mod motion;
 mod pause;
 mod properties;
 mod resolved_type;
+mod set_key;
 mod style;
 
 pub use body::{Body, BodyNode, MeshSource, Meshes, Solids};
@@ -24,3 +25,4 @@ pub use gizmo_buffer::{GizmoLabel, GizmoPass, GizmoShapes, HammeriteGizmoBuffer}
 pub use host::{HasHost, Host, HostLevel};
 pub use pause::Pause;
 pub use resolved_type::ResolvedType;
+pub use set_key::NAME_KEY;

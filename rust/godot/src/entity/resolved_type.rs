@@ -28,7 +28,7 @@ pub struct ResolvedType {
     pub schema: Arc<Schema>,
     pub factory: NodeFactory,
     pub defaults: Defaults,
-    rules: Vec<&'static Rule>,
+    pub(super) rules: Vec<&'static Rule>,
     /// Each tag, and its component if there is one.
     pub components: Vec<(String, Option<Arc<Component>>)>,
 }

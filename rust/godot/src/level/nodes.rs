@@ -20,7 +20,7 @@ use super::retire::retire;
 use crate::document::{HammeriteEntity, handles};
 use crate::engine::convert::{self, alive};
 
-use crate::entity::{GizmoPass, HammeriteGizmoBuffer, Host, ResolvedType};
+use crate::entity::{GizmoPass, HammeriteGizmoBuffer, Host, NAME_KEY, ResolvedType};
 
 /// The first part of a spawned entity's sort key.
 const SPAWNED_ORDER: u64 = u64::MAX;
@@ -77,6 +77,8 @@ pub struct Nodes {
     group_nodes: RefCell<HashMap<GroupId, Gd<Node3D>>>,
     /// The node that holds the children of each entity that a `parentname` names.
     pub(super) carriers: RefCell<FxHashMap<EntityId, Gd<Node3D>>>,
+    /// The nodes that each hold one entity to which an input has given another parent.
+    pub(super) holders: RefCell<FxHashSet<InstanceId>>,
     names: RefCell<NodeNames>,
     version: Cell<u64>,
     standing_spawns: Cell<u64>,
@@ -93,6 +95,7 @@ impl Nodes {
             by_id,
             group_nodes,
             carriers: RefCell::default(),
+            holders: RefCell::default(),
             names,
             version,
             standing_spawns,
@@ -113,6 +116,14 @@ impl Nodes {
     /// Grows whenever a spawned entity comes or goes whose class does not move, and so may stand in the way.
     pub(super) fn standing_spawns(&self) -> u64 {
         self.standing_spawns.get()
+    }
+
+    /// Sets a key of a running entity until a reset. The entity is then found by a name that this gives it.
+    pub(super) fn override_value(&self, host: &Host, key: &StringName, value: &Variant) {
+        host.override_value(key, value);
+        if *key == NAME_KEY {
+            self.note_change();
+        }
     }
 
     /// A game may spawn something in every frame, so a spawned entity changes the version only if it has a name.
@@ -190,15 +201,22 @@ impl Nodes {
     pub fn is_own_parent(&self, node: &Gd<Node>) -> bool {
         let is_it = |other: &Gd<Node3D>| other.instance_id_unchecked() == node.instance_id_unchecked();
         self.context.root().as_ref().is_some_and(is_it)
+            || self.holders.borrow().contains(&node.instance_id_unchecked())
             || self.carriers.borrow().values().any(is_it)
             || self.group_nodes.borrow().values().any(is_it)
     }
 
-    /// The nodes of the groups, the carriers and the entities.
+    /// The nodes of the groups, the carriers, the holders and the entities.
     pub fn all(&self) -> Vec<Gd<Node>> {
         let (groups, carriers) = (self.group_nodes.borrow(), self.carriers.borrow());
         let groups: Vec<_> = groups.values().chain(carriers.values()).filter_map(alive).map(Gd::upcast).collect();
-        groups.into_iter().chain(self.entities().iter().filter_map(|entity| entity.host()?.node())).collect()
+        let holders: Vec<_> =
+            self.holders.borrow().iter().filter_map(|&id| Gd::try_from_instance_id(id).ok()).collect();
+        groups
+            .into_iter()
+            .chain(holders)
+            .chain(self.entities().iter().filter_map(|entity| entity.host()?.node()))
+            .collect()
     }
 
     pub(super) fn take_all(&self) -> Vec<Gd<Node>> {

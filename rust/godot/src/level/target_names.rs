@@ -11,6 +11,8 @@ use hammerite_wiring::NameIndex;
 use super::Nodes;
 use super::nodes::BuiltEntity;
 use crate::document::{Subscription, UNTRUSTED_KEY};
+use crate::engine::convert::text_of;
+use crate::entity::NAME_KEY;
 
 /// An entity, with its index in the map.
 type Numbered = (usize, Rc<BuiltEntity>);
@@ -71,7 +73,9 @@ impl TargetNames {
     fn make_index(&self) -> NameIndex<Numbered> {
         let mut index = NameIndex::default();
         for (position, entity) in self.nodes.entities().into_iter().enumerate() {
-            if let Some(name) = entity.entity_type.defaults.text(&entity.data(), "targetname") {
+            let overrides = entity.host().map(|host| host.overrides()).unwrap_or_default();
+            let given = overrides.iter().find(|(key, _)| key == NAME_KEY).and_then(|(_, name)| text_of(name));
+            if let Some(name) = given.as_deref().or(entity.entity_type.defaults.text(&entity.data(), NAME_KEY)) {
                 index.insert(name, (position, entity.clone()));
             }
         }

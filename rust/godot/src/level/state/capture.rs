@@ -6,7 +6,7 @@ use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 use hammerite_map::Message;
 use hammerite_state::identity::Identity;
-use hammerite_state::{ComponentState, EntityState, Fields, LevelState, Spawn, Value};
+use hammerite_state::{Attachment, ComponentState, EntityState, Fields, LevelState, Spawn, Value};
 
 pub use super::writer::number;
 use super::{Purpose, Writer, overlaps, place, resources};
@@ -53,6 +53,10 @@ pub fn entity(writer: &Writer, built: &BuiltEntity) -> Option<EntityState> {
     if !writer.level.nodes.is_own_parent(&parent) {
         state.parent = writer.node(&parent);
     }
+    state.attachment = writer.level.attachments.change_of(built.id).map(|(parent, offset)| Attachment {
+        parent: parent.and_then(|parent| writer.node(&parent)),
+        offset: place::capture(offset, Some(Transform3D::IDENTITY), Default::default()),
+    });
     if let Some(node) = host.node_3d() {
         // Where a spawned scene was put is in no key.
         let rest = Some(host.rest_transform()).filter(|_| !built.is_spawned);

@@ -66,7 +66,7 @@ fn from_version_1(level: &Rc<Level>, state: &AnyDictionary) -> Result<(IoState, 
     let calls: Option<_> = items(&field("calls")).iter().map(|call| call_from_version_1(call, &writer)).collect();
     let (calls, fired) = calls.zip(items(&field("fired")).iter().map(fired).collect()).ok_or(DAMAGED)?;
     let by_index: HashMap<_, _> = (0..).zip(entities.iter().cloned()).collect();
-    Ok((IoState { time: 0.0, calls, fired }, Reader::new(level.clone(), Purpose::Save, by_index)))
+    Ok((IoState { time: 0.0, calls, fired, added: Vec::new() }, Reader::new(level.clone(), Purpose::Save, by_index)))
 }
 
 fn call_from_version_1(call: &Variant, writer: &Writer) -> Option<WaitingCall> {

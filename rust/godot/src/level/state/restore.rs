@@ -111,6 +111,7 @@ pub fn entities(reader: &Reader, states: &[&EntityState], players: &[PlayerState
             let restored = reader.ids();
             level.spawner.remove(level, |entity| !restored.contains(&entity.id));
         }
+        restore_each(|restore, state| restore.detach(state));
         restore_each(|restore, state| restore.entity(state));
         super::players::restore_places(reader, players);
         // The hooks come last, so that a script can put right whatever follows from the rest.

@@ -26,6 +26,14 @@ pub(super) struct Restore<'a> {
 }
 
 impl Restore<'_> {
+    /// It comes before any entity gets its parent, as a parent and a child may have changed places.
+    pub fn detach(&self, state: &EntityState) {
+        match state.attachment {
+            Some(_) => self.reader.level.attachments.release(self.built),
+            None => self.reader.level.attachments.undo_change(self.built.id),
+        }
+    }
+
     pub fn entity(&self, state: &EntityState) {
         let Some(host) = self.built.host() else { return };
         if host.active_node().is_some() {
@@ -36,6 +44,7 @@ impl Restore<'_> {
                 self.properties(&host, &state.properties);
             }
             self.parent(&host, state);
+            self.attachment(state);
             self.visibility(&host, state);
             self.place(&host, state);
         }
@@ -76,7 +85,7 @@ impl Restore<'_> {
             let value = self.reader.value_for(saved, wanted, classes, &Variant::nil());
             let value = self.checked(key, value.and_then(|value| self.check_text(property, value)));
             if let Some(value) = value.filter(|value| !present.iter().any(|it| it.0 == *key && it.1 == *value)) {
-                host.override_value(&key.into(), &value);
+                self.reader.level.nodes.override_value(host, &key.into(), &value);
             }
         }
     }
@@ -155,6 +164,15 @@ impl Restore<'_> {
             Some(mut parent) => parent.add_child(&node),
             None => {}
         }
+    }
+
+    fn attachment(&self, state: &EntityState) {
+        let Some(attachment) = &state.attachment else { return };
+        let parent = attachment.parent.as_ref().and_then(|parent| self.reader.node(parent));
+        let offset =
+            place::transform(&attachment.offset, Transform3D::IDENTITY).ok_or("no body can be there".to_owned());
+        let attach = |offset| self.reader.level.attachments.attach(self.built, parent.as_ref(), offset);
+        self.checked("parentname", offset.and_then(attach));
     }
 
     fn visibility(&self, host: &Host, state: &EntityState) {

@@ -13,12 +13,13 @@ use hammerite_world::Look;
 
 use super::arguments::Call;
 use super::methods::{Method, Methods};
+use super::outputs::USER_OUTPUTS;
 use super::targets::{Access, Caller, Targets, node_of};
-use super::{Impulse, Parameter, Wire, caller_of};
+use super::{Impulse, Parameter, Wire, Wiring, add_output, caller_of};
 use crate::engine::convert::{self, alive, text_of};
 use crate::engine::script::{self, name};
 use crate::entity::{Host, Pause};
-use crate::level::{Attachments, LevelContext, Sounds};
+use crate::level::{LevelContext, Sounds};
 
 use crate::types::{self, Property};
 
@@ -30,9 +31,13 @@ enum BuiltIn {
     Hide,
     Toggle,
     ShowMessage,
+    Fire(&'static str),
+    AddOutput,
+    SetParent,
+    ClearParent,
 }
 
-const BUILT_INS: [(&str, BuiltIn); 9] = [
+const BUILT_INS: [(&str, BuiltIn); 16] = [
     ("trigger", BuiltIn::Trigger),
     ("use", BuiltIn::Trigger),
     ("kill", BuiltIn::Kill),
@@ -42,6 +47,13 @@ const BUILT_INS: [(&str, BuiltIn); 9] = [
     ("disable", BuiltIn::Hide),
     ("toggle", BuiltIn::Toggle),
     ("showmessage", BuiltIn::ShowMessage),
+    ("fireuser1", BuiltIn::Fire(USER_OUTPUTS[0])),
+    ("fireuser2", BuiltIn::Fire(USER_OUTPUTS[1])),
+    ("fireuser3", BuiltIn::Fire(USER_OUTPUTS[2])),
+    ("fireuser4", BuiltIn::Fire(USER_OUTPUTS[3])),
+    (add_output::INPUT, BuiltIn::AddOutput),
+    ("setparent", BuiltIn::SetParent),
+    ("clearparent", BuiltIn::ClearParent),
 ];
 
 enum Action {
@@ -50,6 +62,16 @@ enum Action {
     /// Sets one of [`Look::KEYS`], which every entity has without declaring them.
     SetLook(Rc<Host>, &'static str),
     BuiltIn(BuiltIn),
+}
+
+impl Action {
+    fn sets_text(&self) -> bool {
+        match self {
+            Self::Set(_, property) => property.kind == Kind::Text,
+            Self::BuiltIn(built_in) => matches!(built_in, BuiltIn::AddOutput),
+            Self::Call(..) | Self::SetLook(..) => false,
+        }
+    }
 }
 
 pub struct Receiver {
@@ -61,7 +83,6 @@ pub struct Receiver {
 pub(super) struct Inputs {
     context: Rc<LevelContext>,
     targets: Rc<Targets>,
-    attachments: Rc<Attachments>,
     sounds: Rc<Sounds>,
     methods: Methods,
     /// The `visible` and the process mode that each node had before a built-in input changed them.
@@ -110,13 +131,8 @@ fn set_state(node: Gd<Node>, visible: &Variant, mode: Option<ProcessMode>) {
 }
 
 impl Inputs {
-    pub fn new(
-        context: Rc<LevelContext>,
-        targets: Rc<Targets>,
-        attachments: Rc<Attachments>,
-        sounds: Rc<Sounds>,
-    ) -> Self {
-        Self { context, targets, attachments, sounds, methods: Methods::default(), original_states: RefCell::default() }
+    pub fn new(context: Rc<LevelContext>, targets: Rc<Targets>, sounds: Rc<Sounds>) -> Self {
+        Self { context, targets, sounds, methods: Methods::default(), original_states: RefCell::default() }
     }
 
     /// A script's method comes first, then a built-in input, then a property, and last one of the engine's methods.
@@ -148,9 +164,7 @@ impl Inputs {
         let action = nodes_with_io(&node, host.as_ref()).into_iter().find_map(in_script).or_else(built_in);
         match action.or_else(|| property_action(host.as_ref()?, &key)) {
             // A target or a file that it set would then be used with the map's trust.
-            Some(Action::Set(_, property))
-                if property.kind == Kind::Text && access != Access::Full && self.context.store.trust().trusted =>
-            {
+            Some(action) if action.sets_text() && access != Access::Full && self.context.store.trust().trusted => {
                 Err(format!("the entity is not trusted, and {quoted} sets text in a map that is"))
             }
             Some(action) => Ok(Receiver { node, host, action }),
@@ -164,10 +178,11 @@ impl Inputs {
         }
     }
 
-    pub fn call(&self, receiver: &Receiver, wire: &Wire, impulse: &Impulse) -> Result<(), String> {
+    pub fn call(&self, wiring: &Wiring, receiver: &Receiver, wire: &Wire, impulse: &Impulse) -> Result<(), String> {
         let Some(mut node) = alive(&receiver.node) else { return Ok(()) };
         let call =
             Call { targets: &self.targets, caller: caller_of(wire, impulse.activator), receiver: &receiver.node };
+        let text = || wire.parameter.text().map(str::to_owned).or_else(|| text_of(&call.single_value(&wire.parameter)));
         match &receiver.action {
             Action::Call(object, method) => {
                 let arguments = arguments::fill(&method.arguments, &wire.parameter, &impulse.values, &call)?;
@@ -190,16 +205,30 @@ impl Inputs {
                 }
             }
             Action::BuiltIn(BuiltIn::Kill) => {
-                self.attachments.kill_children(&node);
+                wiring.attachments.kill_children(&node);
                 node.queue_free();
             }
             Action::BuiltIn(BuiltIn::ShowMessage) => {
-                let text =
-                    wire.parameter.text().map(str::to_owned).or_else(|| text_of(&call.single_value(&wire.parameter)));
-                let text = text.ok_or("it needs the text as its parameter")?;
+                let text = text().ok_or("it needs the text as its parameter")?;
                 self.sounds.play_message(&node, node_of(impulse.activator));
                 self.context.show_message(&text, node_of(impulse.activator));
             }
+            Action::BuiltIn(BuiltIn::Fire(output)) => {
+                let entity = wiring.nodes.of_node(&node).ok_or("only an entity has outputs")?;
+                wiring.fire(
+                    &wiring.outputs.wires_of_output(&entity, output),
+                    &Impulse::from_activator(impulse.activator),
+                );
+            }
+            Action::BuiltIn(BuiltIn::AddOutput) => add_output::call(wiring, &node, &text().unwrap_or_default())?,
+            Action::BuiltIn(BuiltIn::SetParent) => {
+                let find = |name: String| {
+                    let found = self.targets.find_all(&name, wire.sender, impulse.activator).into_iter().next();
+                    found.ok_or_else(|| format!("the parent {} finds nothing", Message::quote(&name)))
+                };
+                wiring.attachments.set_parent(&node, text().map(find).transpose()?.as_ref())?;
+            }
+            Action::BuiltIn(BuiltIn::ClearParent) => wiring.attachments.set_parent(&node, None)?,
             Action::BuiltIn(change) => self.show_or_hide(node, *change),
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Binds `hammerite_wiring` to Godot: an output is a signal, an input is a method, and a node is its instance id.
 
+mod add_output;
 mod arguments;
 mod inputs;
 mod methods;
@@ -46,6 +47,7 @@ pub struct Wiring {
     context: Rc<LevelContext>,
     nodes: Rc<Nodes>,
     pub targets: Rc<Targets>,
+    attachments: Rc<Attachments>,
     inputs: Inputs,
     outputs: Outputs,
     dispatcher: Dispatcher<Self>,
@@ -76,7 +78,8 @@ impl Wiring {
         let targets = Rc::new(Targets::new(nodes.clone()));
         Rc::new_cyclic(|this| Self {
             context: nodes.context.clone(),
-            inputs: Inputs::new(nodes.context.clone(), targets.clone(), attachments, sounds),
+            inputs: Inputs::new(nodes.context.clone(), targets.clone(), sounds),
+            attachments,
             outputs: Outputs::new(nodes.clone(), this.clone()),
             nodes,
             targets,
@@ -217,6 +220,7 @@ impl Wiring {
 
     pub(super) fn reset(&self) {
         self.forget_calls();
+        self.attachments.reset();
         // What a node emits as it is shown or hidden again must not change the fresh world.
         self.muted(|| self.inputs.undo_built_ins());
     }
@@ -288,7 +292,7 @@ impl hammerite_wiring::Level for Wiring {
         if let Some(host) = &receiver.host {
             host.has_news.set(true);
         }
-        self.inputs.call(receiver, wire, impulse)
+        self.inputs.call(self, receiver, wire, impulse)
     }
 
     fn warn(&self, wire: &Wire, text: &str) {

@@ -23,6 +23,20 @@ use crate::entity::Host;
 use crate::level::Nodes;
 use crate::level::nodes::BuiltEntity;
 
+/// Every entity has these outputs, which the inputs `FireUser1` to `FireUser4` fire.
+pub(super) const USER_OUTPUTS: [&str; 4] = ["onuser1", "onuser2", "onuser3", "onuser4"];
+/// How many connections `AddOutput` may give one entity, and all of them together.
+const MAX_ADDED_TO_ENTITY: usize = 256;
+const MAX_ADDED: usize = 10_000;
+
+/// A connection that lasts until a reset.
+#[derive(Clone)]
+pub(super) struct AddedWire {
+    /// The parameter of the `AddOutput` that made it.
+    pub text: String,
+    pub wire: Rc<Wire>,
+}
+
 /// A signal's name, with the node that has it.
 type NodeSignal = (Gd<Node>, StringName);
 
@@ -55,6 +69,7 @@ pub(super) struct Outputs {
     wiring: Weak<Wiring>,
     rewired: Subscription<Rewired>,
     entities: RefCell<FxHashMap<EntityId, EntityWires>>,
+    added: RefCell<FxHashMap<EntityId, Vec<AddedWire>>>,
 }
 
 /// The signals of an entity's scripts.
@@ -83,7 +98,8 @@ fn find_signal(host: &Rc<Host>, signals: &[NodeSignal], output: &str) -> Option<
 }
 
 pub(super) fn has_output(host: &Rc<Host>, output: &str) -> bool {
-    find_signal(host, &script_signals(host), output).is_some()
+    USER_OUTPUTS.contains(&identifier_key(output).as_str())
+        || find_signal(host, &script_signals(host), output).is_some()
 }
 
 /// It is the same for every spelling of one output.
@@ -103,18 +119,54 @@ fn make_wires(data: &Arc<Entity>, sender: InstanceId, former: Vec<Rc<Wire>>) -> 
     data.connections.iter().map(wire).collect()
 }
 
+fn disconnect(outputs: &BTreeMap<String, Output>) {
+    for ((node, signal), callable) in outputs.values().filter_map(|output| output.listener.as_ref()) {
+        if let Some(mut node) = alive(node).filter(|node| node.is_connected(signal, callable)) {
+            node.disconnect(signal, callable);
+        }
+    }
+}
+
 impl Outputs {
     pub fn new(nodes: Rc<Nodes>, wiring: Weak<Wiring>) -> Self {
         let rewired = nodes.context.store.subscribe(|rewired: &mut Rewired, edit, _| {
             rewired.entities.extend(edit.changes.rewired_entities());
             rewired.everything |= edit.affects_everything;
         });
-        Self { nodes, wiring, rewired, entities: RefCell::default() }
+        Self { nodes, wiring, rewired, entities: RefCell::default(), added: RefCell::default() }
     }
 
     /// In the order of the entity's connections.
     pub fn wires(&self, entity: EntityId) -> Vec<Rc<Wire>> {
         self.entities.borrow().get(&entity).map(|it| it.wires.clone()).unwrap_or_default()
+    }
+
+    pub fn added(&self, entity: EntityId) -> Vec<AddedWire> {
+        self.added.borrow().get(&entity).cloned().unwrap_or_default()
+    }
+
+    /// The wires of the entity's connections, and then those that have been added.
+    pub fn all_wires(&self, entity: EntityId) -> Vec<Rc<Wire>> {
+        let mut wires = self.wires(entity);
+        wires.extend(self.added.borrow().get(&entity).into_iter().flatten().map(|added| added.wire.clone()));
+        wires
+    }
+
+    /// The added wires that have fired their last make room for the new one.
+    pub fn add(&self, entity: &BuiltEntity, new: AddedWire) -> Result<(), String> {
+        let mut added = self.added.borrow_mut();
+        let own = added.entry(entity.id).or_default();
+        own.retain(|added| !added.wire.is_spent());
+        if own.len() >= MAX_ADDED_TO_ENTITY {
+            return Err(format!("the entity already has {MAX_ADDED_TO_ENTITY} added connections"));
+        }
+        if added.values().map(Vec::len).sum::<usize>() >= MAX_ADDED {
+            return Err(format!("the level already has {MAX_ADDED} added connections"));
+        }
+        added.entry(entity.id).or_default().push(new);
+        drop(added);
+        self.connect_signals(entity);
+        Ok(())
     }
 
     pub fn wires_of_output(&self, entity: &BuiltEntity, output: &str) -> Rc<[Rc<Wire>]> {
@@ -127,19 +179,18 @@ impl Outputs {
         self.entities.borrow_mut().entry(entity).or_default().request_usage.clone()
     }
 
-    /// Disconnects the entity's signals, and returns the wires that it had.
-    pub fn forget(&self, entity: EntityId) -> Vec<Rc<Wire>> {
+    /// Disconnects the entity's signals, and drops its wires.
+    pub fn forget(&self, entity: EntityId) {
+        self.added.borrow_mut().remove(&entity);
         let former = self.entities.borrow_mut().remove(&entity).unwrap_or_default();
-        for ((node, signal), callable) in former.outputs.values().filter_map(|output| output.listener.as_ref()) {
-            if let Some(mut node) = alive(node).filter(|node| node.is_connected(signal, callable)) {
-                node.disconnect(signal, callable);
-            }
-        }
-        former.wires
+        disconnect(&former.outputs);
     }
 
     /// Makes every wire as it was when the level was built.
     pub fn reset(&self) {
+        for entity in self.added.take().into_keys().filter_map(|id| self.nodes.get(id)) {
+            self.connect_signals(&entity);
+        }
         for entity in self.entities.borrow().values() {
             entity.request_usage.switch_on();
             for wire in &entity.wires {
@@ -162,8 +213,16 @@ impl Outputs {
         let is_current = self.wires(entity.id).iter().map(|wire| &wire.connection).eq(&data.connections);
         let Some(host) = entity.host().filter(|_| !is_current) else { return };
         let Some(node) = host.node() else { return };
-        let wires = make_wires(&data, node.instance_id(), self.forget(entity.id));
+        let wires = make_wires(&data, node.instance_id(), self.wires(entity.id));
+        self.request_usage(entity.id).switch_on();
+        self.entities.borrow_mut().entry(entity.id).or_default().wires = wires;
+        self.connect_signals(entity);
+    }
 
+    /// Has each of the entity's signals fire the wires that it has now.
+    fn connect_signals(&self, entity: &BuiltEntity) {
+        let Some(host) = entity.host() else { return };
+        let wires = self.all_wires(entity.id);
         let (signals, mut by_spelling) = (script_signals(&host), HashMap::new());
         let mut by_output = BTreeMap::<String, (Option<NodeSignal>, Vec<Rc<Wire>>)>::new();
         for wire in &wires {
@@ -175,7 +234,8 @@ impl Outputs {
         }
         let outputs =
             by_output.into_iter().map(|(key, (signal, wires))| (key, self.listen(signal, wires.into()))).collect();
-        self.entities.borrow_mut().insert(entity.id, EntityWires { wires, outputs, request_usage: Rc::default() });
+        let former = std::mem::replace(&mut self.entities.borrow_mut().entry(entity.id).or_default().outputs, outputs);
+        disconnect(&former);
     }
 
     fn listen(&self, signal: Option<NodeSignal>, wires: Rc<[Rc<Wire>]>) -> Output {

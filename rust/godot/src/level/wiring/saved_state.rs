@@ -10,7 +10,7 @@ use hammerite_wiring::WaitingCall;
 
 use super::arguments::parse_parameter;
 use super::targets::node_of;
-use super::{Impulse, Parameter, Request, Wire, Wiring};
+use super::{Impulse, Parameter, Request, Wire, Wiring, add_output};
 use crate::level::state::{Reader, Writer};
 
 /// A patch to the map may change a connection's delay and times, and its place among the others.
@@ -36,7 +36,7 @@ pub fn save(wiring: &Wiring, writer: &Writer) -> IoState {
             }
         }
     }
-    IoState { time: wiring.dispatcher.time(), calls, fired: counts }
+    IoState { time: wiring.dispatcher.time(), calls, fired: counts, added: add_output::save(wiring, writer) }
 }
 
 /// `None` if the call's receiver has been freed.
@@ -66,6 +66,7 @@ pub fn restore(wiring: &Wiring, state: &IoState, reader: &Reader) {
     const MAX_TIME: f64 = 1e9;
     wiring.forget_calls();
     wiring.dispatcher.set_time(if (0.0..MAX_TIME).contains(&state.time) { state.time } else { 0.0 });
+    add_output::restore(wiring, &state.added, reader);
     for fired in &state.fired {
         let wires = reader.entity(fired.entity).map(|entity| wiring.outputs.wires(entity.id)).unwrap_or_default();
         let mut same = wires.iter().filter(|wire| signature(&wire.connection) == fired.connection.each_ref());
@@ -95,7 +96,7 @@ fn restore_wire(wiring: &Wiring, call: &saved::WaitingCall, reader: &Reader) -> 
         (&sender, &call.target, &call.parameter)
     {
         let wanted = [&call.output, target, &call.input, parameter];
-        let wires = wiring.nodes.of_node(sender).map(|entity| wiring.outputs.wires(entity.id)).unwrap_or_default();
+        let wires = wiring.nodes.of_node(sender).map(|entity| wiring.outputs.all_wires(entity.id)).unwrap_or_default();
         if let Some(wire) = wires.into_iter().find(|wire| signature(&wire.connection) == wanted) {
             return Some(wire);
         }

@@ -128,20 +128,19 @@ impl HammeriteMap3D {
             .is_some_and(|(level, node)| level.wiring.has_input(&node, &input.to_string()))
     }
 
-    /// Returns a message for each connection whose output, target or input does not exist or may not be used. Each
-    /// message names the file, the line and the entity. No connection is fired.
+    /// Returns a message for each connection whose output, target or input does not exist or may not be used, and for
+    /// each key such as `target` that names no entity. Each message names the file, the line and the entity. No connection
+    /// is fired.
     #[func(gd_self)]
     fn check_wiring(this: Gd<Self>) -> PackedStringArray {
-        convert::packed(
-            Self::level(&this)
-                .iter()
-                .flat_map(|level| wiring::problems::find(&level.wiring))
-                .map(|(_, message)| message.to_string()),
-        )
+        let Some(level) = Self::level(&this) else { return PackedStringArray::new() };
+        let of_connections = wiring::problems::of_connections(&level.wiring).into_iter().map(|(_, message)| message);
+        convert::packed(of_connections.chain(wiring::problems::of_keys(&level.wiring)).map(|it| it.to_string()))
     }
 
-    /// Returns the state of the level's entity I/O, as plain data. It holds the delayed calls that are waiting, and how
-    /// often each connection with limited `times` has fired. `save_state` saves that and the rest of the level.
+    /// Returns the state of the level's entity I/O, as plain data. It holds the delayed calls that are waiting, the
+    /// connections that `AddOutput` has added, and how often each connection with limited `times` has fired.
+    /// `save_state` saves that and the rest of the level.
     #[func(gd_self)]
     fn get_io_state(this: Gd<Self>) -> VarDictionary {
         Self::level(&this).map(|level| io_only::save(&level)).unwrap_or_default()
