@@ -75,7 +75,7 @@ func test_sources_inputs_change_and_fade_the_sound_and_a_save_holds_that() -> vo
 
 
 func test_half_lifes_sound_spins_up_and_down() -> void:
-	var keys := {"message": "a", "pitch": 100, "pitchstart": 20, "spinup": 61, "spindown": 61}
+	var keys := {"message": "a", "pitch": 100, "pitchstart": 20, "spinup": 21, "spindown": 21}
 	play_as(HammeriteMapSettings.GAME_RULES_HALF_LIFE, [named("ambient_generic", "s", [], keys)])
 	await seconds(0.4)
 	_check_player(map_3d, 800, 1, 0.6)
@@ -84,6 +84,53 @@ func test_half_lifes_sound_spins_up_and_down() -> void:
 	await seconds(0.5)
 	_check_player(map_3d, 800, 1, 0.5)
 	await seconds(0.4)
+	check_eq(heard(), [])
+
+
+func test_an_oscillator_moves_the_pitch_and_the_volume_and_a_save_holds_its_phase() -> void:
+	var keys := {"message": "a", "health": 5, "lforate": 128, "lfomodpitch": 25, "lfomodvol": 25}
+	# The type, and the wave after a quarter of a second, of the 0.8 s that a whole one takes.
+	for row: Array in [[1, -1.0], [2, 0.25]]:
+		keys.lfotype = row[0]
+		play_as(
+			HammeriteMapSettings.GAME_RULES_HALF_LIFE, [named("ambient_generic", "s", [], keys)]
+		)
+		await seconds(0.25)
+		check_eq(map_3d.load_state(saved()), OK)
+		_check_player(map_3d, 800, 0.5 + 0.32 * row[1], 1 + 0.32 * row[1])
+
+
+func test_a_preset_overrides_the_keys_and_a_counted_spin_up_takes_steps() -> void:
+	var keys := {"message": "a", "radius": 64, "preset": 14, "pitch": 200, "health": 2}
+	var counted := {"message": "a", "radius": 64, "pitchstart": 55, "spinup": 1, "cspinup": 4}
+	var entities := [
+		named("ambient_generic", "p", [], keys), named("ambient_generic", "c", [], counted)
+	]
+	play_as(HammeriteMapSettings.GAME_RULES_SOURCE, entities)
+	await seconds(1.0)
+	_check_player(node("p"), 64, 1, 0.7)
+	_check_player(node("c"), 64, 1, 1.05)
+	map_3d.fire_input("c", "ToggleSound")
+	await seconds(0.5)
+	check_eq(map_3d.load_state(saved()), OK)
+	_check_player(node("c"), 64, 1, 1.55)
+
+
+func test_a_sound_comes_from_its_source_entity() -> void:
+	var keys := {"message": "a", "SourceEntityName": "t"}
+	var source := named("info_target", "t", [], {"origin": "0 0 64"})
+	play_as(
+		HammeriteMapSettings.GAME_RULES_SOURCE, [named("ambient_generic", "s", [], keys), source]
+	)
+	check_eq([heard(), heard(node("t"))], [["a*"], ["a*"]])
+	map_3d.fire_input("t", "Kill")
+	await seconds(0.1)
+	check_eq(heard(), [])
+	map_3d.reset_simulation()
+	await seconds(0.1)
+	check_eq([heard(), heard(node("t"))], [["a*"], ["a*"]])
+	map_3d.fire_input("s", "Kill")
+	await seconds(0.1)
 	check_eq(heard(), [])
 
 

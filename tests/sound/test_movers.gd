@@ -128,10 +128,57 @@ func test_a_player_hears_messages_secrets_teleporters_keys_and_locks() -> void:
 		player.free()
 
 
+func test_quakes_teleporter_hums_unless_silent_and_plays_one_of_five_sounds() -> void:
+	var names := range(1, 6).map(func(number): return "misc/r_tele%d" % number)
+	supply(names + ["ambience/hum1"])
+	var silent := named("trigger_teleport", "", [], {"spawnflags": 2}, cube())
+	play_as(QUAKE, [named("trigger_teleport", "t", [], {}, cube()), silent])
+	check_eq([map_3d.load_state(saved()), heard()], [OK, ["ambience/hum1*"]])
+	check_near(players()[0].global_position, Vector3.ONE / 2, 0.001)
+	var played := {}
+	for _turn in 200:
+		HammeriteEntitySounds.play(node("t"), &"teleport_sound")
+		played[take_heard()[-1]] = true
+	check(played.has_all(names))
+
+
+func test_sources_door_has_other_sounds_for_closing() -> void:
+	supply(["up", "top", "down", "shut"])
+	var keys := {"noise1": "up", "noise2": "top", "startclosesound": "down", "closesound": "shut"}
+	for loops: int in [0, 1]:
+		keys.loopmovesound = loops
+		play_as(HammeriteMapSettings.GAME_RULES_SOURCE, [_mover("func_door", keys)])
+		for row: Array in [["Open", "up", "top"], ["Close", "down", "shut"]]:
+			map_3d.fire_input("m", row[0])
+			await seconds(0.1)
+			if loops:
+				map_3d.load_state(saved())
+			check_eq(take_heard(), [row[1] + "*".repeat(loops)])
+			await seconds(0.6)
+			check_eq(take_heard(), [row[2]])
+
+
+func test_a_sound_script_gives_a_name_its_files() -> void:
+	supply(["buttons/button3", "b", "c"])
+	var script := '''// Buttons
+		"Buttons.snd3" { "channel" CHAN_VOICE "wave" ")buttons/button3.wav" [$WIN32]
+		}
+		Choice { rndwave { "wave" "b.wav" "wave" "c.wav" } }
+		"Broken" {'''
+	write_file("scripts/game_sounds_world.txt", script)
+	play_as(HammeriteMapSettings.GAME_RULES_SOURCE, [_mover("func_button", {"sounds": 3})])
+	map_3d.fire_input("m", "Press")
+	check_eq(take_heard(), ["buttons/button3"])
+	var streams := {}
+	for _turn in 40:
+		streams[map_3d.find_sound("choice")] = true
+	check_eq([streams.size(), null in streams], [2, false])
+
+
 func test_a_client_hears_what_the_host_does_and_a_late_one_only_the_loops() -> void:
 	supply(PLAIN + ["wind"])
 	var entities := [
-		_mover("func_door", {"speed": 0.1}),
+		_mover("func_door", {"speed": 0.1, "closing_move_sound": "lift_move"}),
 		named("func_button", "button", [], {}, cube(Vector3.RIGHT * 10)),
 		named("ambient_generic", "wind", [], {"sound": "wind", "start_on": 0}),
 	]
@@ -148,6 +195,10 @@ func test_a_client_hears_what_the_host_does_and_a_late_one_only_the_loops() -> v
 	host.node("m").speed = 9.0
 	host.node("wind").stop()
 	await _until(func(): return heard(early.map_3d) == ["door_stop"])
+	take_heard(early.map_3d)
+	host.node("m").speed = 0.003
+	host.node("m").close()
+	await _until(func(): return heard(early.map_3d) == ["lift_move*"])
 
 
 func _mover(classname: String, keys := {}) -> String:

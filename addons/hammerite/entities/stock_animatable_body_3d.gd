@@ -106,13 +106,19 @@ func _is_moving_audibly() -> bool:
 func _follow_move_with_sounds() -> void:
 	if _is_moving_audibly() != _has_move_sound_on:
 		_loop_move_sound(not _has_move_sound_on)
-		HammeriteEntitySounds.play(self, &"start_sound" if _has_move_sound_on else &"stop_sound")
+		var key := &"start_sound" if _has_move_sound_on else &"stop_sound"
+		HammeriteEntitySounds.play(self, _get_move_sound_key(key))
 
 
-func _loop_move_sound(on: bool) -> void:
+## Returns the key that takes the place of [param key] in the present move.
+func _get_move_sound_key(key: StringName) -> StringName:
+	return key
+
+
+func _loop_move_sound(on: bool, key := _get_move_sound_key(&"move_sound")) -> void:
 	if on != _has_move_sound_on:
 		_has_move_sound_on = on
-		HammeriteEntitySounds.set_loop(self, &"move_sound" if on else &"")
+		HammeriteEntitySounds.set_loop(self, key if on else &"")
 
 
 func _can_simulate() -> bool:
@@ -149,10 +155,10 @@ func _load_state(state: Dictionary) -> void:
 func _save_shared_state() -> Dictionary:
 	var state := _get_runtime_properties()
 	if _has_move_sound_on and _entity_state.is_running:
-		state[&"has_move_sound_on"] = true
+		state[&"move_sound_key"] = _get_move_sound_key(&"move_sound")
 	return state
 
 
 func _load_shared_state(state: Dictionary) -> void:
 	_entity_state.set_properties(state)
-	_loop_move_sound(state.has(&"has_move_sound_on"))
+	_loop_move_sound(state.has(&"move_sound_key"), str(state.get(&"move_sound_key", "")))

@@ -43,6 +43,9 @@ const _DOOR_KEYS: Dictionary[StringName, Array] = {
 	&"damage_needed": [0.0, "How much damage opens a door that has health. At 0, any hit does."],
 	&"fires_when": ["opening", "When it fires its targets.", ["opening", "open", "at_either_end"]],
 	&"close_target": ["", "The entities that are triggered when it is fully closed.", &"target"],
+	&"closing_start_sound": ["", "It takes the place of `start_sound` when it closes.", &"sound"],
+	&"closing_move_sound": ["", "It takes the place of `move_sound` when it closes.", &"sound"],
+	&"closing_stop_sound": ["", "It takes the place of `stop_sound` when it closes.", &"sound"],
 }
 
 ## Whether the door is locked. A locked door does not open.
@@ -159,6 +162,12 @@ func take_damage(amount := 0.0, source: Node = null) -> void:
 
 func _is_busy() -> bool:
 	return progress != _goal and HammeriteKeys.is_set(self, &"ignores_while_moving")
+
+
+func _get_move_sound_key(key: StringName) -> StringName:
+	if _goal == 0.0 and HammeriteKeys.word(self, "closing_" + key):
+		return "closing_" + key
+	return key
 
 
 func _is_usable() -> bool:

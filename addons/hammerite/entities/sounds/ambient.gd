@@ -39,7 +39,7 @@ func play() -> void:
 	if loop:
 		_set_playing(true)
 	else:
-		_play_once(self)
+		_play_once(_get_source())
 
 
 func stop() -> void:
@@ -53,9 +53,14 @@ func toggle() -> void:
 		play()
 
 
+## Returns the node that the sound comes from, or null if that is gone.
+func _get_source() -> Node3D:
+	return self
+
+
 func _play_once(at: Node3D) -> void:
 	var map_3d := get_map_3d()
-	if map_3d and at.is_inside_tree():
+	if map_3d and at and at.is_inside_tree():
 		map_3d.play_sound(sound, at.global_position, radius, volume, pitch_scale)
 
 
@@ -70,8 +75,9 @@ func _update_loop() -> void:
 
 func _set_loop(is_heard: bool, with_volume: float, with_pitch: float) -> void:
 	var map_3d := get_map_3d()
-	if map_3d:
-		map_3d.set_looping_sound(self, sound if is_heard else "", radius, with_volume, with_pitch)
+	var source := _get_source()
+	if map_3d and source:
+		map_3d.set_looping_sound(source, sound if is_heard else "", radius, with_volume, with_pitch)
 
 
 func _apply_entity_property(_prop_name: StringName, _value: Variant) -> void:

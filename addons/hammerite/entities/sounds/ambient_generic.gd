@@ -1,6 +1,32 @@
 class_name HammeriteAmbientGeneric
 extends HammeriteAmbient
-## Plays a sound that is found by its name. A looping sound can fade, and can spin up and down.
+## Plays a sound that is found by its name. A looping sound can fade, spin up and down, and waver.
+
+const _MIN_PITCH := 0.01
+const _MAX_PITCH := 2.55
+## How often a co-op client is told of the oscillator, in seconds.
+const _SHARED_LFO_STEP := 0.2
+
+const _GENERIC_KEYS: Dictionary[StringName, Array] = {
+	&"lfo_shape":
+	[
+		"none",
+		"The wave of an oscillator that makes a looping sound waver.",
+		["none", "square", "triangle", "random"]
+	],
+	&"lfo_period": [1.0, "How long one wave of the oscillator takes, in seconds."],
+	&"lfo_pitch": [0.0, "The most that the oscillator adds to the pitch scale, or takes from it."],
+	&"lfo_volume": [0.0, "The most that the oscillator adds to the volume, or takes from it."],
+	&"spin_up_steps":
+	[
+		0,
+		(
+			"If this is above 0, the pitch rises from `start_pitch` to 2.55 in so many steps. "
+			+ "An input that would stop the sound takes the next step."
+		)
+	],
+	&"source_entity": ["", "The entity that the sound comes from, and moves with.", &"target"],
+}
 
 ## How long the volume takes to rise from 0 to 1 when the sound starts, in seconds.
 @export var fade_in_time := 0.0
@@ -22,9 +48,17 @@ var _present_pitch := 1.0
 ## In seconds for a change by 1. Each is 0 while that value is not changing.
 var _fade_time := 0.0
 var _spin_time := 0.0
+## How many of the `spin_up_steps` it has taken after the first.
+var _further_steps := 0
+## How long the oscillator has run, in seconds.
+var _lfo_time := 0.0
+## A node under the `source_entity`, which may have a looping sound of its own.
+var _emitter: Node3D
+var _has_had_emitter := false
 
 
 static func _define_type(type: HammeriteEntityType) -> void:
+	HammeriteKeys.declare_keys(type, _GENERIC_KEYS)
 	type.alias_input(&"PlaySound", &"play")
 	type.alias_input(&"StopSound", &"stop")
 	type.alias_input(&"ToggleSound", &"toggle")
@@ -34,9 +68,15 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.redraws_gizmos = false
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and is_instance_valid(_emitter):
+		_emitter.queue_free()
+
+
 func _physics_process(delta: float) -> void:
+	_lfo_time += delta if _wavers() else 0.0
 	var volume_goal := volume if is_playing else minf(start_volume, _present_volume)
-	var pitch_goal := pitch_scale if is_playing else minf(start_pitch, _present_pitch)
+	var pitch_goal := _get_running_pitch() if is_playing else minf(start_pitch, _present_pitch)
 	var has_ended := false
 	if _fade_time > 0.0:
 		_present_volume = move_toward(_present_volume, volume_goal, delta / _fade_time)
@@ -46,8 +86,17 @@ func _physics_process(delta: float) -> void:
 		_present_pitch = move_toward(_present_pitch, pitch_goal, delta / _spin_time)
 		has_ended = has_ended or _present_pitch == pitch_goal
 		_spin_time = 0.0 if _present_pitch == pitch_goal else _spin_time
-	_is_heard = is_playing or not has_ended
+	_is_heard = is_playing or (_is_heard and not has_ended)
 	_update_loop()
+
+
+func stop() -> void:
+	var steps := int(HammeriteKeys.amount(self, &"spin_up_steps"))
+	if is_playing and steps > 0:
+		_further_steps = mini(_further_steps + 1, steps)
+		_switch(true, _fade_time, spin_up_time)
+	else:
+		super()
 
 
 ## Starts the sound, and raises its volume at a rate of 1 in [param seconds].
@@ -90,6 +139,8 @@ func _switch(on: bool, fade_time: float, spin_time: float) -> void:
 	if not _is_heard:
 		_present_volume = start_volume
 		_present_pitch = start_pitch
+		_further_steps = 0
+		_lfo_time = 0.0
 	_is_heard = is_playing or (_is_heard and _fade_time + _spin_time > 0.0)
 	_update_loop()
 
@@ -100,21 +151,85 @@ func _update_loop() -> void:
 		_spin_time = 0.0
 	if is_playing or not _is_heard:
 		_present_volume = _present_volume if _fade_time > 0.0 else volume
-		_present_pitch = _present_pitch if _spin_time > 0.0 else pitch_scale
-	_set_loop(_is_heard, _present_volume, _present_pitch)
+		_present_pitch = _present_pitch if _spin_time > 0.0 else _get_running_pitch()
+	var heard_volume := _present_volume
+	var heard_pitch := _present_pitch
+	if _wavers():
+		var wave := _get_wave()
+		heard_volume = clampf(heard_volume + wave * HammeriteKeys.amount(self, &"lfo_volume"), 0, 1)
+		heard_pitch += wave * HammeriteKeys.amount(self, &"lfo_pitch")
+		heard_pitch = clampf(heard_pitch, _MIN_PITCH, _MAX_PITCH)
+	_set_loop(_is_heard, heard_volume, heard_pitch)
 	_entity_state.update_processing()
 
 
+func _get_running_pitch() -> float:
+	var steps := HammeriteKeys.amount(self, &"spin_up_steps")
+	if steps < 1.0:
+		return pitch_scale
+	return lerpf(start_pitch, _MAX_PITCH, minf((_further_steps + 1) / steps, 1.0))
+
+
+func _wavers() -> bool:
+	return _is_heard and HammeriteKeys.word(self, &"lfo_shape") not in ["", "none"]
+
+
+## Returns the oscillator's value, from -1 to 1. It follows from the time alone.
+func _get_wave() -> float:
+	var period := HammeriteKeys.amount(self, &"lfo_period")
+	var waves := _lfo_time / period if period > 0.001 else 0.0
+	var triangle := pingpong(waves * 4.0, 2.0) - 1.0
+	match HammeriteKeys.word(self, &"lfo_shape"):
+		"square":
+			return 1.0 if triangle < 0.0 else -1.0
+		"random":
+			return rand_from_seed(hash(roundi(waves)))[0] % 256 / 127.5 - 1.0
+	return triangle
+
+
+func _get_source() -> Node3D:
+	var source := HammeriteKeys.find(self, HammeriteKeys.word(self, &"source_entity"))
+	if is_instance_valid(_emitter) and _emitter.get_parent() != source:
+		_emitter.queue_free()
+		_emitter = null
+	if source == null:
+		return null if _has_had_emitter else self
+	if not is_instance_valid(_emitter):
+		get_map_3d().set_looping_sound(self, "")
+		_emitter = Node3D.new()
+		_emitter.tree_exited.connect(_entity_state.update_processing, CONNECT_DEFERRED)
+		source.add_child(_emitter, false, INTERNAL_MODE_BACK)
+		_has_had_emitter = true
+	return _emitter
+
+
+## The source may have no node yet when this entity is built.
+func _running_changed(is_running: bool) -> void:
+	if is_running:
+		_update_loop()
+
+
+## A reset gives a source that has been freed a new node, which it has to look out for.
 func _needs_physics_frames() -> bool:
-	return _fade_time + _spin_time > 0.0
+	var has_source := is_instance_valid(_emitter) and _emitter.is_inside_tree()
+	return _is_changing() or (_is_heard and _has_had_emitter and not has_source)
+
+
+func _is_changing() -> bool:
+	return _fade_time + _spin_time > 0.0 or _wavers()
 
 
 ## A steady sound follows from the keys and from `playing`, so a patch can change it.
 func _save_state() -> Dictionary:
-	if not _needs_physics_frames():
+	if not _is_changing() and not (_is_heard and _further_steps > 0):
 		return {}
 	return {
-		"volume": _present_volume, "pitch": _present_pitch, "fade": _fade_time, "spin": _spin_time
+		"volume": _present_volume,
+		"pitch": _present_pitch,
+		"fade": _fade_time,
+		"spin": _spin_time,
+		"steps": _further_steps,
+		"lfo": _lfo_time,
 	}
 
 
@@ -124,11 +239,16 @@ func _load_state(state: Dictionary) -> void:
 	_present_pitch = state.get("pitch", pitch_scale)
 	_fade_time = state.get("fade", 0.0)
 	_spin_time = state.get("spin", 0.0)
+	_further_steps = state.get("steps", 0)
+	_lfo_time = state.get("lfo", 0.0)
 	_update_loop()
 
 
 func _save_shared_state() -> Dictionary:
-	return _save_state().merged({"playing": is_playing})
+	var state := _save_state()
+	if state:
+		state.lfo = snappedf(_lfo_time, _SHARED_LFO_STEP)
+	return state.merged({"playing": is_playing})
 
 
 func _load_shared_state(state: Dictionary) -> void:

@@ -12,6 +12,7 @@ const _ACTIVE_SECONDS := 0.2
 ## How far the floor may be below the volume, and below the destination, in map units.
 const _ENTRANCE_DROP := 32
 const _EXIT_DROP := 256
+const _HUM_VOLUME := 0.5
 
 const _TELEPORT_KEYS: Dictionary[StringName, Array] = {
 	&"waits_for_trigger":
@@ -22,6 +23,7 @@ const _TELEPORT_KEYS: Dictionary[StringName, Array] = {
 			+ "and no `destination`, the default is yes."
 		)
 	],
+	&"hum_sound": ["", "The sound that loops in the middle of the volume.", &"sound"],
 }
 
 ## The name of the entity that bodies are moved to. Quake's `target` key also sets it.
@@ -117,6 +119,10 @@ func _reset_runtime_properties() -> void:
 	_active_seconds = 0.0
 	_uses = 0
 	super()
+	var map_3d := get_map_3d()
+	if map_3d:
+		var names := HammeriteMap3D.get_sound_names(self, &"hum_sound")
+		map_3d.set_looping_sound(self, names, HammeriteEntitySounds.AMBIENT_RADIUS, _HUM_VOLUME)
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:

@@ -142,7 +142,8 @@ impl Needs {
             .collect()
     }
 
-    /// The files of the sounds that the entities' keys name, by their values or by their defaults.
+    /// The files of the sounds that the entities' keys name, by their values or by their defaults, and the sound scripts
+    /// that lead to those.
     pub fn sounds(&self, settings: &BuildSettings) -> BTreeSet<String> {
         let (mut names, mut rules) = (BTreeSet::new(), HashMap::new());
         for entity in &self.entities {
@@ -163,7 +164,11 @@ impl Needs {
             }
         }
         let mut finder = sounds::finder(&self.trust, settings);
-        names.iter().filter_map(|name| sound::find(&mut finder, &settings.sound_folders, name)).collect()
+        let mut search = sound::Search::default();
+        let mut paths: BTreeSet<_> =
+            names.iter().flat_map(|name| search.find_all(&mut finder, &settings.sound_folders, name)).collect();
+        paths.extend(search.used_scripts);
+        paths
     }
 
     /// The scripts and scenes of the entities' types, and their components' scripts.

@@ -1,6 +1,7 @@
 //! Finds and loads the sounds that a level names, each once.
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::{BuildHasher, RandomState};
 
 use godot::classes::audio_stream_wav::{Format, LoopMode};
 use godot::classes::{AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, ResourceLoader};
@@ -18,11 +19,12 @@ const MAX_NAMES: usize = 4096;
 const MAX_NAME_BYTES: usize = 512;
 
 /// Returns the finder of a map's sounds. A save or a peer may name one, so even a trusted map reaches only the folders
-/// that hold sounds.
+/// that hold sounds and sound scripts.
 pub fn finder(trust: &Trust, settings: &BuildSettings) -> Finder<'static> {
     let mut folders = [&settings.sound_folders[..], &settings.shared_folders].concat();
     if trust.trusted && trust.path.contains('/') {
         folders.push(files::join(&files::parent(&trust.path), "../sound"));
+        folders.push(files::join(&files::parent(&trust.path), "../scripts"));
     }
     let mut finder = trust.for_untrusted_file(trust.path.clone()).finder(&GameFiles, &folders);
     finder.budget = settings.budget(trust);
@@ -95,8 +97,9 @@ pub struct SoundLibrary {
     finder: Finder<'static>,
     folders: Vec<String>,
     untrusted: Trust,
-    /// The file of each name.
-    paths: HashMap<String, Option<String>>,
+    search: sound::Search,
+    /// The files that each name may play.
+    paths: HashMap<String, Vec<String>>,
     streams: HashMap<String, Option<Streams>>,
 }
 
@@ -106,6 +109,7 @@ impl SoundLibrary {
             finder: finder(trust, settings),
             folders: settings.sound_folders.clone(),
             untrusted: trust.for_untrusted_file(trust.path.clone()),
+            search: sound::Search::default(),
             paths: HashMap::new(),
             streams: HashMap::new(),
         }
@@ -114,9 +118,12 @@ impl SoundLibrary {
     /// It is an error only the first time that a file cannot be used.
     pub fn stream(&mut self, name: &str, loops: bool) -> Result<Option<Gd<AudioStream>>, String> {
         if !self.paths.contains_key(name) && self.paths.len() < MAX_NAMES && name.len() <= MAX_NAME_BYTES {
-            self.paths.insert(name.to_owned(), sound::find(&mut self.finder, &self.folders, name));
+            self.paths.insert(name.to_owned(), self.search.find_all(&mut self.finder, &self.folders, name));
         }
-        let Some(Some(path)) = self.paths.get(name).cloned() else { return Ok(None) };
+        let Some(paths) = self.paths.get(name).filter(|paths| !paths.is_empty()) else { return Ok(None) };
+        // A loop is asked for again at each change of volume. The game's own random numbers are left alone.
+        let chance = if loops { 0 } else { RandomState::new().hash_one(name) as usize };
+        let path = paths[chance % paths.len()].clone();
         if !self.streams.contains_key(&path) {
             self.streams.insert(path.clone(), None);
             let stream = self.load(&path)?;
@@ -127,7 +134,7 @@ impl SoundLibrary {
 
     /// The names that have been asked for, and have no file.
     pub fn missing(&self) -> BTreeSet<&str> {
-        self.paths.iter().filter(|(_, path)| path.is_none()).map(|(name, _)| name.as_str()).collect()
+        self.paths.iter().filter(|(_, paths)| paths.is_empty()).flat_map(|(name, _)| sound::choices(name)).collect()
     }
 
     fn load(&mut self, path: &str) -> Result<Gd<AudioStream>, String> {

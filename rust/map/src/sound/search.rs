@@ -1,3 +1,6 @@
+use std::collections::BTreeSet;
+
+use super::scripts::{self, Entries};
 use crate::files::{self, Finder};
 
 /// The name of a sound that is not to be replaced by another.
@@ -21,6 +24,51 @@ pub fn candidates<'a>(value: &'a str, default: &'a str) -> impl Iterator<Item = 
     names.map(str::trim).filter(|name| !name.is_empty()).take_while(|name| !is_silence(name))
 }
 
+/// A name may list several sounds, with bars between them. One of those is played, by chance.
+pub fn choices(name: &str) -> impl Iterator<Item = &str> {
+    name.split('|').map(str::trim)
+}
+
+/// Finds all the files that a name may play. It reads the sound scripts only once a name has no file.
+#[derive(Default)]
+pub struct Search {
+    entries: Option<Entries>,
+    /// The sound scripts that have led to a file.
+    pub used_scripts: BTreeSet<String>,
+}
+
+impl Search {
+    pub fn find_all(&mut self, finder: &mut Finder, folders: &[String], name: &str) -> Vec<String> {
+        let mut paths = Vec::new();
+        for choice in choices(name) {
+            if let Some(path) = find(finder, folders, choice) {
+                paths.push(path);
+                continue;
+            }
+            let entries = self.entries.get_or_insert_with(|| {
+                let places = places(finder, folders);
+                scripts::read_all(finder, &places)
+            });
+            if let Some(entry) = entries.get(&files::fold(choice)) {
+                paths.extend(entry.waves.iter().filter_map(|wave| find(finder, folders, wave)));
+                self.used_scripts.insert(entry.file.clone());
+            }
+        }
+        paths
+    }
+}
+
+/// The folders to search, in their order.
+fn places(finder: &Finder, folders: &[String]) -> Vec<String> {
+    let mut places = folders.to_vec();
+    for folder in finder.map_folders().into_iter().filter(|folder| !folder.is_empty()) {
+        places.extend(SUBFOLDERS.map(|subfolder| files::join(&folder, subfolder)));
+        // A mod has `maps` and `sound` side by side.
+        places.extend([files::join(&folder, "../sound"), folder]);
+    }
+    places
+}
+
 /// Returns the file of the sound `name`, from one of `folders` or from beside the map. The name may be in any letter
 /// case, and have any of the extensions or none.
 pub fn find(finder: &mut Finder, folders: &[String], name: &str) -> Option<String> {
@@ -35,15 +83,7 @@ pub fn find(finder: &mut Finder, folders: &[String], name: &str) -> Option<Strin
     if stem.is_empty() || is_silence(&name) {
         return None;
     }
-    let mut places = folders.to_vec();
-    for folder in finder.map_folders().into_iter().filter(|folder| !folder.is_empty()) {
-        places.extend(SUBFOLDERS.map(|subfolder| files::join(&folder, subfolder)));
-        // A mod has `maps` and `sound` side by side.
-        places.extend([files::join(&folder, "../sound"), folder]);
-    }
-    if stem.contains("://") {
-        places = vec![String::new()];
-    }
+    let places = if stem.contains("://") { vec![String::new()] } else { places(finder, folders) };
     places.iter().find_map(|place| {
         let is_in_project = files::join(place, stem).starts_with("res://");
         let mut extensions = own.into_iter().chain(EXTENSIONS).chain([RESOURCE_EXTENSION]);

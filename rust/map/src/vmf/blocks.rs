@@ -29,11 +29,17 @@ pub struct Blocks<'a> {
     /// The first line of each block that is open.
     open: Vec<u32>,
     item_line: u32,
+    is_script: bool,
 }
 
 impl<'a> Blocks<'a> {
     pub fn new(text: &'a str, file: &'a str) -> Self {
-        Self { cursor: Cursor::new(text, file), open: Vec::new(), item_line: 1 }
+        Self { cursor: Cursor::new(text, file), open: Vec::new(), item_line: 1, is_script: false }
+    }
+
+    /// Source's scripts are written by hand. A value may lack its quotes, and be followed by a platform in brackets.
+    pub fn of_script(text: &'a str, file: &'a str) -> Self {
+        Self { is_script: true, ..Self::new(text, file) }
     }
 
     /// The line on which the last item began.
@@ -47,7 +53,7 @@ impl<'a> Blocks<'a> {
 
     fn peek(&mut self) -> Option<u8> {
         self.cursor.skip_blanks();
-        while self.cursor.bytes().starts_with(b"//") {
+        while self.cursor.bytes().starts_with(b"//") || (self.is_script && self.cursor.byte() == Some(b'[')) {
             self.cursor.take_line();
             self.cursor.skip_blanks();
         }
@@ -98,6 +104,9 @@ impl<'a> Blocks<'a> {
                 self.open.push(self.item_line);
                 limits::check(self.open.len(), limits::NESTING, "blocks within blocks").map_err(|e| self.error(e))?;
                 Ok(Some(Item::Open(name)))
+            }
+            Some(first) if self.is_script && first != b'}' => {
+                Ok(Some(Item::Pair(name, self.cursor.take_word(|b| matches!(b, b'{' | b'}' | b'"')).into())))
             }
             _ => Err(self.cursor.expected(&format!("a value in quotes or '{{' after {}", Message::quote(&name)))),
         }

@@ -1,6 +1,6 @@
 //! Hammer's `.vmf` format.
 
-mod blocks;
+pub(crate) mod blocks;
 mod solid;
 
 use std::collections::{HashMap, HashSet};

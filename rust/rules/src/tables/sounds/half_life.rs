@@ -84,4 +84,5 @@ pub const HALF_LIFE: &[Class] = &[
         Flag(2).set("radius", "500"),
         Flag(1).set("radius", "0"),
     ]),
+    Class(&["ambient_generic"], super::ambient_generic::PRESET),
 ];

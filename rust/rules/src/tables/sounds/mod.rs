@@ -2,6 +2,7 @@
 //!
 //! A sound's key falls back on its default if the game has no such file, unless the key is `none`.
 
+mod ambient_generic;
 mod half_life;
 mod quake;
 mod quake_2;
@@ -16,30 +17,12 @@ pub use source::SOURCE;
 
 use crate::Class;
 use crate::rule::When::*;
-use crate::rule::{alias, convert};
-
-/// Half-Life's ramps are given from 1 to 100, and 100 is the slowest. Returns the seconds for the whole range.
-fn ramp_seconds(setting: f64) -> f64 {
-    if setting >= 1.0 { 40.0 / (101.0 - setting.min(100.0)) } else { 0.0 }
-}
+use crate::rule::alias;
 
 /// These classes have the same keys in each game that has them.
 #[rustfmt::skip]
 pub const COMMON: &[Class] = &[
-    Class(&["ambient_generic"], &[
-        Lacks("sound").copy("message", "sound"),
-        convert("health", "volume", |tenths| tenths / 10.0),
-        convert("volstart", "start_volume", |tenths| tenths / 10.0),
-        convert("pitch", "pitch_scale", |percent| if percent > 0.0 { percent.min(255.0) / 100.0 } else { 1.0 }),
-        convert("pitchstart", "start_pitch", |percent| percent / 100.0),
-        convert("fadein", "fade_in_time", ramp_seconds),
-        convert("fadeout", "fade_out_time", ramp_seconds),
-        convert("spinup", "spin_up_time", ramp_seconds),
-        convert("spindown", "spin_down_time", ramp_seconds),
-        Flag(1).set("radius", "0"),
-        Flag(16).set("start_on", "0"),
-        Flag(32).set("loop", "0"),
-    ]),
+    Class(&["ambient_generic"], ambient_generic::KEYS),
     Class(&["target_speaker"], &[
         alias("noise", "sound"),
         Flag(1 | 2).set("loop", "1"),

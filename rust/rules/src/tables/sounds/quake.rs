@@ -48,7 +48,8 @@ pub const QUAKE: &[Class] = &[
         choose("sounds", "fire_sound", &["misc/secret", "misc/secret", "misc/talk"]),
     ]),
     Class(&["trigger_teleport"], &[
-        default("teleport_sound", "misc/r_tele1"),
+        default("teleport_sound", "misc/r_tele1|misc/r_tele2|misc/r_tele3|misc/r_tele4|misc/r_tele5"),
+        NoFlag(2).default("hum_sound", "ambience/hum1"),
     ]),
     Class(&["item_key"], &[
         choose(WORLD_TYPE, "pickup_sound", &["misc/medkey", "misc/runekey", "misc/basekey"]),

@@ -10,6 +10,9 @@ pub const SOURCE: &[Class] = &[
         Positive("loopmovesound").copy_text("noise1", "move_sound"),
         Unset("loopmovesound").copy_text("noise1", "start_sound"),
         Always.copy_text("noise2", "stop_sound"),
+        Positive("loopmovesound").copy_text("startclosesound", "closing_move_sound"),
+        Unset("loopmovesound").copy_text("startclosesound", "closing_start_sound"),
+        Always.copy_text("closesound", "closing_stop_sound"),
         Always.copy_text("unlocked_sound", "open_sound"),
     ]),
     Class(&["func_train"], &[
@@ -36,12 +39,8 @@ pub const SOURCE: &[Class] = &[
         default("teleport_sound", "none"),
     ]),
     Class(&["ambient_generic"], &[
-        // Its ramps take half as many steps in a second as Half-Life's.
-        Has("fadein").scale("fade_in_time", 2.0),
-        Has("fadeout").scale("fade_out_time", 2.0),
-        Has("spinup").scale("spin_up_time", 2.0),
-        Has("spindown").scale("spin_down_time", 2.0),
         alias_unless_zero("fadeinsecs", "fade_in_time"),
         alias_unless_zero("fadeoutsecs", "fade_out_time"),
     ]),
+    Class(&["ambient_generic"], super::ambient_generic::PRESET),
 ];
