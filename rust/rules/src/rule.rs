@@ -1,6 +1,8 @@
 //! The words that the tables are written in. A rule is a condition on the map's keys, and an action on the keys that
 //! the stock class gets.
 
+use std::cell::Cell;
+
 pub(crate) const FLAGS_KEY: &str = "spawnflags";
 
 /// A rule names a key of worldspawn with this before it.
@@ -66,9 +68,20 @@ impl Rule {
             | Action::Choose(from, to, _)
             | Action::Prefix(from, to, _) => (from, to),
             Action::SetFlags(_) | Action::ClearFlags(_) => (FLAGS_KEY, FLAGS_KEY),
+            Action::Compute(own, function) => (if reads(function, key) { key } else { own }, own),
         };
         self.when.key().into_iter().chain([from]).any(|own| own.eq_ignore_ascii_case(key)).then_some(to)
     }
+}
+
+/// A function of [`Action::Compute`] has to ask for all of its keys, whatever their values are.
+fn reads(function: fn(Numbers) -> Option<f64>, key: &str) -> bool {
+    let is_read = Cell::new(false);
+    function(&|asked| {
+        is_read.set(is_read.get() || asked.eq_ignore_ascii_case(key));
+        0.0
+    });
+    is_read.get()
 }
 
 pub(crate) fn number(text: Option<&str>) -> Option<f64> {
