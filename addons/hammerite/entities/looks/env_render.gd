@@ -29,6 +29,6 @@ func _can_trigger() -> bool:
 
 func _trigger(_impulse: Variant) -> void:
 	for key: StringName in _KEPT_BY_FLAG:
-		if not spawnflags & _KEPT_BY_FLAG[key]:
+		if get_map_3d() and not spawnflags & _KEPT_BY_FLAG[key]:
 			var value := HammeriteKeys.word(self, key)
 			get_map_3d().fire_input(target, key, value, HammeriteKeys.activator(self), 0.0, self)
