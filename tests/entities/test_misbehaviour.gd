@@ -1,6 +1,6 @@
 # gdlint: disable=max-public-methods
 extends "res://tests/entities/entity_case.gd"
-## Each thing that a script can do wrong, in each hook of each base and of a component.
+## Each thing that a script can do wrong, in each hook of an entity and of a component.
 
 ## The arguments of the public method that calls each hook.
 const METHODS := {
@@ -306,8 +306,12 @@ func _define_misbehaving(base: String, body: String) -> void:
 	type.add_component(&"probe.rogue")
 
 
+## All the bases share one implementation, so they take turns: each hook gets a base of each kind.
 func _in_every_hook(action: Callable, body := "return %s") -> void:
-	await _in_hooks(_hooks(), action, BASES, body)
+	var hooks := _hooks()
+	for turn in POINT_BASES.size():
+		var own_hooks := hooks.slice(turn, hooks.size(), POINT_BASES.size())
+		await _in_hooks(own_hooks, action, [POINT_BASES[turn], BRUSH_BASES[turn]], body)
 
 
 func _in_hooks(hooks: Array, action: Callable, bases: Array, body: String) -> void:
