@@ -29,6 +29,7 @@ func _measure() -> void:
 		report("Opening the editor for the first time, ms", milliseconds(_editor.open))
 		_editor.find_child("Views", true, false).toggle_layout()
 		await _edits(full)
+		await _drags(full)
 		_picks(full)
 	await _scaling()
 	await _gizmos()
@@ -56,6 +57,40 @@ func _edits(full: float) -> void:
 	report("Moving a brush, median ms", times[EDITS / 2])
 	report("The median edit over a build", times[EDITS / 2] / full, {"at_most": 0.05})
 	report("The slowest of %d edits over a build" % EDITS, times[-1] / full)
+
+
+## Each step of a drag takes the former one back, and then applies its own.
+func _drags(full: float) -> void:
+	var brushes := _level.map.entities[0].brushes
+	var commands := {
+		"move":
+		func(_brush, by): return _editor.preview_transform(Transform3D(Basis(), Vector3.UP * by)),
+		"extrusion": func(brush, by): return _editor.extrude_faces([brush.faces[0]], by),
+		"texture": func(_brush, by): return _editor.shift_texture(Vector2(by * 32, 0)),
+	}
+	var state: HammeriteEditorState = _editor.get_workspace().state
+	for what: String in commands:
+		var times := []
+		for number in EDITS:
+			var brush := brushes[number * brushes.size() / EDITS]
+			_editor.select([brush])
+			var apply := func(by: float) -> bool: return commands[what].call(brush, by)
+			var drag := HammeriteEditorDrag.new(
+				state, what, func(event): return event.position.x, apply
+			)
+			for step in 2:
+				var event := InputEventMouseMotion.new()
+				event.position.x = 0.25 * (step + 1)
+				await process_frame
+				var began := Time.get_ticks_usec()
+				drag.move(event)
+				await process_frame
+				if step:
+					times.append((Time.get_ticks_usec() - began) / 1e3)
+			drag.end(false)
+		times.sort()
+		report("A step of a dragged %s, median ms" % what, times[EDITS / 2])
+		report("That %s step over a build" % what, times[EDITS / 2] / full, {"at_most": 0.05})
 
 
 ## The same moves in two maps that have the same world, and of which one has ten times the entities.

@@ -39,6 +39,11 @@ func of_class(classname: String) -> Array:
 	return level.map.entities.filter(func(entity): return entity.classname == classname)
 
 
+## Returns the face of [param brush] that looks along [param normal].
+static func face_of(brush: HammeriteBrush, normal: Vector3) -> HammeriteFace:
+	return brush.faces.filter(func(face): return face.plane.normal.dot(normal) > 0.99)[0]
+
+
 func selected_box() -> AABB:
 	return editor.get_bounds(editor.get_selection())
 

@@ -41,9 +41,27 @@ func test_duplicates_pastes_and_prefabs_are_not_linked_to_the_original() -> void
 	check_eq(_written().count(LINK), 2)
 
 
-func test_a_copy_is_unlinked_when_a_part_of_it_is_edited() -> void:
+func test_a_command_reaches_every_copy_as_one_step() -> void:
+	check(editor.duplicate_linked(Vector3(8, 0, 0)))
+	check_eq(editor.get_linked_copies(level.map.groups[0]), level.map.groups.slice(1))
+	var heights := func(): return brushes().map(func(brush): return brush.get_aabb().position.y)
 	editor.select([brushes()[1]])
 	editor.move_selection(Vector3.UP)
+	check_eq([heights.call(), _written().count(LINK)], [[1.0, 1.0, 1.0], 3])
+	editor.undo()
+	check_eq(heights.call(), [0.0, 0.0, 0.0])
+
+
+func test_a_handle_reaches_every_copy() -> void:
+	editor.select([brushes()[0]])
+	var door := editor.create_brush_entity("func_door")
+	editor.move_handle(door, &"travel", door.get_aabb().get_center() + Vector3.UP * 3)
+	var travels := of_class("func_door").map(func(it): return it.get_property("travel"))
+	check_eq(travels, [Vector3.UP * 3, Vector3.UP * 3])
+
+
+func test_a_copy_that_a_script_has_edited_directly_is_unlinked_in_the_file() -> void:
+	brushes()[1].translate(Vector3.UP)
 	var path := write_file("edited.map", "")
 	check_has(HammeriteMapFile.write(level.map, path).warnings, '"Post" differs from its copies')
 	check_eq(FileAccess.get_file_as_string(path).count(LINK), 1)

@@ -1,4 +1,4 @@
-extends "input_case.gd"
+extends "panel_case.gd"
 
 const TYPED_PROBE := """
 @export var is_on := true
@@ -14,17 +14,6 @@ func _open_on(targetnames: Array, tab: String) -> void:
 	await open_over(wired_text(), false)
 	editor.select(targetnames.map(named))
 	await show_tab(tab)
-
-
-func _wait_for_refresh() -> void:
-	await frames(40)
-
-
-func _position_of_row(tree: Tree, text: String, column := 0) -> Vector2:
-	var row := tree.get_root()
-	while not row.get_text(0).begins_with(text):
-		row = row.get_next_in_tree()
-	return screen_position(tree, tree.get_item_area_rect(row, column).get_center())
 
 
 func test_each_type_has_its_control_and_shows_its_default() -> void:
@@ -114,7 +103,7 @@ func _graph_node(targetname: String) -> GraphNode:
 func test_the_logic_graph_wires_ports_and_takes_any_count() -> void:
 	await _open_on(["button", "lamp"], "Entity/Keys")
 	await press("F3")
-	await _wait_for_refresh()
+	await wait_for_refresh()
 	check_eq(part("Graph").connections.size(), 1)
 	var from := _graph_node("button")
 	var to := _graph_node("lamp")
@@ -125,7 +114,7 @@ func test_the_logic_graph_wires_ports_and_takes_any_count() -> void:
 		screen_position(from, from.get_output_port_position(0)),
 		screen_position(to, to.get_input_port_position(0))
 	)
-	await _wait_for_refresh()
+	await wait_for_refresh()
 	var wire := named("button").connections[-1]
 	check_eq([wire.output, wire.target, wire.input], ends)
 	check_eq(part("Graph").connections.size(), 2)
@@ -150,12 +139,12 @@ func test_the_runtime_panel_triggers_pauses_and_resets_and_calls_light_up() -> v
 
 func test_the_outliner_selects_hides_and_omits() -> void:
 	await _open_on([], "Outliner")
-	await _wait_for_refresh()
-	await click(_position_of_row(part("Tree"), "door"))
+	await wait_for_refresh()
+	await click(position_of_row(part("Tree"), "door"))
 	check_eq(editor.get_selection(), [named("door")])
 	for change in [["lamp", 1], ["button", 3]]:
-		await click(_position_of_row(part("Tree"), change[0], change[1]))
-		await _wait_for_refresh()
+		await click(position_of_row(part("Tree"), change[0], change[1]))
+		await wait_for_refresh()
 	check_eq([named("lamp").visible, named("button").omit], [false, true])
 
 
@@ -163,7 +152,7 @@ func test_a_click_on_a_problem_goes_to_it() -> void:
 	var keys := {"out.triggered": "nobody,open", "origin": "3200 0 0"}
 	await open_over(world() + entity_text("logic_relay", keys), false)
 	await press("F4")
-	await _wait_for_refresh()
+	await wait_for_refresh()
 	var list: ItemList = find(func(node): return node is ItemList, part("Problems"))
 	check_has(list.get_item_text(0), "nobody")
 	await click(screen_position(list, list.get_item_rect(0).get_center()))
@@ -179,9 +168,10 @@ func test_the_browser_finds_a_texture_and_paints_with_it() -> void:
 	await press("F2")
 	editor.select(brushes())
 	await show_tab("Textures")
+	await wait_for_refresh()
 	await fill(part("Search"), "moss")
 	check_eq([part("List").item_count, brushes()[0].faces[0].texture], [1, "Mossy"])
-	check_eq(editor.load_texture_images(["mossy"])[0].get_size(), Vector2(8, 8))
+	check_eq(editor.describe_textures(["mossy"])[0].image.get_size(), Vector2(8, 8))
 
 
 func test_a_prefab_is_saved_to_its_set_and_placed() -> void:

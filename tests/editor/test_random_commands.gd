@@ -2,7 +2,7 @@ extends "editor_case.gd"
 ## Seeded runs of random commands, many of which are refused.
 
 const RUNS := 8
-const COMMANDS := 60
+const COMMANDS := 80
 
 var _random := RandomNumberGenerator.new()
 
@@ -36,7 +36,7 @@ func _command() -> Callable:
 	var across := Plane(_point().normalized(), selected_box().get_center())
 	var commands := [
 		editor.create_brush.bind(space, "wall"),
-		editor.create_shape.bind(_random.randi() % 5, space, "stone", _random.randi_range(2, 6)),
+		editor.create_shape.bind(_random.randi() % 7, space, "stone", _random.randi_range(2, 6)),
 		editor.move_selection.bind(_point() * _any([1, 40])),
 		editor.rotate_selection.bind(_point(1), _any([PI / 2, PI / 12, 1.0])),
 		editor.scale_selection.bind(_point(4)),
@@ -60,6 +60,32 @@ func _command() -> Callable:
 		editor.set_selection_property.bind(_any(["targetname", "wait"]), _any(["2", "a", null])),
 		editor.create_connection.bind(entity, "opened", "a", "toggle"),
 		editor.delete_connection.bind(_any(entity.connections)),
+		editor.extrude_faces.bind([face], _point(2).x / 2),
+		editor.intersect_selection,
+		editor.delete_vertices.bind(corners),
+		editor.snap_vertices.bind([], 0.75),
+		editor.shear_selection.bind(_point(1), _point(2)),
+		editor.drop_selection,
+		editor.repeat_steps,
+		editor.create_patch.bind(_random.randi() % 4, space, "stone", _point(1)),
+		editor.convert_faces_to_patches.bind([face]),
+		editor.subdivide_patches.bind(_random.randi() % 2),
+		editor.create_terrain.bind([face], 2),
+		editor.raise_terrain.bind(_point(), 16.0, 0.5),
+		editor.blend_terrain.bind(_point(), 16.0, 0.5),
+		editor.copy_face_texture.bind(face, brush.faces if brush else []),
+		editor.replace_texture.bind("wall", "stone"),
+		editor.set_texture_rotation.bind(0.5),
+		editor.justify_texture.bind(Vector2(1, 0.5)),
+		editor.align_texture_to_edge,
+		editor.move_selection_to_entity.bind(entity),
+		editor.rename_entity.bind(entity, _any(["door", "a", ""])),
+		editor.select_touching,
+		editor.isolate_selection,
+		editor.show_all,
+		editor.set_class_property.bind("light", _any(["locked", "visible"]), _any([true, false])),
+		editor.duplicate_linked.bind(_point()),
+		editor.unlink_selection,
 		editor.group_selection,
 		editor.ungroup_selection,
 		editor.create_layer.bind("Layer"),

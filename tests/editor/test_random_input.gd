@@ -1,14 +1,12 @@
 extends "input_case.gd"
 ## Random mouse and key events must raise no error, and leave nothing stuck.
 
-const Actions := preload("res://addons/hammerite/editor/actions.gd")
-
 const EVENTS := 250
 ## These actions leave the map, or open a dialog that could write anywhere.
 const SKIPPED_ACTIONS: Array[StringName] = [
 	&"new", &"open", &"save", &"save_as", &"export", &"bake"
 ]
-const MODIFIERS: Array[String] = ["", "", "", "Ctrl", "Shift", "Alt"]
+const MODIFIERS: Array[String] = ["", "", "", "Ctrl", "Shift", "Alt", "Ctrl+Shift"]
 const BUTTONS: Array[MouseButton] = [
 	MOUSE_BUTTON_LEFT, MOUSE_BUTTON_LEFT, MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT, MOUSE_BUTTON_MIDDLE
 ]
@@ -27,10 +25,9 @@ func _keys() -> Array:
 	# With no display, a text field has no clipboard.
 	if get_viewport().gui_get_focus_owner() is LineEdit:
 		return ["Escape", "Enter", "Tab", "F5"]
-	for topic in Actions.TABLE.values():
-		for action in topic:
-			if action not in SKIPPED_ACTIONS:
-				keys.append(topic[action][1])
+	for action in editor.get_workspace().state.actions.get_all():
+		if action.keys and action.id not in SKIPPED_ACTIONS:
+			keys.append(action.keys[0])
 	return keys
 
 

@@ -155,6 +155,15 @@ func test_a_client_sees_the_state_of_other_games_classes() -> void:
 	await _until("a pause", func(): return not client.node("belt").constant_linear_velocity)
 
 
+func test_a_client_sees_a_look_that_an_input_has_changed() -> void:
+	var client := await _join()
+	var opacity := func():
+		return client.node("wall").mesh_instance.get_active_material(0).albedo_color.a
+	check_eq(opacity.call(), 1.0)
+	map_3d.fire_input("wall", "alpha", 0.5)
+	await _until("a see-through wall", func(): return absf(opacity.call() - 0.5) < 0.01)
+
+
 func test_a_client_sees_a_door_move_smoothly_and_runs_no_logic() -> void:
 	var client := await _join()
 	client.map_3d.fire_input("door", "open")

@@ -47,7 +47,9 @@ static func live_nodes(root: Node, type := "Node3D") -> Array:
 static func describe(map_3d: HammeriteMap3D) -> PackedStringArray:
 	var lines := PackedStringArray()
 	for node: Node3D in live_nodes(map_3d):
-		var facts := [map_3d.get_path_to(node), node.get_class(), node.transform, node.visible]
+		var facts := [map_3d.get_path_to(node), node.get_class(), node.position, node.visible]
+		# A node that has been turned in steps differs from a new one in the last bit.
+		facts.append([0, 1, 2].map(func(axis): return Vector3i((node.basis[axis] * 1e4).round())))
 		if node is MeshInstance3D:
 			facts.append(node.cast_shadow)
 			for index in node.mesh.get_surface_count():

@@ -1,3 +1,4 @@
+class_name HammeriteEditorState
 extends RefCounted
 ## The state that the editor's views, tools and panels share.
 
@@ -5,35 +6,51 @@ extends RefCounted
 signal changed
 ## Emitted with a message for the status bar.
 signal message_posted(text: String, is_error: bool)
+## Emit it to move the views to [param bounds].
 signal focus_requested(bounds: AABB)
+## Emit it to have the workspace do an action. [param run] is its callable, or one of its choices.
+signal action_requested(id: StringName, run: Callable)
+## Emitted when the drag that is under way has to end, and to change nothing.
+signal drag_cancelled
 ## Emitted when a connection fires while the editor is open. Either entity may be null.
 signal input_called(from: HammeriteEntity, output: String, to: HammeriteEntity, input: String)
+
+const ActionTable := preload("action_table.gd")
 
 ## The limits of the grid's spacing, in map units.
 const MIN_GRID := 0.125
 const MAX_GRID := 512.0
 
 var editor: HammeriteEditor
+var actions := ActionTable.new()
+## The id of the active tool.
 var tool_name := &"select"
+## The grid's spacing, in map units.
 var grid_units := 16.0
 var snaps := true
+## The texture that new brushes get, and that the Paint tool applies.
 var texture := "wall"
-var shape: int = HammeriteEditor.SHAPE_BOX
-var shape_count := 8
 ## Whether the perspective view shows the game's light, rather than every texture at full
 ## brightness.
 var is_lit := false
 ## Whether a bake that the editor has started is under way.
 var is_baking := false
 var shows_all_wires := false
-## What the next click places: its `box`, and either a `classname` or `prefabs` and a `name`.
-var placing := {}
+var shows_edges := true
+var shows_names := true
+## The bounding box of what the next click places, about its own origin.
+var placed_box := AABB()
+## Adds that object at a position.
+var place: Callable
+## The trail that the views draw from an entity out to the void.
 var leak := PackedVector3Array()
 
+## The selected objects.
 var selection := []:
 	get:
 		_update_selection()
 		return selection
+## The bounding box of the selection.
 var bounds := AABB():
 	get:
 		_update_selection()
@@ -86,11 +103,45 @@ func _update_selection() -> void:
 		work_bounds = bounds
 
 
+func has_selected_faces() -> bool:
+	return not selection.is_empty() and selection[0] is HammeriteFace
+
+
+func has_selected_objects() -> bool:
+	return not selection.is_empty() and not has_selected_faces()
+
+
+## Sets one of the options above, and emits [signal changed].
 func set_option(option: StringName, value: Variant) -> void:
 	set(option, value)
 	changed.emit()
 
 
+func scale_grid(factor: float) -> void:
+	set_option(&"grid_units", clampf(grid_units * factor, MIN_GRID, MAX_GRID))
+
+
+## Has the next click in a view call [param add] with the position at which [param box] fits.
+func begin_placing(box: AABB, add: Callable) -> void:
+	placed_box = box
+	place = add
+	set_option(&"tool_name", &"place")
+
+
+## Does the action that has [param id], as its key would.
+func perform(id: StringName) -> void:
+	var action := actions.get_action(id)
+	if action:
+		action_requested.emit(id, action.run)
+
+
+## An undo step that a script has left open would block an undo or a save for ever.
+func end_open_steps() -> void:
+	while editor.end_step():
+		pass
+
+
+## Shows [param text] in the status bar for a few seconds.
 func post_message(text: String, is_error := false) -> void:
 	message_posted.emit(text, is_error)
 
@@ -106,12 +157,27 @@ func get_snap_step() -> float:
 
 ## Returns [param point] as a map would write it, in map units and axes.
 func format_point(point: Vector3) -> String:
-	var units := point * units_per_meter
-	return " ".join([units.z, units.x, units.y].map(format_number))
+	var units := to_map_axes(point) * units_per_meter
+	return " ".join([units.x, units.y, units.z].map(format_number))
+
+
+## Returns the size of a box as text, in map units and axes.
+func format_size(size: Vector3) -> String:
+	return format_point(size).replace(" ", " x ")
+
+
+## Returns the vector in Godot's axes for one in the map's.
+static func from_map_axes(vector: Vector3) -> Vector3:
+	return Vector3(vector.y, vector.z, vector.x)
+
+
+static func to_map_axes(vector: Vector3) -> Vector3:
+	return Vector3(vector.z, vector.x, vector.y)
 
 
 static func format_number(number: float) -> String:
-	return String.num(number, 3).trim_suffix(".0")
+	# Adding 0 turns a negative zero into a plain one.
+	return String.num(snappedf(number, 0.001) + 0.0, 3).trim_suffix(".0")
 
 
 ## Runs [param command] on [param objects], and leaves the selection as it was.
@@ -154,6 +220,12 @@ func set_world_running(is_running: bool) -> void:
 		editor.map_3d.start_simulation()
 	else:
 		editor.map_3d.stop_simulation()
+	changed.emit()
+
+
+func reset_world() -> void:
+	if editor.map_3d:
+		editor.map_3d.reset_simulation()
 	changed.emit()
 
 

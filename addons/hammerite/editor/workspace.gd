@@ -1,29 +1,27 @@
+class_name HammeriteWorkspace
 extends CanvasLayer
-## The editor's screen. It replaces the game's view, and sends each shortcut to the part that
-## handles it.
+## The in-game editor's screen. A game adds its own actions, tools and panels to it.
+##
+## [method HammeriteEditor.get_workspace] returns it. While the editor is open, it replaces the
+## game's view and turns keys into actions.
 
 const Actions := preload("actions.gd")
-const EditorState := preload("editor_state.gd")
-const EditActions := preload("edit_actions.gd")
+const ActionMenu := preload("panels/action_menu.gd")
 const Files := preload("panels/files.gd")
 const SavedGameState := preload("saved_game_state.gd")
+const StartingTexture := preload("starting_texture.gd")
+const Toolbar := preload("panels/toolbar.gd")
 const Toolbox := preload("tools/toolbox.gd")
+const VertexTool := preload("tools/vertex_tool.gd")
 const Views := preload("views/views.gd")
 
-const TOGGLED_OPTIONS: Dictionary[StringName, StringName] = {
-	&"lit": &"is_lit", &"wires": &"shows_all_wires", &"snap": &"snaps"
-}
-const ACTIONS_THAT_END_STEPS: Array[StringName] = [
-	&"undo", &"redo", &"new", &"open", &"save", &"save_as", &"export"
-]
-## The actions whose keys a text field uses itself.
-const TEXT_ACTIONS: Array[StringName] = [&"cut", &"copy", &"paste", &"select_all", &"clip_side"]
 ## The group of the fields that only filter a list. They release the focus as soon as they can.
 const SEARCH_FIELDS := &"hammerite_search"
 
-var state: EditorState
+## What the views, the tools and the panels share. It is null until the workspace is ready.
+var state: HammeriteEditorState
 
-var _edit_actions: EditActions
+var _own_actions: Actions
 var _toolbox: Toolbox
 ## Null while the editor is closed.
 var _saved_game_state: SavedGameState
@@ -32,24 +30,25 @@ var _map: HammeriteMap
 
 @onready var _editor := get_parent() as HammeriteEditor
 @onready var _views: Views = %Views
-@onready var _files: Files = %Files
 @onready var _drawer: TabContainer = %Drawer
 @onready var _help: Control = %Help
 
 
 func _ready() -> void:
-	Actions.register()
-	state = EditorState.new(_editor)
-	_edit_actions = EditActions.new(state)
+	state = HammeriteEditorState.new(_editor)
 	_toolbox = Toolbox.new(state)
+	_own_actions = Actions.new(state, _views)
+	_own_actions.add_all(%Files as Files, _toggle_drawer, _toggle_help)
+	_add_own_tools()
 	for part in find_children("*", "", true, false):
 		if part.has_method(&"attach"):
 			part.call(&"attach", state)
 	_views.mouse_input.connect(_toolbox.handle_mouse)
 	_views.drawing.connect(_toolbox.draw)
+	_views.menu_requested.connect(_show_context_menu)
 	state.changed.connect(_show_hint)
-	for bar: Node in [%Toolbar, %Status]:
-		bar.connect(&"requested", perform)
+	state.action_requested.connect(_perform)
+	%Problems.connect(&"counted", Callable(%Status, &"show_problem_count"))
 	_editor.edited.connect(_update_map)
 	_editor.refused.connect(state.post_message.bind(true))
 	set_process_input(false)
@@ -61,8 +60,63 @@ func _exit_tree() -> void:
 
 func _notification(what: int) -> void:
 	# Nothing can be saved in the middle of a drag.
-	if what == NOTIFICATION_WM_CLOSE_REQUEST and _toolbox:
-		_toolbox.cancel_drag()
+	if what == NOTIFICATION_WM_CLOSE_REQUEST and state:
+		state.drag_cancelled.emit()
+	# The actions refer to the state that holds them, so neither would be freed.
+	elif what == NOTIFICATION_PREDELETE and state:
+		state.actions.clear()
+		state.place = Callable()
+
+
+## Adds [param action] to the menu [param topic], which is made if there is none. It replaces any
+## action that has the same id.
+func add_action(topic: String, action: HammeriteEditorAction) -> void:
+	if state == null:
+		await ready
+	state.actions.add(topic, action)
+
+
+## Adds a tool, with a button that says [param label]. The action `tool_<id>` switches to it.
+func add_tool(
+	id: StringName, label: String, tool: HammeriteEditorTool, keys: PackedStringArray = []
+) -> void:
+	if state == null:
+		await ready
+	_toolbox.add(id, tool)
+	var switch := func() -> void:
+		state.set_option(&"tool_name", &"select" if state.tool_name == id else id)
+	var action := HammeriteEditorAction.new("tool_" + id, label, switch, keys)
+	action.is_in_menu = false
+	action.is_checked = func() -> bool: return state.tool_name == id
+	state.actions.add(Toolbar.TOOLS, action)
+	if tool.options:
+		(%Toolbar as Toolbar).add_options(id, tool.options)
+
+
+## Adds [param panel] as a tab beside the views. It may be any control. A [HammeriteEditorPanel] is
+## also told when to refresh.
+func add_panel(title: String, panel: Control) -> void:
+	if state == null:
+		await ready
+	var dock: TabContainer = %Dock
+	dock.add_child(panel)
+	dock.set_tab_title(dock.get_tab_idx_from_control(panel), title)
+	if panel is HammeriteEditorPanel:
+		(panel as HammeriteEditorPanel).attach(state)
+
+
+func _add_own_tools() -> void:
+	add_tool(&"select", "Select", preload("tools/select_tool.gd").new(), ["B"])
+	add_tool(&"rotate", "Rotate", preload("tools/rotate_tool.gd").new(), ["R"])
+	add_tool(&"scale", "Scale", preload("tools/scale_tool.gd").new(), ["T"])
+	add_tool(&"shear", "Shear", preload("tools/shear_tool.gd").new(), ["G"])
+	add_tool(&"vertex", "Vertex", VertexTool.new(VertexTool.Kind.VERTEX), ["V"])
+	add_tool(&"edge", "Edge", VertexTool.new(VertexTool.Kind.EDGE), ["E"])
+	add_tool(&"face", "Face", VertexTool.new(VertexTool.Kind.FACE), ["F"])
+	add_tool(&"clip", "Clip", preload("tools/clip_tool.gd").new(), ["C"])
+	add_tool(&"paint", "Paint", preload("tools/paint_tool.gd").new(), ["P"])
+	add_tool(&"terrain", "Terrain", preload("tools/terrain_tool.gd").new(), ["M"])
+	_toolbox.add(&"place", preload("tools/place_tool.gd").new())
 
 
 func _input(event: InputEvent) -> void:
@@ -79,24 +133,26 @@ func _input(event: InputEvent) -> void:
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
-	var action := Actions.get_action(event) if visible and event.is_pressed() else &""
+	var action := state.actions.find(event) if visible and event.is_pressed() else null
 	var field := get_viewport().gui_get_focus_owner() as LineEdit
-	if field and not _is_shortcut(event as InputEventKey, action, field):
+	if action == null or (field and not _is_shortcut(event as InputEventKey, action, field)):
 		return
-	if action and (action != &"toggle" or _editor.opens_with_key):
+	if action.id != &"toggle" or _editor.opens_with_key:
 		get_viewport().set_input_as_handled()
-		perform(action)
+		_perform(action.id, action.run)
 
 
 ## Returns whether a key that is pressed in a text field is meant for the editor.
-static func _is_shortcut(key: InputEventKey, action: StringName, field: LineEdit) -> bool:
-	if key == null or action in TEXT_ACTIONS:
+static func _is_shortcut(
+	key: InputEventKey, action: HammeriteEditorAction, field: LineEdit
+) -> bool:
+	if key == null or action.yields_to_text:
 		return false
 	# Windows reports AltGr, with which many letters are typed, as Ctrl and Alt.
 	var has_command := key.is_command_or_control_pressed() and not key.alt_pressed
 	if not has_command and (key.keycode < KEY_F1 or key.keycode > KEY_F35):
 		return false
-	var is_history := action in [&"undo", &"redo"]
+	var is_history := action.id in [&"undo", &"redo"]
 	return not is_history or field.is_in_group(SEARCH_FIELDS) or _is_unchanged(field)
 
 
@@ -126,56 +182,47 @@ func follow_editor() -> void:
 		_open()
 
 
-func perform(action: StringName) -> void:
-	if state.is_dragging and action not in [&"cancel", &"finer", &"coarser"] + Actions.GRIDS:
+## Offers the action to the active tool, and calls [param run] if that does not take it.
+func _perform(id: StringName, run: Callable) -> void:
+	if state.is_dragging and not state.actions.get_action(id).works_in_drag:
 		return
 	# Commit half-typed text to the map before the map is saved or played.
 	if get_viewport().gui_get_focus_owner() is LineEdit:
 		get_viewport().gui_release_focus()
 		await get_tree().process_frame
-	# An undo step that a script has left open would block these actions for ever.
-	while action in ACTIONS_THAT_END_STEPS and _editor.end_step():
-		pass
-	if action.begins_with("tool_") and action != &"tool_brushes":
-		var chosen := StringName(action.trim_prefix("tool_"))
-		state.set_option(&"tool_name", &"select" if state.tool_name == chosen else chosen)
-	elif action in TOGGLED_OPTIONS:
-		state.set_option(TOGGLED_OPTIONS[action], not state.get(TOGGLED_OPTIONS[action]))
-	elif action in Actions.GRIDS:
-		state.set_option(&"grid_units", 1 << Actions.GRIDS.find(action))
-	elif action == &"help" or (action == &"cancel" and _help.visible):
-		_help.visible = not _help.visible
-	elif not (_files.perform(action) or _toolbox.perform(action) or _perform_view_action(action)):
-		_edit_actions.perform(action, _views.active)
+	if id == &"cancel" and _help.visible:
+		_help.hide()
+	elif id == &"cancel" and state.is_dragging:
+		state.drag_cancelled.emit()
+	elif not _toolbox.get_tool().perform(id, _views.active) and run.is_valid():
+		run.call()
 
 
-func _perform_view_action(action: StringName) -> bool:
-	match action:
-		&"toggle":
-			_editor.close()
-		&"play":
-			_editor.play_from(_views.get_player_transform())
-		&"layout":
-			_views.toggle_layout()
-		&"focus":
-			state.focus_requested.emit(state.bounds if state.selection else _get_map_bounds())
-		&"finer", &"coarser":
-			var units := state.grid_units * (2.0 if action == &"coarser" else 0.5)
-			state.set_option(
-				&"grid_units", clampf(units, EditorState.MIN_GRID, EditorState.MAX_GRID)
-			)
-		&"logic", &"problems":
-			var tab := int(action == &"problems")
-			_drawer.visible = not _drawer.visible or _drawer.current_tab != tab
-			_drawer.current_tab = tab
-			_drawer.size_flags_stretch_ratio = 1.1 if action == &"logic" else 0.4
-		&"texture_lock", &"tool_brushes":
-			var option := action if action == &"texture_lock" else &"shows_tool_brushes"
-			_editor.set(option, not _editor.get(option))
-			state.changed.emit()
-		_:
-			return false
-	return true
+func _toggle_help() -> void:
+	_help.visible = not _help.visible
+
+
+func _toggle_drawer(panel_name: String) -> void:
+	var panel: Control = _drawer.get_node(panel_name)
+	_drawer.visible = not panel.is_visible_in_tree()
+	_drawer.current_tab = _drawer.get_tab_idx_from_control(panel)
+	_drawer.size_flags_stretch_ratio = panel.size_flags_stretch_ratio
+
+
+func _show_context_menu(view: HammeriteEditorView) -> void:
+	if state.is_dragging or state.map == null:
+		return
+	var is_offered := func(action: HammeriteEditorAction) -> bool:
+		return action.is_in_context_menu and (not action.is_enabled or action.is_enabled.call())
+	var menu: PopupMenu = %ContextMenu
+	menu.clear(true)
+	for actions: Array in state.actions.topics.values():
+		var offered := actions.filter(is_offered)
+		if offered and menu.item_count:
+			menu.add_separator()
+		ActionMenu.add_actions(menu, offered, state)
+	menu.reset_size()
+	menu.popup(Rect2i(Vector2i(view.get_screen_transform() * view.pointer), Vector2i.ZERO))
 
 
 ## Discards what was typed, and returns the keyboard to the views.
@@ -187,16 +234,14 @@ func _cancel_typing(line: LineEdit) -> void:
 	line.release_focus()
 
 
-func _get_map_bounds() -> AABB:
-	return _editor.get_bounds(_editor.pick_within([]))
-
-
 func _show_hint() -> void:
-	%Status.set(&"hint", _toolbox.get_hint())
+	%Status.set(&"hint", _toolbox.get_tool().hint)
 
 
 func _open() -> void:
-	Actions.register()
+	# A game's "restore default keys" empties the input map.
+	for action in state.actions.get_all():
+		action.bind_keys()
 	_level = _editor.map_3d
 	_saved_game_state = SavedGameState.new(get_viewport())
 	_views.enter(_level.get_viewport().get_camera_3d())
@@ -222,7 +267,8 @@ func _close() -> void:
 		return
 	var saved := _saved_game_state
 	_saved_game_state = null
-	_toolbox.cancel_drag()
+	state.drag_cancelled.emit()
+	(%ContextMenu as PopupMenu).hide()
 	state.set_level_unpaused(false)
 	hide()
 	set_process_input(false)
@@ -240,25 +286,12 @@ func _update_map(moves_camera := true) -> void:
 	if moves_camera:
 		_views.go_to_start()
 	_map = state.map
-	_toolbox.cancel_drag()
+	state.drag_cancelled.emit()
 	state.leak = []
 	state.hovered = []
 	state.is_lit = _editor.map_3d.has_baked_light()
-	state.texture = _first_texture()
+	state.texture = StartingTexture.find(_editor, _views.perspective.camera.position)
 	state.changed.emit()
-
-
-## Returns the texture of the floor under the camera, or failing that any texture that is drawn.
-func _first_texture() -> String:
-	var face: HammeriteFace = _editor.pick(_views.perspective.camera.position, Vector3.DOWN).get(
-		"face"
-	)
-	var names := PackedStringArray([face.texture] if face else [])
-	for texture in names + _editor.get_texture_names(true) + _editor.get_texture_names():
-		var is_plain := texture.get_file().is_valid_ascii_identifier()
-		if is_plain and texture.get_file().to_lower() not in ["clip", "origin", "skip", "trigger"]:
-			return texture
-	return state.texture
 
 
 func _on_baked() -> void:

@@ -37,6 +37,11 @@ impl<'a> Draft<'a> {
         &self.changes
     }
 
+    /// The document as it was before this draft's edits.
+    pub fn base(&self) -> &'a LiveDocument {
+        self.base
+    }
+
     /// An order that comes after all others.
     pub fn next_order(&self) -> Order {
         self.base.counter.next()

@@ -35,10 +35,8 @@ fn index_names(document: &LiveDocument) -> NameIndex<EntityId> {
 
 /// The entity's keys that name other entities, each with its text.
 fn target_keys<'a>(entity: &'a Entity, types: &dyn EntityTypes) -> Vec<(&'a str, &'a str)> {
-    let is_target = |key: &str| {
-        ["target", "killtarget"].iter().any(|name| key.eq_ignore_ascii_case(name))
-            || types.key_kind(entity.classname(), key) == Some(KeyKind::Target)
-    };
+    let is_target =
+        |key: &str| names::is_fired_key(key) || types.key_kind(entity.classname(), key) == Some(KeyKind::Target);
     entity.properties.iter().filter(|(key, text)| !text.trim().is_empty() && is_target(key)).collect()
 }
 

@@ -13,11 +13,17 @@ pub enum Renames {
     Wired,
 }
 
+/// Whether an entity of any class acts on those that the key names, when it fires its targets.
+pub(crate) fn is_fired_key(key: &str) -> bool {
+    ["target", "target2", "target3", "target4", "killtarget"].iter().any(|name| key.eq_ignore_ascii_case(name))
+}
+
 /// Each key and connection that names other entities. `is_target_key` knows the keys that a type has marked.
-fn targets<'a>(entity: &'a mut Entity, is_target_key: &impl Fn(&str, &str) -> bool) -> Vec<&'a mut String> {
+pub(crate) fn targets<'a>(entity: &'a mut Entity, is_target_key: &impl Fn(&str, &str) -> bool) -> Vec<&'a mut String> {
     let classname = entity.classname().to_owned();
     let names_others = |key: &str| {
-        !key.eq_ignore_ascii_case("targetname") && (instance::is_name_key(key) || is_target_key(&classname, key))
+        let is_plain_name = instance::is_name_key(key) || is_fired_key(key);
+        !key.eq_ignore_ascii_case("targetname") && (is_plain_name || is_target_key(&classname, key))
     };
     let keys = entity.properties.iter_mut().filter(|(key, _)| names_others(key)).map(|(_, text)| text);
     keys.chain(entity.connections.iter_mut().map(|connection| &mut connection.target)).collect()

@@ -1,17 +1,18 @@
 //! Finds what an author points at. It knows every brush whole, whether that is drawn or not.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use glam::DVec3;
-use hammerite_map::{GroupId, GroupStates, Plane, State};
+use hammerite_map::{GroupStates, Plane, State};
 use hammerite_world::rules::{Draw, Rules};
 use hammerite_world::{Bounds, PickShape};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
+use crate::locks::{ClassKey, Locks};
 use crate::selection::Members;
-use crate::{Dirty, Draft, EntityId, LiveDocument, Object, Order, Part, PartId, groups};
+use crate::{Dirty, Draft, EntityId, LiveDocument, Object, Order, Part, PartId};
 
 /// How many items are drawn in one batch. An edit has its items' whole batches drawn again.
 const BATCH_SIZE: usize = 64;
@@ -25,6 +26,8 @@ pub struct Item {
     pub shape: Box<PickShape>,
     /// Whether none of its faces is drawn.
     pub is_tool: bool,
+    /// That of its entity.
+    pub class: ClassKey,
     /// The index of its batch, which stays the same when the item is edited.
     batch: usize,
     /// Its entity's order and its own.
@@ -54,7 +57,7 @@ pub struct RayHit {
 pub struct Scene {
     items: IndexMap<Object, Item, FxBuildHasher>,
     states: GroupStates,
-    locked: HashSet<GroupId>,
+    locks: Locks,
     batches: Vec<Vec<Object>>,
     batches_with_room: BTreeSet<usize>,
     /// The batches that have changed since [`Self::take_changed_batches`].
@@ -83,6 +86,7 @@ fn part_item(document: &LiveDocument, id: PartId, rules: &Rules) -> Option<Item>
         entity: record.entity,
         shape: shape.into(),
         is_tool,
+        class: ClassKey::of(document.entity(record.entity)?.classname()),
         batch: 0,
         order: (document.entity_order(record.entity)?, record.order),
         state: record.part.state().within(document.entity(record.entity)?.state),
@@ -99,6 +103,7 @@ fn point_item(document: &LiveDocument, id: EntityId, box_of: &mut impl FnMut(Ent
         entity: id,
         shape: shape.into(),
         is_tool: false,
+        class: ClassKey::of(data.classname()),
         batch: 0,
         order: (document.entity_order(id)?, 0),
         state: data.state,
@@ -186,9 +191,7 @@ impl Scene {
             self.states = states;
             self.changed_batches.extend(0..self.batches.len());
         }
-        let draft = Draft::new(document);
-        let is_locked = |id: &GroupId| groups::ancestry(&draft, Some(*id)).any(|group| group.is_locked());
-        self.locked = document.groups().into_iter().map(|group| group.id).filter(is_locked).collect();
+        self.locks = Locks::new(&Draft::new(document));
     }
 
     pub fn batch_count(&self) -> usize {
@@ -232,16 +235,21 @@ impl Scene {
     }
 
     /// The items that `filter` lets through and `is_near` accepts, in no fixed order. `is_near` is asked first.
-    fn items(&self, filter: Filter, is_near: impl Fn(&Item) -> bool) -> impl Iterator<Item = &Item> {
+    pub fn items(&self, filter: Filter, is_near: impl Fn(&Item) -> bool) -> impl Iterator<Item = &Item> {
         self.items.values().filter(move |item| is_near(item) && self.lets_through(filter, item))
     }
 
-    fn lets_through(&self, filter: Filter, item: &Item) -> bool {
+    /// Every item, hidden or not, in no fixed order.
+    pub fn all_items(&self) -> impl Iterator<Item = &Item> {
+        self.items.values()
+    }
+
+    pub fn lets_through(&self, filter: Filter, item: &Item) -> bool {
         let state = self.state(item);
         !state.hidden
             && (filter.tools || !item.is_tool)
             && (filter.points || !matches!(item.object, Object::Entity(_)))
-            && (filter.locked || !state.group.is_some_and(|id| self.locked.contains(&id)))
+            && (filter.locked || !self.locks.holds(state.group, item.class))
     }
 
     /// The objects that `filter` lets through and that are wanted, in the map's order.
@@ -258,7 +266,12 @@ impl Scene {
 
     /// The first object that a ray meets. A view that shows only edges `prefers_small`: it takes the smallest instead.
     pub fn pick(&self, origin: DVec3, direction: DVec3, filter: Filter, prefers_small: bool) -> Option<RayHit> {
-        let direction = direction.try_normalize().filter(|_| origin.is_finite())?;
+        self.pick_all(origin, direction, filter, prefers_small).first().copied()
+    }
+
+    /// Every object that a ray meets, in the order in which [`Self::pick`] prefers them.
+    pub fn pick_all(&self, origin: DVec3, direction: DVec3, filter: Filter, prefers_small: bool) -> Vec<RayHit> {
+        let Some(direction) = direction.try_normalize().filter(|_| origin.is_finite()) else { return Vec::new() };
         let inverse = direction.map(|part| if part == 0.0 { 1e30 } else { part.recip() });
         // The bounds are grown for a ray that runs along a side.
         let near = self.items(filter, |item| crosses(item.bounds.grown(1e-3), origin, inverse));
@@ -269,8 +282,9 @@ impl Scene {
             let rank = if prefers_small { (area, distance, item.order) } else { (distance, area, item.order) };
             Some((rank, RayHit { object: item.object, face, point: origin + direction * distance, normal }))
         });
-        let best = hits.min_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
-        best.map(|(_, hit)| hit)
+        let mut hits: Vec<_> = hits.collect();
+        hits.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
+        hits.into_iter().map(|(_, hit)| hit).collect()
     }
 
     /// All that is wholly behind every one of `planes`, in the map's order.

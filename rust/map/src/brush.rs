@@ -100,7 +100,7 @@ impl Brush {
     }
 
     /// Whether the compilers would take this for an origin brush.
-    pub(crate) fn marks_origin(&self) -> bool {
+    pub fn marks_origin(&self) -> bool {
         let is_origin = |face: &Face| {
             crate::files::file_name(&face.texture).eq_ignore_ascii_case("origin")
                 || face.flags.is_some_and(|flags| flags.contents & FaceFlags::CONTENTS_ORIGIN != 0)

@@ -68,7 +68,7 @@ impl Connection {
     }
 
     /// The `.map` key for the entity's `ordinal`th connection from this output, counted from 1.
-    pub(crate) fn key(&self, ordinal: usize) -> String {
+    pub fn key(&self, ordinal: usize) -> String {
         if ordinal == 1 && without_ordinal(&self.output) == self.output {
             format!("{KEY_PREFIX}{}", self.output)
         } else {

@@ -101,7 +101,7 @@ pub enum GroupKind {
 
 pub(crate) const OMIT_LAYER_KEY: &str = "_tb_layer_omit_from_export";
 pub(crate) const HIDE_LAYER_KEY: &str = "_tb_layer_hidden";
-const LOCK_LAYER_KEY: &str = "_tb_layer_locked";
+pub(crate) const LOCK_LAYER_KEY: &str = "_tb_layer_locked";
 
 impl Group {
     /// Whether an editor should prevent changes to the group's members.
@@ -110,7 +110,7 @@ impl Group {
     }
 
     pub fn set_locked(&mut self, is_locked: bool) {
-        if is_locked { self.properties.set(LOCK_LAYER_KEY, "1") } else { drop(self.properties.remove(LOCK_LAYER_KEY)) }
+        self.properties.set_flag(LOCK_LAYER_KEY, is_locked);
     }
 }
 

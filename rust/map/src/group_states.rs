@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
-use crate::document::{HIDE_LAYER_KEY, OMIT_LAYER_KEY};
-use crate::{Document, Entity, Group, GroupId, GroupKind, State, limits};
+use crate::document::{HIDE_LAYER_KEY, LOCK_LAYER_KEY, OMIT_LAYER_KEY};
+use crate::{Document, Entity, Group, GroupId, GroupKind, Properties, State, limits};
 
 /// What each group passes down to all that is in it, however deep.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,6 +37,19 @@ impl GroupStates {
             omit: world.properties.flag(OMIT_LAYER_KEY),
             hidden: world.properties.flag(HIDE_LAYER_KEY),
         }
+    }
+
+    /// Hides or shows the layer that holds whatever is in no other.
+    pub fn set_default_layer_hidden(world: &mut Properties, is_hidden: bool) {
+        world.set_flag(HIDE_LAYER_KEY, is_hidden);
+    }
+
+    pub fn is_default_layer_locked(world: &Properties) -> bool {
+        world.flag(LOCK_LAYER_KEY)
+    }
+
+    pub fn set_default_layer_locked(world: &mut Properties, is_locked: bool) {
+        world.set_flag(LOCK_LAYER_KEY, is_locked);
     }
 
     fn resolve(&self, state: State) -> State {

@@ -38,6 +38,8 @@ pub struct Warnings {
     kept: Vec<Message>,
     seen: std::collections::HashSet<Message>,
     dropped: usize,
+    /// Whether any of them tells of a part of the level that a save has left out.
+    pub has_loss: bool,
 }
 
 impl Warnings {
@@ -55,6 +57,7 @@ impl Warnings {
 
     pub fn append(&mut self, other: Warnings) {
         self.dropped += other.dropped;
+        self.has_loss |= other.has_loss;
         other.kept.into_iter().for_each(|message| self.push(message));
     }
 

@@ -54,6 +54,11 @@ impl Properties {
         }
     }
 
+    /// A flag that is off has no key.
+    pub fn set_flag(&mut self, key: &str, is_on: bool) {
+        if is_on { self.set(key, "1") } else { drop(self.remove(key)) }
+    }
+
     pub fn remove(&mut self, key: &str) -> Option<String> {
         self.index_of(key).map(|index| self.0.remove(index).1)
     }

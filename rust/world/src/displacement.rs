@@ -9,8 +9,8 @@ pub fn triangle_count(displacement: &Displacement) -> usize {
     2 * (displacement.side() - 1).pow(2)
 }
 
-/// Returns the displaced surface of `polygon`. Call [`smooth`] afterwards to compute its normals.
-pub fn tessellate(displacement: &Displacement, polygon: &Polygon, mapping: Mapping) -> Result<Sheet, &'static str> {
+/// Returns the points of the grid on `polygon`, row by row, before they are displaced.
+pub fn flat_points(displacement: &Displacement, polygon: &Polygon) -> Result<Vec<DVec3>, &'static str> {
     // Rounding in the planes can split a corner in two.
     let mut corners = polygon.winding.0.clone();
     while corners.len() > 4 {
@@ -24,10 +24,18 @@ pub fn tessellate(displacement: &Displacement, polygon: &Polygon, mapping: Mappi
     corners.rotate_left(first);
 
     let side = displacement.side();
-    let mut sheet = Sheet { columns: side, ..Sheet::default() };
-    for index in 0..side * side {
+    let point = |index: usize| {
         let [row, column] = [index / side, index % side].map(|step| step as f64 / (side - 1) as f64);
-        let flat = corners[0].lerp(corners[1], row).lerp(corners[3].lerp(corners[2], row), column);
+        corners[0].lerp(corners[1], row).lerp(corners[3].lerp(corners[2], row), column)
+    };
+    Ok((0..side * side).map(point).collect())
+}
+
+/// Returns the displaced surface of `polygon`. Call [`smooth`] afterwards to compute its normals.
+pub fn tessellate(displacement: &Displacement, polygon: &Polygon, mapping: Mapping) -> Result<Sheet, &'static str> {
+    let side = displacement.side();
+    let mut sheet = Sheet { columns: side, ..Sheet::default() };
+    for (index, flat) in flat_points(displacement, polygon)?.into_iter().enumerate() {
         let offset = displacement.offsets.get(index).copied().unwrap_or_default();
         let position = flat + offset + polygon.plane.normal * displacement.elevation;
         if !position.abs().cmple(DVec3::splat(limits::COORDINATE)).all() {

@@ -49,6 +49,7 @@ pub use chunk::Chunk;
 pub use collision::{Collider, Hull, HullShape, SHAPES_PER_BODY};
 pub use context::{BuildOptions, CONTENTS_KEY, Context, HiddenFaces};
 pub use decal::{Decal, DecalMeshes, DecalReceiver, project_decals};
+pub use displacement::flat_points;
 pub use drawing::Drawing;
 pub use drawn_face::{DrawnFace, FaceShape};
 pub use face_lighting::FaceLighting;

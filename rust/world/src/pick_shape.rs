@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use hammerite_map::{Brush, Patch, Plane};
 
 use crate::sheet::{Sheet, area_vector};
-use crate::{Bounds, Solid, displacement, patch};
+use crate::{Bounds, Polygon, Solid, Winding, displacement, patch};
 
 #[derive(Default)]
 pub struct PickShape {
@@ -19,8 +19,9 @@ fn enter_triangle([a, b, c]: [DVec3; 3], origin: DVec3, direction: DVec3) -> Opt
     let normal = area_vector([a, b, c]).normalize_or_zero();
     let distance = normal.dot(a - origin) / normal.dot(direction);
     let point = origin + direction * distance;
+    // A ray through an edge or a corner must not slip between the triangles there.
     let is_inside =
-        [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| area_vector([from, to, point]).dot(normal) >= 0.0);
+        [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| area_vector([from, to, point]).dot(normal) >= -1e-6);
     (distance.is_finite() && distance > 0.0 && is_inside).then(|| (distance, normal * -normal.dot(direction).signum()))
 }
 
@@ -89,6 +90,28 @@ impl PickShape {
 
     pub fn is_behind(&self, planes: &[Plane]) -> bool {
         !self.bounds.is_empty() && self.corners().all(|corner| planes.iter().all(|plane| plane.height(corner) <= 0.0))
+    }
+
+    /// The corners of the parts of its surface that are behind every one of `planes`.
+    pub fn points_behind(&self, planes: &[Plane]) -> impl Iterator<Item = DVec3> {
+        self.triangles(None).into_iter().flat_map(|corners| {
+            planes.iter().fold(Winding(corners.into_iter().collect()), |kept, &plane| kept.clipped(plane)).0
+        })
+    }
+
+    /// Whether it is a brush that holds `point`.
+    pub fn contains(&self, point: DVec3) -> bool {
+        let holds = |solid: &Solid| solid.polygons.iter().all(|polygon| polygon.plane.height(point) <= 0.0);
+        self.sheets.is_empty() && self.solid.as_ref().is_some_and(holds)
+    }
+
+    pub fn has_terrain(&self) -> bool {
+        self.solid.is_some() && !self.sheets.is_empty()
+    }
+
+    /// The faces of a brush or a box. A patch has none.
+    pub fn polygons(&self) -> &[Polygon] {
+        self.solid.as_ref().map_or(&[], |solid| &solid.polygons)
     }
 
     /// The edges of one face, or else of all. Each is listed once.

@@ -1,7 +1,6 @@
 extends PanelContainer
 ## Shows and edits the fields of one connection.
 
-const EditorState := preload("../editor_state.gd")
 const Wiring := preload("wiring.gd")
 const CompletionField := preload("completion_field.gd")
 
@@ -13,7 +12,7 @@ const TEXT_PROPERTIES: Array[String] = ["output", "target", "input", "parameter"
 var entity: HammeriteEntity
 var connection: HammeriteConnection
 
-var _state: EditorState
+var _state: HammeriteEditorState
 
 
 func _ready() -> void:
@@ -37,7 +36,7 @@ func _ready() -> void:
 	(%TimesLabel as Control).visible = shows_times
 
 
-func attach(state: EditorState) -> void:
+func attach(state: HammeriteEditorState) -> void:
 	_state = state
 
 

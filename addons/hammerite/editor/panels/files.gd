@@ -6,9 +6,9 @@ signal answered(answer: String)
 ## Emitted with "" if the bake succeeded, and otherwise with the reason.
 signal bake_ended(error: String)
 
-const EditorState := preload("../editor_state.gd")
+const RecentFiles := preload("recent_files.gd")
 
-var _state: EditorState
+var _state: HammeriteEditorState
 var _editor: HammeriteEditor
 var _has_offered_autosave := false
 ## Whether this panel handles the window's close button. It does so only if the game had left that
@@ -34,7 +34,7 @@ func _notification(what: int) -> void:
 			_ask_to_quit.call_deferred()
 
 
-func attach(state: EditorState) -> void:
+func attach(state: HammeriteEditorState) -> void:
 	_state = state
 	_editor = state.editor
 	_question.confirmed.connect(func() -> void: answered.emit(_question.ok_button_text))
@@ -49,20 +49,12 @@ func attach(state: EditorState) -> void:
 		change.connect(_update_quit_intercept)
 
 
-## Returns whether the action was handled.
-func perform(action: StringName) -> bool:
-	var jobs: Dictionary[StringName, Callable] = {
-		&"new": _new,
-		&"open": _open,
-		&"save": _save.bind(false),
-		&"save_as": _save.bind(true),
-		&"export": _export,
-		&"bake": _bake,
-		&"cancel_bake": _cancel_bake,
-	}
-	if action in jobs:
-		jobs[action].call()
-	return action in jobs
+## Returns the callable that opens each recent file, by that file's path.
+func get_recent_choices() -> Dictionary:
+	var choices := {}
+	for path in RecentFiles.read(_editor.maps_dir):
+		choices[path] = open.bind(path)
+	return choices
 
 
 ## Returns the choice that was made, or "". The first of [param choices] is the default.
@@ -83,11 +75,13 @@ func _ask(title: String, text: String, choices: Array[String]) -> String:
 
 
 ## Returns the chosen path, or "".
-func _choose_file(title: String, mode: FileDialog.FileMode, filter: String, file := "") -> String:
+func _choose_file(
+	title: String, mode: FileDialog.FileMode, filters: PackedStringArray, file := ""
+) -> String:
 	DirAccess.make_dir_recursive_absolute(_editor.maps_dir)
 	_file_dialog.file_mode = mode
 	_file_dialog.title = title
-	_file_dialog.filters = [filter]
+	_file_dialog.filters = filters
 	if not _file_dialog.has_meta(&"has_start_dir"):
 		_file_dialog.set_meta(&"has_start_dir", true)
 		_file_dialog.current_dir = ProjectSettings.globalize_path(_editor.maps_dir)
@@ -104,11 +98,12 @@ func _choose_file(title: String, mode: FileDialog.FileMode, filter: String, file
 
 ## Offers to save any unsaved work, and returns whether the map may now be replaced.
 func _confirm_discard() -> bool:
+	_state.end_open_steps()
 	if not _editor.is_modified():
 		return true
 	var choices: Array[String] = ["Save", "Don't save", "Cancel"]
 	var answer := await _ask("Unsaved work", "The map has changes that are not saved.", choices)
-	return answer == choices[1] or (answer == choices[0] and await _save(false))
+	return answer == choices[1] or (answer == choices[0] and await save(false))
 
 
 ## Removes the old map's autosave only after [param replace] has succeeded.
@@ -121,22 +116,26 @@ func _replace_map(replace: Callable) -> bool:
 	return true
 
 
-func _new() -> void:
+func start_new_map() -> void:
 	if await _confirm_discard():
 		_replace_map(_editor.new_map)
 
 
-func _open() -> void:
+## With no [param path], it asks for one.
+func open(path := "") -> void:
 	if not await _confirm_discard():
 		return
-	var path := await _choose_file(
-		"Open a map", FileDialog.FILE_MODE_OPEN_FILE, "*.hmap, *.map, *.vmf ; Maps"
-	)
-	if path:
-		_replace_map(_editor.open_map.bind(path))
+	if path.is_empty():
+		path = await _choose_file(
+			"Open a map", FileDialog.FILE_MODE_OPEN_FILE, ["*.hmap, *.map, *.vmf ; Maps"]
+		)
+	if path and await _replace_map(_editor.open_map.bind(path)):
+		RecentFiles.add(_editor.maps_dir, path)
 
 
-func _save(asks_for_path: bool) -> bool:
+## Returns whether all of the map has been saved.
+func save(asks_for_path: bool) -> bool:
+	_state.end_open_steps()
 	var path := _editor.get_map_path()
 	var unknown := (
 		HammeriteDataFile.unknown_classes(_state.map) if _state.map else PackedStringArray()
@@ -152,25 +151,34 @@ func _save(asks_for_path: bool) -> bool:
 		):
 			return false
 	var is_packed := path.begins_with("res://") and not OS.has_feature("editor")
-	if asks_for_path or is_packed or not HammeriteDataFile.is_data_path(path):
+	var is_writable := (
+		HammeriteDataFile.is_data_path(path) or path.get_extension().to_lower() == "map"
+	)
+	if asks_for_path or is_packed or not is_writable:
 		path = await _choose_file(
 			"Save the map",
 			FileDialog.FILE_MODE_SAVE_FILE,
-			"*.hmap ; Hammerite map",
+			["*.hmap ; Hammerite map", "*.map ; Valve 220 map"],
 			_get_base_name() + ".hmap"
 		)
-	return not path.is_empty() and await _write(path)
+	if path.is_empty() or not await _write(path, _editor.save_map):
+		return false
+	RecentFiles.add(_editor.maps_dir, path)
+	if _editor.is_modified():
+		_state.post_message("A .map cannot hold all of this map: save it as an .hmap", true)
+	return not _editor.is_modified()
 
 
-func _export() -> void:
+func export_map() -> void:
+	_state.end_open_steps()
 	var path := await _choose_file(
 		"Export the map",
 		FileDialog.FILE_MODE_SAVE_FILE,
-		"*.map ; Valve 220 map",
+		["*.map ; Valve 220 map"],
 		_get_base_name() + ".map"
 	)
 	if path:
-		_write(path)
+		_write(path, _editor.export_map)
 
 
 func _get_base_name() -> String:
@@ -179,14 +187,15 @@ func _get_base_name() -> String:
 	)
 
 
-func _write(path: String) -> bool:
+## [param write] takes the path, and whether to overwrite the changes of another program.
+func _write(path: String, write: Callable) -> bool:
 	var overwrites := _editor.has_changed_on_disk(path)
 	if overwrites:
 		var text := "Another program has changed %s since it was read. Saving would erase those changes."
 		var choices: Array[String] = ["Cancel", "Overwrite"]
 		if await _ask("The file has changed", text % path.get_file(), choices) != "Overwrite":
 			return false
-	if _editor.save_map(path, overwrites):
+	if write.call(path, overwrites):
 		_state.post_message("Saved " + path)
 		if _editor.map_3d.warnings:
 			await _ask("Saved", "\n".join(_editor.map_3d.warnings.slice(0, 8)), ["OK"])
@@ -225,7 +234,7 @@ func _update_quit_intercept() -> void:
 
 
 func _ask_to_quit() -> void:
-	_cancel_bake()
+	cancel_bake()
 	_editor.open()
 	# If the editor cannot open to ask, the autosave keeps the work.
 	if not _editor.is_open():
@@ -236,7 +245,7 @@ func _ask_to_quit() -> void:
 		get_tree().quit()
 
 
-func _bake() -> void:
+func bake() -> void:
 	var map_3d := _editor.map_3d
 	if map_3d == null or _state.is_baking:
 		return
@@ -260,7 +269,7 @@ func _bake() -> void:
 	_state.changed.emit()
 
 
-func _cancel_bake() -> void:
+func cancel_bake() -> void:
 	if _state.is_baking:
 		bake_ended.emit("The bake is cancelled")
 		if _editor.map_3d:
@@ -268,6 +277,6 @@ func _cancel_bake() -> void:
 
 
 func _on_closed() -> void:
-	_cancel_bake()
+	cancel_bake()
 	if _question.visible or _file_dialog.visible:
 		answered.emit("")

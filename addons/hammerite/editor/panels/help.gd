@@ -1,18 +1,22 @@
 extends ColorRect
 ## Lists the keys as they are now bound, and the mouse controls.
 
-const Actions := preload("../actions.gd")
-
 const MOUSE: Dictionary[String, String] = {
 	"Select": "Click",
 	"Add, or take away": "Ctrl+click",
 	"Go into a group": "Double click",
+	"Select what is behind": "Ctrl+wheel",
 	"Select a face": "Shift+click",
+	"A brush's faces": "Shift+double click",
+	"Faces in a plane": "Alt+Shift+double click",
+	"Copy the face's texture": "Alt+click or drag",
 	"Select by box": "Ctrl+drag",
 	"Draw, or move": "Drag",
 	"Up and down": "Alt in a drag",
 	"Drag a copy": "Ctrl+drag it",
 	"Resize": "Shift+drag a side",
+	"Extrude, or split": "Ctrl+Shift+drag a side",
+	"Menu": "Right click",
 	"Look, or pan": "Right drag",
 	"Orbit": "Alt+right drag",
 	"Pan": "Middle drag",
@@ -20,8 +24,11 @@ const MOUSE: Dictionary[String, String] = {
 }
 const KEY_COLOR := Color(1.0, 0.75, 0.4)
 
+var _state: HammeriteEditorState
 
-func _ready() -> void:
+
+func attach(state: HammeriteEditorState) -> void:
+	_state = state
 	visibility_changed.connect(_fill)
 
 
@@ -37,12 +44,10 @@ func _fill() -> void:
 	if not visible:
 		return
 	var topics: Dictionary[String, Dictionary] = {"Mouse": MOUSE}
-	for topic in Actions.TABLE:
-		topics[topic] = {}
-		for action: StringName in Actions.TABLE[topic]:
-			topics[topic][Actions.TABLE[topic][action][0]] = Actions.get_key_text(action)
-	var grids := [Actions.GRIDS[0], Actions.GRIDS[-1]].map(Actions.get_key_text)
-	topics["View"]["A grid of 1 to 256"] = "%s to %s" % grids
+	for topic in _state.actions.topics:
+		for action: HammeriteEditorAction in _state.actions.topics[topic]:
+			if action.get_key():
+				topics.get_or_add(topic, {})[action.label] = action.get_key_text()
 	var columns := %Columns.get_children()
 	for column in columns:
 		for child in column.get_children():

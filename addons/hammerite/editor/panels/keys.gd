@@ -1,4 +1,4 @@
-extends "panel.gd"
+extends HammeriteEditorPanel
 ## Shows and edits the keys of the selected entities, or of the world. Lengths are in map units.
 
 const ValueField := preload("value_field.gd")
@@ -45,7 +45,9 @@ func _refresh() -> void:
 	var is_one := entities.size() == 1
 	var type := entities[0].get_type() if is_one else null
 	(%Title as Label).text = (
-		EditorState.get_entity_title(entities[0]) if is_one else "%d entities" % entities.size()
+		HammeriteEditorState.get_entity_title(entities[0])
+		if is_one
+		else "%d entities" % entities.size()
 	)
 	(%Title as Label).tooltip_text = type.description if type else ""
 
@@ -142,7 +144,8 @@ func _show(key: String) -> void:
 				numbers[index] = numbers[index] if others[index] == numbers[index] else NAN
 	field.show_value(numbers if field.count > 1 or (field.count and value != null) else value)
 	(_rows[key][0] as Label).modulate = Color.WHITE if is_set else DIM_COLOR
-	field.modulate.a = 1.0 if is_set else 0.6
+	# A dimmed colour would be another colour.
+	field.modulate.a = 1.0 if is_set or value is Color else 0.6
 	(_rows[key][2] as Button).disabled = not is_set or key == "classname"
 
 
@@ -162,19 +165,17 @@ static func _format_numbers(numbers: PackedFloat64Array) -> String:
 func _change_part(
 	change: Callable, key: String, count: int, entities: Array[HammeriteEntity]
 ) -> void:
-	var values := []
+	var values := {}
 	for entity in entities:
-		var numbers := _numbers(entity.get_property_text(key), count)
-		values.append(change.call(numbers if count else entity.get_property(key)))
-	editor.begin_step("Set " + key)
-	# Only the first entity goes through a command, which checks the value. A command for each would
-	# take quadratic time.
-	_commit(values[0], key, entities.slice(0, 1))
-	for index in range(1, 0 if editor.error else entities.size()):
-		entities[index].set_property(
-			key, _format_numbers(values[index]) if count else values[index]
-		)
-	editor.end_step()
+		if count:
+			var numbers: PackedFloat64Array = change.call(
+				_numbers(entity.get_property_text(key), count)
+			)
+			values[entity] = _format_numbers(numbers)
+		else:
+			values[entity] = change.call(entity.get_property(key))
+	editor.set_entities_property(key, values)
+	_fill_again()
 
 
 ## Takes the entities as an argument, because the selection may have changed while the field had the
@@ -182,9 +183,24 @@ func _change_part(
 func _commit(value: Variant, key: String, entities: Array[HammeriteEntity]) -> void:
 	if value is PackedFloat64Array:
 		value = _format_numbers(value as PackedFloat64Array)
-	var is_cleared: bool = value is String and value == "" and key == "targetname"
-	state.run_on(entities, editor.set_selection_property.bind(key, null if is_cleared else value))
-	# A field whose text was refused has to be filled again.
+	if key.to_lower() == "targetname":
+		_rename(entities, "" if value == null else str(value))
+	else:
+		state.run_on(entities, editor.set_selection_property.bind(key, value))
+	_fill_again()
+
+
+func _rename(entities: Array[HammeriteEntity], targetname: String) -> void:
+	editor.begin_step("Rename")
+	for entity in entities:
+		if not editor.rename_entity(entity, targetname):
+			editor.rewind_step()
+			break
+	editor.end_step()
+
+
+## A field whose text was refused has to show the old value.
+func _fill_again() -> void:
 	_world_shown = []
 	mark_stale()
 

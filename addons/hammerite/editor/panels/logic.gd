@@ -1,21 +1,22 @@
-extends "panel.gd"
-## Shows the connections as a graph: all of them, or those near the selected entities.
+extends HammeriteEditorPanel
+## Shows the connections and the keys that name entities as a graph: all of them, or those near the
+## selected entities.
 
 const Card := preload("connection_card.gd")
+const LogicLayout := preload("logic_layout.gd")
+const LogicLinks := preload("logic_links.gd")
 const LogicNode := preload("logic_node.gd")
 const Wiring := preload("wiring.gd")
 
-const MAX_NODES := 120
-const MAX_HOPS := 2
 ## If no more entities than this are selected, each shows all of its ports.
 const MAX_EXPANDED_NODES := 12
-const GAP := Vector2(70, 14)
 const MARGIN := Vector2(16, 36)
 const GLOW_SECONDS := 0.8
+const DELAY_COLOR := Color(1.0, 0.8, 0.45)
 
 ## The graph's nodes, by entity. A target that is not an entity is stored under its text.
 var _nodes := {}
-## The links from [method HammeriteEditor.get_links], by their two nodes and ports.
+## The links that are drawn, by their two nodes and ports.
 var _links := {}
 ## The seconds for which each link still glows, with the same keys as [member _links].
 var _glows := {}
@@ -26,10 +27,13 @@ var _shown := []
 
 @onready var _graph: GraphEdit = %Graph
 @onready var _card: Card = %Card
+@onready var _delays: Control = %Delays
 
 
 func _process(delta: float) -> void:
 	super(delta)
+	if is_visible_in_tree():
+		_delays.queue_redraw()
 	for wire: Array in _glows.keys():
 		_glows[wire] -= delta
 		_graph.callv(&"set_connection_activity", wire + [maxf(_glows[wire] / GLOW_SECONDS, 0.0)])
@@ -41,59 +45,30 @@ func _setup() -> void:
 	_graph.connection_request.connect(_connect_ports)
 	_graph.disconnection_request.connect(_disconnect_ports)
 	_graph.gui_input.connect(_on_graph_input)
+	_delays.draw.connect(_draw_delays)
 	state.input_called.connect(_on_input_called)
 
 
 func _refresh() -> void:
 	var selected := editor.get_selected_entities()
 	selected.erase(state.map.entities[0])
-	var links := editor.get_links().filter(
-		func(link: Dictionary) -> bool: return link.connection != null
-	)
-	var members := _find_neighborhood(selected, links)
-	var shown := [members.keys(), selected]
-	for link: Dictionary in links:
-		link.to = link.to if link.to else link.connection.target
-		shown.append(
-			[link.from, link.connection.output, link.to, link.connection.input, link.connection]
-		)
-	shown.append(members.keys().map(_title))
+	var links := LogicLinks.get_all(editor)
+	var members := LogicLinks.find_neighborhood(selected, links)
+	var shown := [members.keys(), selected, links, members.keys().map(_title)]
 	if shown != _shown:
 		_draw_graph(members, selected, links)
 		if _shown.is_empty() or shown[0] != _shown[0]:
 			_graph.set_deferred(&"scroll_offset", -MARGIN)
 		_shown = shown
 	var is_selected := func(link: Dictionary) -> bool:
-		return link.connection == _selected_link.get("connection")
+		return link.connection and link.connection == _selected_link.get("connection")
 	_select_link(_selected_link if _links.values().any(is_selected) else {})
-
-
-## Returns everything within a few connections of the selection. With no selection, it returns
-## everything that has a connection.
-func _find_neighborhood(selected: Array[HammeriteEntity], links: Array) -> Dictionary:
-	var neighbours := {}
-	for link: Dictionary in links:
-		(neighbours.get_or_add(link.from, []) as Array).append(
-			link.to if link.to else link.connection.target
-		)
-		if link.to:
-			(neighbours.get_or_add(link.to, []) as Array).append(link.from)
-	var frontier := [] + selected if selected else neighbours.keys()
-	var members := {}
-	for _hop in MAX_HOPS + 1:
-		var following := []
-		for member: Variant in frontier:
-			if member not in members and members.size() < MAX_NODES:
-				members[member] = true
-				following.append_array(neighbours.get(member, []) as Array)
-		frontier = following
-	return members
 
 
 static func _title(member: Variant) -> String:
 	if member is String:
 		return member if member else "(no target)"
-	return EditorState.get_entity_title(member as HammeriteEntity)
+	return HammeriteEditorState.get_entity_title(member as HammeriteEntity)
 
 
 func _draw_graph(members: Dictionary, selected: Array[HammeriteEntity], links: Array) -> void:
@@ -115,15 +90,17 @@ func _draw_graph(members: Dictionary, selected: Array[HammeriteEntity], links: A
 	for link: Dictionary in drawn:
 		var from: LogicNode = _nodes[link.from]
 		var to: LogicNode = _nodes[link.to]
-		var output := LogicNode.get_or_add_port(from.outputs, link.connection.output as String)
-		var input := LogicNode.get_or_add_port(to.inputs, link.connection.input as String)
+		var output := LogicNode.get_or_add_port(from.outputs, link.output as String)
+		var input := LogicNode.get_or_add_port(to.inputs, link.input as String)
 		_links[[from.name, output, to.name, input]] = link
 	for node: LogicNode in _nodes.values():
 		node.add_rows()
 		_graph.add_child(node)
 	for wire: Array in _links:
 		_graph.callv(&"connect_node", wire)
-	_arrange(drawn)
+	LogicLayout.arrange(_nodes, drawn, _graph.size.x / _graph.zoom - MARGIN.x * 2)
+	for member: Variant in _nodes:
+		_nodes[member].position_offset = _positions.get(member, _nodes[member].position_offset)
 
 
 func _make_node(member: Variant, shows_all: bool) -> LogicNode:
@@ -140,35 +117,22 @@ func _make_node(member: Variant, shows_all: bool) -> LogicNode:
 	return node
 
 
-## Lays the nodes out in columns, each to the right of the nodes that call it.
-func _arrange(links: Array) -> void:
-	var called := {}
-	var next := {}
-	for link: Dictionary in links:
-		called[link.to] = true
-		(next.get_or_add(link.from, []) as Array).append(link.to)
-	var placed := {}
-	var top := 0.0
-	var roots := _nodes.keys().filter(func(it: Variant) -> bool: return it not in called)
-	# A loop has no root, so every node is tried as a start after the roots.
-	for column: Array in [roots] + _nodes.keys().map(func(it: Variant) -> Array: return [it]):
-		var left := 0.0
-		var bottom := top
-		while column:
-			var corner := Vector2(left, top)
-			var following := []
-			for member: Variant in column:
-				if member in placed:
-					continue
-				var node: LogicNode = _nodes[member]
-				placed[member] = true
-				node.position_offset = _positions.get(member, corner)
-				left = maxf(left, corner.x + node.get_combined_minimum_size().x + GAP.x)
-				corner.y += node.get_combined_minimum_size().y + GAP.y
-				following.append_array(next.get(member, []) as Array)
-			bottom = maxf(bottom, corner.y)
-			column = following
-		top = bottom
+## Writes each link's delay over the middle of its wire.
+func _draw_delays() -> void:
+	var font := get_theme_default_font()
+	var font_size := get_theme_default_font_size()
+	for wire: Array in _links:
+		var link: Dictionary = _links[wire]
+		if link.delay > 0.0:
+			var from: LogicNode = _nodes[link.from]
+			var to: LogicNode = _nodes[link.to]
+			var start := from.get_transform() * from.get_output_port_position(wire[1] as int)
+			var end := to.get_transform() * to.get_input_port_position(wire[3] as int)
+			var at := (start + end) / 2 + Vector2(-50, -5)
+			var text := HammeriteEditorState.format_number(link.delay as float) + " s"
+			var centred := HORIZONTAL_ALIGNMENT_CENTER
+			_delays.draw_string_outline(font, at, text, centred, 100, font_size, 4, Color.BLACK)
+			_delays.draw_string(font, at, text, centred, 100, font_size, DELAY_COLOR)
 
 
 func _select_link(link: Dictionary) -> void:
@@ -188,16 +152,24 @@ func _connect_ports(from_name: StringName, output: int, to_name: StringName, inp
 	editor.begin_step("Connect")
 	if target.is_empty():
 		target = Wiring.get_unused_targetname(state.map, to.entity.classname)
-		state.run_on([to.entity], editor.set_selection_property.bind("targetname", target))
-	var made := editor.create_connection(
-		from.entity, from.outputs[output] as String, target, to.inputs[input] as String
-	)
+		editor.rename_entity(to.entity, target)
+	var port: String = from.outputs[output]
+	var is_its_key := func(link: Dictionary) -> bool:
+		return link.from == from.entity and link.key == port
+	if _links.values().any(is_its_key):
+		editor.set_entities_property(port, {from.entity: target})
+	else:
+		var made := editor.create_connection(from.entity, port, target, to.inputs[input] as String)
+		_selected_link = {"from": from.entity, "connection": made}
 	editor.end_step()
-	_selected_link = {"from": from.entity, "connection": made}
 
 
 func _disconnect_ports(from: StringName, output: int, to: StringName, input: int) -> void:
-	editor.delete_connection(_links[[from, output, to, input]].connection as HammeriteConnection)
+	var link: Dictionary = _links[[from, output, to, input]]
+	if link.connection:
+		editor.delete_connection(link.connection as HammeriteConnection)
+	else:
+		editor.set_entities_property(link.key as String, {link.from: null})
 
 
 func _on_graph_input(event: InputEvent) -> void:
@@ -206,7 +178,11 @@ func _on_graph_input(event: InputEvent) -> void:
 		var wire := _graph.get_closest_connection_at_point(button.position, 8.0)
 		var key := [wire.from_node, wire.from_port, wire.to_node, wire.to_port] if wire else []
 		if key in _links:
-			_select_link(_links[key] as Dictionary)
+			var link: Dictionary = _links[key]
+			_select_link(link if link.connection else {})
+			# A key is edited in the Keys panel.
+			if link.key:
+				editor.select([link.from])
 			_glows[key] = GLOW_SECONDS
 
 
@@ -222,7 +198,7 @@ func _on_input_called(
 		var link: Dictionary = _links[wire]
 		if (
 			link.from == from
-			and link.connection.output == output
+			and (link.key or link.output == output)
 			and (link.to is String or link.to == to)
 		):
 			_glows[wire] = GLOW_SECONDS

@@ -1,6 +1,6 @@
-extends "panel.gd"
-## Lists the map's layers, groups, entities and brushes. A row's children are made when it is
-## expanded.
+extends HammeriteEditorPanel
+## Lists the map's layers, groups, entities, brushes and classes. A row's children are made when it
+## is expanded.
 
 const CHECKBOX_PROPERTIES: Dictionary[int, String] = {1: "visible", 2: "locked", 3: "omit"}
 ## If a group has more entities than this, they are sorted into folders by class.
@@ -78,8 +78,12 @@ func _rebuild() -> void:
 			root, ([] + state.map.groups + state.map.entities.slice(1)).filter(matches_search)
 		)
 		return
-	_add_folder(root, "Default layer", [null, ""], _fill_group.bind(null))
+	var default_layer := _add_folder(root, "Default layer", [null, ""], _fill_group.bind(null))
+	var properties := editor.get_default_layer_properties()
+	properties.erase("omit")
+	_add_check_boxes(default_layer, properties, editor.set_default_layer_property)
 	_add_rows(root, layers.slice(1))
+	_add_folder(root, "Classes", [null, "  "], _fill_classes)
 
 
 func _list_layers(layers: Array[HammeriteGroup]) -> void:
@@ -93,7 +97,7 @@ func _list_layers(layers: Array[HammeriteGroup]) -> void:
 
 static func _title(object: Object) -> String:
 	if object is HammeriteEntity:
-		return EditorState.get_entity_title(object as HammeriteEntity)
+		return HammeriteEditorState.get_entity_title(object as HammeriteEntity)
 	if object is HammeriteGroup:
 		return object.get(&"name") if object.get(&"name") else "Unnamed"
 	if object is HammeritePatch:
@@ -108,16 +112,36 @@ func _add_rows(parent: TreeItem, objects: Array) -> void:
 		_rows[object] = row
 		row.set_text(0, _title(object))
 		row.set_metadata(0, object)
-		for column in CHECKBOX_PROPERTIES:
-			row.set_selectable(column, false)
-			if CHECKBOX_PROPERTIES[column] in object:
-				row.set_cell_mode(column, TreeItem.CELL_MODE_CHECK)
-				row.set_editable(column, true)
-				row.set_checked(column, object.get(CHECKBOX_PROPERTIES[column]) as bool)
+		var properties := {}
+		for property: String in CHECKBOX_PROPERTIES.values():
+			if property in object:
+				properties[property] = object.get(property)
+		_add_check_boxes(row, properties, _set_on_object.bind(object))
 		if object is HammeriteGroup:
+			if editor.get_linked_copies(object as HammeriteGroup):
+				row.set_suffix(0, "(linked)")
 			_make_foldable(row, object, _fill_group.bind(object))
 	if objects.size() > MAX_ROWS:
 		_add_text_row(parent, "and %d more" % (objects.size() - MAX_ROWS))
+
+
+## [param setter] takes the name of one of [param properties], and its new value.
+static func _add_check_boxes(row: TreeItem, properties: Dictionary, setter: Callable) -> void:
+	row.set_meta(&"setter", setter)
+	for column in CHECKBOX_PROPERTIES:
+		row.set_selectable(column, false)
+		if CHECKBOX_PROPERTIES[column] in properties:
+			row.set_cell_mode(column, TreeItem.CELL_MODE_CHECK)
+			row.set_editable(column, true)
+			row.set_checked(column, properties[CHECKBOX_PROPERTIES[column]] as bool)
+
+
+func _set_on_object(property: String, value: Variant, object: Object) -> void:
+	editor.set_objects_property([object], property, value)
+
+
+func _set_on_class(property: String, value: Variant, classname: String) -> void:
+	editor.set_class_property(classname, property, value)
 
 
 func _add_text_row(parent: TreeItem, text: String) -> TreeItem:
@@ -129,8 +153,10 @@ func _add_text_row(parent: TreeItem, text: String) -> TreeItem:
 	return row
 
 
-func _add_folder(parent: TreeItem, title: String, key: Array, fill: Callable) -> void:
-	_make_foldable(_add_text_row(parent, title), key, fill)
+func _add_folder(parent: TreeItem, title: String, key: Array, fill: Callable) -> TreeItem:
+	var row := _add_text_row(parent, title)
+	_make_foldable(row, key, fill)
+	return row
 
 
 func _make_foldable(row: TreeItem, key: Variant, fill: Callable) -> void:
@@ -145,17 +171,39 @@ func _make_foldable(row: TreeItem, key: Variant, fill: Callable) -> void:
 func _fill_group(row: TreeItem, group: HammeriteGroup) -> void:
 	_add_rows(row, _groups.get(group, []) as Array)
 	var entities: Array = _entities.get(group, [])
-	var classes := {}
-	for entity: HammeriteEntity in (
-		entities if entities.size() > MAX_ENTITIES_WITHOUT_FOLDERS else []
-	):
-		(classes.get_or_add(entity.classname, []) as Array).append(entity)
-	classes.sort()
+	var classes := _by_class(entities) if entities.size() > MAX_ENTITIES_WITHOUT_FOLDERS else {}
 	for classname: String in classes:
 		var title := "%s (%d)" % [classname, (classes[classname] as Array).size()]
 		_add_folder(row, title, [group, classname], _add_rows.bind(classes[classname]))
 	_add_rows(row, [] if classes else entities)
 	_add_folder(row, "Brushes and patches", [group, " "], _fill_parts.bind(group))
+
+
+## A class that is locked is listed even if it has no entity left, so that it can be unlocked.
+func _fill_classes(parent: TreeItem) -> void:
+	var classes := _by_class(state.map.entities.slice(1))
+	var locked := Array(editor.get_locked_classes()).map(
+		func(it: String) -> String: return it.to_lower()
+	)
+	for classname: String in locked:
+		classes.get_or_add(classname, [])
+	for classname: String in classes:
+		var entities: Array = classes[classname]
+		var properties := {
+			"visible": entities.any(func(it: HammeriteEntity) -> bool: return it.visible),
+			"locked": classname in locked,
+			"omit": entities.all(func(it: HammeriteEntity) -> bool: return it.omit),
+		}
+		var row := _add_text_row(parent, "%s (%d)" % [classname, entities.size()])
+		_add_check_boxes(row, properties, _set_on_class.bind(classname))
+
+
+static func _by_class(entities: Array) -> Dictionary:
+	var classes := {}
+	for entity: HammeriteEntity in entities:
+		(classes.get_or_add(entity.classname.to_lower(), []) as Array).append(entity)
+	classes.sort()
+	return classes
 
 
 ## Hidden and omitted parts come first, because the outliner is the only way to reach them.
@@ -183,9 +231,7 @@ func _on_edited() -> void:
 	var row := _tree.get_edited()
 	var column := _tree.get_edited_column()
 	var value: Variant = row.is_checked(column) if column else row.get_text(0)
-	editor.set_objects_property(
-		[row.get_metadata(0)], CHECKBOX_PROPERTIES.get(column, "name") as String, value
-	)
+	(row.get_meta(&"setter") as Callable).call(CHECKBOX_PROPERTIES.get(column, "name"), value)
 	_on_changed()
 
 

@@ -1,4 +1,4 @@
-extends "panel.gd"
+extends HammeriteEditorPanel
 ## Lists and edits the connections of the selected entity.
 
 const Card := preload("connection_card.gd")
@@ -30,7 +30,7 @@ func _refresh() -> void:
 		_cards[index].show_connection(_entity, connections[index] as HammeriteConnection)
 	(%Add as Button).disabled = _entity == null
 	(%Title as Label).text = (
-		EditorState.get_entity_title(_entity) if _entity else "Select one entity."
+		HammeriteEditorState.get_entity_title(_entity) if _entity else "Select one entity."
 	)
 
 

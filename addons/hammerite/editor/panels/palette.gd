@@ -1,4 +1,4 @@
-extends "panel.gd"
+extends HammeriteEditorPanel
 ## Lists the entity types. A point entity is placed with a click, and a brush entity is made from
 ## the selected brushes.
 
@@ -61,5 +61,8 @@ func _choose(index: int) -> void:
 	if type.is_brush():
 		editor.create_brush_entity(type.classname)
 	else:
-		state.placing = {"classname": type.classname, "box": type.aabb}
-		state.set_option(&"tool_name", &"place")
+		state.begin_placing(type.aabb, _place.bind(type.classname))
+
+
+func _place(at: Vector3, classname: String) -> void:
+	editor.create_entity(classname, at)

@@ -1,7 +1,10 @@
+class_name HammeriteEditorPanel
 extends Container
-## The base of the panels. A panel is refreshed only while it is visible, and never during a drag.
-
-const EditorState := preload("../editor_state.gd")
+## The base of the in-game editor's panels. A panel is refreshed only while it is visible, and never
+## during a drag.
+##
+## Override [method _setup] and [method _refresh], and give the panel to
+## [method HammeriteWorkspace.add_panel].
 
 const DIM_COLOR := Color(0.6, 0.63, 0.69)
 
@@ -9,7 +12,7 @@ const DIM_COLOR := Color(0.6, 0.63, 0.69)
 ## the whole map.
 @export var refresh_delay := 0.0
 
-var state: EditorState
+var state: HammeriteEditorState
 var editor: HammeriteEditor
 
 ## The seconds until the next refresh.
@@ -29,7 +32,15 @@ func _process(delta: float) -> void:
 		_refresh()
 
 
-func attach(to: EditorState) -> void:
+func _notification(what: int) -> void:
+	# Without this, a panel that is no particular kind of container would not place its children.
+	if what == NOTIFICATION_SORT_CHILDREN and get_class() == "Container":
+		for child in get_children():
+			if child is Control:
+				fit_child_in_rect(child as Control, Rect2(Vector2.ZERO, size))
+
+
+func attach(to: HammeriteEditorState) -> void:
 	state = to
 	editor = state.editor
 	for change: Signal in [editor.edited, editor.selection_changed, editor.opened]:
@@ -37,14 +48,17 @@ func attach(to: EditorState) -> void:
 	_setup()
 
 
+## Has the panel refreshed, as an edit or a new selection does.
 func mark_stale() -> void:
 	_refresh_countdown = refresh_delay
 
 
+## Called once, when [member state] and [member editor] have been set.
 func _setup() -> void:
 	pass
 
 
+## Called when the map or the selection has changed.
 func _refresh() -> void:
 	pass
 

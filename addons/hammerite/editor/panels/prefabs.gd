@@ -1,4 +1,4 @@
-extends "panel.gd"
+extends HammeriteEditorPanel
 ## Lists, saves and places prefabs. A set of prefabs is a `.hprefabs` file in the editor's
 ## `maps_dir`.
 
@@ -128,5 +128,8 @@ func _choose(index: int) -> void:
 			var object_box: AABB = object.call(&"get_aabb")
 			box = box.merge(object_box) if box.has_surface() else object_box
 	(%Remove as Button).disabled = false
-	state.placing = {"prefabs": _set, "name": prefab, "box": AABB(Vector3.ZERO, box.size)}
-	state.set_option(&"tool_name", &"place")
+	state.begin_placing(AABB(Vector3.ZERO, box.size), _place.bind(_set, prefab))
+
+
+func _place(at: Vector3, prefabs: HammeritePrefabSet, prefab: String) -> void:
+	editor.place_prefab(prefabs, prefab, at)

@@ -1,4 +1,4 @@
-extends "panel.gd"
+extends HammeriteEditorPanel
 ## Runs the world or one entity, and shows the runtime properties of the selected entity.
 
 const ValueField := preload("value_field.gd")
@@ -14,7 +14,7 @@ var _layout := []
 func _setup() -> void:
 	(%Run as Button).pressed.connect(state.set_world_running.bind(true))
 	(%Pause as Button).pressed.connect(state.set_world_running.bind(false))
-	(%Reset as Button).pressed.connect(_reset_world)
+	(%Reset as Button).pressed.connect(state.reset_world)
 	(%RunOne as Button).pressed.connect(_call_entity.bind(&"start_simulation"))
 	(%PauseOne as Button).pressed.connect(_call_entity.bind(&"stop_simulation"))
 	(%ResetOne as Button).pressed.connect(_call_entity.bind(&"reset_simulation"))
@@ -35,7 +35,9 @@ func _refresh() -> void:
 	for key in _fields:
 		_fields[key].show_value(_numbers(values[key]) if _fields[key].count else values[key])
 	(%Run as Button).disabled = editor.map_3d.is_simulating()
-	(%Title as Label).text = EditorState.get_entity_title(entity) if node else "Select one entity."
+	(%Title as Label).text = (
+		HammeriteEditorState.get_entity_title(entity) if node else "Select one entity."
+	)
 	(%One as Control).visible = node != null and node.call(&"can_simulate")
 
 
@@ -92,10 +94,4 @@ func _call_entity(method: StringName) -> void:
 	if node:
 		state.set_level_unpaused(true)
 		node.call(method)
-	state.changed.emit()
-
-
-func _reset_world() -> void:
-	if editor.map_3d:
-		editor.map_3d.reset_simulation()
 	state.changed.emit()

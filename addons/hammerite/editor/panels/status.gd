@@ -1,10 +1,6 @@
-extends "panel.gd"
+extends HammeriteEditorPanel
 ## The status bar. It shows a hint or the last message, the progress of the light, the size of the
 ## selection, and the file's name.
-
-signal requested(action: StringName)
-
-const Actions := preload("../actions.gd")
 
 const MESSAGE_SECONDS := 5.0
 const ERROR_COLOR := Color(1.0, 0.55, 0.5)
@@ -24,14 +20,14 @@ func _setup() -> void:
 	add_child(_timer)
 	state.message_posted.connect(_show_message)
 	state.changed.connect(mark_stale)
-	(%CancelBake as Button).pressed.connect(requested.emit.bind(&"cancel_bake"))
+	(%CancelBake as Button).pressed.connect(state.perform.bind(&"cancel_bake"))
 	get_tree().process_frame.connect(_show_light_progress)
 	for action: StringName in [&"logic", &"problems", &"help"]:
-		(get_node("%" + action.capitalize()) as Button).pressed.connect(requested.emit.bind(action))
+		(get_node("%" + action.capitalize()) as Button).pressed.connect(state.perform.bind(action))
 
 
 func _refresh() -> void:
-	var dimensions := state.format_point(state.bounds.size).replace(" ", " x ")
+	var dimensions := state.format_size(state.bounds.size)
 	(%Selection as Label).text = (
 		"%d selected, %s" % [state.selection.size(), dimensions] if state.selection else ""
 	)
@@ -40,7 +36,12 @@ func _refresh() -> void:
 		(path.get_file().left(32) if path else "Untitled") + (" *" if editor.is_modified() else "")
 	)
 	(%File as Label).tooltip_text = path
-	(%Help as Button).text = "Keys (%s)" % Actions.get_key_text(&"help")
+	(%Help as Button).text = "Keys (%s)" % state.actions.get_action(&"help").get_key_text()
+
+
+func show_problem_count(count: int) -> void:
+	(%Problems as Button).text = "Problems (%d)" % count if count else "Problems"
+	(%Problems as Button).theme_type_variation = &"NoticeButton" if count else &""
 
 
 func _show_light_progress() -> void:

@@ -1,142 +1,144 @@
-extends "panel.gd"
-## The texture browser, and the buttons that align a texture on the selection.
+extends HammeriteEditorPanel
+## The texture browser. It marks the textures that are in use, are tools or are missing.
 
-## In pixels.
-const THUMBNAIL_SIZE := 64
+const CompletionField := preload("completion_field.gd")
+const Thumbnails := preload("thumbnails.gd")
+
 const THUMBNAILS_PER_FRAME := 24
+const USED_COLOR := Color(1.0, 0.8, 0.45)
+## The colour of the tag on a texture of each kind that has one.
+const TAG_COLORS: Dictionary[String, Color] = {
+	"tool": Color(0.55, 0.3, 0.7), "sky": Color(0.2, 0.45, 0.7), "missing": Color(0.75, 0.2, 0.2)
+}
 
 var _thumbnails: Dictionary[String, Texture2D] = {}
+var _kinds: Dictionary[String, String] = {}
 var _names := PackedStringArray()
+## The names of the textures that the map uses, in lower case.
+var _used := PackedStringArray()
+var _is_edited := true
 var _map: HammeriteMap
-var _blank := _make_thumbnail(null)
+var _blank := Thumbnails.make_blank()
 
 @onready var _search: LineEdit = %Search
 @onready var _only_used: CheckBox = %OnlyUsed
 @onready var _list: ItemList = %List
+@onready var _tags: Control = %Tags
+@onready var _replacement: ConfirmationDialog = %Replacement
+@onready var _old: CompletionField = %Old
+@onready var _new: CompletionField = %New
 
 
 func _process(delta: float) -> void:
 	super(delta)
 	if state and is_visible_in_tree() and _list.item_count:
-		_load_visible()
+		_load_in_sight()
 
 
 func _setup() -> void:
-	_list.fixed_icon_size = Vector2i(THUMBNAIL_SIZE, THUMBNAIL_SIZE)
+	_list.fixed_icon_size = Vector2i.ONE * Thumbnails.SIZE
 	_search.text_changed.connect(_fill.unbind(1))
 	_search.text_submitted.connect(_use_typed)
-	_only_used.toggled.connect(_collect_names.unbind(1))
-	_list.item_clicked.connect(_choose.unbind(2))
-	state.changed.connect(mark_stale)
+	_only_used.toggled.connect(_fill.unbind(1))
+	_list.item_clicked.connect(_on_item_clicked)
+	_list.draw.connect(_tags.queue_redraw)
+	_tags.draw.connect(_draw_tags)
+	state.changed.connect(_show_chosen)
+	editor.edited.connect(func() -> void: _is_edited = true)
 	visibility_changed.connect(func() -> void: _names.clear())
 	visibility_changed.connect(mark_stale)
-	var shift := func(direction: Vector2) -> void:
-		editor.shift_texture(direction * state.grid_units)
-	var turn := func(rotation_sign: int) -> void:
-		editor.rotate_texture(deg_to_rad((%Angle as SpinBox).value) * rotation_sign)
-	var buttons: Dictionary[String, Callable] = {
-		"Left": shift.bind(Vector2.RIGHT),
-		"Right": shift.bind(Vector2.LEFT),
-		"Up": shift.bind(Vector2.DOWN),
-		"Down": shift.bind(Vector2.UP),
-		"Half": editor.scale_texture.bind(Vector2(0.5, 0.5)),
-		"Double": editor.scale_texture.bind(Vector2(2, 2)),
-		"FlipU": editor.scale_texture.bind(Vector2(-1, 1)),
-		"FlipV": editor.scale_texture.bind(Vector2(1, -1)),
-		"TurnLeft": turn.bind(1),
-		"TurnRight": turn.bind(-1),
-		"Fit": _fit,
-		"Reset": editor.reset_texture,
-	}
-	for button in buttons:
-		(get_node("%" + button) as Button).pressed.connect(buttons[button])
+	(%SelectFaces as Button).pressed.connect(state.perform.bind(&"select_texture"))
+	(%Replace as Button).pressed.connect(_ask_to_replace)
+	_old.choices = editor.get_texture_names.bind(true)
+	_new.choices = editor.get_texture_names
+	_replacement.register_text_enter(_new.line)
+	_replacement.confirmed.connect(
+		func() -> void: editor.replace_texture(_old.line.text, _new.line.text)
+	)
+	var replace := HammeriteEditorAction.new(
+		&"replace_texture", "Replace a texture...", _ask_to_replace
+	)
+	state.actions.add("Brush", replace)
 
 
 func _refresh() -> void:
 	if _map != state.map:
 		_map = state.map
 		_thumbnails.clear()
+		_kinds.clear()
 		_names.clear()
-	if _names.is_empty():
-		_collect_names()
-	_mark_chosen()
-	var face: HammeriteFace = state.selection[0] as HammeriteFace if state.selection else null
-	var text := "Painting with " + state.texture
-	if face:
-		var numbers := [face.uv.origin.x, face.uv.origin.y, face.uv.x.length(), face.uv.y.length()]
-		text = (
-			"%s: offset %s %s, scale %s %s"
-			% ([face.texture] + numbers.map(EditorState.format_number))
-		)
-	(%Title as Label).text = text
-
-
-func _fit() -> void:
-	editor.fit_texture(Vector2((%Across as SpinBox).value, (%Along as SpinBox).value))
-
-
-func _collect_names() -> void:
-	_names = editor.get_texture_names(_only_used.button_pressed)
-	_fill()
+	if not _is_edited and _names:
+		return
+	_is_edited = false
+	var used_names := editor.get_texture_names(true)
+	var used := PackedStringArray(
+		Array(used_names).map(func(it: String) -> String: return it.to_lower())
+	)
+	if _names.is_empty() or used != _used:
+		_used = used
+		if _names.is_empty() or not Array(used_names).all(_names.has):
+			_names = editor.get_texture_names()
+		_fill()
 
 
 func _fill() -> void:
 	_list.clear()
 	for texture in _names:
-		if _matches(texture, _search.text):
+		var is_used := texture.to_lower() in _used
+		if _matches(texture, _search.text) and (is_used or not _only_used.button_pressed):
 			var index := _list.add_item(
 				texture.get_file(), _thumbnails.get(texture, _blank) as Texture2D
 			)
-			_list.set_item_tooltip(index, texture)
+			_list.set_item_tooltip(index, texture + (" (in use)" if is_used else ""))
 			_list.set_item_metadata(index, texture)
-	_mark_chosen()
+			if is_used:
+				_list.set_item_custom_fg_color(index, USED_COLOR)
+	_show_chosen()
 
 
-func _mark_chosen() -> void:
+func _show_chosen() -> void:
+	(%Title as Label).text = state.texture
 	_list.deselect_all()
 	for index in _list.item_count:
 		if state.texture.nocasecmp_to(_list.get_item_metadata(index) as String) == 0:
 			_list.select(index)
 
 
-func _load_visible() -> void:
+func _load_in_sight() -> void:
 	var wanted: Dictionary[String, int] = {}
-	var bottom := _list.get_v_scroll_bar().value + _list.size.y
-	for index in range(maxi(_list.get_item_at_position(Vector2.ZERO), 0), _list.item_count):
-		if wanted.size() == THUMBNAILS_PER_FRAME or _list.get_item_rect(index).position.y > bottom:
-			break
+	for index in Thumbnails.get_items_in_sight(_list):
 		var texture: String = _list.get_item_metadata(index)
-		if texture not in _thumbnails:
+		if texture not in _thumbnails and wanted.size() < THUMBNAILS_PER_FRAME:
 			wanted[texture] = index
 	if wanted.is_empty():
 		return
-	var images := editor.load_texture_images(wanted.keys())
-	for index in images.size():
+	var descriptions := editor.describe_textures(wanted.keys())
+	for index in descriptions.size():
 		var texture: String = wanted.keys()[index]
-		_thumbnails[texture] = _make_thumbnail(images[index]) if images[index] else _blank
+		_kinds[texture] = descriptions[index].kind
+		_thumbnails[texture] = Thumbnails.shrink(descriptions[index].image as Texture2D)
 		_list.set_item_icon(wanted[texture], _thumbnails[texture])
 
 
-## Makes a small copy, so that a thousand large textures need not stay in memory.
-static func _make_thumbnail(texture: Texture2D) -> Texture2D:
-	if texture is AnimatedTexture:
-		texture = (texture as AnimatedTexture).get_frame_texture(0)
-	var image := texture.get_image() if texture else null
-	if image == null or image.is_empty():
-		image = Image.create_empty(THUMBNAIL_SIZE, THUMBNAIL_SIZE, false, Image.FORMAT_RGB8)
-		image.fill(Color(0.24, 0.22, 0.28))
-	image = image.duplicate()
-	if image.is_compressed() and image.decompress() != OK:
-		return texture
-	var fitted := (
-		Vector2(image.get_size()) * THUMBNAIL_SIZE / maxi(image.get_width(), image.get_height())
-	)
-	image.resize(ceili(fitted.x), ceili(fitted.y), Image.INTERPOLATE_TRILINEAR)
-	return ImageTexture.create_from_image(image)
+func _draw_tags() -> void:
+	var font := get_theme_default_font()
+	for index in Thumbnails.get_items_in_sight(_list):
+		var kind: String = _kinds.get(_list.get_item_metadata(index), "")
+		if kind in TAG_COLORS:
+			var item := _list.get_item_rect(index, false)
+			var top := item.position.y - _list.get_v_scroll_bar().value + Thumbnails.SIZE - 12
+			var tag := Rect2(item.get_center().x - Thumbnails.SIZE / 2.0, top, Thumbnails.SIZE, 15)
+			_tags.draw_rect(tag, TAG_COLORS[kind])
+			var start := tag.position + Vector2(0, 11)
+			_tags.draw_string(font, start, kind, HORIZONTAL_ALIGNMENT_CENTER, tag.size.x, 11)
 
 
-func _choose(index: int) -> void:
-	_use(_list.get_item_metadata(index) as String)
+## The right button only chooses the texture, and leaves the selection as it is.
+func _on_item_clicked(index: int, _at: Vector2, button: int) -> void:
+	if button == MOUSE_BUTTON_LEFT:
+		_use(_list.get_item_metadata(index) as String)
+	elif button == MOUSE_BUTTON_RIGHT:
+		state.set_option(&"texture", _list.get_item_metadata(index))
 
 
 ## Uses the first texture that matches. If none does, the text is used as the name of a texture that
@@ -150,6 +152,13 @@ func _use_typed(text: String) -> void:
 
 func _use(texture: String) -> void:
 	state.set_option(&"texture", texture)
-	var has_faces := func(it: Object) -> bool: return it is HammeriteFace or it is HammeritePatch
-	if state.selection.any(has_faces) or not editor.get_selected_brushes().is_empty():
+	if state.has_selected_faces() or editor.get_selected_brushes() or editor.get_selected_patches():
 		editor.paint_selection(texture)
+
+
+func _ask_to_replace() -> void:
+	_replacement.title = "Replace a texture in the " + ("selection" if state.selection else "map")
+	_old.show_text(state.texture)
+	_new.show_text("")
+	_replacement.popup_centered(Vector2i(380, 0))
+	_new.line.grab_focus()

@@ -1,4 +1,4 @@
-extends "tool.gd"
+extends HammeriteEditorTool
 ## Cuts the selected brushes with a plane through two or three points.
 
 const KEPT_COLOR := Color(0.4, 1.0, 0.55)
@@ -10,13 +10,12 @@ var _depth := Vector3.UP
 var _keep: int = HammeriteEditor.KEEP_BACK
 
 
-func _init(state: EditorState) -> void:
-	super(state)
+func _setup() -> void:
 	hint = "Drag a line, or click two or three points. Enter cuts; Ctrl+Enter changes sides."
 
 
-func click(view: View, event: InputEventMouseButton) -> void:
-	if _state.selection.is_empty():
+func click(view: HammeriteEditorView, event: InputEventMouseButton) -> void:
+	if state.selection.is_empty():
 		super(view, event)
 		return
 	if _points.size() == 3:
@@ -24,10 +23,10 @@ func click(view: View, event: InputEventMouseButton) -> void:
 	_points.append(_point_at(view, event.position, _points.is_empty()))
 
 
-func begin_drag(view: View, press: InputEventMouseButton) -> Drag:
-	if _state.selection.is_empty():
+func begin_drag(view: HammeriteEditorView, press: InputEventMouseButton) -> HammeriteEditorDrag:
+	if state.selection.is_empty():
 		return super(view, press)
-	var grabbed := _find_nearest(view, press.position, _points)
+	var grabbed := view.find_nearest(press.position, _points)
 	if grabbed < 0:
 		var start := _point_at(view, press.position, true)
 		_points = [start, start]
@@ -37,29 +36,29 @@ func begin_drag(view: View, press: InputEventMouseButton) -> Drag:
 	var move_point := func(point: Vector3) -> bool:
 		_points[grabbed] = point
 		return true
-	var drag := Drag.new(_state, "Clip", read, move_point)
+	var drag := HammeriteEditorDrag.new(state, "Clip", read, move_point)
 	drag.rewinds = false
 	return drag
 
 
-func perform(action: StringName) -> bool:
+func perform(action: StringName, _view: HammeriteEditorView) -> bool:
 	if _points.is_empty() or action not in [&"confirm", &"clip_side", &"cancel"]:
 		return false
 	if action == &"clip_side":
 		_keep = (_keep + 1) % 3
 	elif action == &"confirm" and not _plane().normal:
-		_state.post_message("The points give no plane", true)
-	elif action == &"cancel" or _editor.clip_selection(_plane(), _keep):
+		state.post_message("The points give no plane", true)
+	elif action == &"cancel" or editor.clip_selection(_plane(), _keep):
 		_points.clear()
 	return true
 
 
-func draw(view: View) -> void:
+func draw(view: HammeriteEditorView) -> void:
 	super(view)
 	var plane := _plane()
 	var sides: Array = [[plane], [-plane], [plane, -plane]][_keep] if plane.normal else []
 	for brush: HammeriteBrush in (
-		_editor.get_selected_brushes().slice(0, MAX_PREVIEWED_BRUSHES) if sides else []
+		editor.get_selected_brushes().slice(0, MAX_PREVIEWED_BRUSHES) if sides else []
 	):
 		for face in brush.faces:
 			for side: Plane in sides:
@@ -71,13 +70,15 @@ func draw(view: View) -> void:
 		view.draw_handle(_points[index], HANDLE_COLOR)
 
 
-func _point_at(view: View, at: Vector2, is_first: bool) -> Vector3:
+func _point_at(view: HammeriteEditorView, at: Vector2, is_first: bool) -> Vector3:
 	var target := view.find_placement(at)
 	if is_first:
 		_depth = (
-			view.get_back() if view.is_orthogonal else View.nearest_axis(target.normal as Vector3)
+			view.get_back()
+			if view.is_orthogonal
+			else HammeriteEditorView.nearest_axis(target.normal as Vector3)
 		)
-	return _state.snap(target.position as Vector3)
+	return state.snap(target.position as Vector3)
 
 
 ## Returns a plane with a zero normal if the points do not define one yet.

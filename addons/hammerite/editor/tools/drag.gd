@@ -1,8 +1,7 @@
+class_name HammeriteEditorDrag
 extends RefCounted
 ## A mouse drag, which is one step of undo. Each new value is applied to the map as it was when the
 ## drag started.
-
-const EditorState := preload("../editor_state.gd")
 
 ## Returns the value that a mouse event stands for, or null to keep the last value.
 var read: Callable
@@ -18,11 +17,13 @@ var rewinds := true
 ## The last value that could be applied.
 var value: Variant
 
-var _state: EditorState
+var _state: HammeriteEditorState
 var _last_tried: Variant
 
 
-func _init(state: EditorState, title: String, read_value: Callable, apply_value: Callable) -> void:
+func _init(
+	state: HammeriteEditorState, title: String, read_value: Callable, apply_value: Callable
+) -> void:
 	_state = state
 	read = read_value
 	apply = apply_value

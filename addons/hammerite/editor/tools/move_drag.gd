@@ -2,9 +2,7 @@ extends RefCounted
 ## Turns a drag into a move. In an orthogonal view the move is in the view's plane. In the
 ## perspective view it is horizontal, or vertical with Alt.
 
-const View := preload("../views/view.gd")
-
-var _view: View
+var _view: HammeriteEditorView
 var _start: Vector3
 ## The offset when Alt was last pressed or released.
 var _base := Vector3.ZERO
@@ -15,7 +13,7 @@ var _offset := Vector3.ZERO
 var _last: Vector2
 
 
-func _init(view: View, press: InputEventMouse, start: Vector3) -> void:
+func _init(view: HammeriteEditorView, press: InputEventMouse, start: Vector3) -> void:
 	_view = view
 	_start = start
 	_anchor = press.position
@@ -35,10 +33,11 @@ func offset(event: InputEventMouse) -> Vector3:
 	return _offset
 
 
-## Returns the offset that puts the start point on the grid, along the axes that it has moved on.
-func snapped_offset(event: InputEventMouse) -> Vector3:
+## Returns the offset that puts the start point a whole number of grid steps from [param origin],
+## along the axes that it has moved on.
+func snapped_offset(event: InputEventMouse, origin := Vector3.ZERO) -> Vector3:
 	var moved := offset(event)
-	var result := _view.state.snap(_start + moved) - _start
+	var result := origin + _view.state.snap(_start + moved - origin) - _start
 	for axis in 3:
 		result[axis] = result[axis] if absf(moved[axis]) > _view.state.get_snap_step() / 4 else 0.0
 	return result

@@ -2,12 +2,10 @@ extends RefCounted
 ## Turns a drag into the bounding box of a new shape. The box lies on the surface where the drag
 ## starts, and Alt changes its height.
 
-const EditorState := preload("../editor_state.gd")
-const Drag := preload("drag.gd")
-const View := preload("../views/view.gd")
+const ShapeOptions := preload("shape_options.gd")
 
-var _view: View
-var _state: EditorState
+var _view: HammeriteEditorView
+var _state: HammeriteEditorState
 var _normal: Vector3
 var _start: Vector3
 var _end: Vector3
@@ -15,12 +13,14 @@ var _end: Vector3
 var _height: float
 
 
-func _init(view: View, press: InputEventMouse) -> void:
+func _init(view: HammeriteEditorView, press: InputEventMouse) -> void:
 	_view = view
 	_state = view.state
 	var target := view.find_placement(press.position)
 	_normal = (
-		view.get_back().abs() if view.is_orthogonal else View.nearest_axis(target.normal as Vector3)
+		view.get_back().abs()
+		if view.is_orthogonal
+		else HammeriteEditorView.nearest_axis(target.normal as Vector3)
 	)
 	_start = _state.snap(target.position as Vector3)
 	_height = _state.grid
@@ -30,17 +30,12 @@ func _init(view: View, press: InputEventMouse) -> void:
 	_end = _start
 
 
-func begin() -> Drag:
+func begin(shape: ShapeOptions) -> HammeriteEditorDrag:
 	# A lambda keeps this object alive, which a method's Callable would not.
 	var read := func(event: InputEventMouse) -> AABB: return _box(event)
-	var apply := func(box: AABB) -> bool:
-		var made := _state.editor.create_shape(
-			_state.shape, box, _state.texture, _state.shape_count, _direction(box)
-		)
-		return not made.is_empty()
-	var drag := Drag.new(_state, "Draw", read, apply)
-	drag.describe = func(box: AABB) -> String:
-		return _state.format_point(box.size).replace(" ", " x ")
+	var apply := func(box: AABB) -> bool: return shape.create(_state, box, _normal, _end - _start)
+	var drag := HammeriteEditorDrag.new(_state, "Draw", read, apply)
+	drag.describe = func(box: AABB) -> String: return _state.format_size(box.size)
 	return drag
 
 
@@ -55,11 +50,3 @@ func _box(event: InputEventMouse) -> AABB:
 	for axis in 3:
 		size[axis] = size[axis] if absf(size[axis]) > _state.get_snap_step() / 2 else _state.grid
 	return AABB(_start, size).abs()
-
-
-func _direction(box: AABB) -> Vector3:
-	if _state.shape in [HammeriteEditor.SHAPE_WEDGE, HammeriteEditor.SHAPE_STAIRS]:
-		return _end - _start
-	if _state.shape == HammeriteEditor.SHAPE_ARCH and _normal.y:
-		return Vector3.RIGHT if box.size.x < box.size.z else Vector3.BACK
-	return _normal

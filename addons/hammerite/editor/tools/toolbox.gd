@@ -1,45 +1,42 @@
 extends RefCounted
 ## Tells clicks from drags, and passes them to the active tool.
 
-const EditorState := preload("../editor_state.gd")
-const Drag := preload("drag.gd")
-const Tool := preload("tool.gd")
-const VertexTool := preload("vertex_tool.gd")
-const View := preload("../views/view.gd")
-
 ## How far the pointer may move before a click becomes a drag, in pixels.
 const DRAG_THRESHOLD := 4.0
 
-var _state: EditorState
-var _tools: Dictionary[StringName, Tool]
+var _state: HammeriteEditorState
+var _tools: Dictionary[StringName, HammeriteEditorTool] = {}
+var _active := &"select"
 var _press: InputEventMouseButton
-var _drag: Drag
-var _view: View
+var _drag: HammeriteEditorDrag
+var _view: HammeriteEditorView
 
 
-func _init(state: EditorState) -> void:
+func _init(state: HammeriteEditorState) -> void:
 	_state = state
-	_tools = {
-		&"select": preload("select_tool.gd").new(state),
-		&"rotate": preload("rotate_tool.gd").new(state),
-		&"scale": preload("scale_tool.gd").new(state),
-		&"vertex": VertexTool.new(state, VertexTool.Kind.VERTEX),
-		&"edge": VertexTool.new(state, VertexTool.Kind.EDGE),
-		&"face": VertexTool.new(state, VertexTool.Kind.FACE),
-		&"clip": preload("clip_tool.gd").new(state),
-		&"paint": preload("paint_tool.gd").new(state),
-		&"place": preload("place_tool.gd").new(state),
-	}
+	state.changed.connect(_follow_choice)
+	state.drag_cancelled.connect(_cancel_drag)
 
 
-func get_hint() -> String:
-	return _tool().hint
+func add(id: StringName, tool: HammeriteEditorTool) -> void:
+	_tools[id] = tool
+	tool.state = _state
+	tool.editor = _state.editor
+	tool._setup()
 
 
-func handle_mouse(view: View, event: InputEventMouse) -> void:
+func get_tool() -> HammeriteEditorTool:
+	return _tools[_active]
+
+
+func handle_mouse(view: HammeriteEditorView, event: InputEventMouse) -> void:
 	var button := event as InputEventMouseButton
-	if button and button.pressed:
-		cancel_drag()
+	if button and button.button_index != MOUSE_BUTTON_LEFT:
+		if not _state.is_dragging:
+			var steps := 1 if button.button_index == MOUSE_BUTTON_WHEEL_UP else -1
+			get_tool().turn_wheel(view, button.position, steps)
+	elif button and button.pressed:
+		_state.drag_cancelled.emit()
 		_press = button
 		_view = view
 	elif button or (_press and not event.button_mask & MOUSE_BUTTON_MASK_LEFT):
@@ -47,47 +44,33 @@ func handle_mouse(view: View, event: InputEventMouse) -> void:
 		if _drag:
 			_drag.end(true)
 		elif _press and button:
-			_tool().click(view, _press)
+			get_tool().click(view, _press)
 		_drag = null
 		_press = null
 	elif _press:
 		if _drag == null and event.position.distance_to(_press.position) > DRAG_THRESHOLD:
 			_state.hovered = []
-			_drag = _tool().begin_drag(view, _press)
+			_drag = get_tool().begin_drag(view, _press)
 		if _drag:
 			_drag.move(event)
 	elif not event.button_mask:
-		_tool().hover(view, event)
+		get_tool().hover(view, event)
 
 
-func draw(view: View) -> void:
-	_tool().draw(view)
+func draw(view: HammeriteEditorView) -> void:
+	get_tool().draw(view)
 	if _drag and view == _view and _drag.describe and _drag.value != null:
 		view.draw_label(view.pointer + Vector2(0, -18), _drag.describe.call(_drag.value) as String)
 
 
-## Cancels the drag that is in progress, if there is one.
-func cancel_drag() -> void:
+func _cancel_drag() -> void:
 	if _drag:
 		_drag.end(false)
 	_drag = null
 	_press = null
 
 
-## Returns whether a tool handled the action. Escape cancels one thing at a time.
-func perform(action: StringName) -> bool:
-	if action == &"cancel" and _drag:
-		cancel_drag()
-	elif _tool().perform(action):
-		pass
-	elif action != &"cancel":
-		return false
-	elif _state.tool_name != &"select":
-		_state.set_option(&"tool_name", &"select")
-	else:
-		_state.editor.select([])
-	return true
-
-
-func _tool() -> Tool:
-	return _tools[_state.tool_name]
+func _follow_choice() -> void:
+	if _state.tool_name != _active and _state.tool_name in _tools:
+		_active = _state.tool_name
+		get_tool().activate()

@@ -1,10 +1,9 @@
 extends Node
-## Draws what the views show over the level: edges, the selection, gizmos, wires and the path of a
-## leak.
+## Draws what the views show over the level: edges, the selection, gizmos, names, wires and the
+## path of a leak.
 
-const EditorState := preload("../editor_state.gd")
+const EntityNames := preload("entity_names.gd")
 const OverlayMeshes := preload("overlay_meshes.gd")
-const View := preload("view.gd")
 
 const CONNECTION_COLOR := Color(0.35, 0.95, 0.55, 0.85)
 const TARGET_COLOR := Color(0.4, 0.7, 1.0, 0.85)
@@ -21,8 +20,9 @@ var orthogonal: OverlayMeshes
 ## The calls that are highlighted. Each holds two positions, and the seconds that are left.
 var calls: Array[Array] = []
 
-var _state: EditorState
+var _state: HammeriteEditorState
 var _meshes: Dictionary[StringName, ArrayMesh] = {}
+var _names: EntityNames
 var _gizmos := HammeriteGizmoBuffer.new()
 var _selected: Array[HammeriteEntity] = []
 var _hovered := []
@@ -41,6 +41,7 @@ func _process(delta: float) -> void:
 	if _state == null or not _state.editor.is_open() or _state.map == null:
 		return
 	var editor := _state.editor
+	_names.advance(delta)
 	if _is_stale or editor.map_3d.is_simulating():
 		_update_meshes()
 	if _are_wires_stale and not _state.is_dragging:
@@ -58,8 +59,9 @@ func _process(delta: float) -> void:
 	calls.assign(calls.filter(func(entry: Array) -> bool: return entry[2] > 0.0))
 
 
-func attach(state: EditorState) -> void:
+func attach(state: HammeriteEditorState) -> void:
 	_state = state
+	_names = EntityNames.new(state)
 	var editor := state.editor
 	for change: Signal in [editor.edited, editor.selection_changed, editor.opened, state.changed]:
 		change.connect(mark_stale)
@@ -71,7 +73,7 @@ func mark_stale() -> void:
 	_are_wires_stale = true
 
 
-func draw(view: View) -> void:
+func draw(view: HammeriteEditorView) -> void:
 	for entry in calls:
 		var fraction_left: float = entry[2] / CALL_SECONDS
 		view.draw_segment(
@@ -83,10 +85,12 @@ func draw(view: View) -> void:
 		)
 	for index in range(1, _state.leak.size()):
 		view.draw_segment(_state.leak[index - 1], _state.leak[index], LEAK_COLOR, 3.0)
+	var names := _names.draw(view)
 	if view.is_orthogonal:
 		return
 	for label in _gizmos.get_labels(view.camera.position, MAX_LABELS):
-		if view.camera.position.distance_to(label.position as Vector3) < MAX_LABEL_DISTANCE:
+		var distance := view.camera.position.distance_to(label.position as Vector3)
+		if distance < MAX_LABEL_DISTANCE and label.text not in names:
 			view.draw_label(
 				view.project(label.position as Vector3), label.text as String, label.color as Color
 			)
@@ -95,7 +99,7 @@ func draw(view: View) -> void:
 func _update_meshes() -> void:
 	var editor := _state.editor
 	_is_stale = false
-	perspective.show_wireframes(editor.get_wireframes(false))
+	perspective.show_wireframes(editor.get_wireframes(_state.shows_edges))
 	if orthogonal.visible:
 		orthogonal.show_wireframes(editor.get_wireframes(true))
 	_selected = editor.get_selected_entities()

@@ -1,7 +1,5 @@
-extends "view.gd"
+extends HammeriteEditorView
 ## Shows the level as the game draws it, through a flying camera.
-
-const Actions := preload("../actions.gd")
 
 ## In metres per second.
 const SPEED := 10.0
@@ -56,12 +54,15 @@ func _process(delta: float) -> void:
 		* Vector3(_get_fly_axis("left", "right"), 0.0, _get_fly_axis("forward", "back"))
 	)
 	direction.y += _get_fly_axis("down", "up")
+	# To fly with the right button held is no right click.
+	if direction:
+		_right_travel = INF
 	camera.position += (
 		direction * (FAST_SPEED if Input.is_key_pressed(KEY_SHIFT) else SPEED) * minf(delta, 0.1)
 	)
 
 
-func attach(to: EditorState) -> void:
+func attach(to: HammeriteEditorState) -> void:
 	super(to)
 	state.changed.connect(_on_options_changed)
 
@@ -100,7 +101,8 @@ func _on_options_changed() -> void:
 
 
 func _get_fly_axis(negative: String, positive: String) -> float:
-	return Input.get_axis(Actions.PREFIX + "fly_" + negative, Actions.PREFIX + "fly_" + positive)
+	var prefix := HammeriteEditorAction.PREFIX + "fly_"
+	return Input.get_axis(prefix + negative, prefix + positive)
 
 
 func _navigate(event: InputEventMouse) -> void:
@@ -133,6 +135,6 @@ func _on_mouse_button(button: InputEventMouseButton) -> void:
 			_pointer_before_look = button.position
 		elif DisplayServer.has_feature(DisplayServer.FEATURE_MOUSE_WARP):
 			warp_mouse(_pointer_before_look)
-	elif button.pressed and button.button_index in [MOUSE_BUTTON_WHEEL_UP, MOUSE_BUTTON_WHEEL_DOWN]:
+	elif button.pressed and button.button_index in WHEEL:
 		var step := WHEEL_STEP if button.button_index == MOUSE_BUTTON_WHEEL_UP else -WHEEL_STEP
 		camera.position += get_ray(button.position)[1] * step

@@ -1,28 +1,49 @@
+class_name HammeriteEditorView
 extends Control
 ## One view of the level. It converts between positions on the screen and positions in the map's
 ## space.
 
-## Emitted for the left button, and for the pointer's motion.
+## Emitted for the left button, for the pointer's motion, and for the wheel while Ctrl is held.
 signal mouse_input(event: InputEventMouse)
+## Emitted when the right button is released, and has not moved the camera.
+signal menu_requested
 ## Emitted while [member canvas] can be drawn on.
 signal drawing
 
-const EditorState := preload("../editor_state.gd")
-
 ## How far ahead of the camera an object is placed if the ray hits nothing, in metres.
 const DEFAULT_DISTANCE := 8.0
+## How near the pointer must be to grab a handle, in pixels.
+const GRAB_RADIUS := 10.0
+## How far the pointer may move in a right click, in pixels.
+const CLICK_TRAVEL := 4.0
+const WHEEL: Array[MouseButton] = [MOUSE_BUTTON_WHEEL_UP, MOUSE_BUTTON_WHEEL_DOWN]
+## The direction of each action that nudges, in the axes of [method get_axes].
+const NUDGES: Dictionary[StringName, Vector3] = {
+	&"left": Vector3.LEFT,
+	&"right": Vector3.RIGHT,
+	&"forward": Vector3.FORWARD,
+	&"back": Vector3.BACK,
+	&"up": Vector3.UP,
+	&"down": Vector3.DOWN,
+}
 
-var state: EditorState
+var state: HammeriteEditorState
 ## Whether the view looks along an axis, with no perspective.
 var is_orthogonal := false
 ## The pointer's last position.
 var pointer := Vector2.ZERO
 
+var _right_press := Vector2.ZERO
+## How far the pointer has moved since the right button was pressed, in pixels.
+var _right_travel := INF
+
 @onready var viewport: SubViewport = $ViewportContainer/Viewport
 ## The camera's parent, whose space is the map's.
 @onready var rig: Node3D = $ViewportContainer/Viewport/Rig
 @onready var camera: Camera3D = $ViewportContainer/Viewport/Rig/Camera
+## A tool draws on this.
 @onready var canvas: Control = $Canvas
+@onready var _container: SubViewportContainer = $ViewportContainer
 
 
 func _ready() -> void:
@@ -32,6 +53,10 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	if is_visible_in_tree():
 		canvas.queue_redraw()
+		# The viewport has the window's own pixels, as scaling it would thin its lines away.
+		var pixels_per_unit := maxf(get_viewport().get_final_transform().get_scale().y, 0.1)
+		_container.scale = Vector2.ONE / pixels_per_unit
+		_container.size = (size * pixels_per_unit).round()
 
 
 func _gui_input(event: InputEvent) -> void:
@@ -40,13 +65,18 @@ func _gui_input(event: InputEvent) -> void:
 		return
 	pointer = mouse.position
 	var button := mouse as InputEventMouseButton
+	accept_event()
+	if button and button.button_index in WHEEL and button.is_command_or_control_pressed():
+		if button.pressed:
+			mouse_input.emit(button)
+		return
 	if button == null or button.button_index == MOUSE_BUTTON_LEFT:
 		mouse_input.emit(mouse)
 	_navigate(mouse)
-	accept_event()
+	_follow_right_button(mouse)
 
 
-func attach(to: EditorState) -> void:
+func attach(to: HammeriteEditorState) -> void:
 	state = to
 
 
@@ -98,9 +128,39 @@ func get_ray(at: Vector2) -> Array[Vector3]:
 	return [camera.position, (across - get_back()).normalized()]
 
 
+## Returns what [method HammeriteEditor.pick] finds under a position in the view.
 func pick(at: Vector2) -> Dictionary:
 	var line := get_ray(at)
 	return state.editor.pick(line[0], line[1], is_orthogonal)
+
+
+func pick_all(at: Vector2) -> Array[Dictionary]:
+	var line := get_ray(at)
+	return state.editor.pick_all(line[0], line[1], is_orthogonal)
+
+
+## Returns the index of the point nearest to [param at], or -1 if none is near enough to grab.
+func find_nearest(at: Vector2, points: PackedVector3Array) -> int:
+	var best := -1
+	var min_distance := GRAB_RADIUS
+	for index in points.size():
+		var distance := project(points[index]).distance_to(at)
+		if distance < min_distance:
+			best = index
+			min_distance = distance
+	return best
+
+
+## Returns the position on the grid for a new object that has [param box] about its origin.
+func find_position_for(at: Vector2, box: AABB) -> Vector3:
+	var target := find_placement(at)
+	var normal: Vector3 = target.normal
+	var exact := get_placement_offset(target, box)
+	var on_grid := state.snap(exact)
+	# Snapping must not pull the object into the wall.
+	if (on_grid - exact).dot(normal) < -0.001:
+		on_grid += nearest_axis(normal) * state.get_snap_step()
+	return on_grid
 
 
 ## Returns the `position` and the `normal` at which a new object goes: on the surface under the
@@ -188,6 +248,21 @@ func draw_handle(point: Vector3, color: Color, radius := 4.0) -> void:
 		canvas.draw_circle(at, radius, color, true, -1.0, true)
 
 
+## Draws a handle at each of [param points], and highlights the one that a drag would grab.
+func draw_handles(points: PackedVector3Array, color: Color) -> void:
+	var nearest := find_nearest(pointer, points) if has_focus() else -1
+	for index in points.size():
+		draw_handle(points[index], Color.WHITE if index == nearest else color)
+
+
+## Draws the edges of [param box] on [member canvas].
+func draw_box(box: AABB, color: Color, width := 1.5) -> void:
+	for corner in 8:
+		for bit: int in [1, 2, 4]:
+			if not corner & bit:
+				draw_segment(box.get_endpoint(corner), box.get_endpoint(corner | bit), color, width)
+
+
 ## Draws text on [member canvas], centred over [param at].
 func draw_label(at: Vector2, text: String, color := Color.WHITE) -> void:
 	if not Rect2(Vector2.ZERO, size).has_point(at):
@@ -206,6 +281,19 @@ func draw_label(at: Vector2, text: String, color := Color.WHITE) -> void:
 ## Returns how many metres the view covers from top to bottom, at [param depth].
 func _get_height_at(depth: float) -> float:
 	return camera.size if is_orthogonal else 2.0 * depth * tan(deg_to_rad(camera.fov) / 2)
+
+
+func _follow_right_button(event: InputEventMouse) -> void:
+	var button := event as InputEventMouseButton
+	if button == null:
+		_right_travel += (event as InputEventMouseMotion).screen_relative.length()
+	elif button.button_index == MOUSE_BUTTON_RIGHT and button.pressed:
+		_right_press = button.position
+		_right_travel = 0.0
+	elif button.button_index == MOUSE_BUTTON_RIGHT and _right_travel <= CLICK_TRAVEL:
+		# The perspective view has captured the pointer since the press.
+		pointer = _right_press
+		menu_requested.emit()
 
 
 func _navigate(_event: InputEventMouse) -> void:

@@ -1,14 +1,13 @@
-extends GridContainer
-## Holds the perspective view and the three orthogonal views.
+extends VSplitContainer
+## Holds the perspective view and the three orthogonal views, in two rows.
 
-signal mouse_input(view: View, event: InputEventMouse)
-signal drawing(view: View)
+signal mouse_input(view: HammeriteEditorView, event: InputEventMouse)
+signal menu_requested(view: HammeriteEditorView)
+signal drawing(view: HammeriteEditorView)
 
-const EditorState := preload("../editor_state.gd")
 const OrthogonalView := preload("orthogonal_view.gd")
 const Overlay := preload("overlay.gd")
 const PerspectiveView := preload("perspective_view.gd")
-const View := preload("view.gd")
 
 ## In metres.
 const EYE_HEIGHT := 1.5
@@ -16,13 +15,15 @@ const EYE_HEIGHT := 1.5
 const MAX_DROP := 4.0
 
 ## The view that the pointer was last over.
-var active: View
+var active: HammeriteEditorView
 
-var _state: EditorState
+var _state: HammeriteEditorState
 
-@onready var perspective: PerspectiveView = $Perspective
-@onready var orthogonal_views: Array[OrthogonalView] = [$Top, $Front, $Side]
+@onready var perspective: PerspectiveView = $Upper/Perspective
+@onready var orthogonal_views: Array[OrthogonalView] = [$Upper/Top, $Lower/Front, $Lower/Side]
 @onready var overlay: Overlay = $Overlay
+@onready var _upper: HSplitContainer = $Upper
+@onready var _lower: HSplitContainer = $Lower
 
 
 func _ready() -> void:
@@ -30,16 +31,19 @@ func _ready() -> void:
 	var world := World3D.new()
 	for view in orthogonal_views:
 		view.viewport.world_3d = world
-	for view: View in [perspective] + orthogonal_views:
+	for view: HammeriteEditorView in [perspective] + orthogonal_views:
 		view.mouse_input.connect(_on_mouse_input.bind(view))
 		view.drawing.connect(_on_drawing.bind(view))
+		view.menu_requested.connect(_on_menu_requested.bind(view))
 		view.mouse_exited.connect(_on_mouse_exited)
 		(view.get_node(^"Title") as Label).text = view.get_meta(&"title")
+	_upper.dragged.connect(_lower.set_split_offset)
+	_lower.dragged.connect(_upper.set_split_offset)
 	perspective.rig.add_child(overlay.perspective)
 	orthogonal_views[0].rig.add_child(overlay.orthogonal)
 
 
-func attach(state: EditorState) -> void:
+func attach(state: HammeriteEditorState) -> void:
 	_state = state
 	state.focus_requested.connect(_focus_on)
 
@@ -56,10 +60,12 @@ func leave() -> void:
 
 ## Switches between showing all four views and showing only the active one.
 func toggle_layout() -> void:
-	columns = 3 - columns
-	for view: View in [perspective] + orthogonal_views:
-		view.visible = columns == 2 or view == active
-	overlay.orthogonal.visible = columns == 2 or active.is_orthogonal
+	var shows_all := not (_upper.visible and _lower.visible)
+	for view: HammeriteEditorView in [perspective] + orthogonal_views:
+		view.visible = shows_all or view == active
+	for row: Control in [_upper, _lower]:
+		row.visible = shows_all or row == active.get_parent()
+	overlay.orthogonal.visible = shows_all or active.is_orthogonal
 	overlay.mark_stale()
 
 
@@ -100,7 +106,7 @@ func _focus_on(box: AABB) -> void:
 		view.focus_on(box)
 
 
-func _on_mouse_input(event: InputEventMouse, view: View) -> void:
+func _on_mouse_input(event: InputEventMouse, view: HammeriteEditorView) -> void:
 	active = view
 	var focus := get_viewport().gui_get_focus_owner()
 	if focus is not LineEdit and focus is not TextEdit:
@@ -108,7 +114,15 @@ func _on_mouse_input(event: InputEventMouse, view: View) -> void:
 	mouse_input.emit(view, event)
 
 
-func _on_drawing(view: View) -> void:
+func _on_menu_requested(view: HammeriteEditorView) -> void:
+	active = view
+	menu_requested.emit(view)
+
+
+func _on_drawing(view: HammeriteEditorView) -> void:
+	if view is OrthogonalView:
+		(view as OrthogonalView).draw_coordinates()
+		(view as OrthogonalView).draw_camera(perspective.camera.transform)
 	overlay.draw(view)
 	drawing.emit(view)
 

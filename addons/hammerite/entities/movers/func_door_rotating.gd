@@ -80,7 +80,10 @@ func _seconds_to_travel() -> float:
 
 
 func _get_editor_handles() -> Array:
-	return [HammeriteEditorHandle.create(&"hinge", _rest_transform.origin + hinge)]
+	var handle := HammeriteEditorHandle.create(&"hinge", _rest_transform.origin + hinge)
+	# A hinge belongs at the door's edge, which is on the map's grid.
+	handle.snap_origin = Vector3.ZERO
+	return [handle]
 
 
 func _move_editor_handle(_handle_id: StringName, to: Vector3) -> void:

@@ -52,17 +52,23 @@ pub fn move_faces(command: &mut Command, faces: &[Object], distance: f64) -> Res
     Ok(())
 }
 
-/// Moves the vertices of the selected brushes that are at `points`.
-pub fn move_vertices(command: &mut Command, points: &[DVec3], offset: DVec3) -> Result<(), Refusal> {
-    let mut replacements = Vec::new();
-    for (id, brush) in command.selected_brushes()? {
-        replacements.extend(geometry::move_vertices(&brush, points, offset)?.map(|moved| (id, vec![moved])));
+/// Makes a new brush on each of `faces`, or with a negative `distance` splits one off behind it. Selects the new ones.
+pub fn extrude(command: &mut Command, faces: &[Object], distance: f64) -> Result<Vec<PartId>, Refusal> {
+    let (mut added, mut split) = (Vec::new(), HashSet::new());
+    for (id, _, polygon) in command.faces(faces)? {
+        let Some((brush, owner)) = command.draft.part_data::<Arc<Brush>>(id).zip(command.draft.owner(id)) else {
+            continue;
+        };
+        // A split gives the brush's faces other indices.
+        if distance < 0.0 && !split.insert(id) {
+            return Err("A brush can be split at only one face at a time".into());
+        }
+        let [rest, new] = geometry::extrude(&brush, polygon.face, distance)?.map(|it| Part::Brush(it.into()));
+        command.draft.set_part(id, rest);
+        added.push(command.draft.add_part(owner, new));
     }
-    if replacements.is_empty() {
-        return Err("No selected brush has such a vertex".into());
-    }
-    replace(command, replacements);
-    Ok(())
+    command.select(added.iter().copied().map(Object::Part));
+    Ok(added)
 }
 
 /// Cuts the selected brushes with the plane through `points`.
@@ -136,12 +142,22 @@ pub fn hollow(command: &mut Command, thickness: f64) -> Result<(), Refusal> {
 
 /// Replaces the selected brushes with the smallest one that holds them all, and selects that.
 pub fn merge(command: &mut Command) -> Result<(), Refusal> {
+    combine(command, geometry::merge)
+}
+
+/// Replaces the selected brushes with what they all have in common, and selects that.
+pub fn intersect(command: &mut Command) -> Result<(), Refusal> {
+    combine(command, |all| all[1..].iter().try_fold(all[0].clone(), |common, next| geometry::intersect(&common, next)))
+}
+
+/// `make` gets two brushes or more.
+fn combine(command: &mut Command, make: impl FnOnce(&[&Brush]) -> Result<Brush, Refusal>) -> Result<(), Refusal> {
     let selected = command.selected_brushes()?;
     let [(first, _), others @ ..] = &selected[..] else { return Ok(()) };
     if others.is_empty() {
         return Err("Select two brushes or more".into());
     }
-    let merged = geometry::merge(&selected.iter().map(|(_, brush)| &**brush).collect::<Vec<_>>())?;
+    let merged = make(&selected.iter().map(|(_, brush)| &**brush).collect::<Vec<_>>())?;
     let mut replacements = vec![(*first, vec![merged])];
     replacements.extend(others.iter().map(|(id, _)| (*id, Vec::new())));
     replace(command, replacements);

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use hammerite_map::{Entity, Group, GroupId, GroupKind, State, linked_groups};
 
+use super::repeat::Repeatable;
 use super::{Command, KeyKind, transforms};
 use crate::names::{self, Renames};
 use crate::selection::{Members, group_of};
@@ -110,6 +111,7 @@ pub fn duplicate(command: &mut Command, offset: DVec3) -> Result<Vec<(EntityId, 
         group.set_locked(false);
     }
     let copies = add(command, clipboard, Renames::Wired, |group| group, offset)?;
+    command.repeatable.push(Repeatable::Duplicate(offset));
     Ok(members.entities.into_iter().zip(copies).collect())
 }
 
@@ -144,6 +146,6 @@ fn add(
 
     let Inserted { entities, outermost } = clipboard.insert(draft, outer_group);
     command.selection = outermost;
-    transforms::translate(command, offset)?;
+    transforms::apply(command, &command.selected()?, &DAffine3::from_translation(offset))?;
     Ok(entities)
 }

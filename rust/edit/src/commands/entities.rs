@@ -1,7 +1,9 @@
 //! Commands that make, delete, configure and connect entities.
 
+use std::sync::Arc;
+
 use glam::DVec3;
-use hammerite_map::{Connection, Entity, Message, Properties, State, limits};
+use hammerite_map::{Brush, Connection, Dialect, Entity, Message, Properties, State, limits};
 use indexmap::IndexSet;
 
 use super::Command;
@@ -66,9 +68,50 @@ pub fn create_brush_entity(command: &mut Command, classname: &str) -> Result<Ent
             command.draft.add_entity(&entity)
         }
     };
-    move_geometry(command, &members, id, |_, own| State { group: None, ..own });
-    command.select([Object::Entity(id)]);
+    join(command, &members, id);
     Ok(id)
+}
+
+/// Gives the selected brushes and patches to a brush entity, and selects it. It keeps its keys and connections.
+pub fn move_to_entity(command: &mut Command, entity: EntityId) -> Result<(), Refusal> {
+    if Some(entity) == command.draft.world() {
+        return move_to_world(command);
+    }
+    if !command.draft.has_geometry(entity) {
+        return Err("The entity is not made of brushes".into());
+    }
+    let members = command.selected()?;
+    if members.geometry(&command.draft).iter().all(|&part| command.draft.owner(part) == Some(entity)) {
+        return Err("No brush of another entity is selected".into());
+    }
+    join(command, &members, entity);
+    Ok(())
+}
+
+fn join(command: &mut Command, members: &Members, entity: EntityId) {
+    let parts = members.geometry(&command.draft);
+    move_geometry(command, members, entity, |_, own| State { group: None, ..own });
+    paint_if_trigger(command, entity, parts);
+    command.select([Object::Entity(entity)]);
+}
+
+/// Gives those of `parts` that are brushes the trigger texture, if `entity` is a trigger. An origin brush stays one.
+fn paint_if_trigger(command: &mut Command, entity: EntityId, parts: Vec<PartId>) {
+    let draft = &mut command.draft;
+    if !draft.keys(entity).and_then(|keys| keys.get("classname")).is_some_and(|it| command.types.is_trigger(it)) {
+        return;
+    }
+    let texture = match draft.base().dialect() {
+        Dialect::Quake | Dialect::Quake2 => "trigger",
+        Dialect::Quake3 => "common/trigger",
+        Dialect::Source => "tools/toolstrigger",
+    };
+    for id in parts {
+        if let Some(mut brush) = draft.part_data::<Arc<Brush>>(id).filter(|brush| !brush.marks_origin()) {
+            Arc::make_mut(&mut brush).faces.iter_mut().for_each(|face| face.texture = texture.into());
+            draft.set_part(id, brush.into_part());
+        }
+    }
 }
 
 /// The selected entity that the rest of the selection is to join. One of `classname` is preferred.
@@ -151,13 +194,14 @@ pub fn delete(command: &mut Command) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Sets `key` on the selected entities. `text_for` gives each one's text, or `None` to erase the key.
+/// Sets `key` on the entities of `objects`. `text_for` gives each one's text, or `None` to erase the key.
 pub fn set_key(
     command: &mut Command,
+    objects: &[Object],
     key: &str,
     mut text_for: impl FnMut(EntityId, &Entity) -> Result<Option<String>, Refusal>,
 ) -> Result<(), Refusal> {
-    let entities = selection::entities(&command.draft, &command.selection);
+    let entities = selection::entities(&command.draft, objects);
     match key {
         _ if entities.is_empty() => return Err("No entity is selected".into()),
         "" => return Err("A key needs a name".into()),
@@ -180,6 +224,9 @@ pub fn set_key(
             Some(text) => record.properties.set(key, text),
             None => _ = record.properties.remove(key),
         });
+        if key.eq_ignore_ascii_case("classname") && !command.types.is_trigger(entity.classname()) {
+            paint_if_trigger(command, id, command.draft.geometry(id));
+        }
     }
     Ok(())
 }

@@ -19,6 +19,12 @@ pub enum Setting {
     Name(String),
 }
 
+impl Setting {
+    pub(super) fn prevents_selection(&self) -> bool {
+        matches!(self, Self::Visible(false) | Self::Locked(true))
+    }
+}
+
 /// Puts the selection in a new group, and selects that.
 pub fn group(command: &mut Command, name: &str) -> Result<GroupId, Refusal> {
     let objects = groupable(command)?;
@@ -103,25 +109,13 @@ pub fn set(command: &mut Command, objects: &[Object], setting: &Setting) -> Resu
             _ => return Err("The object cannot have that value".into()),
         }
     }
-    if matches!(setting, Setting::Visible(false) | Setting::Locked(true)) {
+    if setting.prevents_selection() {
         let objects: HashSet<Object> = objects.iter().copied().collect();
         command.selection.retain(|&object| {
             let groups = ancestry(draft, group_of(draft, object)).map(|group| Object::Group(group.id));
             let entity = entity_of(draft, object).map(Object::Entity);
             !groups.chain(entity).chain([object]).any(|holder| objects.contains(&holder))
         });
-    }
-    Ok(())
-}
-
-/// Shows every entity, brush, patch and group that is hidden.
-pub fn show_all(command: &mut Command) -> Result<(), Refusal> {
-    let hidden = objects_where(&command.draft, |state| state.hidden);
-    if hidden.is_empty() {
-        return Err("Nothing is hidden".into());
-    }
-    for object in hidden {
-        edit_state(&mut command.draft, object, |state| state.hidden = false);
     }
     Ok(())
 }

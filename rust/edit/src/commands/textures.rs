@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use hammerite_map::{Brush, Patch, TextureName, limits};
+use hammerite_map::{Brush, Patch, TextureName, limits, texture};
 use indexmap::IndexMap;
 
 use super::Command;
 use crate::geometry::uv::Adjustment;
+use crate::geometry::wrap;
 use crate::selection::Members;
-use crate::{Part, PartId, Refusal};
+use crate::{Draft, Object, Part, PartId, Refusal};
 
 pub(super) fn checked_name(texture: &str) -> Result<TextureName, Refusal> {
     match texture.trim() {
@@ -28,7 +29,10 @@ struct Surfaces {
 
 impl Surfaces {
     fn selected(command: &Command) -> Result<Self, Refusal> {
-        let (draft, members) = (&command.draft, Members::of(&command.draft, &command.selection));
+        Self::of(&command.draft, &Members::of(&command.draft, &command.selection))
+    }
+
+    fn of(draft: &Draft, members: &Members) -> Result<Self, Refusal> {
         let mut brushes: IndexMap<PartId, (Arc<Brush>, Vec<usize>)> = IndexMap::new();
         for &(id, face) in &members.faces {
             if let Some(brush) = draft.part_data(id) {
@@ -45,19 +49,53 @@ impl Surfaces {
         }
         Ok(Self { brushes, patches })
     }
+
+    /// Gives `texture` to those whose own texture `is_replaced`. Returns how many they are.
+    fn paint(self, draft: &mut Draft, texture: &TextureName, is_replaced: impl Fn(&str) -> bool) -> usize {
+        let mut count = 0;
+        for (id, (mut brush, mut faces)) in self.brushes {
+            faces.retain(|&face| is_replaced(&brush.faces[face].texture));
+            faces.iter().for_each(|&face| Arc::make_mut(&mut brush).faces[face].texture = texture.clone());
+            count += faces.len();
+            if !faces.is_empty() {
+                draft.set_part(id, Part::Brush(brush));
+            }
+        }
+        for (id, mut patch) in self.patches.into_iter().filter(|(_, patch)| is_replaced(&patch.texture)) {
+            Arc::make_mut(&mut patch).texture = texture.clone();
+            draft.set_part(id, Part::Patch(patch));
+            count += 1;
+        }
+        count
+    }
 }
 
 pub fn paint(command: &mut Command, texture: &str) -> Result<(), Refusal> {
-    let (texture, surfaces) = (checked_name(texture)?, Surfaces::selected(command)?);
-    for (id, (mut brush, faces)) in surfaces.brushes {
-        for face in faces {
-            Arc::make_mut(&mut brush).faces[face].texture = texture.clone();
-        }
-        command.draft.set_part(id, Part::Brush(brush));
+    let texture = checked_name(texture)?;
+    Surfaces::selected(command)?.paint(&mut command.draft, &texture, |_| true);
+    Ok(())
+}
+
+/// Replaces a texture in the selection or, if nothing is selected, in the whole map.
+pub fn replace(command: &mut Command, old: &str, new: &str) -> Result<(), Refusal> {
+    let (old, new, draft) = (texture::key(old.trim()), checked_name(new)?, &mut command.draft);
+    let is_whole_map = command.selection.is_empty();
+    let members = if is_whole_map { Members::all(draft) } else { Members::of(draft, &command.selection) };
+    match Surfaces::of(draft, &members).map_or(0, |all| all.paint(draft, &new, |name| texture::key(name) == old)) {
+        0 if is_whole_map => Err("No face has that texture".into()),
+        0 => Err("No selected face has that texture".into()),
+        _ => Ok(()),
     }
-    for (id, mut patch) in surfaces.patches {
-        Arc::make_mut(&mut patch).texture = texture.clone();
-        command.draft.set_part(id, Part::Patch(patch));
+}
+
+/// Gives the faces `to` the texture and the alignment of the face `from`, wrapped round the edges between them.
+pub fn copy(command: &mut Command, from: Object, to: &[Object]) -> Result<(), Refusal> {
+    let targets: Vec<Object> = to.iter().copied().filter(|&face| face != from).collect();
+    let all = command.faces(&[from])?.into_iter().chain(command.faces(&targets)?);
+    let (ids, mut faces): (Vec<PartId>, Vec<_>) = all.map(|(id, face, polygon)| (id, (face, polygon))).unzip();
+    wrap::wrap(&mut faces);
+    for (id, (wrapped, polygon)) in ids.into_iter().zip(faces).skip(1) {
+        command.edit_face(id, polygon.face, |face| *face = wrapped);
     }
     Ok(())
 }

@@ -1,15 +1,17 @@
 //! Commands that move, turn, scale and flip the selection.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3};
-use hammerite_map::Entity;
+use hammerite_map::{Entity, Plane};
 use hammerite_world::Bounds;
 
-use super::{Command, EntityTypes, KeyKind};
+use super::repeat::Repeatable;
+use super::{Command, EntityTypes, KeyKind, linked};
 use crate::geometry::{tidy, transform};
 use crate::selection::Members;
-use crate::{Part, Refusal};
+use crate::{Filter, Item, Object, Part, Refusal, Scene};
 
 pub fn translate(command: &mut Command, offset: DVec3) -> Result<(), Refusal> {
     apply_to_selection(command, &DAffine3::from_translation(offset))
@@ -36,8 +38,50 @@ pub fn flip(command: &mut Command, pivot: DVec3, axis: DVec3) -> Result<(), Refu
     apply_to_selection(command, &transform::about(pivot, DMat3::from_cols(x, y, z)))
 }
 
-fn apply_to_selection(command: &mut Command, change: &DAffine3) -> Result<(), Refusal> {
+/// Slides the side of `bounds` that `side` points to by `offset`, in its own plane. The opposite side stays.
+pub fn shear(command: &mut Command, side: DVec3, offset: DVec3, bounds: Bounds) -> Result<(), Refusal> {
+    command.selected()?;
+    let axis = side.try_normalize().ok_or(Refusal::Numbers)?.abs().max_position();
+    let (fixed, moved) = if side[axis] > 0.0 { (bounds.min, bounds.max) } else { (bounds.max, bounds.min) };
+    let mut matrix = DMat3::IDENTITY;
+    *matrix.col_mut(axis) += offset.reject_from_normalized(DVec3::AXES[axis]) / (moved - fixed)[axis];
+    apply_to_selection(command, &transform::about(fixed, matrix))
+}
+
+/// Lowers each selected object until its box rests on a brush or a patch that is not selected.
+pub fn drop_to_floor(command: &mut Command, scene: &Scene) -> Result<(), Refusal> {
+    /// Map units. A wall that the box only touches is no floor.
+    const CLEARANCE: f64 = 0.01;
+    let (document, filter) = (command.draft.base(), Filter { tools: false, points: false, locked: true });
+    let selected: HashSet<Object> =
+        scene.items_of(document, &command.selected()?).iter().map(|it| it.0.object).collect();
+    let (mut moved, mut has_floor) = (HashSet::new(), false);
+    for object in command.selection.clone() {
+        let members = Members::of(&command.draft, &[object]);
+        let items = scene.items_of(document, &members);
+        // An object may be selected by itself and through its group.
+        if !members.has_objects() || !items.iter().all(|it| moved.insert(it.0.object)) {
+            continue;
+        }
+        let Bounds { min, max } = scene.bounds_of(document, &members);
+        let below =
+            Bounds { min: (min + CLEARANCE).with_z(f64::MIN), max: (max - CLEARANCE).with_z(min.z + CLEARANCE) };
+        let sides =
+            [(DVec3::X, below.max), (DVec3::Y, below.max), (DVec3::NEG_X, below.min), (DVec3::NEG_Y, below.min)];
+        let sides = sides.into_iter().chain([(DVec3::Z, below.max)]);
+        let planes: Vec<Plane> = sides.map(|(normal, at)| Plane { normal, distance: normal.dot(at) }).collect();
+        let floors = scene.items(filter, |item: &Item| item.bounds.touches(below) && !selected.contains(&item.object));
+        if let Some(floor) = floors.flat_map(|item| item.shape.points_behind(&planes)).map(|it| it.z).reduce(f64::max) {
+            apply(command, &members, &DAffine3::from_translation(DVec3::Z * tidy(floor - min.z).min(0.0)))?;
+            has_floor = true;
+        }
+    }
+    if has_floor { Ok(()) } else { Err("There is no floor under the selection".into()) }
+}
+
+pub(super) fn apply_to_selection(command: &mut Command, change: &DAffine3) -> Result<(), Refusal> {
     let members = command.selected()?;
+    command.repeatable.push(Repeatable::Transform(*change));
     apply(command, &members, change)
 }
 
@@ -47,6 +91,8 @@ pub fn apply(command: &mut Command, members: &Members, change: &DAffine3) -> Res
     if *change == DAffine3::IDENTITY {
         return Ok(());
     }
+    // A linked group has to look like its copies wherever it is.
+    let is_locked = command.options.texture_lock || linked::has_copies(&command.draft, &members.groups);
     let draft = &mut command.draft;
     for &id in &members.entities {
         let Some(entity) = draft.entity(id) else { continue };
@@ -55,9 +101,7 @@ pub fn apply(command: &mut Command, members: &Members, change: &DAffine3) -> Res
     }
     for id in members.geometry(draft) {
         let moved = match draft.part(id).map(|record| record.part) {
-            Some(Part::Brush(brush)) => {
-                Part::Brush(transform::brush(&brush, change, command.options.texture_lock)?.into())
-            }
+            Some(Part::Brush(brush)) => Part::Brush(transform::brush(&brush, change, is_locked)?.into()),
             Some(Part::Patch(patch)) => Part::Patch(transform::patch(&patch, change)?.into()),
             Some(Part::Connection(_)) | None => continue,
         };
@@ -71,7 +115,11 @@ pub fn apply(command: &mut Command, members: &Members, change: &DAffine3) -> Res
     Ok(())
 }
 
-fn with_transformed_keys(entity: Arc<Entity>, change: &DAffine3, types: &dyn EntityTypes) -> Result<Entity, Refusal> {
+pub(super) fn with_transformed_keys(
+    entity: Arc<Entity>,
+    change: &DAffine3,
+    types: &dyn EntityTypes,
+) -> Result<Entity, Refusal> {
     let is_turned = change.matrix3 != DMat3::from_diagonal(change.matrix3.diagonal().abs());
     let is_point = !entity.has_geometry();
     let mut entity =

@@ -4,7 +4,7 @@ use glam::DVec3;
 use hammerite_map::{Brush, Face};
 use hammerite_world::Solid;
 
-use super::hull::face_like;
+use super::hull::{face_like, hull_brush};
 use super::{MIN_THICKNESS, Refusal, solid_to_reshape, validated};
 
 fn flipped(face: &Face) -> Face {
@@ -75,4 +75,30 @@ pub fn move_face(brush: &Brush, face: usize, distance: f64) -> Result<Brush, Ref
     push_out(brush.faces.get_mut(face).filter(|_| distance.is_finite()).ok_or(Refusal::Numbers)?, distance);
     let after = super::solid(&brush)?;
     if after.polygons.len() < before.polygons.len() { Err(Refusal::LosesFace) } else { Ok(brush) }
+}
+
+/// What the two have in common. A face of the first is kept where both have one.
+pub fn intersect(first: &Brush, second: &Brush) -> Result<Brush, Refusal> {
+    solid_to_reshape(first)?;
+    solid_to_reshape(second)?;
+    let faces = [&first.faces[..], &second.faces].concat();
+    validated(Brush { faces, ..first.clone() }).map_err(|_| "The brushes have nothing in common".into())
+}
+
+/// With a positive `distance`, returns the brush and a new one on its face. With a negative one, splits that much off
+/// the brush, and returns the rest and the piece.
+pub fn extrude(brush: &Brush, face: usize, distance: f64) -> Result<[Brush; 2], Refusal> {
+    let solid = solid_to_reshape(brush)?;
+    let polygon = solid.polygons.iter().find(|it| it.face == face && distance.is_finite()).ok_or(Refusal::Numbers)?;
+    if distance < 0.0 {
+        let mut cut = brush.faces[face].clone();
+        push_out(&mut cut, distance);
+        let (rest, piece) = behind(brush, cut.clone()).zip(behind(brush, flipped(&cut))).ok_or(Refusal::Flat)?;
+        return Ok([rest, piece]);
+    }
+    // The sides go on as they are, unless they would meet first. Then they go straight out.
+    let continued = move_face(brush, face, distance).ok().and_then(|it| behind(&it, flipped(&brush.faces[face])));
+    let ends = |&corner: &DVec3| [corner, corner + polygon.plane.normal * distance];
+    let straight = || hull_brush(&polygon.winding.0.iter().flat_map(ends).collect::<Vec<_>>(), brush);
+    Ok([brush.clone(), continued.map_or_else(straight, Ok)?])
 }

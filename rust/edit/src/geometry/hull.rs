@@ -105,11 +105,42 @@ pub(super) fn vertices(solid: &Solid) -> Vec<DVec3> {
     all
 }
 
+/// Whether `point` is one of the vertices `all`.
+pub fn is_among(all: &[DVec3], point: DVec3) -> bool {
+    all.iter().any(|other| other.distance(point) <= SAME_VERTEX)
+}
+
+/// The brush's vertices that are among `chosen`, and its others.
+fn partition(brush: &Brush, chosen: &[DVec3]) -> (Vec<DVec3>, Vec<DVec3>) {
+    let all = Solid::new(brush).map(|solid| vertices(&solid)).unwrap_or_default();
+    all.into_iter().partition(|&point| is_among(chosen, point))
+}
+
+/// Removes those of `chosen` that are vertices of `brush`. `None` if there are none.
+pub fn delete_vertices(brush: &Brush, chosen: &[DVec3]) -> Result<Option<Brush>, Refusal> {
+    let (deleted, kept) = partition(brush, chosen);
+    if deleted.is_empty() {
+        return Ok(None);
+    }
+    solid_to_reshape(brush)?;
+    hull_brush(&kept, brush).map(Some)
+}
+
+/// Moves each vertex that `is_chosen` to the nearest point of the grid. `None` if they are all there already.
+pub fn snap_vertices(brush: &Brush, grid: f64, is_chosen: impl Fn(DVec3) -> bool) -> Result<Option<Brush>, Refusal> {
+    let before = Solid::new(brush).map(|solid| vertices(&solid)).unwrap_or_default();
+    let snap = |&point: &DVec3| if is_chosen(point) { (point / grid).round() * grid } else { point };
+    let after: Vec<DVec3> = before.iter().map(snap).collect();
+    if before.iter().zip(&after).all(|(a, b)| a.abs_diff_eq(*b, 1e-9)) {
+        return Ok(None);
+    }
+    solid_to_reshape(brush)?;
+    hull_brush(&after, brush).map(Some)
+}
+
 /// Moves those of `chosen` that are vertices of `brush`, folding faces where it must. `None` if there are none.
 pub fn move_vertices(brush: &Brush, chosen: &[DVec3], offset: DVec3) -> Result<Option<Brush>, Refusal> {
-    let is_among = |all: &[DVec3], point: DVec3| all.iter().any(|other| other.distance(point) <= SAME_VERTEX);
-    let before = Solid::new(brush).map(|solid| vertices(&solid)).unwrap_or_default();
-    let (moving, staying): (Vec<DVec3>, Vec<DVec3>) = before.into_iter().partition(|&point| is_among(chosen, point));
+    let (moving, staying) = partition(brush, chosen);
     if moving.is_empty() {
         return Ok(None);
     }

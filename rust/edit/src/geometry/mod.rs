@@ -2,15 +2,18 @@
 
 mod carve;
 mod hull;
+pub mod patches;
 mod primitive;
+pub mod terrain;
 pub mod transform;
 pub mod uv;
+pub mod wrap;
 
-pub use carve::{clip, hollow, move_face, subtract};
+pub use carve::{clip, extrude, hollow, intersect, move_face, subtract};
 use glam::DVec3;
 use hammerite_map::{Brush, limits};
 use hammerite_world::{Solid, SolidError};
-pub use hull::{merge, move_vertices};
+pub use hull::{delete_vertices, is_among, merge, move_vertices, snap_vertices};
 pub use primitive::{Primitive, PrimitiveShape};
 
 use crate::Refusal;

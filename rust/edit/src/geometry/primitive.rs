@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
-use hammerite_map::Brush;
+use hammerite_map::{Brush, orientation};
 use hammerite_world::Bounds;
 
 use super::hull::hull_brush;
@@ -16,14 +16,16 @@ pub enum PrimitiveShape {
     Cylinder,
     Arch,
     Stairs,
+    Cone,
+    Sphere,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Primitive {
     pub shape: PrimitiveShape,
-    /// A cylinder's sides, an arch's stones, or steps.
+    /// The sides of a round shape, an arch's stones, or steps.
     pub count: usize,
-    /// A cylinder's axis, the way through an arch, or the way up a wedge or stairs. The nearest axis is taken.
+    /// The axis of a round shape, the way through an arch, or the way up a wedge or stairs. The nearest axis is taken.
     pub direction: DVec3,
     /// An arch's thickness, in map units. With 0 it is a quarter of the smaller radius.
     pub thickness: f64,
@@ -31,6 +33,8 @@ pub struct Primitive {
 
 impl Primitive {
     pub const MAX_COUNT: usize = 256;
+    /// A sphere has half as many rings as sides, and a face where they cross.
+    pub const MAX_SPHERE_SIDES: usize = 32;
 
     /// The brushes that fill `bounds`.
     pub fn brushes(self, bounds: Bounds, texture: &str) -> Result<Vec<Brush>, Refusal> {
@@ -38,7 +42,7 @@ impl Primitive {
             return Err(Refusal::TooFar);
         }
         let whole = validated(Brush::cuboid(bounds.min, bounds.max, texture))?;
-        let is_level = self.shape != PrimitiveShape::Cylinder;
+        let is_level = !matches!(self.shape, PrimitiveShape::Cylinder | PrimitiveShape::Cone | PrimitiveShape::Sphere);
         let direction = if is_level { self.direction.with_z(0.0) } else { self.direction };
         let along = if is_level || direction != DVec3::ZERO { direction.abs().max_position() } else { 2 };
         let up = if along == 2 { 1 } else { 2 };
@@ -52,26 +56,47 @@ impl Primitive {
         let extent = bounds.max - bounds.min;
         let size = DVec2::new(extent[axes[0]], extent[axes[1]]);
         let is_reversed = axes[0] == along && direction[along] < 0.0;
-        let prism = |outline: Vec<DVec2>| {
-            let corner = |point: DVec2, depth: f64| {
-                let mut corner = bounds.min;
+        let sections = self.sections(direction[along] < 0.0)?;
+        let brush = |outline: Vec<DVec2>| {
+            let corner = |point: DVec2, &(depth, width): &(f64, f64)| {
+                let (point, mut corner) = ((size / 2.0).lerp(point, width), bounds.min);
                 corner[axes[0]] += if is_reversed { size.x - point.x } else { point.x };
                 corner[axes[1]] += point.y;
-                corner[axes[2]] += depth;
+                corner[axes[2]] += extent[axes[2]] * depth;
                 corner
             };
-            let ends = |&point: &DVec2| [corner(point, 0.0), corner(point, extent[axes[2]])];
-            hull_brush(&outline.iter().flat_map(ends).collect::<Vec<_>>(), &whole)
+            let corners = outline.iter().flat_map(|&point| sections.iter().map(move |section| corner(point, section)));
+            hull_brush(&corners.collect::<Vec<_>>(), &whole)
         };
         match self.shape {
             PrimitiveShape::Box => Ok(vec![whole]),
-            _ => self.outlines(size)?.into_iter().map(prism).collect(),
+            _ => self.outlines(size)?.into_iter().map(brush).collect(),
         }
+    }
+
+    /// How far along the axis each copy of the outline is, and how large, both from 0 to 1.
+    fn sections(self, points_back: bool) -> Result<Vec<(f64, f64)>, Refusal> {
+        Ok(match self.shape {
+            PrimitiveShape::Cone => vec![(f64::from(points_back), 1.0), (f64::from(!points_back), 0.0)],
+            PrimitiveShape::Sphere if self.count > Self::MAX_SPHERE_SIDES => {
+                return Err(format!("A sphere has at most {} sides", Self::MAX_SPHERE_SIDES).into());
+            }
+            PrimitiveShape::Sphere => {
+                // An even number, so that the middle one meets the bounds.
+                let rings = self.count.div_ceil(4).max(1) * 2;
+                let section = |ring: usize| {
+                    let (sin, cos) = orientation::sin_cos(180.0 * ring as f64 / rings as f64);
+                    ((1.0 - cos) / 2.0, sin)
+                };
+                (0..=rings).map(section).collect()
+            }
+            _ => vec![(0.0, 1.0), (1.0, 1.0)],
+        })
     }
 
     /// The outline of each brush, within a rectangle of `size` at the origin.
     fn outlines(self, size: DVec2) -> Result<Vec<Vec<DVec2>>, Refusal> {
-        let (count, least) = (self.count, [1, 1, 3, 2, 1][self.shape as usize]);
+        let (count, least) = (self.count, [1, 1, 3, 2, 1, 3, 3][self.shape as usize]);
         let is_counted = !matches!(self.shape, PrimitiveShape::Box | PrimitiveShape::Wedge);
         if (is_counted && !(least..=Self::MAX_COUNT).contains(&count))
             || !(0.0..f64::INFINITY).contains(&self.thickness)
@@ -84,7 +109,7 @@ impl Primitive {
         let share = |step: usize| step as f64 / count as f64;
         Ok(match self.shape {
             PrimitiveShape::Box | PrimitiveShape::Wedge => vec![vec![DVec2::ZERO, size.with_y(0.0), size]],
-            PrimitiveShape::Cylinder => {
+            PrimitiveShape::Cylinder | PrimitiveShape::Cone | PrimitiveShape::Sphere => {
                 // Half a side round, so that flat sides meet the bounds.
                 let ring: Vec<_> = (0..count).map(|at| DVec2::from_angle(TAU * share(at) + PI * share(1))).collect();
                 let (min, max) = ring.iter().fold((DVec2::MAX, DVec2::MIN), |(a, b), &at| (a.min(at), b.max(at)));

@@ -2,9 +2,16 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
+use hammerite_edit::commands::repeat::Repeats;
 use hammerite_edit::commands::{self, Command, EntityTypes, KeyKind, Options};
-use hammerite_edit::{ChangeSet, Draft, EntityId, History, LiveDocument, Object, PartId, PartKind, Refusal, Step};
+use hammerite_edit::selection::Members;
+use hammerite_edit::{
+    ChangeSet, Draft, EntityId, Filter, History, LiveDocument, Object, PartId, PartKind, Refusal, Scene, Step,
+};
 use hammerite_map::{Connection, Document, Entity, Group, State};
+use hammerite_world::Bounds;
+use hammerite_world::rules::Rules;
 
 use crate::cuboid;
 
@@ -12,7 +19,11 @@ pub struct Types;
 
 impl EntityTypes for Types {
     fn is_brush_class(&self, classname: &str) -> Option<bool> {
-        Some(classname.starts_with("func_"))
+        Some(classname.starts_with("func_") || self.is_trigger(classname))
+    }
+
+    fn is_trigger(&self, classname: &str) -> bool {
+        classname.starts_with("trigger_")
     }
 
     fn turns(&self, _: &str) -> bool {
@@ -58,11 +69,20 @@ pub struct Editor {
     pub document: LiveDocument,
     pub selection: Vec<Object>,
     pub history: History<()>,
+    pub repeats: Repeats,
 }
 
 impl Editor {
     pub fn new(document: Document) -> Self {
-        Self { document: LiveDocument::new(document), selection: Vec::new(), history: History::default() }
+        let (selection, history, repeats) = Default::default();
+        Self { document: LiveDocument::new(document), selection, history, repeats }
+    }
+
+    /// A map that has only these boxes.
+    pub fn of_boxes(boxes: &[([i32; 3], [i32; 3])]) -> Self {
+        let brushes = boxes.iter().map(|&(min, max)| cuboid(min, max).into()).collect();
+        let world = Entity { brushes, ..Entity::new("worldspawn") };
+        Self::new(Document { entities: vec![world.into()], ..Document::default() })
     }
 
     pub fn entity(&self, index: usize) -> EntityId {
@@ -78,10 +98,39 @@ impl Editor {
         let options = Options { texture_lock: true, layer: None };
         let done = commands::run(&self.document, &self.selection, options, &Types, work)?;
         self.document.apply(&done.changes).unwrap();
+        self.repeats.follow(&done.repeatable);
         let selection_before = std::mem::replace(&mut self.selection, done.selection);
         let (changes, selection_after) = (done.changes.clone(), self.selection.clone());
         self.history.push(Step { title: String::new(), changes, selection_before, selection_after, extra: () });
         Ok(done.changes)
+    }
+
+    pub fn scene(&self) -> Scene {
+        let box_of = |id| Bounds::point(self.document.entity(id).unwrap().origin().unwrap_or_default()).grown(8.0);
+        Scene::new(&self.document, &Rules::standard(), box_of)
+    }
+
+    pub fn run_in_scene<T>(
+        &mut self,
+        work: impl FnOnce(&mut Command, &Scene, Filter) -> Result<T, Refusal>,
+    ) -> Result<ChangeSet, Refusal> {
+        let scene = self.scene();
+        self.run(|command| work(command, &scene, Filter { tools: true, points: true, locked: false }))
+    }
+
+    /// The face of a brush of the world that looks along `normal`.
+    pub fn face(&self, brush: usize, normal: DVec3) -> Object {
+        let id = self.world_brush(brush);
+        let polygons = self.scene().get(Object::Part(id)).unwrap().shape.polygons().to_vec();
+        Object::Face(id, polygons.iter().find(|it| it.plane.normal.dot(normal) > 0.99).unwrap().face)
+    }
+
+    pub fn world(&self) -> Arc<Entity> {
+        self.document.entity(self.entity(0)).unwrap().clone()
+    }
+
+    pub fn selected_bounds(&self) -> Bounds {
+        self.scene().bounds_of(&self.document, &Members::of(&Draft::new(&self.document), &self.selection))
     }
 
     /// An edit that the game makes, which is no step of undo.

@@ -57,7 +57,7 @@ fn a_command_that_fails_halfway_changes_nothing() {
     editor.selection = vec![Object::Entity(editor.entity(1)), Object::Entity(editor.entity(2))];
     let (door, selection) = (editor.entity(1), editor.selection.clone());
     let text_for = |id, _: &Entity| if id == door { Ok(Some("5".to_owned())) } else { Err(Refusal::Numbers) };
-    assert_eq!(editor.run(|command| entities::set_key(command, "speed", text_for)), Err(Refusal::Numbers));
+    assert_eq!(editor.run(|command| entities::set_key(command, &selection, "speed", text_for)), Err(Refusal::Numbers));
     assert_eq!((editor.document.to_document(), &editor.selection), (small_map(), &selection));
     assert!(editor.undo().is_none());
 }

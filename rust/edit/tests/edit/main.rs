@@ -4,9 +4,13 @@ mod brushes;
 mod editor;
 mod followers;
 mod history;
+mod linked_groups;
 mod names;
 mod picking;
 mod random;
+mod selecting;
+mod shaping;
+mod surfaces;
 mod textures;
 
 use glam::DVec3;

@@ -3,7 +3,8 @@
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
-use super::HammeriteEntity;
+use super::{HammeriteEntity, HammeriteMap};
+use crate::engine::convert::object_of;
 use crate::engine::script::{self, field};
 
 const SCRIPT: &str = "script";
@@ -14,6 +15,16 @@ pub fn has_resource_properties(entity: &Gd<HammeriteEntity>) -> bool {
         || !entity.get_name().is_empty()
         || entity.is_local_to_scene()
         || !entity.get_meta_list().is_empty()
+}
+
+/// Whether the map or one of its entities holds anything that the text of its keys cannot bring back.
+pub fn has_any(map: &Gd<HammeriteMap>) -> bool {
+    let has_no_file = |value: &Variant| object_of::<Resource>(value).is_some_and(|it| it.get_path().is_empty());
+    let has_extras = |entity: Gd<HammeriteEntity>| {
+        has_resource_properties(&entity) || entity.bind().values.iter().any(|(_, value)| has_no_file(value))
+    };
+    let entities = map.bind().existing_handles();
+    map.get_script().is_some() || !map.get_meta_list().is_empty() || entities.into_iter().flatten().any(has_extras)
 }
 
 /// Gives all of `from`'s extras to `to`.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use godot::prelude::*;
+use hammerite_edit::commands::Command;
 use hammerite_edit::commands::clipboard::{self, Clipboard};
 use hammerite_edit::geometry::tidy;
 use hammerite_edit::names::Renames;
@@ -13,6 +14,7 @@ use hammerite_edit::selection::Members;
 use hammerite_edit::{Draft, EntityId, Part, Refusal};
 use hammerite_map::{Group, GroupId};
 use hammerite_world::{Bounds, PickShape};
+use indexmap::IndexMap;
 
 use super::session::Session;
 use super::units::Units;
@@ -119,11 +121,20 @@ fn adopt(
     }
 }
 
-pub fn duplicate(session: &Session, offset: DVec3) -> Result<(), Refusal> {
-    let (store, done) = (&session.store, session.draft(|command| clipboard::duplicate(command, offset))?);
+/// Runs a command that returns each entity that it has copied, with its copy. The copies get the originals' scripts
+/// and metadata.
+pub fn run_copying(
+    session: &Session,
+    work: impl FnOnce(&mut Command) -> Result<Vec<(EntityId, EntityId)>, Refusal>,
+) -> Result<(), Refusal> {
+    let (store, done, mut originals) = (&session.store, session.draft(work)?, IndexMap::new());
+    for &(source, copy) in &done.value {
+        // A repeat can copy a copy.
+        originals.insert(copy, originals.get(&source).copied().unwrap_or(source));
+    }
     // Only an entity that has a handle can have a script or metadata.
-    let copy = |&(original, id): &(EntityId, _)| Some((transfer::loose_copy(&handles::find(store, original)?), id));
-    let copies: Vec<_> = done.value.iter().filter_map(copy).collect();
+    let copy = |(id, original): (_, EntityId)| Some((transfer::loose_copy(&handles::find(store, original)?), id));
+    let copies: Vec<_> = originals.into_iter().filter_map(copy).collect();
     adopt(store, &done.changes, copies.iter().cloned());
     session.commit(done, Vec::new());
     Ok(())

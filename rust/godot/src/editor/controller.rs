@@ -8,6 +8,7 @@ use hammerite_edit::commands::Command;
 use hammerite_edit::{Object, Refusal};
 
 use super::clipboard::LastCopy;
+use super::leak_search::LeakSearch;
 use super::map_files::{self, MapFiles};
 use super::notifier::Notifier;
 use super::open_file::OpenFile;
@@ -20,6 +21,7 @@ pub struct Controller {
     pub notifier: Rc<Notifier>,
     pub files: MapFiles,
     pub last_copy: LastCopy,
+    pub leak_search: LeakSearch,
     session: RefCell<Option<Rc<Session>>>,
     /// How things stood at the last `edited`.
     announced: RefCell<Option<Status>>,
@@ -38,8 +40,8 @@ struct Status {
 impl Controller {
     pub fn new(node: Gd<Node>) -> Self {
         let notifier = Rc::new(Notifier::new(node));
-        let (last_copy, session, announced) = Default::default();
-        Self { files: MapFiles::new(notifier.clone()), notifier, last_copy, session, announced }
+        let (last_copy, leak_search, session, announced) = Default::default();
+        Self { files: MapFiles::new(notifier.clone()), notifier, last_copy, leak_search, session, announced }
     }
 
     /// The session of the level's present map. There is none on any thread but the main one.
@@ -52,6 +54,7 @@ impl Controller {
         }
         let session = Rc::new(Session::new(editor, level, store));
         drop(self.session.replace(Some(session.clone())));
+        self.leak_search.cancel();
         if let Some(file) = self.files.current() {
             file.is_in_editor.set(true);
         }
@@ -155,6 +158,13 @@ impl Controller {
             self.notifier.emit(name!(c"selection_changed"), &[]);
         }
         self.notifier.emit(name!(c"edited"), &[]);
+    }
+
+    /// Call it in each frame.
+    pub fn advance_leak_search(&self) {
+        if let Some(path) = self.leak_search.advance() {
+            self.notifier.emit(name!(c"leak_searched"), &[path.to_variant()]);
+        }
     }
 
     /// Autosaves the map if it has unsaved edits, and returns its file.

@@ -32,6 +32,10 @@ impl EntityTypes for GameTypes {
         types::find(classname).map(|kind| kind.bind().is_brush())
     }
 
+    fn is_trigger(&self, classname: &str) -> bool {
+        types::find(classname).is_some_and(|kind| kind.bind().is_trigger())
+    }
+
     fn turns(&self, classname: &str) -> bool {
         types::find(classname).is_none_or(|kind| kind.bind().turns)
     }

@@ -1,8 +1,8 @@
-//! Sets a key of the selected entities to a script's value.
+//! Sets a key of some entities to a script's value.
 
 use godot::prelude::*;
-use hammerite_edit::Refusal;
 use hammerite_edit::commands::entities;
+use hammerite_edit::{EntityId, Object, Refusal};
 use hammerite_map::Message;
 
 use super::session::Session;
@@ -10,17 +10,19 @@ use crate::document::keys::{self, NewKey};
 use crate::document::{HammeriteEntity, handles};
 use crate::engine::convert;
 
-/// A value that an entity's type could not read is refused. Null erases the key.
-pub fn set_on_selection(session: &Session, key: &str, value: Variant) -> Result<(), Refusal> {
-    // A typed variable that is null comes as an object.
-    let is_null = value.get_type() == VariantType::OBJECT && value.object_id_unchecked().is_none();
-    let value = if is_null { Variant::nil() } else { value };
+/// Sets `key` on the entities of `objects`. A value that an entity's type could not read is refused. Null erases the key.
+pub fn set(
+    session: &Session,
+    objects: &[Object],
+    key: &str,
+    value_for: impl Fn(EntityId) -> Variant,
+) -> Result<(), Refusal> {
     let mut given = Vec::new();
     let done = session.draft(|command| {
         let mut planned = Vec::new();
-        entities::set_key(command, key, |id, _| {
+        entities::set_key(command, objects, key, |id, _| {
             let entity = handles::get::<HammeriteEntity>(&session.store, id);
-            let new_keys = checked_setting(&entity, key, &value)?;
+            let new_keys = checked_setting(&entity, key, &value_for(id))?;
             let text = new_keys.first().and_then(|new| new.text.clone());
             if new_keys.first().is_some_and(|new| !new.is_no_change(&entity.bind())) {
                 planned.extend(new_keys.into_iter().map(|new| (id, new)));
@@ -43,6 +45,9 @@ fn can_be_saved(value: &Variant) -> bool {
 }
 
 fn checked_setting(entity: &Gd<HammeriteEntity>, key: &str, value: &Variant) -> Result<Vec<NewKey>, Refusal> {
+    // A typed variable that is null comes as an object.
+    let is_null = value.get_type() == VariantType::OBJECT && value.object_id_unchecked().is_none();
+    let value = if is_null { &Variant::nil() } else { value };
     if !can_be_saved(value) {
         return Err("A map cannot be saved with such a value".into());
     }

@@ -67,9 +67,15 @@ impl MapFiles {
 
     pub fn save(&self, session: &Session, path: &GString, overwrite: bool) -> Result<(), Refusal> {
         let was_modified = self.current().is_some_and(|file| file.is_modified());
-        check(session, HammeriteMap3D::save_map(idle_level(session)?, path.clone(), overwrite))?;
         let path = path.to_string();
-        if let Some(file) = self.current().filter(|_| data::is_data_path(&path)) {
+        let is_whole = if data::is_data_path(&path) {
+            check(session, HammeriteMap3D::save_map(idle_level(session)?, GString::from(&path), overwrite))?;
+            true
+        } else {
+            check(session, HammeriteMap3D::save_map_with_light(&idle_level(session)?, &resolve(&path), overwrite))?;
+            self.current().is_some_and(|file| file.is_as_in(&resolve(&path)))
+        };
+        if let Some(file) = self.current().filter(|_| is_whole) {
             file.saves.set(file.saves.get() + u64::from(was_modified));
             file.saved.replace(Saved::File(resolve(&path)));
             file.path.replace(path);

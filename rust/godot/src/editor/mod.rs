@@ -10,6 +10,7 @@ mod controller;
 mod entity_types;
 mod gizmos;
 mod keys;
+mod leak_search;
 mod links;
 mod map_files;
 mod notifier;

@@ -58,7 +58,7 @@ impl OpenFile {
         self.map == *map && self.store.as_ptr() == Arc::as_ptr(&map.bind().store())
     }
 
-    fn is_as_in(&self, path: &str) -> bool {
+    pub fn is_as_in(&self, path: &str) -> bool {
         let contents = self.map.bind().saved.get(path);
         contents.is_some_and(|contents| source::is_unchanged_since(&self.map, &contents))
     }

@@ -5,9 +5,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::prelude::*;
+use hammerite_edit::commands::repeat::Repeats;
 use hammerite_edit::commands::{self, Command, Done, Options};
 use hammerite_edit::selection::{self, Members};
-use hammerite_edit::{Change, ChangeSet, Changes, Draft, EntityId, Filter, History, Object, Refusal, Step, replay};
+use hammerite_edit::{
+    Change, ChangeSet, Changes, Draft, EntityId, Filter, History, Object, Refusal, Scene, Step, replay,
+};
 use indexmap::IndexSet;
 
 use super::api::HammeriteEditor;
@@ -28,6 +31,7 @@ pub struct Session {
     map_3d: Gd<HammeriteMap3D>,
     pub store: Arc<Store>,
     selection: RefCell<Vec<Object>>,
+    pub repeats: RefCell<Repeats>,
     history: RefCell<History<Rc<StepExtras>>>,
     open_step: RefCell<Option<OpenStep>>,
     /// Set during a command, when scripts may hear of its edit and must not start another.
@@ -42,6 +46,7 @@ pub struct Session {
 struct OpenStep {
     title: String,
     selection: Vec<Object>,
+    repeats: Repeats,
     /// How many times it has been begun and not yet ended.
     depth: u32,
     /// Every edit of the map since it began, whether by a command or by a script.
@@ -53,6 +58,8 @@ struct OpenStep {
 struct StepExtras {
     values: Changes<(EntityId, String), Variant>,
     runtime: Vec<RuntimeChange>,
+    repeats_before: Repeats,
+    repeats_after: Repeats,
     /// These keep the scripts and metadata of the entities that the step adds or removes.
     _entities: Vec<Gd<HammeriteEntity>>,
 }
@@ -71,6 +78,7 @@ impl Session {
             editor,
             map_3d,
             selection: RefCell::default(),
+            repeats: RefCell::default(),
             history: RefCell::default(),
             open_step: RefCell::default(),
             is_busy: Cell::default(),
@@ -188,13 +196,25 @@ impl Session {
     }
 
     pub fn commit<T>(&self, done: Done<T>, given: Vec<GivenValue>) -> T {
-        self.select(done.selection);
+        let has_other_selection = self.select(done.selection);
+        if has_other_selection || !done.changes.is_empty() {
+            self.repeats.borrow_mut().follow(&done.repeatable);
+        }
         commit(&self.store, Area::Map, done.changes, given);
         done.value
     }
 
     pub fn run<T>(&self, work: impl FnOnce(&mut Command) -> Result<T, Refusal>) -> Result<T, Refusal> {
         Ok(self.commit(self.draft(work)?, Vec::new()))
+    }
+
+    /// Runs a command that needs to know what the author sees and can pick.
+    pub fn run_in_scene<T>(
+        &self,
+        work: impl FnOnce(&mut Command, &Scene, Filter) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let done = self.view.read(self, |scene| self.draft(|command| work(command, scene, self.filter())))?;
+        Ok(self.commit(done, Vec::new()))
     }
 
     /// A step must be open.
@@ -223,6 +243,7 @@ impl Session {
         let new = || OpenStep {
             title: title.to_owned(),
             selection: self.selection(),
+            repeats: self.repeats.borrow().clone(),
             depth: 0,
             edit: self.store.subscribe(|step: &mut Edit, edit, _| step.append(edit)),
             runtime: Vec::new(),
@@ -237,12 +258,12 @@ impl Session {
             step.depth == 0
         };
         let ended = self.open_step.borrow_mut().take_if(is_outermost);
-        let Some(OpenStep { title, selection, edit, runtime, .. }) = ended else { return };
+        let Some(OpenStep { title, selection, repeats, edit, runtime, .. }) = ended else { return };
         let edit = edit.take();
         if edit.is_empty() && runtime.is_empty() {
             return;
         }
-        let extra = Rc::new(StepExtras { values: edit.values, runtime, _entities: edit.entities });
+        let extra = Rc::new(self.extras(edit.values, edit.entities, runtime, repeats));
         let (changes, selection_after) = (edit.changes, self.selection());
         // Forgetting a step can free an entity, whose script may ask the editor something.
         let mut history = self.history.take();
@@ -250,15 +271,32 @@ impl Session {
         self.history.replace(history);
     }
 
+    fn extras(
+        &self,
+        values: Changes<(EntityId, String), Variant>,
+        entities: Vec<Gd<HammeriteEntity>>,
+        runtime: Vec<RuntimeChange>,
+        repeats_before: Repeats,
+    ) -> StepExtras {
+        StepExtras {
+            values,
+            runtime,
+            repeats_before,
+            repeats_after: self.repeats.borrow().clone(),
+            _entities: entities,
+        }
+    }
+
     /// Takes back what the open step has done so far, and leaves it open.
     pub fn rewind_step(&self) -> Result<(), Refusal> {
-        let taken =
-            |step: &mut OpenStep| (step.edit.clone(), std::mem::take(&mut step.runtime), step.selection.clone());
-        let (gathered, runtime, selection) =
+        let taken = |step: &mut OpenStep| {
+            (step.edit.clone(), std::mem::take(&mut step.runtime), step.selection.clone(), step.repeats.clone())
+        };
+        let (gathered, runtime, selection, repeats) =
             self.open_step.borrow_mut().as_mut().map(taken).ok_or("No step has been begun")?;
         let edit = gathered.take();
         let ((), changes) = self.store.draft(Area::Map, |draft| replay(draft, &edit.changes.inverted()));
-        self.take_back(changes, &StepExtras { values: edit.values, runtime, _entities: edit.entities }, selection);
+        self.take_back(changes, &self.extras(edit.values, edit.entities, runtime, repeats), selection);
         gathered.take();
         Ok(())
     }
@@ -282,6 +320,7 @@ impl Session {
             (changes, step.extra.clone(), step.selection_after.clone())
         };
         self.select(selection);
+        self.repeats.replace(extras.repeats_after.clone());
         commit(&self.store, Area::Map, changes, extras.given_values(|change| &change.after));
         for change in &extras.runtime {
             self.apply_runtime_value(change, &change.after);
@@ -291,6 +330,7 @@ impl Session {
 
     fn take_back(&self, changes: ChangeSet, extras: &StepExtras, selection: Vec<Object>) {
         self.select(selection);
+        self.repeats.replace(extras.repeats_before.clone());
         commit(&self.store, Area::Map, changes, extras.given_values(|change| &change.before));
         for change in extras.runtime.iter().rev() {
             self.apply_runtime_value(change, &change.before);

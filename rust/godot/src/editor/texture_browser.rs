@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use godot::classes::Texture2D;
 use godot::prelude::*;
 use hammerite_map::texture::{self, Search};
 use hammerite_map::{Brush, Budget, Entity, Warnings};
-use hammerite_world::rules::Rules;
+use hammerite_world::Textures;
+use hammerite_world::rules::{Draw, Rules};
 
+use super::session::Session;
 use crate::engine::scheduler::{Scheduler, block_on};
 use crate::level::Level;
 use crate::materials::MaterialLibrary;
@@ -32,8 +34,29 @@ pub fn names(level: &Level, only_used: bool) -> Vec<String> {
     names
 }
 
+/// Gives the size, in texels, of each texture that the level has loaded.
+pub fn sizes_in_use(session: &Session) -> impl Fn(&str) -> DVec2 + use<> {
+    let known = session.level().map(|level| level.builder.textures()).unwrap_or_default();
+    move |name| known.infos[known.id(name)].size
+}
+
+/// The size of any texture, in texels. One that the level does not use yet has to be read.
+pub fn size(session: &Session, name: &str) -> DVec2 {
+    let is_loaded = |known: Textures| known.infos[known.id(name)].first_drawn.is_some();
+    let level = session.level().filter(|level| !is_loaded(level.builder.textures()));
+    let read = level.and_then(|level| describe(&level, &[name.trim().to_owned()]).pop());
+    read.map_or_else(|| sizes_in_use(session)(name), |texture| texture.size)
+}
+
+pub struct Description {
+    pub image: Option<Gd<Texture2D>>,
+    /// Texels.
+    size: DVec2,
+    pub kind: &'static str,
+}
+
 /// They are loaded into a library of their own, so that browsing does not fill the level's.
-pub fn images(level: &Level, names: &[String]) -> Vec<Option<Gd<Texture2D>>> {
+pub fn describe(level: &Level, names: &[String]) -> Vec<Description> {
     let (store, settings) = (&level.context.store, &level.context.settings);
     let mut library = MaterialLibrary::new(settings.materials.clone());
     let brushes = names.iter().map(|name| Brush::cuboid(DVec3::ZERO, DVec3::ONE, name).into()).collect();
@@ -44,5 +67,16 @@ pub fn images(level: &Level, names: &[String]) -> Vec<Option<Gd<Texture2D>>> {
     let (mut budget, scheduler, mut warnings) = (Budget::default(), Scheduler::default(), Warnings::default());
     // With no budget, nothing is refused.
     _ = block_on(library.find_new(finder, world, &settings.rules, &mut budget, &scheduler, &mut warnings));
-    names.iter().map(|name| library.image(name)).collect()
+    let describe = |name: &String| {
+        let info = &library.textures.infos[library.textures.id(name)];
+        let kind = match settings.rules.traits(name).draw {
+            Draw::Hidden | Draw::ShadowOnly => "tool",
+            Draw::Sky => "sky",
+            _ if !info.has_image => "missing",
+            Draw::Opaque if !info.see_through => "opaque",
+            Draw::Opaque | Draw::CutOut | Draw::Liquid => "see_through",
+        };
+        Description { image: library.image(name), size: info.size, kind }
+    };
+    names.iter().map(describe).collect()
 }

@@ -25,6 +25,19 @@ impl Units {
         if point.is_finite() { Ok(self.0.map_position(convert::vec3(point)).map(tidy)) } else { Err(Refusal::Numbers) }
     }
 
+    pub fn points(self, points: &PackedVector3Array) -> Result<Vec<DVec3>, Refusal> {
+        points.as_slice().iter().map(|&point| self.point(point)).collect()
+    }
+
+    /// The planes just as they are, without any rounding.
+    pub fn planes(self, planes: &Array<Plane>) -> Vec<hammerite_map::Plane> {
+        let exact = |plane: Plane| hammerite_map::Plane {
+            normal: direction(plane.normal),
+            distance: f64::from(plane.d) * self.0.units_per_meter,
+        };
+        planes.iter_shared().map(exact).collect()
+    }
+
     pub fn length(self, meters: f64) -> f64 {
         tidy(meters * self.0.units_per_meter)
     }

@@ -70,7 +70,7 @@ impl Wireframe {
 }
 
 /// `None` for an entity that is part of the world.
-fn entity_color(data: &Entity) -> Option<Color> {
+pub fn entity_color(data: &Entity) -> Option<Color> {
     match types::find(data.classname()) {
         Some(kind) => (!kind.bind().joins_world).then(|| kind.bind().color),
         None if data.is("func_group") || data.classname_starts_with("func_detail") => None,

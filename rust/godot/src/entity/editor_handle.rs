@@ -15,6 +15,11 @@ pub struct HammeriteEditorHandle {
     /// The direction that the handle slides along. Zero lets it move freely.
     #[var]
     axis: Vector3,
+    /// The point that the handle's value is measured from. A drag puts the handle a whole number of grid steps from it.
+    /// The default, `Vector3.INF`, stands for a point entity's position, or the centre of a brush entity's brushes.
+    #[var]
+    #[init(val = Vector3::INF)]
+    snap_origin: Vector3,
     /// The text that is shown while the pointer is over the handle.
     #[var]
     label: GString,
@@ -29,6 +34,7 @@ impl HammeriteEditorHandle {
     /// Returns a new handle. Its `label` starts as `id`, capitalised.
     #[func]
     fn create(id: StringName, position: Vector3, #[opt(default = Vector3::ZERO)] axis: Vector3) -> Gd<Self> {
-        Gd::from_object(Self { label: GString::from(&id).capitalize(), id, position, axis, color: Color::YELLOW })
+        let label = GString::from(&id).capitalize();
+        Gd::from_object(Self { id, position, axis, snap_origin: Vector3::INF, label, color: Color::YELLOW })
     }
 }

@@ -6,7 +6,7 @@ use hammerite_map::files::{self, FileError, Files};
 use hammerite_map::{Budget, Cost, Document, Projection, Warnings, limits};
 
 use crate::disk::{self, GameFiles, resolve, versions};
-use crate::document::{BakedLight, HammeriteMap};
+use crate::document::{BakedLight, HammeriteMap, extras};
 use crate::engine::scheduler::{Scheduler, block_on};
 use crate::engine::{Failure, document_lock};
 use crate::files::companions::Companions;
@@ -155,7 +155,49 @@ pub fn save(
     data::write(Some(&map.clone().upcast()), path, options)
 }
 
+/// Writes a `.map`, with the baked light beside it. The map then counts as saved there, unless something is left out.
+pub fn save_with_light(
+    map: &Gd<HammeriteMap>,
+    path: &str,
+    settings: &BuildSettings,
+    overwrite: bool,
+) -> Result<Warnings, Failure> {
+    source::check(map)?;
+    let (state, former) = (source::saved_state(map), map.bind().saved.get(path));
+    let mut warnings = write_text(map, path, settings, overwrite)?;
+    // Another program may have baked the map since, and its light stays unless there is newer light here.
+    if !former.is_some_and(|former| former.light.is_same_bake(&state.light)) {
+        light_file::write(path, state.light.bytes().to_vec())?;
+        source::note_light_save(map, path);
+    }
+    let has_other_scale = map.bind().has_own_scale && state.space != settings.space;
+    let losses =
+        [(has_other_scale, "a scale"), (extras::has_any(map), "scripts, metadata or resources that have no file")];
+    for (_, what) in losses.into_iter().filter(|(is_lost, _)| *is_lost) {
+        warnings.has_loss = true;
+        warnings.add(path, 0, format!("a .map cannot hold {what}, so the map is not saved whole"));
+    }
+    if !warnings.has_loss {
+        map.clone().bind_mut().saved.set(path, state);
+    }
+    Ok(warnings)
+}
+
 fn write(map: &Gd<HammeriteMap>, path: &str, settings: &BuildSettings, overwrite: bool) -> Result<Warnings, Failure> {
+    let (mut warnings, light) = (write_text(map, path, settings, overwrite)?, map.bind().baked_light.clone());
+    let is_beside = || light_file::read(path, &mut Budget::default()).is_ok_and(|bake| bake == light.bytes());
+    if !light.is_empty() && !is_beside() {
+        warnings.add(path, 0, "a .map cannot hold baked light, so it is left out");
+    }
+    Ok(warnings)
+}
+
+fn write_text(
+    map: &Gd<HammeriteMap>,
+    path: &str,
+    settings: &BuildSettings,
+    overwrite: bool,
+) -> Result<Warnings, Failure> {
     if files::extension(path) != "map" {
         return Err(Failure::of_file(
             Error::ERR_FILE_UNRECOGNIZED,
@@ -193,7 +235,6 @@ fn write(map: &Gd<HammeriteMap>, path: &str, settings: &BuildSettings, overwrite
     if is_for_project {
         trust.warn_of_mark(path, &mut warnings);
     }
-    let light = contents.light.clone();
     if let Ok(_lock) = document_lock::hold_to_save(path) {
         source::note_save(map, path, contents);
         if !is_as_saved {
@@ -203,10 +244,7 @@ fn write(map: &Gd<HammeriteMap>, path: &str, settings: &BuildSettings, overwrite
     warnings.append(losses);
     if has_custom_data {
         warnings.add(path, 0, "a .map cannot hold custom_data, so it is left out");
-    }
-    let is_beside = || light_file::read(path, &mut Budget::default()).is_ok_and(|bake| bake == light.bytes());
-    if !light.is_empty() && !is_beside() {
-        warnings.add(path, 0, "a .map cannot hold baked light, so it is left out");
+        warnings.has_loss = true;
     }
     Ok(warnings)
 }

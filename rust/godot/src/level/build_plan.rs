@@ -62,11 +62,12 @@ impl BuildPlan {
             Some(scheduler.spawn(is_main_thread_idle, move || Visuals::new(&model, request, &context)));
     }
 
-    pub(super) fn find_leak(&self) -> Vec<DVec3> {
-        let mut context = Context::clone(&self.context);
+    /// Returns the search, for a worker to run.
+    pub(super) fn into_leak_search(self) -> impl FnOnce() -> Vec<DVec3> + Send {
+        let (model, mut context) = (self.world_model(), Context::clone(&self.context));
         context.options.hidden_faces = HiddenFaces::Unreachable;
-        let entities = self.world_request.entities.as_deref();
-        self.world_model().map(|model| Drawing::new(&model, entities, &context).leak().to_vec()).unwrap_or_default()
+        let entities = self.world_request.entities;
+        move || model.map(|it| Drawing::new(&it, entities.as_deref(), &context).leak().to_vec()).unwrap_or_default()
     }
 
     /// What a later load can reuse of a plan of the whole map.

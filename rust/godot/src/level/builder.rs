@@ -5,7 +5,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::DVec3;
 use godot::prelude::*;
 use hammerite_edit::{EntityId, LiveDocument};
 
@@ -22,7 +21,8 @@ use super::pending::{Pending, Work};
 use super::untyped;
 use super::visuals::DrawRequest;
 use crate::document::{HammeriteMap, Store, handles};
-use crate::engine::scheduler::{Scheduler, block_on};
+use crate::engine::convert;
+use crate::engine::scheduler::Scheduler;
 use crate::entity::ResolvedType;
 use crate::materials::MaterialLibrary;
 use crate::settings::BuildSettings;
@@ -126,12 +126,12 @@ impl Builder {
         self.plan(Shown::default(), &mut budget, scheduler, &mut warnings, &mut Stopwatch::default()).await
     }
 
-    /// Returns the points of a line from an entity out to the void, in map units, whatever the settings say of hidden
-    /// faces.
-    pub fn find_leak(&self) -> Vec<DVec3> {
-        // Dropping the scheduler would cancel the search.
-        let scheduler = Scheduler::default();
-        block_on(self.fork().plan_alone(&scheduler)).map(|plan| plan.find_leak()).unwrap_or_default()
+    /// Returns the points of a line from an entity out to the void, whatever the settings say of hidden faces. Call it
+    /// on a [`Self::fork`].
+    pub async fn find_leak(&self, scheduler: &Scheduler) -> PackedVector3Array {
+        let Ok(plan) = self.plan_alone(scheduler).await else { return PackedVector3Array::new() };
+        let path = scheduler.work(plan.into_leak_search()).await;
+        convert::vectors(path.into_iter().map(|point| self.space.position(point)))
     }
 
     pub(super) async fn plan(

@@ -20,6 +20,8 @@ pub struct Simulation {
     wiring: Rc<Wiring>,
     sounds: Rc<Sounds>,
     is_running: Cell<bool>,
+    /// Whether it has run since the level was built or reset.
+    has_run: Cell<bool>,
     ticking_components: RefCell<Vec<Gd<HammeriteEntityComponent>>>,
     /// It is connected to the tree's `physics_frame` while there is anything to do in one.
     clock: RefCell<Option<Callable>>,
@@ -38,12 +40,13 @@ fn physics_frame() -> Option<u64> {
 
 impl Simulation {
     pub(super) fn new(nodes: Rc<Nodes>, wiring: Rc<Wiring>, sounds: Rc<Sounds>) -> Rc<Self> {
-        let (is_running, ticking_components, clock, ticked_frame, replicas, resets) = Default::default();
+        let (is_running, has_run, ticking_components, clock, ticked_frame, replicas, resets) = Default::default();
         let simulation = Rc::new(Self {
             nodes,
             wiring,
             sounds,
             is_running,
+            has_run,
             ticking_components,
             clock,
             ticked_frame,
@@ -63,7 +66,12 @@ impl Simulation {
         self.is_running.get()
     }
 
+    pub fn has_run(&self) -> bool {
+        self.has_run.get()
+    }
+
     pub fn start(self: &Rc<Self>) {
+        self.has_run.set(true);
         self.is_running.set(true);
         self.sounds.set_running(true);
         self.update_clock();
@@ -141,6 +149,7 @@ impl Simulation {
     /// The nodes that the game has freed are made again by the next update.
     pub(super) fn reset(self: &Rc<Self>) {
         self.resets.set(self.resets() + 1);
+        self.has_run.set(self.is_running());
         self.wiring.reset();
         self.sounds.reset();
         self.update_clock();

@@ -15,8 +15,29 @@ use crate::level::Builder;
 use crate::settings::BuildSettings;
 
 pub fn save_map(builds: &Builds, path: &str, overwrite: bool) -> Error {
+    report_save(builds, path, |node, map, settings| {
+        let mut warnings = map_file::save(map, path, &settings, overwrite)?;
+        if is_data_path(path) && write_cache(node, map, path, settings).is_none() {
+            warnings.add(path, 0, "is saved, but its cache could not be written");
+        }
+        Ok(warnings)
+    })
+}
+
+pub fn save_map_with_light(builds: &Builds, path: &str, overwrite: bool) -> Error {
+    report_save(builds, path, |_, map, settings| map_file::save_with_light(map, path, &settings, overwrite))
+}
+
+/// Runs `save`, and gives the node its error or its warnings.
+fn report_save(
+    builds: &Builds,
+    path: &str,
+    save: impl FnOnce(&Gd<HammeriteMap3D>, &Gd<HammeriteMap>, BuildSettings) -> Result<Warnings, Failure>,
+) -> Error {
     let Some(node) = builds.reporter.node() else { return Error::ERR_SKIP };
-    match write_map(&node, path, overwrite) {
+    let map = node.bind().map.clone();
+    let map = map.ok_or_else(|| Failure::of_file(Error::ERR_UNCONFIGURED, path, "there is no map to save"));
+    match map.and_then(|map| save(&node, &map, BuildSettings::new(&HammeriteMap3D::current_settings(&node)))) {
         Ok(warnings) => {
             builds.reporter.set_outcome("", &warnings.lines());
             Error::OK
@@ -26,17 +47,6 @@ pub fn save_map(builds: &Builds, path: &str, overwrite: bool) -> Error {
             failure.code
         }
     }
-}
-
-fn write_map(node: &Gd<HammeriteMap3D>, path: &str, overwrite: bool) -> Result<Warnings, Failure> {
-    let map = node.bind().map.clone();
-    let map = map.ok_or_else(|| Failure::of_file(Error::ERR_UNCONFIGURED, path, "there is no map to save"))?;
-    let settings = BuildSettings::new(&HammeriteMap3D::current_settings(node));
-    let mut warnings = map_file::save(&map, path, &settings, overwrite)?;
-    if is_data_path(path) && write_cache(node, &map, path, settings).is_none() {
-        warnings.add(path, 0, "is saved, but its cache could not be written");
-    }
-    Ok(warnings)
 }
 
 /// It takes a build of its own, since the level may have kept unreachable faces after an edit.

@@ -191,6 +191,11 @@ crate::engine::unbound::accessors_via! {
 }
 
 impl HammeriteEntityType {
+    /// Whether its brushes are only the volume of an area.
+    pub fn is_trigger(&self) -> bool {
+        !self.drawn && NodeFactory::of(self).class == NodeClass::BrushArea
+    }
+
     pub(super) fn edit(&mut self, edit: Edit) {
         self.edits.push(edit);
         self.schema = None;

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use glam::{DAffine3, DMat3, DVec2};
 
+use super::PROTECTED_KEY;
 use crate::{Brush, Connection, Document, Entity, Face, Group, GroupId, Patch, Projection, limits, orientation};
 
 /// Map units. TrenchBroom rounds the points of a brush that it has turned.
@@ -11,8 +12,6 @@ const DISTANCE_TOLERANCE: f64 = 0.05;
 const NORMAL_TOLERANCE: f64 = 1e-3;
 /// Texels. TrenchBroom keeps alignment in single precision.
 const TEXEL_TOLERANCE: f64 = 0.25;
-/// This key lists the keys that may differ between copies, separated by `;`.
-const PROTECTED_KEY: &str = "_tb_protected_properties";
 
 /// The direct children of one group.
 #[derive(Default)]
@@ -84,7 +83,7 @@ impl<'a> Contents<'a> {
     }
 
     /// TrenchBroom sorts a brush's faces by their normals, so their order differs in a turned copy.
-    fn brushes_match(&self, a: &Brush, b: &Brush, change: &DAffine3) -> bool {
+    pub fn brushes_match(&self, a: &Brush, b: &Brush, change: &DAffine3) -> bool {
         let mut moved = a.clone();
         moved.transform(change);
         let has_match = |face: &Face| b.faces.iter().any(|other| self.faces_match(face, other));
@@ -140,8 +139,7 @@ fn keys_match(a: &Entity, b: &Entity, change: &DAffine3) -> bool {
     /// Map units. TrenchBroom turns a point entity about the middle of its box, whose size is not in the map.
     const LARGEST_BOX: f64 = 128.0;
     let is_turned = !change.matrix3.abs_diff_eq(DMat3::IDENTITY, 1e-9);
-    let lists = [a, b].map(|entity| entity.properties.get(PROTECTED_KEY).unwrap_or_default());
-    let is_protected = |key: &str| lists.iter().flat_map(|list| list.split(';')).any(|it| it.eq_ignore_ascii_case(key));
+    let is_protected = |key: &str| [a, b].iter().any(|entity| super::is_protected(&entity.properties, key));
     let values_match = |key: &str| match key.to_ascii_lowercase().as_str() {
         PROTECTED_KEY => true,
         "origin" if !a.has_geometry() => {

@@ -10,12 +10,29 @@ use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher, RandomState};
 
 use glam::{DAffine3, DMat4, DVec2};
 
-use self::compare::Contents;
-use crate::{Document, Group, GroupKind};
+pub use self::compare::Contents;
+use crate::{Document, Group, GroupKind, Properties};
 
 const LINK_KEY: &str = "_tb_linked_group_id";
 /// 16 numbers, row by row. It is left out for the identity.
 const TRANSFORMATION_KEY: &str = "_tb_transformation";
+/// This key of an entity lists the keys that may differ between copies, separated by `;`.
+pub const PROTECTED_KEY: &str = "_tb_protected_properties";
+
+pub fn protected_keys(keys: &Properties) -> impl Iterator<Item = &str> {
+    keys.get(PROTECTED_KEY).unwrap_or_default().split(';').filter(|key| !key.is_empty())
+}
+
+pub fn is_protected(keys: &Properties, key: &str) -> bool {
+    protected_keys(keys).any(|it| it.eq_ignore_ascii_case(key))
+}
+
+pub fn protect(keys: &mut Properties, key: &str) {
+    if !is_protected(keys, key) {
+        let list = protected_keys(keys).chain([key]).collect::<Vec<_>>().join(";");
+        keys.set(PROTECTED_KEY, list);
+    }
+}
 
 impl Group {
     /// TrenchBroom gives one to every group, even if it has no copy.
@@ -23,7 +40,17 @@ impl Group {
         self.properties.get(LINK_KEY).filter(|id| !id.is_empty() && self.kind == GroupKind::Group)
     }
 
-    fn transformation(&self) -> DAffine3 {
+    /// Gives it a link id that no other group has.
+    pub fn start_link(&mut self) {
+        self.properties.set(LINK_KEY, link_id_from(RandomState::new().hash_one(self.id)));
+    }
+
+    pub fn link_to(&mut self, id: &str) {
+        self.properties.set(LINK_KEY, id);
+    }
+
+    /// Where this copy is, among those that it is linked to.
+    pub fn transformation(&self) -> DAffine3 {
         let rows = self.properties.numbers::<16>(TRANSFORMATION_KEY);
         rows.map_or(DAffine3::IDENTITY, |rows| DAffine3::from_mat4(DMat4::from_cols_array(&rows).transpose()))
     }

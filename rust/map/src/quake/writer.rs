@@ -84,6 +84,7 @@ impl Writer<'_> {
     }
 
     fn warn(&mut self, text: String) {
+        self.warnings.has_loss = true;
         self.warnings.add(self.file, self.line, text);
     }
 
@@ -92,6 +93,12 @@ impl Writer<'_> {
     }
 
     fn note_loss(&mut self, loss: &'static str) {
+        self.warnings.has_loss = true;
+        self.note_difference(loss);
+    }
+
+    /// For what leaves the level as it is when Hammerite reads the file again.
+    fn note_difference(&mut self, loss: &'static str) {
         match self.losses.iter_mut().find(|(known, ..)| *known == loss) {
             Some((.., count)) => *count += 1,
             None => self.losses.push((loss, self.line, 1)),
@@ -163,10 +170,10 @@ impl Writer<'_> {
                 entity.properties.remove(key);
             }
             if group.kind == GroupKind::Layer && !layers::is_layer(group) {
-                self.note_loss("layers cannot nest, so a layer that has a parent is written as a group");
+                self.note_difference("layers cannot nest, so a layer that has a parent is written as a group");
             }
             if layers::is_unnamed(group) {
-                self.note_loss("TrenchBroom needs a name for each group, so one that has none is called Unnamed");
+                self.note_difference("TrenchBroom needs a name for each group, so one that has none is called Unnamed");
             }
             self.entity(&entity, &layers::keys(group), output_groups.group(group.state.group));
         }
@@ -186,11 +193,11 @@ impl Writer<'_> {
     fn move_parts_to_groups(&mut self, entity: &mut Entity, is_world: bool, output_groups: &mut OutputGroups) {
         let owner = entity.state;
         if owner.hidden {
-            self.note_loss("a .map cannot hide one object, so a hidden one is written as shown");
+            self.note_difference("a .map cannot hide one object, so a hidden one is written as shown");
         }
         let mut moved_state = |state: State| {
             if state.hidden {
-                self.note_loss("a .map cannot hide one object, so a hidden one is written as shown");
+                self.note_difference("a .map cannot hide one object, so a hidden one is written as shown");
             }
             if is_world {
                 return Some(state.within(owner));
@@ -275,7 +282,7 @@ impl Writer<'_> {
 
     fn pair(&mut self, key: &str, value: &str) {
         if self.is_for_quake && !value.is_ascii() {
-            self.note_loss("text is written as UTF-8, whose letters beyond ASCII Quake itself shows as others");
+            self.note_difference("text is written as UTF-8, whose letters beyond ASCII Quake itself shows as others");
         }
         let name = self.name(key, " \"value");
         let quoted = quoting::quote(value, "\n");
@@ -364,7 +371,7 @@ impl Writer<'_> {
         match face.hexen2_number.filter(|number| number.is_finite()) {
             Some(number) if self.format == Format::Hexen2 => text += &format!(" {number}"),
             Some(number) => {
-                self.note_loss("this format has no room for Hexen 2's number, so only Hammerite will read it");
+                self.note_difference("this format has no room for Hexen 2's number, so only Hammerite will read it");
                 text += &format!(" {HEXEN2_MARK}{number}");
             }
             None => {}
@@ -379,7 +386,9 @@ impl Writer<'_> {
         let [width, height] = patch.size;
         let mut subdivisions = String::new();
         if let Some([i, j]) = patch.subdivisions {
-            self.note_loss("TrenchBroom cannot open a patchDef3, so only Hammerite will read a patch's subdivisions");
+            self.note_difference(
+                "TrenchBroom cannot open a patchDef3, so only Hammerite will read a patch's subdivisions",
+            );
             subdivisions = format!(" {SUBDIVISIONS_MARK}{i} {j}");
         }
         self.comments(&patch.comments);

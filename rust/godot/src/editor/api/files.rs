@@ -27,14 +27,23 @@ impl HammeriteEditor {
             .is_some()
     }
 
-    /// Saves the map as an `.hmap`, and makes `path` the map's path. Saving as a `.map` counts only as an export,
-    /// because that format cannot hold everything.
+    /// Saves the map as an `.hmap`, or as a `.map` with its baked light beside it, and makes `path` the map's path. If a
+    /// `.map` cannot hold all of the map, the level's `warnings` say what is left out, and the map stays modified.
     ///
     /// The save is refused if `has_changed_on_disk` returns true, unless `overwrite` is true.
     #[func(gd_self)]
     fn save_map(this: Gd<Self>, path: GString, #[opt(default = false)] overwrite: bool) -> bool {
         let controller = Self::controller(&this);
         controller.act(|session| controller.files.save(session, &path, overwrite)).is_some()
+    }
+
+    /// Writes a copy of the map, as `HammeriteMap3D.save_map` does. The map's path stays as it is, and a `.map` gets no
+    /// baked light.
+    #[func(gd_self)]
+    fn export_map(this: Gd<Self>, path: GString, #[opt(default = false)] overwrite: bool) -> bool {
+        Self::controller(&this)
+            .act(|session| check(session, HammeriteMap3D::save_map(idle_level(session)?, path, overwrite)))
+            .is_some()
     }
 
     /// Returns whether something else has changed the file at `path` since the map was read from it or saved to it.

@@ -1,8 +1,17 @@
-//! The class that scripts use. Its commands, its queries and its files each have a list of methods of their own.
+//! The class that scripts use. It has no logic of its own, and its methods are listed by subject.
 
-mod commands;
+mod brushes;
+mod copies;
+mod entities;
 mod files;
+mod groups;
+mod patches;
 mod queries;
+mod selecting;
+mod steps;
+mod terrain;
+mod textures;
+mod transforms;
 
 use std::sync::Arc;
 
@@ -12,10 +21,11 @@ use godot::global::Key;
 use godot::prelude::*;
 
 use super::controller::Controller;
+use super::session::Session;
 use crate::document::HammeriteGroup;
 use crate::engine::convert::{active, alive, packed};
-use crate::engine::document_lock;
 use crate::engine::script::{self, name};
+use crate::engine::{check_main_thread, document_lock};
 use crate::map_3d::HammeriteMap3D;
 
 const WORKSPACE: &str = "res://addons/hammerite/editor/workspace.tscn";
@@ -110,6 +120,7 @@ impl INode for HammeriteEditor {
         if is_open {
             controller.announce_outside_edits();
         }
+        controller.advance_leak_search();
         controller.autosave_if_due();
     }
 
@@ -153,23 +164,15 @@ impl HammeriteEditor {
         this.bind().controller.clone()
     }
 
+    /// With no map to edit, the result is empty.
+    fn query<T: Default>(this: &Gd<Self>, read: impl FnOnce(&Session) -> T) -> T {
+        Self::controller(this).session().map(|session| read(&session)).unwrap_or_default()
+    }
+
     /// Call it ahead of `opened` or `closed`, so that what the game's handlers do to the pause or the mouse stands.
     fn update_workspace(this: &Gd<Self>) {
         if let Some(workspace) = alive(this).and_then(|this| alive(this.bind().workspace.as_ref()?)) {
             script::hook(&workspace, name!(c"follow_editor"), &[]);
-        }
-    }
-
-    /// The panels cost nothing until they are first shown.
-    fn add_workspace(mut this: Gd<Self>) {
-        if this.bind().workspace.as_ref().and_then(active).is_some() {
-            return;
-        }
-        let scene = ResourceLoader::singleton().load(WORKSPACE).and_then(|it| it.try_cast::<PackedScene>().ok());
-        let workspace = scene.and_then(|scene| scene.instantiate());
-        this.bind_mut().workspace.clone_from(&workspace);
-        if let Some(workspace) = workspace {
-            this.add_child_ex(&workspace).internal(InternalMode::BACK).done();
         }
     }
 }
@@ -191,6 +194,25 @@ impl HammeriteEditor {
     /// A staircase, with a brush for each step.
     #[constant]
     const SHAPE_STAIRS: i32 = 4;
+    /// A pyramid with a round base.
+    #[constant]
+    const SHAPE_CONE: i32 = 5;
+    /// A ball, as one brush.
+    #[constant]
+    const SHAPE_SPHERE: i32 = 6;
+
+    /// A flat sheet.
+    #[constant]
+    const PATCH_FLAT: i32 = 0;
+    /// A quarter of a cylinder.
+    #[constant]
+    const PATCH_BEVEL: i32 = 1;
+    /// Half of a cylinder.
+    #[constant]
+    const PATCH_HALF_CYLINDER: i32 = 2;
+    /// A cylinder with open ends.
+    #[constant]
+    const PATCH_CYLINDER: i32 = 3;
 
     /// `clip_selection` keeps what is behind the plane.
     #[constant]
@@ -235,6 +257,26 @@ impl HammeriteEditor {
     #[signal]
     fn autosave_failed(error: GString);
 
+    /// Emitted when the search that `find_leak_async` has started ends. `path` is what `find_leak` would return.
+    ///
+    /// @experimental It exists for the editor's own panels, and may change with them.
+    #[signal]
+    fn leak_searched(path: PackedVector3Array);
+
+    /// Returns the editor's screen, which is a `HammeriteWorkspace`. Use it to add your own actions, tools and panels.
+    /// It is made by the first call, or when the editor first opens. In the Godot editor it is null.
+    #[func(gd_self)]
+    fn get_workspace(mut this: Gd<Self>) -> Option<Gd<Node>> {
+        let known = this.bind().workspace.as_ref().and_then(active);
+        if known.is_some() || godot::init::is_editor_hint() || !check_main_thread() {
+            return known;
+        }
+        let workspace = ResourceLoader::singleton().load(WORKSPACE)?.try_cast::<PackedScene>().ok()?.instantiate()?;
+        this.bind_mut().workspace = Some(workspace.clone());
+        this.add_child_ex(&workspace).internal(InternalMode::BACK).done();
+        alive(&workspace)
+    }
+
     /// Stops the simulation, pauses the scene tree and shows the editor.
     ///
     /// A level that has no map gets an empty one. The editor refuses to open while the level is loading its first map.
@@ -260,7 +302,7 @@ impl HammeriteEditor {
             HammeriteMap3D::set_editor_active(level, true);
         }
         if let Some(this) = alive(&this) {
-            Self::add_workspace(this);
+            Self::get_workspace(this);
         }
         Self::update_workspace(&this);
         // An entity that was told of it may have closed it again.
@@ -276,6 +318,7 @@ impl HammeriteEditor {
             return;
         }
         let controller = Self::controller(&this);
+        controller.leak_search.cancel();
         let (level, is_leaving) = (this.bind().get_map_3d(), this.is_queued_for_deletion());
         Self::update_workspace(&this);
         if let Some(level) = level.as_ref().and_then(active) {

@@ -2,23 +2,23 @@
 
 use std::sync::Arc;
 
-use godot::classes::{ArrayMesh, Texture2D};
+use godot::classes::ArrayMesh;
 use godot::prelude::*;
 use hammerite_edit::links::{Link, Through};
-use hammerite_edit::{Object, selection};
-use hammerite_map::Brush;
+use hammerite_edit::{Object, RayHit, in_view, selection};
+use hammerite_map::{Brush, Patch};
 use hammerite_world::Space;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::HammeriteEditor;
-use crate::document::{HammeriteBrush, HammeriteConnection, HammeriteEntity, handles};
-
+use crate::document::{HammeriteBrush, HammeriteConnection, HammeriteEntity, HammeritePatch, handles};
 use crate::editor::problems::{self, Problem};
 use crate::editor::session::Session;
-use crate::editor::{texture_browser, units};
+use crate::editor::{units, wireframe};
 use crate::engine::convert;
 use crate::engine::lenient::List;
+use crate::engine::scheduler::{Scheduler, block_on};
 use crate::entity::HammeriteGizmoBuffer;
 use crate::map_3d::HammeriteMap3D;
 
@@ -32,11 +32,22 @@ fn link_entry(session: &Session, link: &Link) -> VarDictionary {
     vdict! { "from" => &entity(link.from), "to" => &to, "connection" => &connection, "key" => key.as_str() }
 }
 
-impl HammeriteEditor {
-    /// With no map to edit, the result is empty.
-    fn query<T: Default>(this: &Gd<Self>, read: impl FnOnce(&Session) -> T) -> T {
-        Self::controller(this).session().map(|session| read(&session)).unwrap_or_default()
+fn hit_entry(session: &Session, hit: &RayHit) -> VarDictionary {
+    let face = match hit.object {
+        Object::Part(id) => handles::to_variant(&session.store, Object::Face(id, hit.face)),
+        _ => Variant::nil(),
+    };
+    vdict! {
+        "position" => convert::vector(session.store.space().position(hit.point)),
+        "normal" => convert::vector(Space::direction(hit.normal)),
+        "face" => &face,
+        "objects" => &session.to_array(session.read(|draft| selection::click_targets(draft, hit.object))),
     }
+}
+
+fn cast_ray(session: &Session, origin: Vector3, direction: Vector3, smallest: bool) -> Vec<RayHit> {
+    let (origin, direction) = (session.store.space().map_position(convert::vec3(origin)), units::direction(direction));
+    session.view.read(session, |scene| scene.pick_all(origin, direction, session.filter(), smallest))
 }
 
 #[godot_api(secondary)]
@@ -69,6 +80,23 @@ impl HammeriteEditor {
         })
     }
 
+    /// Returns the patches that are selected, either directly or through their entity or group.
+    #[func(gd_self)]
+    fn get_selected_patches(this: Gd<Self>) -> Array<Gd<HammeritePatch>> {
+        Self::query(&this, |session| {
+            let members = session.members(&session.selection());
+            let patches = session.read(|draft| members.geometry_of_kind::<Arc<Patch>>(draft));
+            patches.into_iter().map(|(id, _)| handles::get(&session.store, id)).collect()
+        })
+    }
+
+    /// Returns whether the simulation has run since the level was built or reset. Its entities may then be elsewhere
+    /// than the map has them.
+    #[func(gd_self)]
+    fn is_world_played(this: Gd<Self>) -> bool {
+        Self::query(&this, |session| session.level().is_some_and(|level| level.simulation.has_run()))
+    }
+
     /// Returns the title of the step that `undo` would undo, or "".
     #[func(gd_self)]
     fn get_undo_title(this: Gd<Self>) -> GString {
@@ -95,20 +123,23 @@ impl HammeriteEditor {
         #[opt(default = false)] smallest: bool,
     ) -> VarDictionary {
         Self::query(&this, |session| {
-            let space = session.store.space();
-            let (origin, direction) = (space.map_position(convert::vec3(origin)), units::direction(direction));
-            let hit = session.view.read(session, |scene| scene.pick(origin, direction, session.filter(), smallest));
-            let Some(hit) = hit else { return VarDictionary::new() };
-            let face = match hit.object {
-                Object::Part(id) => handles::to_variant(&session.store, Object::Face(id, hit.face)),
-                _ => Variant::nil(),
-            };
-            vdict! {
-                "position" => convert::vector(space.position(hit.point)),
-                "normal" => convert::vector(Space::direction(hit.normal)),
-                "face" => &face,
-                "objects" => &session.to_array(session.read(|draft| selection::click_targets(draft, hit.object))),
-            }
+            cast_ray(session, origin, direction, smallest)
+                .first()
+                .map(|hit| hit_entry(session, hit))
+                .unwrap_or_default()
+        })
+    }
+
+    /// Like `pick`, but returns a dictionary for every object that the ray hits, in the order that `pick` prefers them.
+    #[func(gd_self)]
+    fn pick_all(
+        this: Gd<Self>,
+        origin: Vector3,
+        direction: Vector3,
+        #[opt(default = false)] smallest: bool,
+    ) -> Array<VarDictionary> {
+        Self::query(&this, |session| {
+            cast_ray(session, origin, direction, smallest).iter().map(|hit| hit_entry(session, hit)).collect()
         })
     }
 
@@ -117,11 +148,7 @@ impl HammeriteEditor {
     #[func(gd_self)]
     fn pick_within(this: Gd<Self>, planes: List<Plane>) -> VarArray {
         Self::query(&this, |session| {
-            let plane = |plane: Plane| hammerite_map::Plane {
-                normal: units::direction(plane.normal),
-                distance: f64::from(plane.d) * session.store.space().units_per_meter,
-            };
-            let planes: Vec<_> = planes.0.iter_shared().map(plane).collect();
+            let planes = session.units().planes(&planes.0);
             let found = session.view.read(session, |scene| scene.within(&planes, session.filter()));
             let outermost: IndexSet<Object> = session.read(|draft| {
                 found.into_iter().filter_map(|it| selection::click_targets(draft, it).first().copied()).collect()
@@ -187,23 +214,35 @@ impl HammeriteEditor {
         Self::query(&this, draw).unwrap_or_default()
     }
 
-    /// Returns the sorted names of the textures that the map uses. Unless `only_used` is true, it includes the textures
-    /// in the map's WADs and in the settings' folders.
-    #[func(gd_self)]
-    fn get_texture_names(this: Gd<Self>, #[opt(default = false)] only_used: bool) -> PackedStringArray {
-        Self::query(&this, |session| {
-            convert::packed(session.level().iter().flat_map(|level| texture_browser::names(level, only_used)))
-        })
-    }
-
-    /// Returns the image of each texture in `names`, or null for a texture that has none. Each call reads the files
-    /// again, so ask for many textures at once.
+    /// Returns a dictionary for each of the `limit` entities that are nearest to `eye`, among those whose centres are
+    /// behind each of `planes`. Each has the `entity`, its centre's `position` and its `color`. Unless `sees_through` is
+    /// true, an entity behind a wall is left out.
     ///
     /// @experimental It exists for the editor's own panels, and may change with them.
     #[func(gd_self)]
-    fn load_texture_images(this: Gd<Self>, names: PackedStringArray) -> Array<Option<Gd<Texture2D>>> {
+    fn get_entities_in_view(
+        this: Gd<Self>,
+        eye: Vector3,
+        planes: List<Plane>,
+        limit: i64,
+        sees_through: bool,
+    ) -> Array<VarDictionary> {
         Self::query(&this, |session| {
-            session.level().iter().flat_map(|level| texture_browser::images(level, &convert::strings(&names))).collect()
+            let (space, planes) = (session.store.space(), session.units().planes(&planes.0));
+            let eye = space.map_position(convert::vec3(eye));
+            let mut near = session.view.read(session, |scene| in_view::entities(scene, &planes, eye, session.filter()));
+            // Most of those that are far away are behind a wall, and each takes a ray to tell.
+            near.truncate(usize::try_from(limit).unwrap_or(0).saturating_mul(4));
+            let entry = |(id, centre)| {
+                let color = wireframe::entity_color(&*session.store.entity(id)?)?;
+                let is_seen =
+                    sees_through || session.view.read(session, |scene| in_view::is_seen(scene, eye, id, centre));
+                let (entity, position) = (handles::get::<HammeriteEntity>(&session.store, id), space.position(centre));
+                is_seen
+                    .then(|| vdict! { "entity" => &entity, "position" => convert::vector(position), "color" => color })
+            };
+            let world = session.store.document().world();
+            near.into_iter().filter(|(id, _)| Some(*id) != world).filter_map(entry).take(limit as usize).collect()
         })
     }
 
@@ -251,8 +290,20 @@ impl HammeriteEditor {
             if let Some(level) = session.level() {
                 level.search_for_unreachable_faces();
             }
-            let path = session.level().map(|level| level.builder.find_leak()).unwrap_or_default();
-            convert::vectors(path.into_iter().map(|point| session.store.space().position(point)))
+            // Dropping the scheduler would cancel the search.
+            let scheduler = Scheduler::default();
+            session.level().map(|level| block_on(level.builder.fork().find_leak(&scheduler))).unwrap_or_default()
         })
+    }
+
+    /// Starts a search for a leak in the background, in place of any that is under way. It ends with `leak_searched`,
+    /// unless the map is edited or the editor closes first.
+    ///
+    /// @experimental It exists for the editor's own panels, and may change with them.
+    #[func(gd_self)]
+    fn find_leak_async(this: Gd<Self>) {
+        if let Some(level) = Self::query(&this, Session::level) {
+            Self::controller(&this).leak_search.start(&level);
+        }
     }
 }

@@ -173,6 +173,11 @@ impl HammeriteMap3D {
         this.bind().builds.background_job() == Some(Job::Build)
     }
 
+    /// Saves the map as a `.map` that has its baked light beside it.
+    pub fn save_map_with_light(this: &Gd<Self>, path: &str, overwrite: bool) -> Error {
+        saving::save_map_with_light(&Self::builds(this), path, overwrite)
+    }
+
     pub(in crate::map_3d) fn is_editor_active(this: &Gd<Self>) -> bool {
         this.bind().editor_active
     }

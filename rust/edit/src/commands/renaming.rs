@@ -1,0 +1,42 @@
+//! Gives an entity another targetname, and has what named it follow.
+
+use hammerite_map::files::fold;
+use hammerite_map::{Entity, limits};
+
+use super::{Command, KeyKind, linked};
+use crate::{EntityId, PartData, PartKind, Refusal, names};
+
+/// The connections and keys that named the entity follow it, unless another entity still has its old name. An empty
+/// `name` removes the key.
+pub fn rename(command: &mut Command, entity: EntityId, name: &str) -> Result<(), Refusal> {
+    let name = name.trim();
+    let old = names::name_of(command.draft.keys(entity).ok_or("The entity is not in the map")?);
+    if name.len() > limits::TEXT_BYTES {
+        return Err("The text is too long".into());
+    }
+    command.draft.edit_entity(entity, |record| match name {
+        "" => drop(record.properties.remove("targetname")),
+        name => record.properties.set("targetname", name),
+    });
+    // Its linked copies may have shared the old name.
+    linked::update_copies(command, None)?;
+    let (ids, draft, types) = (command.draft.entity_ids(), &mut command.draft, command.types);
+    let is_in_use = |old: &String| ids.iter().any(|&id| draft.keys(id).and_then(names::name_of).as_ref() == Some(old));
+    let Some(old) = old.filter(|old| !name.is_empty() && !is_in_use(old)) else { return Ok(()) };
+    let is_target_key = |classname: &str, key: &str| types.key_kind(classname, key) == Some(KeyKind::Target);
+    for id in ids {
+        let wires = draft.parts(id, PartKind::Connection);
+        let connections = wires.iter().filter_map(|&wire| draft.part_data(wire)).collect();
+        let mut edited =
+            Entity { properties: draft.keys(id).cloned().unwrap_or_default(), connections, ..Entity::default() };
+        let mut targets = names::targets(&mut edited, &is_target_key);
+        targets.retain(|target| fold(target.trim()) == old);
+        if targets.is_empty() {
+            continue;
+        }
+        targets.into_iter().for_each(|target| name.clone_into(target));
+        draft.edit_entity(id, |record| record.properties = edited.properties);
+        wires.into_iter().zip(edited.connections).for_each(|(wire, it)| draft.set_part(wire, it.into_part()));
+    }
+    Ok(())
+}
