@@ -218,6 +218,12 @@ func _add_view_actions(toggle_drawer: Callable, toggle_help: Callable) -> void:
 
 ## Adds the actions that are in no menu. Those with no callable are left to the tools and the views.
 func _add_key_actions() -> void:
+	_topic = "Fly"
+	var flights: Dictionary[String, String] = {
+		"forward": "W", "back": "S", "left": "A", "right": "D", "up": "Q", "down": "X"
+	}
+	for way in flights:
+		_add_physical("fly_" + way, way.capitalize(), Callable(), flights[way])
 	_topic = "In a tool"
 	_add(&"cancel", "Cancel, or select none", _edits.cancel, ["Escape"]).works_in_drag = true
 	_add(&"confirm", "Make the cut", Callable(), ["Enter", "Kp Enter"])
@@ -244,10 +250,4 @@ func _add_key_actions() -> void:
 	for power in 9:
 		var units := 1 << power
 		var choose := _state.set_option.bind(&"grid_units", units)
-		_add_physical("grid_%d" % units, "%d units" % units, choose, str(power + 1))
-	_topic = "Fly"
-	var flights: Dictionary[String, String] = {
-		"forward": "W", "back": "S", "left": "A", "right": "D", "up": "Q", "down": "X"
-	}
-	for way in flights:
-		_add_physical("fly_" + way, way.capitalize(), Callable(), flights[way])
+		_add_physical("grid_%d" % units, "Grid %d" % units, choose, str(power + 1))

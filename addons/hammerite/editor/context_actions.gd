@@ -56,12 +56,14 @@ func get_point_classes() -> Dictionary:
 	return _list_classes(false, add)
 
 
-## Returns the first brush entity under the pointer that is not wholly selected, or null.
+## Returns the brush entity under the pointer, or null. It looks through the selection, and in an
+## orthogonal view through the world too.
 func _find_brush_entity() -> HammeriteEntity:
-	for hit in _views.active.pick_all(_views.active.pointer):
+	var view := _views.active
+	for hit in view.pick_all(view.pointer):
 		var objects: Array = hit.objects
 		var entity := objects[-2] as HammeriteEntity if objects.size() > 1 else null
-		if entity and entity not in _state.selection:
+		if not objects.any(_state.selection.has) and (entity or not view.is_orthogonal):
 			return entity
 	return null
 

@@ -37,9 +37,9 @@ var _map: HammeriteMap
 func _ready() -> void:
 	state = HammeriteEditorState.new(_editor)
 	_toolbox = Toolbox.new(state)
+	_add_own_tools()
 	_own_actions = Actions.new(state, _views)
 	_own_actions.add_all(%Files as Files, _toggle_drawer, _toggle_help)
-	_add_own_tools()
 	for part in find_children("*", "", true, false):
 		if part.has_method(&"attach"):
 			part.call(&"attach", state)

@@ -3,6 +3,9 @@ extends HammeriteEditorView
 
 ## The distance from the camera to the map's origin, in metres.
 const CAMERA_DISTANCE := 8192.0
+## In metres for each pixel.
+const MIN_ZOOM := 0.0008
+const MAX_ZOOM := 16.0
 const BACKGROUND := Color(0.075, 0.082, 0.098)
 ## In pixels. Grid lines that would be closer together are left out.
 const MIN_LINE_SPACING := 7.0
@@ -21,12 +24,20 @@ const AXIS_COLORS: Array[Color] = [
 @export var right := Vector3.BACK
 @export var up := Vector3.RIGHT
 
+## How many metres a pixel covers. It stays the same when the view is resized.
+var _zoom := 0.055:
+	set(metres):
+		_zoom = clampf(metres, MIN_ZOOM, MAX_ZOOM)
+		_fit_camera()
+
 
 func _ready() -> void:
 	super()
 	is_orthogonal = true
 	viewport.transparent_bg = true
-	camera.set_orthogonal(24.0, 1.0, CAMERA_DISTANCE * 2)
+	camera.set_orthogonal(1.0, 1.0, CAMERA_DISTANCE * 2)
+	resized.connect(_fit_camera)
+	_fit_camera()
 	camera.basis = Basis(right, up, right.cross(up))
 	centre_on(Vector3.ZERO)
 
@@ -83,8 +94,9 @@ func centre_on(point: Vector3) -> void:
 
 
 func focus_on(box: AABB) -> void:
-	var aspect := size.y / maxf(size.x, 1.0)
-	camera.size = maxf(maxf(box.size.dot(up), box.size.dot(right) * aspect) * 1.5, 8.0)
+	var needed := Vector2(box.size.dot(right), box.size.dot(up)) * 1.5
+	var fitting := needed.max(Vector2(0, 8)) / size.max(Vector2.ONE)
+	_zoom = maxf(fitting.x, fitting.y)
 	centre_on(box.get_center())
 
 
@@ -100,6 +112,10 @@ func _find_lines(side: int, min_spacing: float) -> Dictionary[int, float]:
 	for line in range(ceili(first / spacing), ceili(last / spacing)):
 		lines[line] = line * spacing
 	return lines
+
+
+func _fit_camera() -> void:
+	camera.size = _zoom * maxf(size.y, 1.0)
 
 
 func _format_distance(metres: float) -> String:
@@ -122,7 +138,7 @@ func _navigate(event: InputEventMouse) -> void:
 		before = get_ray(event.position - motion.relative)[0]
 	elif button and button.pressed and button.button_index in WHEEL:
 		var factor := 0.8 if button.button_index == MOUSE_BUTTON_WHEEL_UP else 1.25
-		camera.size = clampf(camera.size * factor, 0.25, CAMERA_DISTANCE)
+		_zoom *= factor
 	else:
 		return
 	centre_on(camera.position + before - get_ray(event.position)[0])

@@ -28,7 +28,9 @@ func _can_trigger() -> bool:
 
 
 func _trigger(_impulse: Variant) -> void:
+	if get_map_3d() == null or target.is_empty():
+		return
 	for key: StringName in _KEPT_BY_FLAG:
-		if get_map_3d() and not spawnflags & _KEPT_BY_FLAG[key]:
+		if not spawnflags & _KEPT_BY_FLAG[key]:
 			var value := HammeriteKeys.word(self, key)
 			get_map_3d().fire_input(target, key, value, HammeriteKeys.activator(self), 0.0, self)

@@ -59,7 +59,7 @@ impl PatchShape {
         let point = |[x, y]: [f64; 2], row: f64| {
             let mut shares = DVec3::ZERO;
             (shares[across], shares[up], shares[along]) =
-                if self == Self::Flat { (x, row, f64::from(!is_reversed)) } else { (x, y, 1.0 - row) };
+                if self == Self::Flat { (x, 1.0 - row, f64::from(!is_reversed)) } else { (x, y, 1.0 - row) };
             PatchPoint { position: bounds.min + size * shares, uv: DVec2::ZERO }
         };
         let points = self.outline().iter().flat_map(|&at| [0.0, 0.5, 1.0].map(|row| point(at, row))).collect();

@@ -113,6 +113,27 @@ fn a_brush_that_joins_a_trigger_takes_its_texture_and_one_that_joins_a_door_does
     assert!(of_class(&editor, "trigger_once")[0].brushes[0].faces.iter().all(|face| &*face.texture == "trigger"));
 }
 
+#[test]
+#[ignore = "needs HAMMERITE_CORPUS"]
+fn the_groups_that_trenchbroom_has_linked_stay_linked_when_each_is_edited() {
+    let path = format!("{}/maps/valve220/lq_e0m1.map", std::env::var("HAMMERITE_CORPUS").unwrap());
+    let mut editor = Editor::new(hammerite_map::parse_map(&std::fs::read(&path).unwrap(), &path).unwrap().document);
+    let count_links = |editor: &Editor| written(editor).0.matches("_tb_linked_group_id").count();
+    let (links, mut seen) = (count_links(&editor), std::collections::HashSet::new());
+    for group in editor.document.to_document().groups {
+        let draft = Draft::new(&editor.document);
+        let copies = linked::copies_of(&draft, group.id);
+        let member = hammerite_edit::groups::objects_where(&draft, |state| state.group == Some(group.id)).pop();
+        if !copies.is_empty() && seen.insert(group.link_id().map(str::to_owned)) {
+            editor.selection = Vec::from_iter(member);
+            let changes = editor.run(|command| transforms::translate(command, dvec3(8.0, 0.0, 4.0))).unwrap();
+            assert!(changes.parts.len() + changes.entities.len() > copies.len(), "{}", group.name);
+        }
+    }
+    assert!(seen.len() > 3);
+    assert_eq!(count_links(&editor), links, "{:?}", written(&editor).1);
+}
+
 proptest! {
     #![proptest_config(seeded(192))]
 

@@ -155,6 +155,18 @@ fn a_new_patch_fills_its_box_and_faces_the_same_way_as_a_brush_there() {
 }
 
 #[test]
+fn a_new_patchs_texture_is_upright_and_not_mirrored() {
+    let bounds = Bounds { min: DVec3::ZERO, max: DVec3::splat(64.0) };
+    for (shape, direction) in [(PatchShape::Flat, DVec3::X), (PatchShape::Bevel, DVec3::ZERO)] {
+        let patch = shape.patch(bounds, direction, "wall".into(), SIZE).unwrap();
+        // Seen from +X, +Y is to the right.
+        let uv_at = |y: f64, z: f64| patch.points.iter().find(|it| it.position == dvec3(64.0, y, z)).unwrap().uv;
+        let (right, down) = (uv_at(64.0, 0.0) - uv_at(0.0, 0.0), uv_at(0.0, 0.0) - uv_at(0.0, 64.0));
+        assert!(right.x > 0.5 && right.y == 0.0 && down == dvec2(0.0, 2.0), "{shape:?}: {right} {down}");
+    }
+}
+
+#[test]
 fn a_face_becomes_a_patch_that_is_bent_subdivided_and_inverted() {
     let mut editor = Editor::of_boxes(&[([0; 3], [64; 3])]);
     let (top, middle, above) = (editor.face(0, DVec3::Z), dvec3(32.0, 32.0, 64.0), dvec3(32.0, 32.0, 300.0));

@@ -142,7 +142,8 @@ fn keys_match(a: &Entity, b: &Entity, change: &DAffine3) -> bool {
     let is_protected = |key: &str| [a, b].iter().any(|entity| super::is_protected(&entity.properties, key));
     let values_match = |key: &str| match key.to_ascii_lowercase().as_str() {
         PROTECTED_KEY => true,
-        "origin" if !a.has_geometry() => {
+        // TrenchBroom copies a brush entity's origin as it is, and Hammerite moves it with the brushes.
+        "origin" if !a.has_geometry() || a.properties.get(key) != b.properties.get(key) => {
             let [from, to] = [a, b].map(|entity| entity.origin().unwrap_or_default());
             change.transform_point3(from).abs_diff_eq(to, if is_turned { LARGEST_BOX } else { DISTANCE_TOLERANCE })
         }
