@@ -38,3 +38,18 @@ func test_a_save_keeps_light_that_another_program_has_baked_since() -> void:
 	editor.create_brush(METRE, "wall")
 	check(editor.save_map(editor.get_map_path()), editor.error)
 	check_eq(FileAccess.get_file_as_string(light_path), "theirs")
+
+
+func test_a_save_writes_the_light_that_has_followed_an_edit_or_whose_file_has_gone() -> void:
+	await open_over(wired_text(), false)
+	var path := editor.get_map_path()
+	level.settings.luxel_size = 4.0
+	level.bake_lighting()
+	editor.save_map(path)
+	var first := FileAccess.get_file_as_bytes(path + ".hlight")
+	editor.create_brush(METRE, "wall")
+	await level.light_updated
+	editor.save_map(path)
+	check(FileAccess.get_file_as_bytes(path + ".hlight") != first)
+	DirAccess.remove_absolute(path + ".hlight")
+	check(editor.save_map(path) and FileAccess.file_exists(path + ".hlight"))

@@ -79,7 +79,9 @@ func _command() -> Callable:
 		editor.justify_texture.bind(Vector2(1, 0.5)),
 		editor.align_texture_to_edge,
 		editor.move_selection_to_entity.bind(entity),
-		editor.rename_entity.bind(entity, _any(["door", "a", ""])),
+		editor.rename_entities.bind(
+			Array([entity], TYPE_OBJECT, &"HammeriteEntity", null), _any(["door", "a", ""])
+		),
 		editor.select_touching,
 		editor.isolate_selection,
 		editor.show_all,

@@ -69,12 +69,14 @@ func test_a_game_replaces_an_action_before_the_editor_is_in_the_tree() -> void:
 	editor.autosave_seconds = 0
 	editor.maps_dir = write_file("maps/.keep", "").get_base_dir()
 	var calls := []
-	var action := HammeriteEditorAction.new(&"select_all", "All", calls.append.bind(1), ["Ctrl+A"])
+	var action := HammeriteEditorAction.new(&"select_all", "All", calls.append.bind(1), ["Ctrl+J"])
 	editor.get_workspace().add_action("Select", action)
 	add_child(editor)
 	await press("F2")
 	await press("Ctrl+A")
+	await press("Ctrl+J")
 	check_eq([calls, editor.get_selection()], [[1], []])
+	InputMap.erase_action(&"hammerite_select_all")
 
 
 func test_no_two_actions_have_the_same_keys() -> void:

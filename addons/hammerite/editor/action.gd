@@ -54,6 +54,15 @@ func bind_keys() -> void:
 			InputMap.action_add_event(PREFIX + id, _make_event(combination))
 
 
+## Removes its input action, unless the game has given that other keys.
+func unbind_keys() -> void:
+	bind_keys()
+	var as_text := func(event: InputEvent) -> String: return event.as_text()
+	var defaults := Array(keys).map(_make_event).map(as_text)
+	if InputMap.action_get_events(PREFIX + id).map(as_text) == defaults:
+		InputMap.erase_action(PREFIX + id)
+
+
 func is_triggered_by(event: InputEvent) -> bool:
 	return InputMap.has_action(PREFIX + id) and event.is_action_pressed(PREFIX + id, repeats, true)
 

@@ -14,6 +14,7 @@ func add(topic: String, action: HammeriteEditorAction) -> void:
 	if action.id in _by_id:
 		for actions: Array in topics.values():
 			actions.erase(_by_id[action.id])
+		_by_id[action.id].unbind_keys()
 		_by_id.erase(action.id)
 	_by_id[action.id] = action
 	(topics.get_or_add(topic, []) as Array).append(action)

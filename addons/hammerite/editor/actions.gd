@@ -205,10 +205,10 @@ func _add_view_actions(toggle_drawer: Callable, toggle_help: Callable) -> void:
 	_add_toggle(&"tool_brushes", "Clips and triggers", _editor, &"shows_tool_brushes", ["Alt+T"])
 	_add_toggle(&"wires", "All wires", _state, &"shows_all_wires", ["Alt+O"])
 	_add_toggle(&"snap", "Snap to the grid", _state, &"snaps", ["Alt+0"])
-	var finer := _add(&"finer", "Finer grid", _state.scale_grid.bind(0.5), ["Minus", "BracketLeft"])
-	var coarser := _add(
-		&"coarser", "Coarser grid", _state.scale_grid.bind(2.0), ["Equal", "BracketRight", "Plus"]
-	)
+	var minus_keys := ["Minus", "BracketLeft", "Kp Subtract"]
+	var plus_keys := ["Equal", "BracketRight", "Plus", "Shift+Equal", "Kp Add"]
+	var finer := _add(&"finer", "Finer grid", _state.scale_grid.bind(0.5), minus_keys)
+	var coarser := _add(&"coarser", "Coarser grid", _state.scale_grid.bind(2.0), plus_keys)
 	finer.works_in_drag = true
 	coarser.works_in_drag = true
 	_add(&"logic", "Logic graph", toggle_drawer.bind("Logic"), ["F3"])

@@ -28,8 +28,9 @@ func cancel() -> void:
 
 ## The Select tool has the fields, and takes the action itself.
 func type_move() -> void:
-	_state.set_option(&"tool_name", &"select")
-	_state.perform(&"type_move")
+	if _state.tool_name != &"select":
+		_state.set_option(&"tool_name", &"select")
+		_state.perform(&"type_move")
 
 
 func focus() -> void:

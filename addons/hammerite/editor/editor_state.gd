@@ -20,6 +20,7 @@ const ActionTable := preload("action_table.gd")
 ## The limits of the grid's spacing, in map units.
 const MIN_GRID := 0.125
 const MAX_GRID := 512.0
+const FIRST_WORK_BOUNDS := AABB(Vector3.ZERO, Vector3.ONE * 4)
 
 var editor: HammeriteEditor
 var actions := ActionTable.new()
@@ -57,7 +58,7 @@ var bounds := AABB():
 		return bounds
 ## The bounds of the last brushes that were selected. An orthogonal view gives new brushes this
 ## depth.
-var work_bounds := AABB(Vector3.ZERO, Vector3.ONE * 4):
+var work_bounds := FIRST_WORK_BOUNDS:
 	get:
 		_update_selection()
 		return work_bounds
@@ -103,8 +104,13 @@ func _update_selection() -> void:
 		work_bounds = bounds
 
 
+## A selection by texture holds patches beside its faces.
+func get_selected_faces() -> Array:
+	return selection.filter(_is_face)
+
+
 func has_selected_faces() -> bool:
-	return not selection.is_empty() and selection[0] is HammeriteFace
+	return selection.any(_is_face)
 
 
 func has_selected_objects() -> bool:
@@ -232,3 +238,7 @@ func reset_world() -> void:
 static func get_entity_title(entity: HammeriteEntity) -> String:
 	var targetname := entity.get_property_text(&"targetname").strip_edges()
 	return "%s (%s)" % [targetname, entity.classname] if targetname else entity.classname
+
+
+static func _is_face(object: Object) -> bool:
+	return object is HammeriteFace

@@ -287,6 +287,7 @@ func _update_map(moves_camera := true) -> void:
 		_views.go_to_start()
 	_map = state.map
 	state.drag_cancelled.emit()
+	state.work_bounds = state.FIRST_WORK_BOUNDS
 	state.leak = []
 	state.hovered = []
 	state.is_lit = _editor.map_3d.has_baked_light()

@@ -82,6 +82,25 @@ impl Members {
         members
     }
 
+    /// What [`Self::of`] gives for each of the objects alone, in one pass over the map.
+    pub fn of_each(draft: &Draft, objects: &[Object]) -> Vec<Self> {
+        let mut each: IndexMap<Object, Self> = objects.iter().map(|&object| (object, Self::default())).collect();
+        let has_groups = objects.iter().any(|object| matches!(object, Object::Group(_)));
+        let candidates = if has_groups { groups::objects_where(draft, |_| true) } else { objects.to_vec() };
+        for object in candidates {
+            let outer = groups::ancestry(draft, groups::state_of(draft, object).and_then(|state| state.group));
+            for holder in outer.map(|group| Object::Group(group.id)).chain([object]) {
+                match (each.get_mut(&holder), object) {
+                    (Some(members), Object::Group(id)) => members.groups.push(id),
+                    (Some(members), object) => members.add(object),
+                    (None, _) => {}
+                }
+            }
+        }
+        each.values_mut().for_each(|members| members.join_parts(draft));
+        each.into_values().collect()
+    }
+
     /// Everything in the document.
     pub fn all(draft: &Draft) -> Self {
         Self {

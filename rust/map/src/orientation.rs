@@ -8,7 +8,7 @@ use crate::plane::unit;
 /// The keys that can turn an entity.
 pub const KEYS: [&str; 5] = ["rotation", "mangle", "angles", "angle", "pitch"];
 /// Keys that hold a direction as pitch, yaw and roll.
-const DIRECTION_KEYS: [&str; 2] = ["movedir", "pushdir"];
+pub(crate) const DIRECTION_KEYS: [&str; 2] = ["movedir", "pushdir"];
 /// The keys that hold the axes of an overlay.
 const BASIS_KEYS: [&str; 3] = ["BasisU", "BasisV", "BasisNormal"];
 

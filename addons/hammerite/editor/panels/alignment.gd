@@ -48,7 +48,7 @@ func _setup() -> void:
 
 
 func _refresh() -> void:
-	var faces := state.selection.slice(0, MAX_FACES) if state.has_selected_faces() else []
+	var faces := state.get_selected_faces().slice(0, MAX_FACES)
 	_uv_view.show_face(faces[0] as HammeriteFace if faces else null)
 	for brush in editor.get_selected_brushes():
 		if faces.size() < MAX_FACES:

@@ -184,19 +184,10 @@ func _commit(value: Variant, key: String, entities: Array[HammeriteEntity]) -> v
 	if value is PackedFloat64Array:
 		value = _format_numbers(value as PackedFloat64Array)
 	if key.to_lower() == "targetname":
-		_rename(entities, "" if value == null else str(value))
+		editor.rename_entities(entities, "" if value == null else str(value))
 	else:
 		state.run_on(entities, editor.set_selection_property.bind(key, value))
 	_fill_again()
-
-
-func _rename(entities: Array[HammeriteEntity], targetname: String) -> void:
-	editor.begin_step("Rename")
-	for entity in entities:
-		if not editor.rename_entity(entity, targetname):
-			editor.rewind_step()
-			break
-	editor.end_step()
 
 
 ## A field whose text was refused has to show the old value.

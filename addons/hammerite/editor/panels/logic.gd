@@ -152,7 +152,7 @@ func _connect_ports(from_name: StringName, output: int, to_name: StringName, inp
 	editor.begin_step("Connect")
 	if target.is_empty():
 		target = Wiring.get_unused_targetname(state.map, to.entity.classname)
-		editor.rename_entity(to.entity, target)
+		editor.rename_entities([to.entity], target)
 	var port: String = from.outputs[output]
 	var is_its_key := func(link: Dictionary) -> bool:
 		return link.from == from.entity and link.key == port

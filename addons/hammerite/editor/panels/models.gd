@@ -1,8 +1,8 @@
 extends HammeriteEditorPanel
 ## Lists the game's scenes and models with their pictures. A click places one as a `prop_model`.
 
+const Lists := preload("lists.gd")
 const ModelPreview := preload("model_preview.gd")
-const Thumbnails := preload("thumbnails.gd")
 
 const EXTENSIONS: Array[String] = ["tscn", "scn", "glb", "gltf", "blend", "fbx", "dae"]
 const CLASSNAME := "prop_model"
@@ -11,7 +11,7 @@ var _folders := PackedStringArray()
 var _paths := PackedStringArray()
 var _pictures: Dictionary[String, Texture2D] = {}
 var _boxes: Dictionary[String, AABB] = {}
-var _blank := Thumbnails.make_blank()
+var _blank := Lists.make_blank_picture()
 var _is_loading := false
 
 @onready var _search: LineEdit = %Search
@@ -22,16 +22,16 @@ var _is_loading := false
 func _process(delta: float) -> void:
 	super(delta)
 	if state and is_visible_in_tree() and not _is_loading:
-		for index in Thumbnails.get_items_in_sight(_list):
+		for index in Lists.get_items_in_sight(_list):
 			if _list.get_item_metadata(index) not in _boxes:
 				_load(_list.get_item_metadata(index) as String)
 				break
 
 
 func _setup() -> void:
-	_list.fixed_icon_size = Vector2i.ONE * Thumbnails.SIZE
+	_list.fixed_icon_size = Vector2i.ONE * Lists.PICTURE_SIZE
 	_search.text_changed.connect(_fill.unbind(1))
-	_list.item_clicked.connect(_choose.unbind(2))
+	Lists.on_left_click(_list, _choose)
 
 
 ## Only a trusted map may place a scene that is outside the settings' `shared_dirs`.

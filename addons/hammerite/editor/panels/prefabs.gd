@@ -2,6 +2,8 @@ extends HammeriteEditorPanel
 ## Lists, saves and places prefabs. A set of prefabs is a `.hprefabs` file in the editor's
 ## `maps_dir`.
 
+const Lists := preload("lists.gd")
+
 const DEFAULT_SET := "prefabs"
 
 var _set: HammeritePrefabSet
@@ -17,7 +19,7 @@ func _setup() -> void:
 	_sets.call(&"show_text", DEFAULT_SET)
 	_sets.connect(&"committed", _open)
 	_list.item_selected.connect(_choose)
-	_list.item_clicked.connect(_choose.unbind(2))
+	Lists.on_left_click(_list, _choose)
 	_name.text_submitted.connect(_ask_to_save.unbind(1))
 	(%Save as Button).pressed.connect(_ask_to_save)
 	(%Remove as Button).pressed.connect(_ask_to_remove)

@@ -4,6 +4,8 @@ extends VBoxContainer
 
 signal counted(count: int)
 
+const Lists := preload("lists.gd")
+
 ## Finding the problems takes a pass over the map, so it waits this many seconds after an edit.
 const DELAY := 0.4
 const COLORS: Dictionary[String, Color] = {
@@ -32,7 +34,7 @@ func _process(delta: float) -> void:
 
 func attach(state: HammeriteEditorState) -> void:
 	_state = state
-	_list.item_clicked.connect(_go_to.unbind(2))
+	Lists.on_left_click(_list, _go_to)
 	for change: Signal in [state.editor.edited, state.editor.opened]:
 		change.connect(func() -> void: _countdown = DELAY)
 	state.editor.leak_searched.connect(_on_leak_searched)

@@ -2,7 +2,7 @@ extends HammeriteEditorPanel
 ## The texture browser. It marks the textures that are in use, are tools or are missing.
 
 const CompletionField := preload("completion_field.gd")
-const Thumbnails := preload("thumbnails.gd")
+const Lists := preload("lists.gd")
 
 const THUMBNAILS_PER_FRAME := 24
 const USED_COLOR := Color(1.0, 0.8, 0.45)
@@ -18,7 +18,7 @@ var _names := PackedStringArray()
 var _used := PackedStringArray()
 var _is_edited := true
 var _map: HammeriteMap
-var _blank := Thumbnails.make_blank()
+var _blank := Lists.make_blank_picture()
 
 @onready var _search: LineEdit = %Search
 @onready var _only_used: CheckBox = %OnlyUsed
@@ -36,7 +36,7 @@ func _process(delta: float) -> void:
 
 
 func _setup() -> void:
-	_list.fixed_icon_size = Vector2i.ONE * Thumbnails.SIZE
+	_list.fixed_icon_size = Vector2i.ONE * Lists.PICTURE_SIZE
 	_search.text_changed.connect(_fill.unbind(1))
 	_search.text_submitted.connect(_use_typed)
 	_only_used.toggled.connect(_fill.unbind(1))
@@ -106,7 +106,7 @@ func _show_chosen() -> void:
 
 func _load_in_sight() -> void:
 	var wanted: Dictionary[String, int] = {}
-	for index in Thumbnails.get_items_in_sight(_list):
+	for index in Lists.get_items_in_sight(_list):
 		var texture: String = _list.get_item_metadata(index)
 		if texture not in _thumbnails and wanted.size() < THUMBNAILS_PER_FRAME:
 			wanted[texture] = index
@@ -116,18 +116,20 @@ func _load_in_sight() -> void:
 	for index in descriptions.size():
 		var texture: String = wanted.keys()[index]
 		_kinds[texture] = descriptions[index].kind
-		_thumbnails[texture] = Thumbnails.shrink(descriptions[index].image as Texture2D)
+		_thumbnails[texture] = Lists.shrink(descriptions[index].image as Texture2D)
 		_list.set_item_icon(wanted[texture], _thumbnails[texture])
 
 
 func _draw_tags() -> void:
 	var font := get_theme_default_font()
-	for index in Thumbnails.get_items_in_sight(_list):
+	for index in Lists.get_items_in_sight(_list):
 		var kind: String = _kinds.get(_list.get_item_metadata(index), "")
 		if kind in TAG_COLORS:
 			var item := _list.get_item_rect(index, false)
-			var top := item.position.y - _list.get_v_scroll_bar().value + Thumbnails.SIZE - 12
-			var tag := Rect2(item.get_center().x - Thumbnails.SIZE / 2.0, top, Thumbnails.SIZE, 15)
+			var top := item.position.y - _list.get_v_scroll_bar().value + Lists.PICTURE_SIZE - 12
+			var tag := Rect2(
+				item.get_center().x - Lists.PICTURE_SIZE / 2.0, top, Lists.PICTURE_SIZE, 15
+			)
 			_tags.draw_rect(tag, TAG_COLORS[kind])
 			var start := tag.position + Vector2(0, 11)
 			_tags.draw_string(font, start, kind, HORIZONTAL_ALIGNMENT_CENTER, tag.size.x, 11)

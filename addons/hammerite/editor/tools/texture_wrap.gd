@@ -54,7 +54,7 @@ func _forget() -> void:
 
 
 func _copy_to(faces: Array, event: InputEventMouse) -> void:
-	var selected: HammeriteFace = _state.selection[-1]
+	var selected: HammeriteFace = _state.get_selected_faces()[-1]
 	faces = faces.filter(func(face: HammeriteFace) -> bool: return face != selected)
 	if faces.is_empty():
 		return

@@ -58,7 +58,8 @@ func click(view: HammeriteEditorView, event: InputEventMouseButton) -> void:
 ## Called when the pointer moves with the left button held. Returns the drag that starts with
 ## [param press], or null.
 func begin_drag(view: HammeriteEditorView, press: InputEventMouseButton) -> HammeriteEditorDrag:
-	var previous := state.selection if press.is_command_or_control_pressed() else []
+	var adds := press.is_command_or_control_pressed() and state.has_selected_objects()
+	var previous := state.selection if adds else []
 	var select_within := func(box: Rect2) -> void:
 		editor.select(previous + editor.pick_within(view.get_frustum(box)))
 	return begin_box_drag(view, press, select_within)

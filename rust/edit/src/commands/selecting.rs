@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use hammerite_map::{Brush, Plane, texture};
-use hammerite_world::{Bounds, Polygon};
+use hammerite_world::{Bounds, BoundsTree, Polygon};
 use indexmap::IndexSet;
 
 use super::{Command, entities};
@@ -114,27 +114,23 @@ pub fn brush_faces(command: &mut Command) -> Result<(), Refusal> {
 /// Adds the faces that lie in the plane of a selected face, and can be reached from it without leaving that plane.
 pub fn coplanar_faces(command: &mut Command, scene: &Scene, filter: Filter) -> Result<(), Refusal> {
     let bounds = |polygon: &Polygon| polygon.winding.0.iter().copied().collect::<Bounds>().grown(TOUCHES);
+    let items: Vec<&Item> = scene.items(filter, |item| matches!(item.object, Object::Part(_))).collect();
+    let tree = BoundsTree::new(items.iter().map(|item| item.bounds).enumerate());
     let mut found = IndexSet::new();
     for (id, _, start) in command.faces(&command.selection)? {
-        if !found.insert(Object::Face(id, start.face)) {
-            continue;
-        }
-        let is_in_plane = |polygon: &&Polygon| {
+        let is_in_plane = |polygon: &Polygon| {
             polygon.plane.normal.dot(start.plane.normal) > 0.999
                 && polygon.winding.0.iter().all(|&corner| start.plane.height(corner).abs() <= TOUCHES)
         };
-        let mut waiting = Vec::new();
-        for object in scene.objects(filter, |item| item.shape.polygons().iter().any(|it| is_in_plane(&it))) {
-            if let (Object::Part(id), Some(item)) = (object, scene.get(object)) {
-                let polygons = item.shape.polygons().iter().filter(is_in_plane);
-                waiting.extend(polygons.map(|polygon| (Object::Face(id, polygon.face), bounds(polygon))));
-            }
-        }
-        let mut reached = vec![bounds(&start)];
+        let mut reached = if found.insert(Object::Face(id, start.face)) { vec![bounds(&start)] } else { Vec::new() };
         while let Some(near) = reached.pop() {
-            for (face, bounds) in waiting.extract_if(.., |(_, bounds)| bounds.touches(near)) {
-                found.insert(face);
-                reached.push(bounds);
+            for item in tree.touching(near.grown(TOUCHES)).map(|index| items[index]) {
+                let Object::Part(id) = item.object else { continue };
+                for polygon in item.shape.polygons().iter().filter(|it| is_in_plane(it) && bounds(it).touches(near)) {
+                    if found.insert(Object::Face(id, polygon.face)) {
+                        reached.push(bounds(polygon));
+                    }
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3};
 use hammerite_map::{Entity, Plane};
-use hammerite_world::Bounds;
+use hammerite_world::{Bounds, BoundsTree};
 
 use super::repeat::Repeatable;
 use super::{Command, EntityTypes, KeyKind, linked};
@@ -55,9 +55,10 @@ pub fn drop_to_floor(command: &mut Command, scene: &Scene) -> Result<(), Refusal
     let (document, filter) = (command.draft.base(), Filter { tools: false, points: false, locked: true });
     let selected: HashSet<Object> =
         scene.items_of(document, &command.selected()?).iter().map(|it| it.0.object).collect();
+    let floors: Vec<&Item> = scene.items(filter, |item| !selected.contains(&item.object)).collect();
+    let tree = BoundsTree::new(floors.iter().map(|item| item.bounds).enumerate());
     let (mut moved, mut has_floor) = (HashSet::new(), false);
-    for object in command.selection.clone() {
-        let members = Members::of(&command.draft, &[object]);
+    for members in Members::of_each(&command.draft, &command.selection) {
         let items = scene.items_of(document, &members);
         // An object may be selected by itself and through its group.
         if !members.has_objects() || !items.iter().all(|it| moved.insert(it.0.object)) {
@@ -70,8 +71,8 @@ pub fn drop_to_floor(command: &mut Command, scene: &Scene) -> Result<(), Refusal
             [(DVec3::X, below.max), (DVec3::Y, below.max), (DVec3::NEG_X, below.min), (DVec3::NEG_Y, below.min)];
         let sides = sides.into_iter().chain([(DVec3::Z, below.max)]);
         let planes: Vec<Plane> = sides.map(|(normal, at)| Plane { normal, distance: normal.dot(at) }).collect();
-        let floors = scene.items(filter, |item: &Item| item.bounds.touches(below) && !selected.contains(&item.object));
-        if let Some(floor) = floors.flat_map(|item| item.shape.points_behind(&planes)).map(|it| it.z).reduce(f64::max) {
+        let points = tree.touching(below).flat_map(|index| floors[index].shape.points_behind(&planes));
+        if let Some(floor) = points.map(|point| point.z).reduce(f64::max) {
             apply(command, &members, &DAffine3::from_translation(DVec3::Z * tidy(floor - min.z).min(0.0)))?;
             has_floor = true;
         }

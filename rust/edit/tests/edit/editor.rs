@@ -31,7 +31,11 @@ impl EntityTypes for Types {
     }
 
     fn key_kind(&self, _: &str, key: &str) -> Option<KeyKind> {
-        (key == "target").then_some(KeyKind::Target)
+        match key {
+            "target" => Some(KeyKind::Target),
+            "travel" => Some(KeyKind::Offset),
+            _ => None,
+        }
     }
 
     fn with_default_facing(&self, entity: &Arc<Entity>) -> Arc<Entity> {

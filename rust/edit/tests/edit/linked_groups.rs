@@ -63,6 +63,33 @@ fn each_copy_keeps_its_own_names_and_wires() {
 }
 
 #[test]
+fn grouping_and_ungrouping_within_one_copy_keeps_the_names_and_wires_of_the_other() {
+    let (mut editor, _) = with_a_copy();
+    let wiring = |editor: &Editor| {
+        let names = of_class(editor, "light").into_iter().map(|it| it.properties.get("targetname").unwrap().to_owned());
+        names.zip(of_class(editor, "func_door").into_iter().map(|it| it.connections[0].target.clone())).collect()
+    };
+    let before: Vec<(String, String)> = wiring(&editor);
+    editor.selection = vec![Object::Entity(editor.entity(2))];
+    editor.run(|command| groups::group(command, "inner")).unwrap();
+    assert_eq!(wiring(&editor), before);
+    editor.run(groups::ungroup).unwrap();
+    assert_eq!(wiring(&editor), before);
+}
+
+#[test]
+fn a_turned_copy_of_a_mover_stays_linked_in_a_file() {
+    let (mut editor, _) = with_a_copy();
+    let door = [Object::Entity(editor.entity(1))];
+    for (key, value) in [("travel", "64 0 0"), ("movedir", "0 0 0"), ("BasisOrigin", "1 2 3")] {
+        editor.run(|command| entities::set_key(command, &door, key, |_, _| Ok(Some(value.into())))).unwrap();
+    }
+    assert_eq!(of_class(&editor, "func_door")[1].properties.get("travel"), Some("0 64 0"));
+    let (text, warnings) = written(&editor);
+    assert_eq!(text.matches("_tb_linked_group_id").count(), 2, "{warnings:?}");
+}
+
+#[test]
 fn the_link_survives_a_file_and_ends_when_the_copy_is_unlinked() {
     let (mut editor, copy) = with_a_copy();
     editor.selection = vec![Object::Part(editor.world_brush(4))];
@@ -94,7 +121,7 @@ fn wires_and_keys_follow_a_rename_unless_the_old_name_is_still_in_use() {
     editor.run(|command| entities::create_point_entity(command, "light", DVec3::ZERO, &keys)).unwrap();
     for (entity, expected) in [(2, "lamp"), (4, "torch")] {
         let id = editor.entity(entity);
-        editor.run(|command| renaming::rename(command, id, " torch ")).unwrap();
+        editor.run(|command| renaming::rename(command, &[id], " torch ")).unwrap();
         assert_eq!(of_class(&editor, "func_door")[0].connections[0].target, expected);
         assert_eq!(of_class(&editor, "light")[1].properties.get("target"), Some(expected));
     }

@@ -144,7 +144,7 @@ impl Action {
             36 => textures::replace(command, "wall", "brick"),
             37 => textures::adjust(command, Adjustment::AlignToEdge(None), size_of),
             38 => entities::move_to_entity(command, *command.draft.entity_ids().get(1).ok_or("none")?),
-            39 => renaming::rename(command, first_entity.ok_or("none")?, if self.flag { "lamp" } else { "torch" }),
+            39 => renaming::rename(command, &[first_entity.ok_or("none")?], if self.flag { "lamp" } else { "torch" }),
             40 => {
                 let last = command.draft.groups().last().map(|group| Object::Group(group.id));
                 command.select(last);

@@ -166,7 +166,8 @@ pub fn save_with_light(
     let (state, former) = (source::saved_state(map), map.bind().saved.get(path));
     let mut warnings = write_text(map, path, settings, overwrite)?;
     // Another program may have baked the map since, and its light stays unless there is newer light here.
-    if !former.is_some_and(|former| former.light.is_same_bake(&state.light)) {
+    let is_missing = !state.light.is_empty() && !light_file::path_beside(path).is_some_and(|it| disk::exists(&it));
+    if is_missing || former.is_none_or(|former| former.light.bytes() != state.light.bytes()) {
         light_file::write(path, state.light.bytes().to_vec())?;
         source::note_light_save(map, path);
     }

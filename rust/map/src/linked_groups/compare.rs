@@ -147,8 +147,17 @@ fn keys_match(a: &Entity, b: &Entity, change: &DAffine3) -> bool {
             let [from, to] = [a, b].map(|entity| entity.origin().unwrap_or_default());
             change.transform_point3(from).abs_diff_eq(to, if is_turned { LARGEST_BOX } else { DISTANCE_TOLERANCE })
         }
-        key if is_turned && orientation::KEYS.contains(&key) => true,
-        key => a.properties.get(key) == b.properties.get(key),
+        key if a.properties.get(key) == b.properties.get(key) => true,
+        key if is_turned && (orientation::KEYS.contains(&key) || orientation::DIRECTION_KEYS.contains(&key)) => true,
+        key => {
+            let Some((from, to)) = a.properties.vector(key).zip(b.properties.vector(key)) else { return false };
+            if key == "basisorigin" {
+                return change.transform_point3(from).abs_diff_eq(to, DISTANCE_TOLERANCE);
+            }
+            // An offset or a direction, such as a door's travel, turns with its copy.
+            let turned = change.transform_vector3(from);
+            [turned, turned.normalize_or_zero() * from.length()].iter().any(|it| it.abs_diff_eq(to, NORMAL_TOLERANCE))
+        }
     };
     let connections_match =
         |a: &Connection, b: &Connection| a.output == b.output && (a.value() == b.value() || is_protected(&a.key(1)));

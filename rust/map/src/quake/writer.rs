@@ -130,7 +130,8 @@ impl Writer<'_> {
         let existing = world.properties.get(KEY).map(str::trim);
         if self.format.has_texture_axes() {
             if let Some(other) = existing.filter(|&version| version != "220") {
-                self.warn(format!("the {KEY} {} is replaced by the format's own, 220", Message::quote(other)));
+                let text = format!("the {KEY} {} is replaced by the format's own, 220", Message::quote(other));
+                self.warnings.add(self.file, self.line, text);
             }
             world.properties.set(KEY, "220");
         } else if existing == Some("220") {
@@ -293,14 +294,14 @@ impl Writer<'_> {
         if let Some(value) = quoted {
             return self.line(format_args!("{name} {value}"));
         }
-        self.warn(format!(
-            "quotes cannot hold the value of {}; other programs will see it changed",
-            Message::quote(key)
-        ));
+        let text =
+            format!("quotes cannot hold the value of {}; other programs will see it changed", Message::quote(key));
+        self.warnings.add(self.file, self.line, text);
         // A comment after a closing backslash would keep the quote from closing in other programs.
         let sanitized = quoting::sanitize(value);
-        let comment =
-            if sanitized.ends_with('\\') { String::new() } else { format!(" {}", quoting::exact_comment(value)) };
+        let is_lost = sanitized.ends_with('\\');
+        self.warnings.has_loss |= is_lost;
+        let comment = if is_lost { String::new() } else { format!(" {}", quoting::exact_comment(value)) };
         self.line(format_args!("{name} \"{sanitized}\"{comment}"));
     }
 

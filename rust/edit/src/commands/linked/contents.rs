@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use hammerite_map::linked_groups::Contents;
 use hammerite_map::{Document, Entity, GroupId};
+use indexmap::IndexSet;
 
-use crate::{Draft, EntityId, PartId, PartKind};
+use crate::{Draft, EntityId, Object, PartId, PartKind};
 
 /// The direct children of one group.
 #[derive(Default)]
@@ -59,6 +60,42 @@ impl Tree {
             next += 1;
         }
         all
+    }
+
+    /// Every brush, patch, entity and group within the group, at any depth.
+    pub fn objects_within(&self, draft: &Draft, group: GroupId) -> IndexSet<Object> {
+        let mut all = IndexSet::new();
+        for children in self.with_descendants(group).into_iter().map(|id| self.children(id)) {
+            let of_entities = children.entities.iter().flat_map(|&entity| draft.geometry(entity));
+            all.extend(children.brushes.iter().chain(&children.patches).copied().chain(of_entities).map(Object::Part));
+            all.extend(children.entities.iter().copied().map(Object::Entity));
+            all.extend(children.groups.iter().copied().map(Object::Group));
+        }
+        all
+    }
+
+    /// For each object within the first group, the one that has the same place in the order of the second.
+    pub fn partners(&self, draft: &Draft, groups: [GroupId; 2]) -> HashMap<Object, Object> {
+        fn zip<T: Copy>(a: &[T], b: &[T], object: fn(T) -> Object) -> Vec<(Object, Object)> {
+            a.iter().zip(b).map(|(&a, &b)| (object(a), object(b))).collect()
+        }
+        let (mut partners, mut waiting) = (HashMap::new(), vec![groups]);
+        while let Some([a, b]) = waiting.pop().map(|pair| pair.map(|id| self.children(id))) {
+            partners.extend(zip(&a.brushes, &b.brushes, Object::Part));
+            partners.extend(zip(&a.patches, &b.patches, Object::Part));
+            partners.extend(zip(&a.entities, &b.entities, Object::Entity));
+            for (&a, &b) in a.entities.iter().zip(&b.entities) {
+                for kind in [PartKind::Brush, PartKind::Patch] {
+                    partners.extend(zip(&draft.parts(a, kind), &draft.parts(b, kind), Object::Part));
+                }
+            }
+            for (&a, &b) in a.groups.iter().zip(&b.groups) {
+                if partners.insert(Object::Group(a), Object::Group(b)).is_none() {
+                    waiting.push([a, b]);
+                }
+            }
+        }
+        partners
     }
 
     /// Whether all of `groups` hold the same, each in its own place.

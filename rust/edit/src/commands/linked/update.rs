@@ -1,44 +1,51 @@
 //! Makes one linked group a copy of another again. Its objects keep their ids, so only what has changed is built anew.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DAffine3;
 use hammerite_map::files::fold;
 use hammerite_map::linked_groups::{Contents, PROTECTED_KEY, is_protected, protect, protected_keys};
 use hammerite_map::{Connection, Document, Entity, Group, GroupId, State, limits};
+use indexmap::IndexSet;
 
 use super::contents::Tree;
 use crate::commands::{Command, KeyKind, transforms};
 use crate::geometry::transform;
-use crate::{Draft, EntityId, Part, PartData, PartId, PartKind, Refusal, names};
+use crate::{Draft, EntityId, Object, Part, PartData, PartId, PartKind, Refusal, names};
 
 pub(super) struct Update<'a, 'b> {
     command: &'a mut Command<'b>,
-    /// The map as it was before the command, when the two groups' objects matched each other by their order.
-    before: (Draft<'b>, &'a Tree),
+    /// The map as it was before the command.
+    before: Draft<'b>,
     now: &'a Tree,
     groups: [GroupId; 2],
     /// From the source's place to the target's.
     change: DAffine3,
+    /// The target's object that each of the source's matched before the command.
+    partners: HashMap<Object, Object>,
+    /// The target's objects that none of the source's has taken as its partner yet.
+    left_over: IndexSet<Object>,
     /// Each of the source's entities, with the target's.
     entities: Vec<[EntityId; 2]>,
 }
 
-/// Each of the source's objects with the target's that it matched before, and the target's objects that are left over.
-fn pair<T: Copy + Eq + Hash>(before: [&[T]; 2], [source, target]: [&[T]; 2]) -> (Vec<(T, Option<T>)>, Vec<T>) {
-    let partners: HashMap<T, T> = before[0].iter().copied().zip(before[1].iter().copied()).collect();
-    let mut unpaired: HashSet<T> = target.iter().copied().collect();
-    let pairs = source.iter().map(|id| (*id, partners.get(id).and_then(|partner| unpaired.take(partner)))).collect();
-    (pairs, target.iter().copied().filter(|id| unpaired.contains(id)).collect())
+/// Each of the source's wires with the target's that it matched before, and the target's wires that are left over.
+fn pair_wires(
+    before: [Vec<PartId>; 2],
+    [source, target]: [Vec<PartId>; 2],
+) -> (Vec<(PartId, Option<PartId>)>, Vec<PartId>) {
+    let partners: HashMap<PartId, PartId> = before[0].iter().copied().zip(before[1].iter().copied()).collect();
+    let mut unpaired: IndexSet<PartId> = target.into_iter().collect();
+    let pairs = source.iter().map(|id| (*id, partners.get(id).and_then(|it| unpaired.swap_take(it)))).collect();
+    (pairs, unpaired.into_iter().collect())
 }
 
 impl<'a, 'b> Update<'a, 'b> {
     /// `groups` are the source and the target.
     pub fn new(
         command: &'a mut Command<'b>,
-        before: &'a Tree,
+        before: &Tree,
         now: &'a Tree,
         groups: [GroupId; 2],
     ) -> Result<Self, Refusal> {
@@ -49,14 +56,17 @@ impl<'a, 'b> Update<'a, 'b> {
         let [from, to] = groups.map(|id| command.draft.group(id).map_or(DAffine3::IDENTITY, Group::transformation));
         let change = to * from.inverse();
         transform::check(&change)?;
-        let before = (Draft::new(command.draft.base()), before);
-        Ok(Self { command, before, now, groups, change, entities: Vec::new() })
+        let (base, left_over) = (Draft::new(command.draft.base()), now.objects_within(&command.draft, groups[1]));
+        let is_new = base.group(groups[1]).is_none();
+        let partners = if is_new { now.partners(&command.draft, groups) } else { before.partners(&base, groups) };
+        Ok(Self { command, before: base, now, groups, change, partners, left_over, entities: Vec::new() })
     }
 
     pub fn run(mut self) -> Result<(), Refusal> {
         // The target may have gone with an outer group's update.
         if self.groups.iter().all(|&id| self.command.draft.group(id).is_some()) {
             self.group(self.groups, 0)?;
+            self.remove_left_over();
         }
         let name = |id| self.command.draft.keys(id)?.get("targetname");
         let renamed = |&[from, to]: &[EntityId; 2]| {
@@ -73,38 +83,39 @@ impl<'a, 'b> Update<'a, 'b> {
         Ok(())
     }
 
-    fn group(&mut self, groups: [GroupId; 2], depth: usize) -> Result<(), Refusal> {
+    /// The partner stays the same object when the source's moves to another inner group or entity.
+    fn take_partner(&mut self, source: Object) -> Option<Object> {
+        self.left_over.swap_take(self.partners.get(&source)?)
+    }
+
+    fn group(&mut self, [source, target]: [GroupId; 2], depth: usize) -> Result<(), Refusal> {
         if depth > limits::NESTING {
             return Err("The groups are too deep".into());
         }
-        let (old, new) = (groups.map(|id| self.before.1.children(id)), groups.map(|id| self.now.children(id)));
-        let (world, group) = (self.command.world()?, Some(groups[1]));
-        self.parts(pair(old.map(|it| &it.brushes[..]), new.map(|it| &it.brushes[..])), world, group)?;
-        self.parts(pair(old.map(|it| &it.patches[..]), new.map(|it| &it.patches[..])), world, group)?;
-
-        let (pairs, left_over) = pair(old.map(|it| &it.entities[..]), new.map(|it| &it.entities[..]));
-        left_over.into_iter().for_each(|id| self.command.draft.remove_entity(id));
-        for (source, target) in pairs {
-            let draft = &mut self.command.draft;
-            let target = target.unwrap_or_else(|| draft.add_entity(&Entity::default()));
-            let omit = draft.entity_state(source).is_some_and(|state| state.omit);
-            draft.edit_entity(target, |record| record.state = State { group, omit, ..record.state });
-            for kind in [PartKind::Brush, PartKind::Patch] {
-                let [old, new] =
-                    [&self.before.0, &self.command.draft].map(|it| [source, target].map(|id| it.parts(id, kind)));
-                self.parts(pair([&old[0], &old[1]], [&new[0], &new[1]]), target, None)?;
+        let (children, world, group) = (self.now.children(source), self.command.world()?, Some(target));
+        for &part in children.brushes.iter().chain(&children.patches) {
+            self.part(part, world, group)?;
+        }
+        for &source in &children.entities {
+            let target = match self.take_partner(Object::Entity(source)) {
+                Some(Object::Entity(id)) => id,
+                _ => self.command.draft.add_entity(&Entity::default()),
+            };
+            let omit = self.command.draft.entity_state(source).is_some_and(|state| state.omit);
+            self.command.draft.edit_entity(target, |record| record.state = State { group, omit, ..record.state });
+            for part in self.command.draft.geometry(source) {
+                self.part(part, target, None)?;
             }
             self.entities.push([source, target]);
         }
-
-        let (pairs, left_over) = pair(old.map(|it| &it.groups[..]), new.map(|it| &it.groups[..]));
-        left_over.into_iter().for_each(|id| self.remove_group(id));
-        for (source, target) in pairs {
-            let draft = &mut self.command.draft;
-            let Some(mut copy) = draft.group(source).cloned() else { continue };
+        for &source in &children.groups {
+            let Some(mut copy) = self.command.draft.group(source).cloned() else { continue };
             copy.transform_link(&self.change);
-            let target = target.unwrap_or_else(|| draft.add_group(Group::default()));
-            draft.edit_group(target, |own| {
+            let target = match self.take_partner(Object::Group(source)) {
+                Some(Object::Group(id)) => id,
+                _ => self.command.draft.add_group(Group::default()),
+            };
+            self.command.draft.edit_group(target, |own| {
                 *own = Group { id: own.id, state: State { group, hidden: own.state.hidden, ..copy.state }, ..copy }
             });
             self.group([source, target], depth + 1)?;
@@ -112,44 +123,47 @@ impl<'a, 'b> Update<'a, 'b> {
         Ok(())
     }
 
-    fn remove_group(&mut self, group: GroupId) {
-        for id in self.now.with_descendants(group) {
-            let (draft, children) = (&mut self.command.draft, self.now.children(id));
-            children.brushes.iter().chain(&children.patches).for_each(|&part| draft.remove_part(part));
-            children.entities.iter().for_each(|&entity| draft.remove_entity(entity));
-            draft.remove_group(id);
+    fn remove_left_over(&mut self) {
+        for object in std::mem::take(&mut self.left_over) {
+            match object {
+                Object::Part(id) | Object::Face(id, _) => self.command.draft.remove_part(id),
+                Object::Entity(id) => self.command.draft.remove_entity(id),
+                Object::Group(id) => self.command.draft.remove_group(id),
+            }
         }
     }
 
-    fn parts(
-        &mut self,
-        (pairs, left_over): (Vec<(PartId, Option<PartId>)>, Vec<PartId>),
-        owner: EntityId,
-        group: Option<GroupId>,
-    ) -> Result<(), Refusal> {
+    fn part(&mut self, source: PartId, owner: EntityId, group: Option<GroupId>) -> Result<(), Refusal> {
+        let target = match self.take_partner(Object::Part(source)) {
+            Some(Object::Part(id)) => Some(id),
+            _ => None,
+        };
         let (draft, nothing) = (&mut self.command.draft, Document::default());
-        let comparer = Contents::new(&nothing, &|_| None);
-        left_over.into_iter().for_each(|id| draft.remove_part(id));
-        for (source, target) in pairs {
-            let Some(part) = draft.part(source).map(|record| record.part) else { continue };
-            let present = target.and_then(|id| draft.part(id)).map(|record| record.part);
-            let moved = match (&part, &present) {
-                // One that was not edited keeps the rounding that TrenchBroom has given it.
-                (Part::Brush(a), Some(Part::Brush(b)))
-                    if !draft.changes().parts.contains_key(&source) && comparer.brushes_match(a, b, &self.change) =>
-                {
-                    continue;
-                }
-                (Part::Brush(brush), _) => Part::Brush(transform::brush(brush, &self.change, true)?.into()),
-                (Part::Patch(patch), _) => Part::Patch(transform::patch(patch, &self.change)?.into()),
-                (Part::Connection(_), _) => continue,
-            };
-            let moved =
-                moved.with_state(State { group, hidden: present.is_some_and(|it| it.state().hidden), ..part.state() });
-            match target {
-                Some(id) => draft.set_part(id, moved),
-                None => _ = draft.add_part(owner, moved),
+        let Some(part) = draft.part(source).map(|record| record.part) else { return Ok(()) };
+        let present = target.and_then(|id| draft.part(id)).map(|record| record.part);
+        let moved = match (&part, &present) {
+            // One that was not edited keeps the rounding that TrenchBroom has given it.
+            (Part::Brush(a), Some(Part::Brush(b)))
+                if !draft.changes().parts.contains_key(&source)
+                    && Contents::new(&nothing, &|_| None).brushes_match(a, b, &self.change) =>
+            {
+                Part::Brush(b.clone())
             }
+            (Part::Brush(brush), _) => Part::Brush(transform::brush(brush, &self.change, true)?.into()),
+            (Part::Patch(patch), _) => Part::Patch(transform::patch(patch, &self.change)?.into()),
+            (Part::Connection(_), _) => return Ok(()),
+        };
+        let hidden = present.as_ref().is_some_and(|it| it.state().hidden);
+        let moved = moved.with_state(State { group, hidden, ..part.state() });
+        let Some(target) = target else {
+            draft.add_part(owner, moved);
+            return Ok(());
+        };
+        if draft.owner(target) != Some(owner) {
+            draft.move_part(target, owner);
+        }
+        if present.as_ref() != Some(&moved) {
+            draft.set_part(target, moved);
         }
         Ok(())
     }
@@ -161,8 +175,17 @@ impl<'a, 'b> Update<'a, 'b> {
         own_names: &HashMap<String, String>,
     ) -> Result<(), Refusal> {
         let (draft, types) = (&mut self.command.draft, self.command.types);
-        let Some((original, own)) = draft.entity(source).zip(draft.entity(target)) else { return Ok(()) };
+        let Some(original) = draft.entity(source) else { return Ok(()) };
         let plain = transforms::with_transformed_keys(Arc::clone(&original), &self.change, types)?;
+        // A new entity starts with the source's protected keys too, except for a name that is the source's own.
+        if draft.keys(target).is_some_and(|keys| keys.get("classname").is_none()) {
+            let mut keys = plain.properties.clone();
+            if is_protected(&keys, "targetname") {
+                keys.remove("targetname");
+            }
+            draft.edit_entity(target, |record| record.properties = keys);
+        }
+        let Some(own) = draft.entity(target) else { return Ok(()) };
         let (mut copy, mut kept) = (plain.clone(), own.properties.clone());
         for key in protected_keys(&original.properties).chain(protected_keys(&own.properties)) {
             match own.properties.get(key) {
@@ -171,10 +194,10 @@ impl<'a, 'b> Update<'a, 'b> {
             }
         }
         let is_kept = |key: &str| is_protected(&original.properties, key) || is_protected(&own.properties, key);
-        let wires = [&self.before.0, &*draft].map(|it| [source, target].map(|id| it.parts(id, PartKind::Connection)));
-        let (pairs, left_over) = pair([&wires[0][0], &wires[0][1]], [&wires[1][0], &wires[1][1]]);
+        let wires = |draft: &Draft| [source, target].map(|id| draft.parts(id, PartKind::Connection));
+        let (pairs, left_over) = pair_wires(wires(&self.before), wires(draft));
         for (wire, (id, partner)) in copy.connections.iter_mut().zip(&pairs) {
-            let is_retargeted = self.before.0.part_data::<Connection>(*id).is_none_or(|old| old.target != wire.target);
+            let is_retargeted = self.before.part_data::<Connection>(*id).is_none_or(|old| old.target != wire.target);
             if let Some(present) = partner
                 .and_then(|id| draft.part_data::<Connection>(id))
                 .filter(|_| !is_retargeted && is_kept(&wire.key(1)))

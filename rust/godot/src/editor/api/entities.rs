@@ -82,14 +82,14 @@ impl HammeriteEditor {
         Self::controller(&this).command("Delete", |_, command| entities::delete(command)).is_some()
     }
 
-    /// Gives `entity` another targetname. The connections and the keys that named it follow, unless another entity still
-    /// has the old name. An empty `targetname` erases the key.
+    /// Gives each of `entities` the targetname. The connections and the keys that named one follow, unless another entity
+    /// still has its old name. An empty `targetname` erases the key.
     #[func(gd_self)]
-    fn rename_entity(this: Gd<Self>, entity: Option<Gd<HammeriteEntity>>, targetname: GString) -> bool {
+    fn rename_entities(this: Gd<Self>, entities: Array<Option<Gd<HammeriteEntity>>>, targetname: GString) -> bool {
         Self::controller(&this)
             .command("Rename", |session, command| {
-                let id = session.id_of(entity).ok_or("The entity is not in the map")?;
-                renaming::rename(command, id, &targetname.to_string())
+                let ids: Option<Vec<_>> = entities.iter_shared().map(|entity| session.id_of(entity)).collect();
+                renaming::rename(command, &ids.ok_or("The entity is not in the map")?, &targetname.to_string())
             })
             .is_some()
     }

@@ -1,8 +1,17 @@
-## Helps the panels that list things by their pictures.
+## Helps the panels that show an [ItemList].
 
 ## In pixels.
-const SIZE := 64
+const PICTURE_SIZE := 64
 const BLANK_COLOR := Color(0.24, 0.22, 0.28)
+
+
+## Has [param callable] called with the index of a clicked item. The list's own signal is emitted
+## for the wheel too.
+static func on_left_click(list: ItemList, callable: Callable) -> void:
+	var on_click := func(index: int, _at: Vector2, button: int) -> void:
+		if button == MOUSE_BUTTON_LEFT:
+			callable.call(index)
+	list.item_clicked.connect(on_click)
 
 
 ## Returns the indices of the items that are scrolled into sight.
@@ -16,8 +25,8 @@ static func get_items_in_sight(list: ItemList) -> Array[int]:
 	return indices
 
 
-static func make_blank() -> Texture2D:
-	var image := Image.create_empty(SIZE, SIZE, false, Image.FORMAT_RGB8)
+static func make_blank_picture() -> Texture2D:
+	var image := Image.create_empty(PICTURE_SIZE, PICTURE_SIZE, false, Image.FORMAT_RGB8)
 	image.fill(BLANK_COLOR)
 	return ImageTexture.create_from_image(image)
 
@@ -28,10 +37,12 @@ static func shrink(texture: Texture2D) -> Texture2D:
 		texture = (texture as AnimatedTexture).get_frame_texture(0)
 	var image := texture.get_image() if texture else null
 	if image == null or image.is_empty():
-		return make_blank()
+		return make_blank_picture()
 	image = image.duplicate()
 	if image.is_compressed() and image.decompress() != OK:
 		return texture
-	var fitted := Vector2(image.get_size()) * SIZE / maxi(image.get_width(), image.get_height())
+	var fitted := (
+		Vector2(image.get_size()) * PICTURE_SIZE / maxi(image.get_width(), image.get_height())
+	)
 	image.resize(ceili(fitted.x), ceili(fitted.y), Image.INTERPOLATE_TRILINEAR)
 	return ImageTexture.create_from_image(image)
