@@ -10,7 +10,7 @@ use hammerite_map::{Dialect, Document, Entity, FaceFlags, GroupId, GroupStates, 
 use crate::brush::FaceMaterial;
 use crate::faces::Smoothing;
 use crate::rules::{Contents, Draw, LADDER, has_ladder_flag};
-use crate::{FaceLighting, Space, Textures, face_lighting};
+use crate::{FaceLighting, MaterialKey, Space, TextureInfo, Textures, face_lighting};
 
 /// The surface flag that makes a Quake 2 face give off light.
 const SURFACE_LIGHT: u32 = 0x1;
@@ -169,6 +169,14 @@ impl Context {
             flags.filter(|flags| flags.surface & SURFACE_LIGHT != 0).map_or(0, |flags| flags.value as u16);
         let is_ladder = info.surface_type.as_deref() == Some(LADDER) || flags.is_some_and(has_ladder_flag);
         FaceMaterial { texture, traits, opacity, is_opaque, is_ladder, surface_light }
+    }
+
+    /// Whether the surfaces with this key are built as ones that hide what is behind them.
+    pub fn is_opaque(&self, key: MaterialKey) -> bool {
+        let is_solid = |info: &TextureInfo| info.traits.hides && !info.see_through;
+        matches!(key.draw, Draw::Opaque | Draw::Sky)
+            && key.opacity == 100
+            && self.textures.infos.get(key.texture).is_some_and(is_solid)
     }
 
     pub(crate) fn size(&self, material: FaceMaterial) -> DVec2 {

@@ -7,6 +7,7 @@
 
 mod atmosphere;
 mod brush;
+mod bsp;
 mod cache;
 mod chunk;
 mod collision;
@@ -33,6 +34,7 @@ mod pick_shape;
 pub mod plan;
 mod primitive;
 mod role;
+pub mod rooms;
 pub mod rules;
 mod sheet;
 mod shell;

@@ -259,11 +259,20 @@ mod quake2 {
     pub const ALPHA_33: u32 = 0x10;
     pub const ALPHA_66: u32 = 0x20;
     pub const NO_DRAW: u32 = 0x80;
+    pub const HINT: u32 = 0x100;
     pub const HINT_OR_SKIP: u32 = 0x300;
 }
 
 pub(crate) fn has_ladder_flag(flags: FaceFlags) -> bool {
     flags.contents & quake2::LADDER != 0
+}
+
+/// Whether a face of an undrawn, empty brush marks where its mapper wants a portal.
+pub(crate) fn is_hint(texture: &str, flags: Option<FaceFlags>) -> bool {
+    let name = texture::key(texture);
+    name.ends_with("hint")
+        || name.ends_with("portal")
+        || flags.is_some_and(|flags| flags.surface & quake2::HINT != 0 || flags.contents & quake2::AREA_PORTAL != 0)
 }
 
 impl Traits {

@@ -22,6 +22,11 @@ impl Space {
         point.as_dvec3().zxy() * self.units_per_meter
     }
 
+    /// Takes map space to Godot's, as [`Self::position`] does.
+    pub fn matrix(self) -> DMat3 {
+        DMat3::from_cols(DVec3::Z, DVec3::X, DVec3::Y) / self.units_per_meter
+    }
+
     #[inline]
     pub fn direction(direction: DVec3) -> Vec3 {
         direction.yzx().as_vec3()

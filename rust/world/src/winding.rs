@@ -144,6 +144,38 @@ impl Winding {
         }
     }
 
+    /// The smallest winding that holds `points`, which must lie on `plane`.
+    pub(crate) fn around(mut points: Vec<DVec3>, plane: Plane) -> Self {
+        let (right, up) = plane.axes();
+        // Points that are in line with `up` must compare equal, whatever their rounding.
+        let across = |point: &DVec3| (right.dot(*point) / SHORTEST_EDGE).round();
+        points.sort_by(|a, b| across(a).total_cmp(&across(b)).then(up.dot(*a).total_cmp(&up.dot(*b))));
+        let mut corners = SmallVec::<[DVec3; 4]>::new();
+        for _ in 0..2 {
+            let first = corners.len();
+            for &point in &points {
+                while let [.., a, b] = corners[first..]
+                    && (b - a).cross(point - a).dot(plane.normal) >= -ON_PLANE
+                {
+                    corners.pop();
+                }
+                corners.push(point);
+            }
+            corners.pop();
+            points.reverse();
+        }
+        Self(corners)
+    }
+
+    /// Each edge's plane, which faces outward. `normal` is that of the winding's front.
+    pub(crate) fn edge_planes(&self, normal: DVec3) -> impl Iterator<Item = Plane> {
+        let edges = self.0.iter().zip(self.0.iter().cycle().skip(1));
+        edges.filter_map(move |(&from, &to)| {
+            let outward = normal.cross(to - from).try_normalize()?;
+            Some(Plane { normal: outward, distance: outward.dot(from) })
+        })
+    }
+
     /// Corner indices of a fan that covers it.
     pub fn fan(&self) -> impl Iterator<Item = [usize; 3]> + use<> {
         (2..self.0.len()).map(|corner| [0, corner - 1, corner])

@@ -32,7 +32,7 @@ impl Map {
         let read = hammerite_map::read(&hammerite_map::files::Disk, path).unwrap();
         let options = BuildOptions { hidden_faces: HiddenFaces::Unreachable, ..BuildOptions::default() };
         let Level { document, models, context, points, .. } = Level::build(read, path, &options, WORLD).unwrap();
-        let drawings = models.into_iter().map(|it| Arc::new(it.drawing)).collect();
+        let drawings = models.into_iter().map(|it| it.drawing).collect();
         Self { context: context.into(), dialect: document.dialect, drawings, points }
     }
 

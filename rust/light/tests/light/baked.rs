@@ -50,7 +50,7 @@ pub fn scene_with_models(mut world: Entity, models: Vec<Entity>, dialect: Dialec
             "func_door" => Shadow::Door,
             _ => Shadow::None,
         };
-        Body { drawing: Arc::new(model.drawing), is_chunked: false, is_lit: true, shadow }
+        Body { drawing: model.drawing, is_chunked: false, is_lit: true, shadow }
     };
     let grey = Material { albedo: Vec3A::splat(0.5), ..Material::default() };
     let (materials, bodies) =

@@ -1,28 +1,23 @@
 //! Finds the space that a map's entities can reach with a flood fill, like `FillOutside` in qbsp.
 
-mod bsp;
-mod rooms;
+mod leaves;
 
 use std::sync::Arc;
 
 use glam::DVec3;
-use hammerite_map::{Entity, Plane, limits};
+use hammerite_map::{Entity, Plane};
 use rayon::prelude::*;
 
-use self::bsp::{Node, build_bsp};
-use self::rooms::Rooms;
+use self::leaves::Leaves;
 use crate::brush::{ModelBrush, Occlusion};
+use crate::bsp::{Node, Walls};
 use crate::faces::TOUCHING;
 use crate::rules::Draw;
 use crate::tree::BoundsTree;
-use crate::{Bounds, Context, Geometry, Winding};
+use crate::{Context, Geometry, Winding};
 
-/// The empty space that is added around the walls, in map units.
-const MARGIN: f64 = 64.0;
-/// An entity within this many map units of a wall could be on either side of it.
-const WALL_TOLERANCE: f64 = 0.25;
 /// A face's visibility is tested this many map units in front of it.
-const IN_FRONT: f64 = 0.04;
+pub(crate) const IN_FRONT: f64 = 0.04;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum FloodOutcome {
@@ -41,7 +36,7 @@ pub enum FloodOutcome {
 /// The inside of a sealed map.
 pub struct Interior {
     root: Node,
-    /// For each room, whether the flood fill reached it.
+    /// For each leaf, whether the flood fill reached it.
     is_reached: Vec<bool>,
     /// For each brush, whether it is a wall that cannot be seen into from inside the map.
     is_closed: Vec<bool>,
@@ -71,35 +66,30 @@ impl Interior {
         if geometry.brushes.is_empty() {
             return (FloodOutcome::NotSearched, None);
         }
-        let all = seeds(entities).map(|(_, point)| point).collect::<Bounds>().union(geometry.bounds).grown(MARGIN);
-        let most = DVec3::splat(limits::COORDINATE);
-        let Some(mut root) = build_bsp(geometry, Bounds { min: all.min.max(-most), max: all.max.min(most) }, context)
-        else {
+        let walls = Walls { geometry, is_wall: |brush| brush.occlusion != Occlusion::None };
+        let Some(mut root) = walls.build(walls.space(seeds(entities).map(|(_, point)| point)), None, context) else {
             return (FloodOutcome::TooComplex, None);
         };
-        let rooms = Rooms::new(&mut root);
-        let is_outside = rooms.outside();
+        let leaves = Leaves::new(&mut root);
+        let is_outside = leaves.outside();
         let (mut inside, mut leaking, mut leaking_entities) = (Vec::new(), Vec::new(), Vec::new());
         for (index, point) in seeds(entities) {
-            let corner = |bits: u32| {
-                DVec3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -WALL_TOLERANCE } else { WALL_TOLERANCE }))
-            };
-            let about = (0..8).map(|bits| root.room_at(point + corner(bits)).map(|room| room.number));
-            inside.extend(about.clone().flatten().filter(|&room| !is_outside[room]));
-            let is_leaking = about.clone().all(|room| room.is_some_and(|room| is_outside[room]));
-            if let Some(room) = root.room_at(point).filter(|room| is_leaking && is_outside[room.number]) {
-                leaking.push((room.number, point));
+            let about = root.leaves_about(point).into_iter();
+            inside.extend(about.clone().flatten().filter(|&leaf| !is_outside[leaf]));
+            let is_leaking = about.clone().all(|leaf| leaf.is_some_and(|leaf| is_outside[leaf]));
+            if let Some(leaf) = root.leaf_at(point).filter(|leaf| is_leaking && is_outside[leaf.number]) {
+                leaking.push((leaf.number, point));
                 leaking_entities.push(index);
             }
         }
-        if let Some((seed, path)) = rooms.path_to_void(&leaking) {
+        if let Some((seed, path)) = leaves.path_to_void(&leaking) {
             return (FloodOutcome::Leaks { entity: leaking_entities[seed], path }, None);
         }
         if inside.is_empty() {
             return (FloodOutcome::NoEntity, None);
         }
         let open = BoundsTree::default();
-        let mut interior = Self { root, is_reached: rooms.flood(inside), is_closed: Vec::new(), open };
+        let mut interior = Self { root, is_reached: leaves.flood(inside), is_closed: Vec::new(), open };
         interior.look_into_walls(geometry);
         (FloodOutcome::Sealed, Some(interior))
     }
@@ -144,17 +134,17 @@ impl Interior {
 
     /// Whether an entity can reach `point`.
     pub fn contains(&self, point: DVec3) -> bool {
-        self.root.room_at(point).is_some_and(|room| self.is_reached[room.number])
+        self.root.leaf_at(point).is_some_and(|leaf| self.is_reached[leaf.number])
     }
 
     /// Whether any of a polygon's front can be seen from the inside.
     pub fn sees(&self, winding: &Winding, plane: Plane) -> bool {
         let ahead = in_front(winding, plane);
-        self.root.any_room(&ahead, IN_FRONT / 8.0, &mut |room, _| self.is_reached[room.number])
+        self.root.any_leaf(&ahead, IN_FRONT / 8.0, &mut |leaf, _| self.is_reached[leaf.number])
             || self.open.touches_any(ahead.bounds())
     }
 }
 
-fn in_front(winding: &Winding, plane: Plane) -> Winding {
+pub(crate) fn in_front(winding: &Winding, plane: Plane) -> Winding {
     Winding(winding.0.iter().map(|&corner| corner + plane.normal * IN_FRONT).collect())
 }

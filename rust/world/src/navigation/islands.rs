@@ -1,5 +1,6 @@
 //! Recast sees only faces, so it finds floors inside solids and on the roof of a sealed map. This module removes them.
 
+use disjoint::DisjointSet;
 use glam::DVec3;
 
 use super::source::Source;
@@ -13,19 +14,12 @@ const SAMPLES: usize = 7;
 
 /// Returns the island of each triangle. Triangles that share a vertex are in one island.
 fn find_islands(mesh: &Mesh) -> Vec<usize> {
-    fn root(parents: &mut [usize], mut vertex: usize) -> usize {
-        while parents[vertex] != vertex {
-            parents[vertex] = parents[parents[vertex]];
-            vertex = parents[vertex];
-        }
-        vertex
+    let mut sets = DisjointSet::with_len(mesh.vertices.len());
+    for [a, b, c] in mesh.triangles.iter().map(|triangle| triangle.map(|vertex| vertex as usize)) {
+        sets.join(a, b);
+        sets.join(a, c);
     }
-    let mut parents: Vec<usize> = (0..mesh.vertices.len()).collect();
-    for triangle in &mesh.triangles {
-        let [a, b, c] = triangle.map(|vertex| root(&mut parents, vertex as usize));
-        (parents[b], parents[c]) = (a, a);
-    }
-    mesh.triangles.iter().map(|triangle| root(&mut parents, triangle[0] as usize)).collect()
+    mesh.triangles.iter().map(|triangle| sets.root_of(triangle[0] as usize)).collect()
 }
 
 /// Returns, for each of a tile's triangles, whether an agent can be there.

@@ -26,7 +26,7 @@ pub fn repository() -> PathBuf {
 
 /// A model, with all of its chunks together.
 pub struct Built {
-    pub drawing: Drawing,
+    pub drawing: Arc<Drawing>,
     pub surfaces: Vec<Surface>,
     pub colliders: Vec<Collider>,
     pub occluder: Option<Occluder>,
@@ -44,7 +44,7 @@ impl Built {
     pub fn new(drawing: Drawing, context: &Context) -> Self {
         let colliders = drawing.model.chunks.iter().flat_map(|chunk| chunk.colliders.iter().cloned()).collect();
         let (surfaces, occluder) = (drawing.surfaces(&drawing.faces, context), drawing.occluder(context));
-        Self { drawing, surfaces, colliders, occluder }
+        Self { drawing: Arc::new(drawing), surfaces, colliders, occluder }
     }
 }
 

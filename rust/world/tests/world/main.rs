@@ -17,12 +17,14 @@ mod models;
 mod navigation;
 mod piles;
 mod rays;
+mod rooms;
 mod round_trip;
 mod rules;
 mod scaling;
 mod seams;
 mod shapes;
 mod solids;
+mod sound;
 mod threads;
 mod visibility;
 #[path = "../../../map/tests/map/work.rs"]
