@@ -41,10 +41,12 @@ func ericw_tool(program: String) -> String:
 
 
 ## Runs another script in a fresh process, and answers with the figures that it reports, by label.
-func elsewhere(script: String, arguments: Array) -> Dictionary:
+func elsewhere(script: String, arguments: Array, display := ["--headless"]) -> Dictionary:
 	var output := []
 	var project := ProjectSettings.globalize_path("res://")
-	var options := ["--headless", "--path", project, "--script", script, "--"]
+	var options := (
+		display + ["--audio-driver", "Dummy", "--path", project, "--script", script, "--"]
+	)
 	OS.execute(OS.get_executable_path(), options + arguments, output)
 	var figures := {}
 	for line: String in output[0].split("\n"):

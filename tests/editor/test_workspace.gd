@@ -138,3 +138,15 @@ func test_a_view_has_the_windows_own_pixels_in_a_small_window() -> void:
 	get_window().size = Vector2i(660, 400)
 	await frames(4)
 	check_near(Vector2(part("Top").viewport.size), part("Top").size * 0.6, 1.0)
+
+
+func test_the_views_show_the_portals_around_the_camera() -> void:
+	await open_over(preload("res://tests/rooms/halls.gd").text("door"))
+	if level.get_room_count() == 0:
+		await level.rooms_found
+	var views := part("Views")
+	views.perspective.camera.position = Vector3(0, 2, -4)
+	await press("Alt+R")
+	await frames()
+	var colors: Array = views.overlay.portals.outlines.map(func(outline): return outline[1])
+	check(views.overlay.portals.ROOM_COLOR in colors and views.overlay.portals.DOOR_COLOR in colors)

@@ -99,10 +99,11 @@ func test_a_downloaded_one_is_used_only_for_a_trusted_map() -> void:
 	var payload := CacheFile.payload(_cache)
 	write_file(_cache.get_file(), CacheFile.with_payload(payload))
 	_load(COVERED, true)
-	# The signature comes last, after its name and two bytes of length.
+	# The signature comes just before the rooms, after its name and two bytes of length.
+	var end := payload.hex_encode().find("rooms_signature".to_ascii_buffer().hex_encode()) / 2 - 1
 	for from_end: int in [1, 35]:
 		var changed := payload.duplicate()
-		changed[-from_end] ^= 1
+		changed[end - from_end] ^= 1
 		write_file(_cache.get_file(), CacheFile.with_payload(changed))
 		var map_3d := _load(COVERED, false)
 		map_3d.map.trusted = true

@@ -13,10 +13,10 @@ func test_far_chunks_keep_their_very_nodes() -> void:
 	map_3d.map.entities[0].add_brush(HammeriteBrush.box(AABB(Vector3.ZERO, Vector3.ONE), "new"))
 	await physics_frames()
 	var made := live_nodes(map_3d).filter(func(node): return node not in before)
-	check_eq(made.map(func(node): return node.get_class()), ["MeshInstance3D", "StaticBody3D"])
-	check_eq(live_nodes(map_3d).size(), before.size())
+	check_eq(made.map(func(node): return str(node.name)).slice(0, 3), ["Mesh", "Mesh_2", "Mesh_3"])
+	check_eq([made.size(), live_nodes(map_3d).size()], [4, before.size() + 1])
 	for surface in surfaces(map_3d):
-		check_eq(surface.instance.mesh in meshes, surface.instance != made[0])
+		check_eq(surface.instance.mesh in meshes, surface.instance not in made)
 	check_near(ray_down(0, 0).position.y, 1.0)
 	check_matches_fresh_build(map_3d)
 

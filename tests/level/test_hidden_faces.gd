@@ -54,12 +54,10 @@ func test_far_brushes_are_in_meshes_of_their_own() -> void:
 	var map_3d := build_text(world(islands()))
 	var corners := []
 	for instance: MeshInstance3D in live_nodes(map_3d, "MeshInstance3D"):
-		var mesh: ArrayMesh = instance.mesh
-		var names := range(mesh.get_surface_count()).map(mesh.surface_get_name)
-		names.sort()
-		check_eq(names, ["crate", "floor"])
-		check_near(instance.get_aabb().size, Vector3(4, 2, 4))
-		corners.append(instance.get_aabb().position)
+		check_eq(instance.mesh.get_surface_count(), 1)
+		if instance.mesh.surface_get_name(0) == "floor":
+			check_near(instance.get_aabb().size, Vector3(4, 1, 4))
+			corners.append(instance.get_aabb().position)
 	corners.sort()
 	check_eq(corners, [0, 1, 2].map(func(index): return Vector3(index * ISLAND_SPACING, -1, 0)))
 	var floors := surfaces(map_3d).filter(func(surface): return surface.name == "floor")
@@ -105,7 +103,7 @@ func test_a_script_gets_all_of_the_walls_while_the_level_is_built() -> void:
 		var script := compile("extends HammeriteBrushEntityStaticBody3D\n" + body)
 		register("worldspawn", HammeriteEntityType.from_script(script))
 		var map_3d := build_text(world(islands()))
-		check_eq(live_nodes(map_3d, "MeshInstance3D").size(), 3, hook)
+		check_eq(live_nodes(map_3d, "MeshInstance3D").size(), 6, hook)
 		var results := record_results(map_3d)
 		map_3d.build_async()
 		await wait_for_results(results)

@@ -204,6 +204,7 @@ func _add_view_actions(toggle_drawer: Callable, toggle_help: Callable) -> void:
 	_add_toggle(&"names", "Names and icons", _state, &"shows_names", ["Alt+N"])
 	_add_toggle(&"tool_brushes", "Clips and triggers", _editor, &"shows_tool_brushes", ["Alt+T"])
 	_add_toggle(&"wires", "All wires", _state, &"shows_all_wires", ["Alt+O"])
+	_add_toggle(&"portals", "Rooms and portals", _state, &"shows_portals", ["Alt+R"])
 	_add_toggle(&"snap", "Snap to the grid", _state, &"snaps", ["Alt+0"])
 	var minus_keys := ["Minus", "BracketLeft", "Kp Subtract"]
 	var plus_keys := ["Equal", "BracketRight", "Plus", "Shift+Equal", "Kp Add"]

@@ -39,6 +39,7 @@ var is_baking := false
 var shows_all_wires := false
 var shows_edges := true
 var shows_names := true
+var shows_portals := false
 ## The bounding box of what the next click places, about its own origin.
 var placed_box := AABB()
 ## Adds that object at a position.

@@ -1,9 +1,10 @@
 extends Node
-## Draws what the views show over the level: edges, the selection, gizmos, names, wires and the
-## path of a leak.
+## Draws what the views show over the level: edges, the selection, gizmos, names, wires,
+## portals and the path of a leak.
 
 const EntityNames := preload("entity_names.gd")
 const OverlayMeshes := preload("overlay_meshes.gd")
+const Portals := preload("portals.gd")
 
 const CONNECTION_COLOR := Color(0.35, 0.95, 0.55, 0.85)
 const TARGET_COLOR := Color(0.4, 0.7, 1.0, 0.85)
@@ -19,6 +20,7 @@ var perspective: OverlayMeshes
 var orthogonal: OverlayMeshes
 ## The calls that are highlighted. Each holds two positions, and the seconds that are left.
 var calls: Array[Array] = []
+var portals := Portals.new()
 
 var _state: HammeriteEditorState
 var _meshes: Dictionary[StringName, ArrayMesh] = {}
@@ -85,6 +87,10 @@ func draw(view: HammeriteEditorView) -> void:
 		)
 	for index in range(1, _state.leak.size()):
 		view.draw_segment(_state.leak[index - 1], _state.leak[index], LEAK_COLOR, 3.0)
+	if _state.shows_portals:
+		if not view.is_orthogonal:
+			portals.follow(_state.editor.map_3d, view.camera.position)
+		portals.draw(view)
 	var names := _names.draw(view)
 	if view.is_orthogonal:
 		return

@@ -29,6 +29,10 @@ pub fn affine(transform: Transform3D) -> glam::Affine3A {
     glam::Affine3A::from_mat3_translation(mat3(transform.basis), vec3(transform.origin))
 }
 
+pub fn precise_affine(transform: Transform3D) -> glam::DAffine3 {
+    glam::DAffine3::from_mat3_translation(mat3(transform.basis).as_dmat3(), vec3(transform.origin).as_dvec3())
+}
+
 pub fn plane(plane: hammerite_map::Plane, space: Space) -> Plane {
     Plane { normal: vector(Space::direction(plane.normal)), d: (plane.distance / space.units_per_meter) as f32 }
 }

@@ -36,16 +36,21 @@ impl EachFrame {
     }
 
     /// Calls it whenever `emitter` emits `signal`.
-    pub fn on(
+    pub fn on(emitter: Gd<Object>, signal: &'static StringName, node: &Gd<Node>, call: impl Fn() + 'static) -> Self {
+        Self::with_arguments(emitter, signal, node, move |_| {
+            let _lock = document_lock::hold_on_main_thread();
+            call();
+        })
+    }
+
+    /// Like [`Self::on`], for a function that takes the signal's arguments and reads no map.
+    pub fn with_arguments(
         mut emitter: Gd<Object>,
         signal: &'static StringName,
         node: &Gd<Node>,
-        call: impl Fn() + 'static,
+        call: impl Fn(&[&Variant]) + 'static,
     ) -> Self {
-        let callable = Callable::from_linked_fn("each_frame", node, move |_| {
-            let _lock = document_lock::hold_on_main_thread();
-            call();
-        });
+        let callable = Callable::from_linked_fn("each_frame", node, call);
         emitter.connect_to(signal, &callable);
         Self(emitter, signal, callable)
     }

@@ -23,6 +23,8 @@ static BACKGROUND_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(pool);
 static BLOCKING_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(pool);
 /// The pool for navigation meshes, so that a door's lock need not wait for a bake of light.
 static NAVIGATION_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(pool);
+/// The pool for finding rooms, until which a level is drawn whole.
+static ROOMS_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(pool);
 
 /// For each job that may still be running: its cancel flag, and a channel that closes when the job ends.
 static JOBS: Mutex<Vec<(Arc<AtomicBool>, Receiver<()>)>> = Mutex::new(Vec::new());
@@ -132,6 +134,11 @@ impl Scheduler {
     /// Starts `work` on the threads that make navigation meshes.
     pub fn spawn_navigation<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
         self.spawn_in(NAVIGATION_POOL.as_ref(), work)
+    }
+
+    /// Starts `work` on the threads that find rooms.
+    pub fn spawn_rooms<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
+        self.spawn_in(ROOMS_POOL.as_ref(), work)
     }
 
     fn spawn_in<T: Send + 'static>(

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_light::PageId;
 use hammerite_map::GroupId;
-use hammerite_world::{Collider, Context, Drawing, MaterialKey, Model, Space};
+use hammerite_world::{Collider, Context, Drawing, Model, Space, SurfaceKey};
 
 use super::Host;
 use crate::engine::convert::{self, alive};
@@ -67,7 +67,7 @@ pub struct Meshes {
 pub struct MeshSource {
     pub mesh: InstanceId,
     /// One for each surface.
-    pub material_keys: Vec<MaterialKey>,
+    pub surface_keys: Vec<SurfaceKey>,
     pub shadows: ShadowCastingSetting,
 }
 

@@ -67,6 +67,7 @@ impl<'a> Assembly<'a> {
             && nodes.is_editor_active()
             && built.iter().zip(&planned).any(|(built, planned)| nodes.is_misnamed(built, &planned.data));
 
+        let has_new_models = planned.iter().any(|entity| entity.model.is_some());
         let mut made = Vec::new();
         for (index, ((step, planned), built)) in plan.steps.iter().zip(planned).zip(&built).enumerate() {
             self.scheduler.progress.set(index as f64 / plan.steps.len() as f64);
@@ -104,6 +105,10 @@ impl<'a> Assembly<'a> {
         self.level.attachments.update();
         self.level.light.note_update();
         self.level.navigation.note_update();
+        if has_new_models {
+            self.level.rooms.note_new_models();
+            self.level.culling.start();
+        }
         let new = plan.steps.iter().zip(&built).filter(|(step, _)| step.is_new).map(|(_, built)| &**built);
         self.level.wiring.connect_new(new, self.scheduler).await;
         self.level.simulation.add(&made);

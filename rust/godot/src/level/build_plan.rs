@@ -8,6 +8,7 @@ use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_map::{Budget, Entity, Message, Warnings};
 use hammerite_world::plan::Plan;
+use hammerite_world::rooms::{EntityModel, Rooms, Source};
 use hammerite_world::{Cache, Context, Drawing, HiddenFaces, Model, ModelInput};
 use rayon::prelude::*;
 
@@ -71,13 +72,19 @@ impl BuildPlan {
     }
 
     /// What a later load can reuse of a plan of the whole map.
-    pub fn cache(&self) -> Cache {
+    pub fn cache(&self) -> Option<(Cache, Arc<Rooms>)> {
         let entities = self.world_request.entities.as_deref().unwrap_or_default();
-        let of_world =
-            |model| Cache::new(&Drawing::new(&model, Some(entities), &self.context), entities, &self.context);
-        self.world_model().map(of_world).unwrap_or_default()
+        let world = Arc::new(Drawing::new(&self.world_model()?, Some(entities), &self.context));
+        let models = self.entities.iter().skip(1).filter_map(|entity| entity.model.as_ref());
+        let models = models.map(|BuiltModel { model, visuals, .. }| EntityModel {
+            model: model.clone(),
+            drawing: visuals.as_ref().map(|visuals| visuals.drawing.clone()),
+        });
+        let rooms = Rooms::find(&Source::new(world.clone(), models.collect(), entities), None, &self.context);
+        Some((Cache::new(&world, entities, &self.context), rooms))
     }
 }
+
 /// A model for a worker to build, and to draw too if it has a request.
 pub(super) struct ModelJob {
     pub step: usize,

@@ -30,6 +30,8 @@ pub trait LevelOwner {
 
     fn light_follows_edits(&self) -> bool;
 
+    fn visibility_culling(&self) -> bool;
+
     /// The camera around which light is worked out first.
     fn light_camera(&self) -> Option<Gd<Camera3D>>;
 
@@ -126,6 +128,10 @@ impl LevelContext {
 
     pub(super) fn light_follows_edits(&self) -> bool {
         self.is_shown() && self.owner.light_follows_edits()
+    }
+
+    pub(super) fn visibility_culling(&self) -> bool {
+        self.is_shown() && self.owner.visibility_culling()
     }
 
     /// Where the viewer is, in the map's space.

@@ -31,11 +31,12 @@ pub(super) fn restyle(
             || has_other_frames
             || MaterialLibrary::is_always_styled(key)
     };
-    let Some(mut node) = alive(node).filter(|_| source.material_keys.iter().copied().any(may_change)) else { return };
+    let keys = source.surface_keys.iter().map(|key| key.material_key);
+    let Some(mut node) = alive(node).filter(|_| keys.clone().any(may_change)) else { return };
     // A script may have given the node a mesh of its own.
     let mesh = node.get_mesh().filter(|mesh| mesh.instance_id() == source.mesh);
     let Some(mut mesh) = mesh.and_then(|mesh| mesh.try_cast::<ArrayMesh>().ok()) else { return };
-    for (surface, &key) in (0..mesh.get_surface_count()).zip(&source.material_keys).filter(|it| may_change(*it.1)) {
+    for (surface, key) in (0..mesh.get_surface_count()).zip(keys).filter(|it| may_change(it.1)) {
         let Some(styled) = library.borrow_mut().styled_surface(key, style) else { continue };
         mesh.surface_set_material(surface, &styled.material);
         // The mesh keeps a standard material for the scripts that read it, and for a scene that is made of the level.

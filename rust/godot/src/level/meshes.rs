@@ -58,6 +58,20 @@ pub(super) fn surface_arrays(surface: &Surface) -> VarArray {
     arrays
 }
 
+/// `counts` has the last number of each group. If a batch's nodes `share_a_number`, an edit renames no other batch's.
+fn name_nodes(parts: &mut [BodyNode], counts: &mut HashMap<Option<GroupId>, u32>, share_a_number: bool) {
+    for same in parts.chunk_by_mut(|a, b| share_a_number && a.group == b.group) {
+        let count = counts.entry(same[0].group).or_default();
+        *count += 1;
+        let first = if *count == 1 { "Mesh".to_owned() } else { format!("Mesh{count}") };
+        if same[0].name != first {
+            for (part, number) in same.iter_mut().zip(1..) {
+                part.name = if number == 1 { first.clone() } else { format!("{first}_{number}") };
+            }
+        }
+    }
+}
+
 /// Makes the mesh nodes of a level's bodies.
 pub(super) struct MeshMaker<'a> {
     pub nodes: &'a Nodes,
@@ -89,6 +103,8 @@ impl MeshMaker<'_> {
         for part in former.values().flat_map(|meshes| &meshes.parts) {
             retire(&part.node);
         }
+        // Godot can only cull whole nodes. In its editor, where nothing is culled by room, few nodes are handier.
+        let surfaces_per_mesh = if batches.len() > 1 && !godot::init::is_editor_hint() { 1 } else { SURFACES_PER_MESH };
         let (mut surfaces, mut counts): (HashMap<_, _>, _) = (surfaces.into_iter().collect(), HashMap::new());
         for (batch, kept) in batches.iter().zip(kept) {
             scheduler.yield_if_due().await;
@@ -100,7 +116,7 @@ impl MeshMaker<'_> {
                     let own = surfaces.remove(&batch.identity()).unwrap_or_else(make);
                     let page = own.page.clone();
                     let (parts, sources): (Vec<_>, _) =
-                        self.mesh_nodes(own, &options, scheduler).await.into_iter().unzip();
+                        self.mesh_nodes(own, &options, surfaces_per_mesh, scheduler).await.into_iter().unzip();
                     let nodes = parts.iter().filter_map(|part| part.node.clone().try_cast().ok()).collect();
                     let moves = host.entity_type().is_some_and(|it| it.factory.class.moves());
                     let page = page.and_then(|page| self.light.show_page(page, nodes, moves));
@@ -111,11 +127,7 @@ impl MeshMaker<'_> {
                     meshes
                 }
             };
-            for part in &mut meshes.parts {
-                let count: &mut u32 = counts.entry(part.group).or_default();
-                *count += 1;
-                part.name = if *count == 1 { "Mesh".to_owned() } else { format!("Mesh{count}") };
-            }
+            name_nodes(&mut meshes.parts, &mut counts, surfaces_per_mesh == 1);
             let new = if is_new { meshes.parts.clone() } else { Vec::new() };
             host.with_body(|body| body.meshes.push(meshes));
             body_nodes::attach(self.nodes, host, &new);
@@ -176,7 +188,8 @@ impl MeshMaker<'_> {
         options: &BodyOptions,
     ) -> Option<Gd<MeshInstance3D>> {
         let surfaces = Batch(drawing.faces.to_vec()).surfaces(drawing, context, None);
-        let mut parts = block_on(self.mesh_nodes(surfaces, options, &Scheduler::default())).into_iter();
+        let mut parts =
+            block_on(self.mesh_nodes(surfaces, options, SURFACES_PER_MESH, &Scheduler::default())).into_iter();
         let walls = parts.next()?.0.node;
         for (part, _) in parts {
             part.node.free();
@@ -188,6 +201,7 @@ impl MeshMaker<'_> {
         &self,
         batch: BatchSurfaces,
         options: &BodyOptions,
+        surfaces_per_mesh: i32,
         scheduler: &Scheduler,
     ) -> Vec<(BodyNode, Rc<MeshSource>)> {
         let mut meshes: Vec<(Gd<ArrayMesh>, Option<GroupId>, MeshSource)> = Vec::new();
@@ -200,16 +214,17 @@ impl MeshMaker<'_> {
                 (false, false) => ShadowCastingSetting::OFF,
             };
             let Some((name, material)) = self.library.borrow_mut().surface(key.material_key) else { continue };
-            let has_room = |(mesh, group, source): &(Gd<ArrayMesh>, _, MeshSource)| {
-                (*group, source.shadows) == (key.group, shadows) && mesh.get_surface_count() < SURFACES_PER_MESH
+            let has_room = |(_, group, source): &(Gd<ArrayMesh>, _, MeshSource)| {
+                (*group, source.shadows) == (key.group, shadows)
+                    && source.surface_keys.len() < surfaces_per_mesh as usize
             };
             if !meshes.last().is_some_and(has_room) {
                 let mesh = ArrayMesh::new_gd();
-                let source = MeshSource { mesh: mesh.instance_id(), material_keys: Vec::new(), shadows };
+                let source = MeshSource { mesh: mesh.instance_id(), surface_keys: Vec::new(), shadows };
                 meshes.push((mesh, key.group, source));
             }
             if let Some((mesh, _, source)) = meshes.last_mut() {
-                source.material_keys.push(key.material_key);
+                source.surface_keys.push(key);
                 let index = mesh.get_surface_count();
                 mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &surface_arrays(&surface));
                 mesh.surface_set_name(index, &name);

@@ -12,6 +12,7 @@ mod collision;
 mod contents;
 mod context;
 mod costs;
+mod culling;
 mod instances;
 mod light;
 mod looks;
@@ -25,6 +26,7 @@ mod pending;
 pub mod players;
 mod replicas;
 mod retire;
+pub mod rooms;
 mod simulation;
 pub mod sounds;
 pub mod spawner;
@@ -54,12 +56,14 @@ use self::contents::Contents;
 use self::context::LevelContext;
 pub use self::context::LevelOwner;
 pub use self::costs::check_body_count;
+use self::culling::Culling;
 pub use self::light::HammeriteBakedLight;
 use self::light::Light;
 use self::looks::Looks;
 use self::navigation::Navigation;
 pub use self::nodes::{BuiltEntity, Nodes};
 pub use self::retire::RetiredNodes;
+use self::rooms::RoomFinder;
 use self::simulation::Simulation;
 use self::sounds::Sounds;
 use self::spawner::Spawner;
@@ -82,6 +86,8 @@ pub struct Level {
     pub looks: Looks,
     pub contents: Contents,
     pub navigation: Rc<Navigation>,
+    pub rooms: Rc<RoomFinder>,
+    culling: Rc<Culling>,
     attachments: Rc<Attachments>,
     pub sounds: Rc<Sounds>,
     pub wiring: Rc<Wiring>,
@@ -106,6 +112,8 @@ impl Level {
         let looks = Looks::new(nodes.clone(), builder.clone(), light.clone());
         let contents = Contents::new(nodes.clone());
         let navigation = Navigation::new(nodes.clone(), builder.clone());
+        let rooms = RoomFinder::new(nodes.clone(), builder.clone());
+        let culling = Culling::new(nodes.clone(), rooms.clone());
         let attachments = Attachments::new(nodes.clone());
         let sounds = Sounds::new(context.clone());
         let wiring = Wiring::new(nodes.clone(), attachments.clone(), sounds.clone());
@@ -118,6 +126,8 @@ impl Level {
             looks,
             contents,
             navigation,
+            rooms,
+            culling,
             attachments,
             sounds,
             wiring,
@@ -194,6 +204,8 @@ impl Level {
         self.light.remove();
         self.looks.sky_and_fog.remove();
         self.navigation.remove();
+        self.rooms.remove();
+        self.culling.remove();
         self.sounds.reset();
         RetiredNodes::new(nodes, is_busy)
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use godot::classes::audio_stream_player_3d::AttenuationModel;
 use godot::classes::node::{InternalMode, ProcessMode};
-use godot::classes::{AudioStream, AudioStreamPlayer3D};
+use godot::classes::{AudioStream, AudioStreamPlayer3D, Script};
 use godot::prelude::*;
 use hammerite_map::{Message, sound};
 use hammerite_state::Sound;
@@ -22,11 +22,14 @@ use crate::types::KeyMark;
 /// How many sounds that play once can be heard together. A further one ends the oldest.
 const MAX_ONE_SHOTS: usize = 32;
 
+const PLAYER_SCRIPT: &str = "res://addons/hammerite/audio/audio_player_3d.gd";
+
 type Player = Gd<AudioStreamPlayer3D>;
 
 /// Every player of a stock entity is made here.
 pub fn new_player() -> Player {
     let mut player = AudioStreamPlayer3D::new_alloc();
+    player.set_script(try_load::<Script>(PLAYER_SCRIPT).ok().as_ref());
     player.set_bus(&project::sound_bus());
     player
 }

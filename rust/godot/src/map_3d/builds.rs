@@ -66,6 +66,11 @@ impl LevelOwner for Weak<Builds> {
         node.is_some_and(|node| HammeriteMap3D::current_settings(&node).bind().light_follows_edits)
     }
 
+    fn visibility_culling(&self) -> bool {
+        let node = self.upgrade().and_then(|builds| builds.reporter.node());
+        node.is_some_and(|node| HammeriteMap3D::current_settings(&node).bind().visibility_culling)
+    }
+
     fn light_camera(&self) -> Option<Gd<Camera3D>> {
         let node = self.upgrade()?.reporter.node().filter(|node| node.is_inside_tree())?;
         let chosen = node.bind().light_camera.and_then(|id| Gd::try_from_instance_id(id).ok());

@@ -56,7 +56,8 @@ fn write_cache(node: &Gd<HammeriteMap3D>, map: &Gd<HammeriteMap>, path: &str, se
     let has_navigation = HammeriteMap3D::level(node).is_some_and(|level| level.context.settings.navigation.is_some());
     let level = has_navigation.then(|| HammeriteMap3D::updated_level(node)).flatten();
     let navigation = level.map(|level| level.navigation.tiles_to_store()).unwrap_or_default();
-    cache::write(path, plan.ok()?.cache(), navigation).ok()
+    let (faces, rooms) = plan.ok()?.cache()?;
+    cache::write(path, faces, [(cache::ROOMS, rooms.to_bytes()), (cache::NAVIGATION, navigation)]).ok()
 }
 
 /// With no `path`, the light is saved for the file that the map came from.

@@ -35,9 +35,7 @@ impl InspectedMaterial {
         let named = material.has_meta(SURFACE_TYPE).then(|| text_of(&material.get_meta(SURFACE_TYPE))).flatten();
         let surface_type = named.filter(|name| !name.is_empty()).map(Arc::from);
         if let Ok(standard) = material.clone().try_cast::<BaseMaterial3D>() {
-            let is_see_through = standard.get_transparency() != Transparency::DISABLED
-                || standard.get_blend_mode() != BlendMode::MIX
-                || standard.get_feature(Feature::REFRACTION);
+            let is_see_through = is_standard_see_through(&standard);
             return Self { material, is_see_through, surface_type, albedo_uniforms: Vec::new() };
         }
         let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|shaded| shaded.get_shader());
@@ -83,7 +81,13 @@ fn image_in(material: &Gd<Material>, uniform: &StringName) -> Option<Gd<Texture2
     object_of(&material.clone().try_cast::<ShaderMaterial>().ok()?.get_shader_parameter(uniform))
 }
 
-fn is_see_through(tokens: &[String]) -> bool {
+pub(super) fn is_standard_see_through(material: &Gd<BaseMaterial3D>) -> bool {
+    material.get_transparency() != Transparency::DISABLED
+        || material.get_blend_mode() != BlendMode::MIX
+        || material.get_feature(Feature::REFRACTION)
+}
+
+pub(super) fn is_see_through(tokens: &[String]) -> bool {
     let is_full_alpha = |statement: &[String]| match statement {
         [_, equals, number, end, ..] => equals == "=" && number.parse() == Ok(1.0) && end == ";",
         _ => false,

@@ -4,6 +4,7 @@ mod appearance;
 mod images;
 mod inspect;
 mod moving;
+mod occlusion;
 mod paint;
 mod shader_source;
 mod skybox;
@@ -28,6 +29,7 @@ use hammerite_world::{Decal, LiquidOpacities, MaterialKey, SkyName, TextureId, T
 use self::images::{Job, Loaded};
 use self::inspect::InspectedMaterial;
 use self::moving::MovingMaterials;
+pub use self::occlusion::Occlusions;
 pub use self::skybox::Skybox;
 pub use self::styled::{Frames, Style};
 use self::variants::Variants;

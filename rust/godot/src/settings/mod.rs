@@ -155,6 +155,11 @@ pub struct HammeriteMapSettings {
     #[export]
     #[init(val = true)]
     occluders: bool,
+    /// Whether the world and its entities are drawn only where a camera can see them through the level's portals. A
+    /// change takes effect in the next frame.
+    #[export]
+    #[init(val = true)]
+    pub visibility_culling: bool,
     /// Whether meshes get a UV2 for LightmapGI. This is slow, and works only in builds of Godot that include its UV
     /// unwrapper.
     #[export]

@@ -12,8 +12,10 @@ use crate::engine::Failure;
 const RECORD: &str = "HammeriteBuildCache";
 const VERSION: i64 = 1;
 const SIGNATURE: &str = "signature";
-const NAVIGATION: &str = "navigation";
-const NAVIGATION_SIGNATURE: &str = "navigation_signature";
+
+/// The optional parts of a cache. Each is signed by itself.
+pub const NAVIGATION: &str = "navigation";
+pub const ROOMS: &str = "rooms";
 
 /// Returns `None` for a map that is not in a data file.
 pub fn path_beside(map: &str) -> Option<String> {
@@ -33,12 +35,13 @@ fn read_record(map: &str, is_trusted: bool) -> Option<Node> {
     (root.get(CLASS) == Some(&RECORD.into()) && root.get(VERSION_KEY) == Some(&Node::Int(VERSION))).then_some(root)
 }
 
-/// Returns the tiles of the navigation mesh, under the same conditions as [`read`].
-pub fn read_navigation(map: &str, is_trusted: bool) -> Option<Vec<u8>> {
+/// Returns one of the optional parts, under the same conditions as [`read`].
+pub fn read_part(map: &str, part: &str, is_trusted: bool) -> Option<Vec<u8>> {
     let root = read_record(map, is_trusted)?;
-    let tiles = root.required(NAVIGATION, Node::as_bytes).ok()?;
-    let is_signed = |text| signature::verify(&[NAVIGATION.as_bytes(), &tiles], text);
-    (is_trusted || root.required(NAVIGATION_SIGNATURE, Node::as_text).is_ok_and(is_signed)).then(|| tiles.to_vec())
+    let bytes = root.required(part, Node::as_bytes).ok()?;
+    let is_signed = |text| signature::verify(&[part.as_bytes(), &bytes], text);
+    let signature = root.required(&format!("{part}_{SIGNATURE}"), Node::as_text);
+    (is_trusted || signature.is_ok_and(is_signed)).then(|| bytes.to_vec())
 }
 
 /// A forged cache could hide faces, so an untrusted map uses only a cache that this installation wrote. This works on
@@ -62,8 +65,8 @@ pub fn read(map: &str, is_trusted: bool) -> Option<Cache> {
     })
 }
 
-/// `navigation` holds the tiles of the navigation mesh, and is empty if there is none.
-pub fn write(map: &str, cache: Cache, navigation: Vec<u8>) -> Result<(), Failure> {
+/// Each of `parts` is a name with its bytes. One that has no bytes is left out.
+pub fn write(map: &str, cache: Cache, parts: [(&str, Vec<u8>); 2]) -> Result<(), Failure> {
     let Some(path) = path_beside(map) else { return Ok(()) };
     check_sidecar(&path)?;
     let layout: Vec<u8> = cache.layout.iter().flat_map(|number| number.to_le_bytes()).collect();
@@ -80,11 +83,12 @@ pub fn write(map: &str, cache: Cache, navigation: Vec<u8>) -> Result<(), Failure
         ("corners", Node::Bytes(corners)),
     ];
     fields.extend(signature.map(|signature| (SIGNATURE, signature.into())));
-    if !navigation.is_empty() {
-        fields.extend(sign(&[NAVIGATION.as_bytes(), &navigation]).map(|it| (NAVIGATION_SIGNATURE, it.into())));
-        fields.push((NAVIGATION, Node::Bytes(navigation)));
+    let mut fields: Vec<_> = fields.into_iter().map(|(key, node)| (key.to_owned(), node)).collect();
+    for (part, bytes) in parts.into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
+        fields.extend(sign(&[part.as_bytes(), &bytes]).map(|it| (format!("{part}_{SIGNATURE}"), it.into())));
+        fields.push((part.to_owned(), Node::Bytes(bytes)));
     }
-    let root = Node::Table(fields.into_iter().map(|(key, node)| (key.to_owned(), node)).collect());
+    let root = Node::Table(fields.into_iter().collect());
     let bytes = File { root, ..File::default() }.write(Encoding::Binary);
     disk::write(&path, &bytes.map_err(|text| Failure::of_file(Error::FAILED, &path, text))?)
 }

@@ -175,7 +175,7 @@ impl Navigation {
             let mut baker = baker.lock();
             let baker = baker.get_or_insert_with(|| {
                 let mut new = Baker::new(grid.clone(), max_cells);
-                new.restore(&cache::read_navigation(&path, is_trusted).unwrap_or_default());
+                new.restore(&cache::read_part(&path, cache::NAVIGATION, is_trusted).unwrap_or_default());
                 new
             });
             let baked = baker.bake(&scene, &context, |faces| recast::find_floors(faces, &grid, &options));

@@ -4,6 +4,7 @@ mod game;
 mod io;
 mod light;
 mod looks;
+mod rooms;
 mod sound;
 mod space;
 
@@ -222,6 +223,10 @@ impl HammeriteMap3D {
     /// Emitted when the navigation mesh has been made, after a build or an edit, and paths can be found on it.
     #[signal]
     fn navigation_updated();
+
+    /// Emitted when the level's rooms have been found, after a build or an edit of its brushes.
+    #[signal]
+    fn rooms_found();
 
     /// See `light_camera`.
     #[func]
