@@ -10,7 +10,7 @@ use hammerite_world::Space;
 
 use super::commit::edit_object;
 use super::handles::Link;
-use super::{GivenValue, HammeriteEntity, commit, handles};
+use super::{GivenValue, HammeriteEntity, Store, commit, handles};
 use crate::engine::convert::{self, text_of};
 use crate::types::{self, Defaults, Property, SCALE_KEYS, Schema};
 
@@ -44,13 +44,16 @@ pub fn has(link: &Link<EntityId>, key: &str) -> bool {
 
 /// Returns the entity's value of `property`, or `None` if the default applies, and what was wrong with its text.
 pub fn read(entity: &Gd<HammeriteEntity>, property: &Property) -> (Option<Variant>, Option<Message>) {
-    let (data, given) = (entity.bind().data(), entity.bind().given_value(&property.key));
+    let (store, data, given) = {
+        let entity = entity.bind();
+        (entity.store(), entity.data(), entity.given_value(&property.key))
+    };
     // Only these can be more than their text, and a file must not get round the checks on the rest.
     let given = given.filter(|_| property.is_resource() || property.variant_type == VariantType::COLOR);
     if let Some(value) = given.and_then(|given| property.coerce(&given)) {
         return (Some(value), None);
     }
-    read_text(entity, property, data.properties.get(&property.key))
+    data.properties.get(&property.key).map_or((None, None), |text| parse(&store, &data, property, text))
 }
 
 /// The same, as if the entity's key had this text.
@@ -60,7 +63,17 @@ pub fn read_text(
     text: Option<&str>,
 ) -> (Option<Variant>, Option<Message>) {
     let Some(text) = text else { return (None, None) };
-    let (store, data) = (entity.bind().store(), entity.bind().data());
+    let (store, data) = store_and_data(entity);
+    parse(&store, &data, property, text)
+}
+
+/// Each binding of a handle costs a system call, so this takes both from one.
+fn store_and_data(entity: &Gd<HammeriteEntity>) -> (Arc<Store>, Arc<Entity>) {
+    let entity = entity.bind();
+    (entity.store(), entity.data())
+}
+
+fn parse(store: &Store, data: &Entity, property: &Property, text: &str) -> (Option<Variant>, Option<Message>) {
     let (value, complaint) = property.read(text, store.space(), &store.trust());
     (value, complaint.map(|text| data.message(data.line, format!("key {}: {text}", Message::quote(&property.key)))))
 }
@@ -89,8 +102,8 @@ pub(super) fn as_announced(entity: &Gd<HammeriteEntity>, key: &str) -> (StringNa
 }
 
 pub(super) fn text(entity: &Gd<HammeriteEntity>, key: &str) -> String {
-    let (data, space) = (entity.bind().data(), entity.bind().store().space());
-    let default = || schema(&data).get(key).map(|property| property.to_text(&property.default, space));
+    let (store, data) = store_and_data(entity);
+    let default = || schema(&data).get(key).map(|property| property.to_text(&property.default, store.space()));
     data.properties.get(key).map(str::to_owned).or_else(default).unwrap_or_default()
 }
 

@@ -104,6 +104,11 @@ impl Session {
         HammeriteMap3D::updated_level(&self.map_3d()?).filter(|level| Arc::ptr_eq(&level.context.store, &self.store))
     }
 
+    /// The level as it was last brought up to date.
+    pub fn level_as_built(&self) -> Option<Rc<Level>> {
+        HammeriteMap3D::level(&self.map_3d()?).filter(|level| Arc::ptr_eq(&level.context.store, &self.store))
+    }
+
     pub fn units(&self) -> Units {
         Units(self.store.space())
     }

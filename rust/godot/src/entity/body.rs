@@ -46,6 +46,8 @@ pub struct Body {
 pub struct BodyNode {
     pub node: Gd<Node3D>,
     pub name: String,
+    /// The name that it had when it was last put in its place among its siblings.
+    pub arranged_as: String,
     /// The group whose node should hold it.
     pub group: Option<GroupId>,
     /// The node's position while the entity's node is not rotated.
@@ -101,7 +103,7 @@ pub struct Solids {
 
 impl BodyNode {
     pub fn new(node: Gd<Node3D>, name: &str, group: Option<GroupId>) -> Self {
-        Self { position: node.get_position(), node, name: name.to_owned(), group }
+        Self { position: node.get_position(), node, name: name.to_owned(), arranged_as: String::new(), group }
     }
 }
 
@@ -161,6 +163,13 @@ impl Body {
     pub fn parts(&self) -> impl Iterator<Item = &BodyNode> {
         let solids = self.solids.iter().flat_map(|solids| &solids.parts).map(|(_, part)| part);
         self.meshes.iter().flat_map(|meshes| &meshes.parts).chain(&self.occluder).chain(&self.shell).chain(solids)
+    }
+
+    /// In the same order as [`Self::parts`].
+    pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut BodyNode> {
+        let solids = self.solids.iter_mut().flat_map(|solids| &mut solids.parts).map(|(_, part)| part);
+        let meshes = self.meshes.iter_mut().flat_map(|meshes| &mut meshes.parts);
+        meshes.chain(&mut self.occluder).chain(&mut self.shell).chain(solids)
     }
 
     /// Returns each shape, with the indices of the brushes and curves that it was made from.

@@ -48,8 +48,9 @@ pub trait HostLevel {
 }
 
 thread_local! {
-    /// The hosts of the scene roots that extend no entity base class.
-    static OF_SCENE_ROOTS: RefCell<FxHashMap<InstanceId, Weak<Host>>> = RefCell::default();
+    /// The hosts of the scene roots that extend no entity base class, and of each other node that has been asked for its
+    /// host. Asking the node itself takes ten times as long.
+    static OF_NODES: RefCell<FxHashMap<InstanceId, Weak<Host>>> = RefCell::default();
 }
 
 /// The state behind every entity's node. It outlives a node that a script frees during a call.
@@ -97,7 +98,7 @@ pub struct Host {
 
 impl Drop for Host {
     fn drop(&mut self) {
-        _ = OF_SCENE_ROOTS.try_with(|hosts| hosts.borrow_mut().remove(&self.node.instance_id_unchecked()));
+        _ = OF_NODES.try_with(|hosts| hosts.borrow_mut().remove(&self.node.instance_id_unchecked()));
     }
 }
 
@@ -140,20 +141,21 @@ impl Host {
 
     /// Returns `None` unless `node` is of an entity base class, or is the root of an entity's scene.
     pub fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
-        match node.clone().try_dynify::<dyn HasHost>() {
-            Ok(base) => Some(base.dyn_bind().get_host()),
-            Err(_) => OF_SCENE_ROOTS.with_borrow(|hosts| hosts.get(&node.instance_id())?.upgrade()),
-        }
+        OF_NODES.with_borrow(|hosts| hosts.get(&node.instance_id_unchecked())?.upgrade()).or_else(|| {
+            let host = node.clone().try_dynify::<dyn HasHost>().ok()?.dyn_bind().get_host();
+            Some(host.listed())
+        })
+    }
+
+    fn listed(self: Rc<Self>) -> Rc<Self> {
+        OF_NODES.with_borrow_mut(|hosts| hosts.insert(self.node.instance_id_unchecked(), Rc::downgrade(&self)));
+        self
     }
 
     /// Makes a node. Returns `None` if its script freed it at once.
     pub fn make(factory: &NodeFactory) -> Option<Rc<Self>> {
         let node = factory.make()?;
-        Self::of(&node).or_else(|| {
-            let host = Self::with_nodes(node.clone(), node.clone().try_cast().ok());
-            OF_SCENE_ROOTS.with_borrow_mut(|hosts| hosts.insert(node.instance_id(), Rc::downgrade(&host)));
-            Some(host)
-        })
+        Self::of(&node).or_else(|| Some(Self::with_nodes(node.clone(), node.clone().try_cast().ok()).listed()))
     }
 
     pub fn node(&self) -> Option<Gd<Node>> {

@@ -1,8 +1,7 @@
 //! Puts the nodes that are made of an entity's brushes under its node, in the order of a full build.
 
-use std::collections::HashMap;
-
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::Nodes;
 use super::node_names::rename_all;
@@ -31,17 +30,26 @@ pub(super) fn attach(nodes: &Nodes, host: &Host, parts: &[BodyNode]) {
     }
 }
 
-/// Names and orders them as they would be if they had all been made together.
+/// Names and orders them as they would be if they had all been made together. It touches only those that are new
+/// or have another name, since a large world has a thousand.
 pub(super) fn arrange(host: &Host) {
-    let existing = |part: &BodyNode| Some((alive(&part.node)?.upcast::<Node>(), part.name.clone()));
-    let parts: Vec<_> = host.with_body(|body| body.parts().filter_map(existing).collect()).unwrap_or_default();
-    let misnamed = parts.iter().filter(|(node, name)| convert::string(&node.get_name()) != *name);
-    rename_all(&misnamed.cloned().collect::<Vec<_>>());
-    let mut counts: HashMap<InstanceId, i32> = HashMap::new();
-    for node in parts.iter().filter_map(|(node, _)| alive(node)) {
-        let Some(mut parent) = node.get_parent() else { continue };
-        let count = counts.entry(parent.instance_id()).or_default();
-        move_child(&mut parent, &node, *count);
-        *count += 1;
+    let (mut counts, mut misplaced) = (FxHashMap::default(), Vec::new());
+    host.with_body(|body| {
+        for part in body.parts_mut().filter(|part| part.node.is_instance_valid()) {
+            let count: &mut i32 = counts.entry(part.group).or_default();
+            if part.arranged_as != part.name {
+                part.arranged_as.clone_from(&part.name);
+                misplaced.push((part.node.clone().upcast::<Node>(), part.name.clone(), *count));
+            }
+            *count += 1;
+        }
+    });
+    let misnamed = misplaced.iter().filter(|(node, name, _)| convert::string(&node.get_name()) != *name);
+    rename_all(&misnamed.map(|(node, name, _)| (node.clone(), name.clone())).collect::<Vec<_>>());
+    for (node, index) in misplaced.iter().filter_map(|(node, _, index)| Some((alive(node)?, *index))) {
+        if let Some(mut parent) = node.get_parent() {
+            let last = parent.get_child_count() - 1;
+            move_child(&mut parent, &node, index.min(last));
+        }
     }
 }

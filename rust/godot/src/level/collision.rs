@@ -202,11 +202,11 @@ fn make_collider(
     let has_room = class != NodeClass::BrushStatic || shapes.own_count + hulls.len() <= SHAPES_PER_BODY;
     let is_own = !is_world && class != NodeClass::Point && has_room && layer == options.layer && !contents.is_area();
     let mut holder = (!is_own).then(|| make_body(contents, layer, settings, options, class));
+    let object = holder.clone();
     for hull in hulls {
         let (shape, centre) = (shapes.make(hull), convert::vector(hull.centre));
-        if let Some(holder) = &mut holder {
-            let object = holder.clone();
-            let owner = holder.create_shape_owner(&object);
+        if let Some((holder, object)) = holder.as_mut().zip(object.as_ref()) {
+            let owner = holder.create_shape_owner(object);
             holder.shape_owner_set_transform(owner, Transform3D::IDENTITY.translated(centre));
             holder.shape_owner_add_shape(owner, &shape);
         } else {

@@ -63,7 +63,12 @@ pub struct BodyOptions {
 
 /// Converts one of the `COLLISION_` constants.
 pub fn collision(constant: i64) -> Option<Collision> {
-    [Collision::None, convex_collision(), Collision::Concave].get(usize::try_from(constant).ok()?).copied()
+    match constant {
+        0 => Some(Collision::None),
+        1 => Some(convex_collision()),
+        2 => Some(Collision::Concave),
+        _ => None,
+    }
 }
 
 /// Characters catch on bare hulls under Godot Physics, which is also the engine that `DEFAULT` stands for.

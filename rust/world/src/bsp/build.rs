@@ -150,7 +150,11 @@ impl BspBuilder<'_> {
         let front = || self.divide(front, ahead, dividers_ahead, depth + 1);
         let back = || self.divide(back, behind, dividers_behind, depth + 1);
         let children = if is_crowded { rayon::join(front, back) } else { (front(), back()) };
-        Node::Split(Box::new(Split { plane, winding, divides_rooms, children: children.into() }))
+        match children {
+            // Most of a terrain's splits end like this, and keeping them would take hundreds of megabytes.
+            (Node::Wall, Node::Wall) => Node::Wall,
+            _ => Node::Split(Box::new(Split { plane, winding, divides_rooms, children: children.into() })),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use disjoint::DisjointSet;
-use glam::DVec3;
+use glam::{DVec3, Vec3, Vec4};
 use hammerite_map::Plane;
 use rayon::prelude::*;
 
@@ -26,13 +26,24 @@ struct Opening {
     winding: Winding,
 }
 
+/// Those of one split.
+type Openings = (Plane, Box<[Opening]>);
+
 /// A portal, before it is stored.
 struct Exit {
     from: RoomId,
     to: Option<RoomId>,
     door: Option<DoorId>,
-    plane: Plane,
-    winding: Winding,
+    plane: Vec4,
+    corners: Box<[Vec3]>,
+}
+
+impl Exit {
+    /// It is as small as it can be while it holds `points`.
+    fn new(from: RoomId, to: Option<RoomId>, door: Option<DoorId>, plane: Plane, points: Vec<DVec3>) -> Self {
+        let corners = Winding::around(points, plane).0.iter().map(|corner| corner.as_vec3()).collect();
+        Self { from, to, door, plane: packed(plane), corners }
+    }
 }
 
 /// Which open leaves are joined to each other.
@@ -84,24 +95,27 @@ fn outside(mut piece: Winding, face: &DoorFace) -> Vec<Winding> {
 }
 
 /// Returns the openings of each of `splits` that divides rooms.
-fn join_leaves(splits: &[&Split], leaf_count: usize) -> (Joins, Vec<Vec<Opening>>) {
-    let openings_of = |split: &&Split| {
-        let mut openings = Vec::new();
-        split.for_each_opening(|leaves, winding| {
-            let winding = if split.divides_rooms { winding.clone() } else { Winding::default() };
-            openings.push(Opening { leaves, winding });
-        });
-        openings
+fn join_leaves(splits: &[&Split], leaf_count: usize) -> (Joins, Vec<Openings>) {
+    let (dividing, within): (Vec<&Split>, Vec<&Split>) = splits.iter().partition(|split| split.divides_rooms);
+    let pairs_of = |split: &Split| {
+        let mut pairs = Vec::new();
+        split.for_each_opening(|leaves, _| pairs.push(leaves));
+        pairs
     };
-    let mut all: Vec<Vec<Opening>> = splits.par_iter().map(openings_of).collect();
-    let mut joins = Joins { rooms: DisjointSet::with_len(leaf_count), regions: DisjointSet::with_len(leaf_count) };
-    for (split, openings) in splits.iter().zip(&mut all) {
-        openings.iter().for_each(|opening| _ = joins.regions.join(opening.leaves[0], opening.leaves[1]));
-        if !split.divides_rooms {
-            std::mem::take(openings).iter().for_each(|it| _ = joins.rooms.join(it.leaves[0], it.leaves[1]));
-        }
+    let openings_of = |split: &Split| {
+        let mut openings = Vec::new();
+        split.for_each_opening(|leaves, winding| openings.push(Opening { leaves, winding: winding.clone() }));
+        (split.plane, openings.into_boxed_slice())
+    };
+    let mut rooms = DisjointSet::with_len(leaf_count);
+    for [a, b] in within.into_par_iter().flat_map_iter(pairs_of).collect::<Vec<_>>() {
+        rooms.join(a, b);
     }
-    (joins, all)
+    let (mut regions, all): (_, Vec<_>) = (rooms.clone(), dividing.into_par_iter().map(openings_of).collect());
+    for &Opening { leaves: [a, b], .. } in all.iter().flat_map(|(_, openings)| openings) {
+        regions.join(a, b);
+    }
+    (Joins { rooms, regions }, all)
 }
 
 /// For each region, by its root leaf, whether it is part of the map.
@@ -129,7 +143,7 @@ fn exits_on(plane: Plane, openings: &[Opening], rooms: &[Option<RoomId>], doors:
     }
     let exit = |((is_from_front, [from, to], door), points): ((bool, [RoomId; 2], _), _)| {
         let plane = if is_from_front { plane.flipped() } else { plane };
-        Exit { from, to: Some(to), door, plane, winding: Winding::around(points, plane) }
+        Exit::new(from, Some(to), door, plane, points)
     };
     points.into_iter().map(exit).collect()
 }
@@ -143,9 +157,7 @@ fn exits_through(plane: Plane, window: &Winding, root: &Node, rooms: &[Option<Ro
         }
         false
     });
-    let plane = plane.flipped();
-    let exit = |(from, points)| Exit { from, to: None, door: None, plane, winding: Winding::around(points, plane) };
-    points.into_iter().map(exit).collect()
+    points.into_iter().map(|(from, points)| Exit::new(from, None, None, plane.flipped(), points)).collect()
 }
 
 impl Rooms {
@@ -164,8 +176,7 @@ impl Rooms {
         let Some(mut root) = root else { return Self { key, ..Self::default() } };
         let mut void_exits = Vec::new();
         root.number(&mut void_exits);
-        let splits = root.splits();
-        let (joins, openings) = join_leaves(&splits, void_exits.len());
+        let (joins, openings) = join_leaves(&root.splits(), void_exits.len());
         let is_inside = find_inside(source, &root, &void_exits, &joins.regions);
 
         let (mut rooms, mut of_leaves) = (Vec::new(), vec![None; void_exits.len()]);
@@ -180,13 +191,15 @@ impl Rooms {
 
         let tree = BoundsTree::new(faces.doors.iter().map(|face| face.winding.bounds()).enumerate());
         let doors = Doors { faces: faces.doors, tree };
-        let between =
-            splits.par_iter().zip(&openings).flat_map_iter(|(it, own)| exits_on(it.plane, own, &of_leaves, &doors));
         let windows =
             faces.windows.par_iter().flat_map_iter(|&(plane, it)| exits_through(plane, it, &root, &of_leaves));
-        let exits = between.chain(windows).collect();
+        let mut exits: Vec<Exit> = windows.collect();
         let mut found =
             Self { key, space: [space.min, space.max], tree: Tree::new(&root, &of_leaves), rooms, ..Self::default() };
+        drop(root);
+        exits.par_extend(
+            openings.into_par_iter().flat_map_iter(|(plane, own)| exits_on(plane, &own, &of_leaves, &doors)),
+        );
         found.add_portals(exits);
         found
     }
@@ -195,10 +208,10 @@ impl Rooms {
         exits.sort_by_key(|exit| exit.from);
         for of_room in exits.chunk_by(|a, b| a.from == b.from) {
             let first = self.portals.len() as u32;
-            for &Exit { to, door, plane, ref winding, .. } in of_room {
+            for &Exit { to, door, plane, ref corners, .. } in of_room {
                 let start = self.corners.len() as u32;
-                self.corners.extend(winding.0.iter().map(|corner| corner.as_vec3()));
-                self.portals.push(Portal { to, door, plane: packed(plane), corners: start..self.corners.len() as u32 });
+                self.corners.extend(corners);
+                self.portals.push(Portal { to, door, plane, corners: start..self.corners.len() as u32 });
             }
             self.rooms[of_room[0].from as usize].portals = first..self.portals.len() as u32;
         }

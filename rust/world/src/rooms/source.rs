@@ -81,7 +81,9 @@ fn large_faces(world: &Drawing) -> impl Iterator<Item = Divider> {
         let FaceShape::Flat { plane, corners } = face.shape else { return None };
         let winding = Winding(face.points[..corners].into());
         let is_large = face.surface_key.material_key.draw == Draw::Opaque && winding.area() >= LARGE_FACE;
-        is_large.then_some(Divider { plane, winding, min_area: LARGE_FACE })
+        // The planes of a terrain's faces would cut the air above it into wedges.
+        let is_slope = (0.2..0.999).contains(&plane.normal.z.abs());
+        (is_large && !is_slope).then_some(Divider { plane, winding, min_area: LARGE_FACE })
     })
 }
 

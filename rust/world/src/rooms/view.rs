@@ -43,7 +43,7 @@ pub(super) struct Frustum {
 /// What one view can show.
 pub struct Seen {
     pub(super) rooms: FxHashMap<RoomId, Frustum>,
-    /// Around the undrawn sides of walls, through which anything may show.
+    /// Where anything may show: through the undrawn sides of walls, and beyond the end of a long walk.
     pub(super) anything: Option<Frustum>,
 }
 
@@ -170,8 +170,8 @@ impl Rooms {
         view: &View,
         is_shut: impl Fn(DoorId) -> bool,
     ) -> Option<(impl Iterator<Item = (RoomId, Region)>, Option<Region>)> {
-        /// A room is taken up again whenever its region grows. This bounds the work, which near rooms first keep low.
-        const MAX_VISITS_PER_ROOM: usize = 16;
+        /// In a wide, open map, following every portal would cost more than it saves. Anything may show beyond these.
+        const MAX_PORTALS: usize = 3000;
         let mut starts = Vec::new();
         self.tree.for_each_part(&view.near, ON_SURFACE / 100.0, &mut |room, _| starts.push(room));
         let starts: Vec<RoomId> = starts.into_iter().collect::<Option<_>>()?;
@@ -182,19 +182,24 @@ impl Rooms {
             starts.iter().map(|&it| (it, (Region::SCREEN, true))).collect();
         // The bits of positive numbers sort as the numbers do.
         let mut queue: BinaryHeap<Reverse<(u32, RoomId)>> = regions.keys().map(|&room| Reverse((0, room))).collect();
-        let (mut anything, mut visits) = (None, 0..self.count() * MAX_VISITS_PER_ROOM);
+        let (mut anything, mut portal_count) = (Region::EMPTY, 0);
+        // A room is taken up again whenever its region grows. That is rare, as the nearest comes first.
         while let Some(Reverse((_, room))) = queue.pop() {
-            visits.next()?;
             let (region, is_waiting) = regions.get_mut(&room)?;
             let region = *region;
             *is_waiting = false;
+            portal_count += self.portals(room).len();
+            if portal_count > MAX_PORTALS {
+                anything = anything.union(region);
+                continue;
+            }
             for portal in self.portals(room) {
                 let Some((own, depth)) = view.project(portal, self.corners(portal)) else { continue };
                 let Some(through) = own.intersection(region).filter(|_| !portal.door.is_some_and(&is_shut)) else {
                     continue;
                 };
                 let Some(next) = portal.to else {
-                    anything = Some(through.union(anything.unwrap_or(Region::EMPTY)));
+                    anything = anything.union(through);
                     continue;
                 };
                 let (known, is_waiting) = regions.entry(next).or_insert((Region::EMPTY, false));
@@ -204,7 +209,10 @@ impl Rooms {
                 }
             }
         }
-        Some((regions.into_iter().map(|(room, (region, _))| (room, region)), anything))
+        Some((
+            regions.into_iter().map(|(room, (region, _))| (room, region)),
+            Some(anything).filter(|&it| it != Region::EMPTY),
+        ))
     }
 
     /// Whether `from` may see `to`, or anything in its room that is within `radius` of it.

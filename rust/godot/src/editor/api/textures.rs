@@ -1,5 +1,6 @@
 //! The editor's methods that give textures to faces, align them and describe them.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -17,7 +18,23 @@ use crate::editor::texture_browser;
 use crate::editor::units::pair;
 use crate::engine::convert;
 
+/// Each step of a drag first takes the last one back. Bringing the level up to date for that would double its time, so
+/// that is done only if the level lacks one of the textures.
 fn adjust_textures(session: &Session, adjustment: Adjustment) -> Result<(), Refusal> {
+    let known = session.level_as_built().map(|level| level.builder.textures()).unwrap_or_default();
+    let lacks_one = Cell::new(false);
+    let size_of = |name: &str| {
+        let info = &known.infos[known.id(name)];
+        lacks_one.set(lacks_one.get() || *info.name != *name);
+        info.size
+    };
+    let outcome = session.run(|command| {
+        textures::adjust(command, adjustment, size_of)?;
+        if lacks_one.get() { Err("A texture has not been loaded".into()) } else { Ok(()) }
+    });
+    if !lacks_one.get() {
+        return outcome;
+    }
     let size_of = texture_browser::sizes_in_use(session);
     session.run(|command| textures::adjust(command, adjustment, size_of))
 }
