@@ -62,11 +62,9 @@ func test_a_stock_entity_with_no_entity_survives_every_call() -> void:
 			for handle in node.get_editor_handles():
 				node.move_editor_handle(handle.id, Vector3.ONE)
 			node.trigger(null)
+			var inputs := type.get_inputs()
 			for method in type.entity_script.get_script_method_list():
-				if (
-					method.name in type.get_inputs()
-					and method.args.size() == method.default_args.size()
-				):
+				if method.name in inputs and method.args.size() == method.default_args.size():
 					node.call(method.name)
 			node.reset_simulation()
 			node.stop_simulation()

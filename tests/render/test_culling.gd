@@ -23,6 +23,8 @@ func test_what_is_behind_a_wall_or_a_shut_door_is_not_drawn() -> void:
 
 
 func test_nothing_is_missing_through_an_opening_or_from_outside() -> void:
+	if _is_left_out():
+		return
 	var opened := func(level: HammeriteMap3D) -> void:
 		level.find_entity_nodes("door")[0].get_node("Mesh").position.y = 2.5
 	var through := picture.bind(Halls.NEAR_DOORWAY, Halls.FAR_DOORWAY, "through")
@@ -33,6 +35,8 @@ func test_nothing_is_missing_through_an_opening_or_from_outside() -> void:
 
 
 func test_the_first_frame_after_a_teleport_is_whole() -> void:
+	if _is_left_out():
+		return
 	var teleport := func() -> Image:
 		await picture(Halls.NEAR, Halls.NEAR + Vector3.FORWARD, "before")
 		await get_tree().process_frame
@@ -43,6 +47,8 @@ func test_the_first_frame_after_a_teleport_is_whole() -> void:
 
 
 func test_a_second_camera_gets_all_that_it_sees() -> void:
+	if _is_left_out():
+		return
 	var other := SubViewport.new()
 	other.size = Vector2i(64, 32)
 	other.render_target_update_mode = SubViewport.UPDATE_ALWAYS
@@ -73,8 +79,8 @@ func test_what_is_culled_still_casts_its_shadow() -> void:
 
 
 func test_a_reflection_probe_sees_its_own_room() -> void:
-	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
-		return skip("the other renderers take minutes to filter a probe without a graphics card")
+	if _is_left_out():
+		return
 	for mode: int in [ReflectionProbe.UPDATE_ALWAYS, ReflectionProbe.UPDATE_ONCE]:
 		var reflect := func(level: HammeriteMap3D) -> void:
 			var probe := ReflectionProbe.new()
@@ -94,6 +100,8 @@ func test_a_reflection_probe_sees_its_own_room() -> void:
 
 
 func test_a_games_node_is_culled_if_it_opts_in_and_stays_behind_walls() -> void:
+	if _is_left_out():
+		return
 	var add := func(level: HammeriteMap3D) -> void:
 		for kind in ["plain", "culled", "x-ray"]:
 			var box := _add_mesh(level, BoxMesh.new(), Halls.FAR + Vector3.LEFT * kind.length())
@@ -107,6 +115,8 @@ func test_a_games_node_is_culled_if_it_opts_in_and_stays_behind_walls() -> void:
 
 
 func test_walls_that_a_game_has_hidden_or_a_camera_does_not_draw_hide_nothing() -> void:
+	if _is_left_out():
+		return
 	var look := picture.bind(Halls.NEAR, Halls.FAR, "no walls")
 	var hide := func(level: HammeriteMap3D) -> void: level.get_node("worldspawn/Mesh_2").hide()
 	check_eq(await _saved("door", look, hide), 0)
@@ -117,10 +127,20 @@ func test_walls_that_a_game_has_hidden_or_a_camera_does_not_draw_hide_nothing() 
 
 
 func test_an_edit_shows_at_once() -> void:
+	if _is_left_out():
+		return
 	var remove_wall := func(level: HammeriteMap3D) -> void:
 		await picture(Halls.NEAR, Halls.FAR, "before")
 		level.map.entities[0].remove_brush(level.map.entities[0].get_brush(6))
 	await _saved("door", picture.bind(Halls.NEAR, Halls.FAR, "edited"), remove_wall)
+
+
+## What is culled does not depend on the renderer, and the other two are slow with no graphics card.
+func _is_left_out() -> bool:
+	var is_other := RenderingServer.get_current_rendering_method() != "gl_compatibility"
+	if is_other:
+		skip("it is run in the Compatibility renderer")
+	return is_other
 
 
 func _add_mesh(parent: Node, mesh: Mesh, position: Vector3) -> MeshInstance3D:
