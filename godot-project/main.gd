@@ -6,7 +6,6 @@ extends Node3D
 signal started
 
 const DAYLIGHT := preload("res://daylight.tscn")
-const DUSK := preload("res://level/dusk.tscn")
 const PLAIN_SKY := preload("res://plain_sky.tscn")
 ## Shadows and the sky take a few frames to be drawn in full.
 const FRAMES_BEFORE_SCREENSHOT := 4
@@ -23,6 +22,11 @@ var _kill_height := -INF
 @onready var _editor: HammeriteEditor = $Editor
 @onready var _coop: DemoCoop = $Coop
 @onready var _quick_save: DemoQuickSave = $QuickSave
+
+
+## The scene's map is for the Godot editor. The game loads one in the background instead.
+func _enter_tree() -> void:
+	($Map as HammeriteMap3D).map = null
 
 
 func _ready() -> void:
@@ -66,10 +70,11 @@ func _physics_process(_delta: float) -> void:
 
 ## A map with no baked light gets daylight and the headlamp.
 func _light_the_scene() -> void:
-	var scene := PLAIN_SKY if _map_3d.has_baked_light() else DAYLIGHT
-	scene = DUSK if options.is_demo_level() else scene
-	add_child(scene.instantiate())
-	_player.lamp.visible = scene == DAYLIGHT
+	_player.lamp.visible = not (options.is_demo_level() or _map_3d.has_baked_light())
+	if not options.is_demo_level():
+		$Dusk.free()
+		$GateLink.free()
+		add_child((DAYLIGHT if _player.lamp.visible else PLAIN_SKY).instantiate())
 
 
 func _start_player() -> void:

@@ -176,8 +176,6 @@ func test_mesh_settings() -> void:
 
 
 func test_unwrapping() -> void:
-	if not OS.has_feature("editor"):
-		return skip("an export template has no unwrapper")
 	var map_3d := new_map_3d()
 	map_3d.settings.unwrap_uv2 = true
 	var surface: Dictionary = surfaces(build_text(world(cube()), map_3d))[0]

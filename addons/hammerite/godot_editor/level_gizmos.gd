@@ -3,10 +3,15 @@ extends EditorNode3DGizmoPlugin
 ## Draws a level's entities, their links and its leak, and lets a click on its walls select the
 ## level.
 
+const Picking := preload("picking.gd")
+
+const _PICKED_COLOR := Color(1.0, 0.6, 0.1)
 const _LINK_COLOR := Color(0.4, 0.9, 0.5, 0.6)
 const _LEAK_COLOR := Color.RED
 ## In metres.
 const _ARROW_LENGTH := 0.75
+
+var picking: Picking
 
 var _material := StandardMaterial3D.new()
 
@@ -50,7 +55,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	if level.map == null:
 		return
 	var lines := ArrayMesh.new()
-	draw(level).fill_mesh(lines)
+	draw(level, picking.get_picked(level)).fill_mesh(lines)
 	if lines.get_surface_count() > 0:
 		gizmo.add_mesh(lines, _material)
 	var level_gizmo := gizmo as LevelGizmo
@@ -60,9 +65,11 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 		gizmo.add_collision_triangles(level_gizmo.walls)
 
 
-static func draw(level: HammeriteMap3D) -> HammeriteGizmoBuffer:
+static func draw(level: HammeriteMap3D, picked: HammeriteEntity = null) -> HammeriteGizmoBuffer:
 	var buffer := HammeriteGizmoBuffer.new()
-	level.draw_editor_gizmos(buffer, [])
+	level.draw_editor_gizmos(buffer, [picked] if picked else [])
+	if picked and picked != level.map.entities[0]:
+		buffer.draw_box(picked.get_aabb().grow(0.05), _PICKED_COLOR)
 	for entity: HammeriteEntity in level.map.entities.slice(1):
 		var node := level.get_entity_node(entity)
 		if node == null:
@@ -114,7 +121,11 @@ static func _walls_of(level: HammeriteMap3D) -> TriangleMesh:
 	var corners := PackedVector3Array()
 	var to_level := level.global_transform.affine_inverse()
 	for instance: MeshInstance3D in level.find_children("*", "MeshInstance3D", true, false):
-		if instance.mesh and instance.owner == null and instance.is_visible_in_tree():
+		if (
+			instance.mesh
+			and instance.owner != EditorInterface.get_edited_scene_root()
+			and instance.is_visible_in_tree()
+		):
 			corners.append_array(to_level * instance.global_transform * instance.mesh.get_faces())
 	if corners.is_empty():
 		return null

@@ -1,11 +1,15 @@
 @tool
 extends EditorInspectorPlugin
-## Puts a level's buttons at the top of its Inspector.
+## Puts a level's buttons and entities at the top of its Inspector.
 
 const Baker := preload("baker.gd")
+const EntityPanel := preload("entity_panel.gd")
 const LevelPanel := preload("level_panel.gd")
+const Messages := preload("messages.gd")
+const Picking := preload("picking.gd")
 
 var baker: Baker
+var picking: Picking
 var undo_redo: EditorUndoRedoManager
 
 
@@ -14,4 +18,6 @@ func _can_handle(object: Object) -> bool:
 
 
 func _parse_begin(object: Object) -> void:
-	add_custom_control(LevelPanel.new(object as HammeriteMap3D, baker, undo_redo))
+	var level := object as HammeriteMap3D
+	add_custom_control(LevelPanel.new(level, baker, undo_redo, Messages.new(level, picking)))
+	add_custom_control(EntityPanel.new(level, picking, undo_redo))

@@ -4,8 +4,7 @@ extends VBoxContainer
 
 const Baker := preload("baker.gd")
 const Conversion := preload("conversion.gd")
-
-const _MESSAGES_HEIGHT := 110
+const Messages := preload("messages.gd")
 
 var _level: HammeriteMap3D
 var _baker: Baker
@@ -15,10 +14,13 @@ var _bake: Button
 var _clear: Button
 var _convert: Button
 var _progress := ProgressBar.new()
-var _messages := RichTextLabel.new()
+var _messages: Messages
 
 
-func _init(level: HammeriteMap3D, baker: Baker, undo_redo: EditorUndoRedoManager) -> void:
+func _init(
+	level: HammeriteMap3D, baker: Baker, undo_redo: EditorUndoRedoManager, messages: Messages
+) -> void:
+	_messages = messages
 	_level = level
 	_baker = baker
 	_buttons.columns = 2
@@ -34,8 +36,6 @@ func _init(level: HammeriteMap3D, baker: Baker, undo_redo: EditorUndoRedoManager
 	# Deferred, since it changes the selection, which frees this panel.
 	_convert.pressed.connect(Conversion.replace.bind(level, undo_redo), CONNECT_DEFERRED)
 	_progress.max_value = 1.0
-	_messages.selection_enabled = true
-	_messages.custom_minimum_size.y = _MESSAGES_HEIGHT * EditorInterface.get_editor_scale()
 	for part: Control in [_buttons, _progress, _messages]:
 		add_child(part)
 
@@ -85,9 +85,4 @@ func _refresh() -> void:
 	_clear.disabled = is_baking or not is_built or not _level.has_baked_light()
 	_convert.disabled = is_baking or not is_built
 	_show_progress()
-	var text := _level.error if _level.error else "\n".join(_level.warnings)
-	var color := &"error_color" if _level.error else &"warning_color"
-	_messages.visible = not text.is_empty() and _level.map != null
-	if _messages.text != text:
-		_messages.text = text
-		_messages.add_theme_color_override(&"default_color", get_theme_color(color, &"Editor"))
+	_messages.refresh()

@@ -16,6 +16,7 @@ use godot::prelude::*;
 use crate::document::HammeriteEntity;
 use crate::engine::convert::alive;
 use crate::engine::optional::OptionalValue;
+use crate::engine::script::name;
 use crate::entity::{Body, HammeriteEditorHandle, HammeriteEntityComponent, HammeriteGizmoBuffer, HasHost, Host};
 use crate::map_3d::HammeriteMap3D;
 
@@ -54,6 +55,11 @@ macro_rules! entity_base {
                     disable_sync_to_physics(&node);
                 }
                 Self { entity: PhantomVar::default(), $($field: PhantomVar::default(),)* host: Host::new(node), base }
+            }
+
+            // As a member, it would break each script that has a variable of this name.
+            fn on_get(&self, property: StringName) -> Option<Variant> {
+                (property == *name!(c"collision_shapes")).then(|| self.host.collision_shapes().to_variant())
             }
         }
 

@@ -87,6 +87,11 @@ pub(crate) fn pack(sizes: &[UVec2]) -> Option<(UVec2, Vec<UVec2>)> {
 }
 
 impl Page {
+    /// In luxels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size.to_array()
+    }
+
     /// Charts that are too large for a page share a few texels, which no bake has light for.
     pub(crate) fn new<'a>(charts: impl Iterator<Item = (&'a Chart, Frame)>) -> Self {
         let unplaced = |(chart, frame): (&Chart, Frame)| PageChart {

@@ -15,7 +15,7 @@ use crate::{FaceLighting, MaterialKey, Space, TextureInfo, Textures, face_lighti
 /// The surface flag that makes a Quake 2 face give off light.
 const SURFACE_LIGHT: u32 = 0x1;
 /// Degrees; just short of smoothing over a box's edges.
-const DEFAULT_SMOOTHING_ANGLE: f64 = 89.0;
+pub const DEFAULT_SMOOTHING_ANGLE: f64 = 89.0;
 /// The key that fills the brushes of an entity with a liquid, whatever their textures.
 pub const CONTENTS_KEY: &str = "_contents";
 /// As in ericw-tools, this key on worldspawn also smooths every entity that has no smoothing key of its own.
@@ -30,7 +30,7 @@ pub enum HiddenFaces {
     Unreachable,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BuildOptions {
     pub hidden_faces: HiddenFaces,
     /// Map units that a patch's triangles may stray from its curve.

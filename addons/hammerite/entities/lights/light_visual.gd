@@ -10,6 +10,8 @@ extends HammeriteEntityComponent
 
 const LightDimmer := preload("light_dimmer.gd")
 
+const _CHANGING_KEYS: Array[StringName] = [&"targetname", &"style", &"pattern", &"switchable"]
+
 ## The real-time light. It is null while the entity's light is baked, unless `real_time` or `mixed`
 ## is set.
 var light: Light3D
@@ -150,10 +152,21 @@ func _apply_properties() -> void:
 	var is_mixed := _is_set(&"mixed")
 	light.shadow_enabled = is_mixed or _is_set(&"shadows")
 	# Lightmapped faces ignore a static light, since they have its light already.
-	var is_static := _is_baked and not is_mixed
+	var is_static := (_is_baked or _is_for_lightmap_gi()) and not is_mixed
 	light.light_bake_mode = Light3D.BAKE_STATIC if is_static else Light3D.BAKE_DYNAMIC
 	if light_range is float:
 		light.set_param(Light3D.PARAM_RANGE, clampf(light_range, 0.0, HammeriteKeys.MAX_DISTANCE))
+
+
+## A LightmapGI cannot change a light, so it gets only the bounces of one that may change.
+func _is_for_lightmap_gi() -> bool:
+	var map_3d := HammeriteMap3D.get_level_of(host)
+	if map_3d == null or map_3d.settings == null or not map_3d.settings.unwrap_uv2:
+		return false
+	var entity := HammeriteMap3D.get_entity_of(host)
+	var is_given := func(key: StringName) -> bool:
+		return entity.get_property_text(key).strip_edges() not in ["", "0"]
+	return _is_on and not _CHANGING_KEYS.any(is_given)
 
 
 func _dim(dimming: float) -> void:

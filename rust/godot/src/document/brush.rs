@@ -106,6 +106,12 @@ impl HammeriteBrush {
         self.shape.solid(&self.data()).is_some()
     }
 
+    /// Returns the line at which the brush starts in the file of its entity, or 0 for one that was made in code.
+    #[func]
+    fn get_line(&self) -> i64 {
+        parts::data::<Arc<Brush>>(&self.link).line.into()
+    }
+
     /// Returns the brush's bounding box. The box is empty if the brush is invalid.
     #[func]
     fn get_aabb(&self) -> Aabb {

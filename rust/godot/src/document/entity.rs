@@ -28,6 +28,10 @@ pub struct HammeriteEntity {
     /// The entity's classname, which chooses its `HammeriteEntityType`.
     #[var(get, set = via_set_classname)]
     classname: PhantomVar<GString>,
+    /// Each key of the entity and of its type, with the value that `get_property` gives. The dictionary is read-only; use
+    /// `set_property`.
+    #[var(get = via_get_properties, no_set)]
+    properties: PhantomVar<VarDictionary>,
     /// If false, the entity's node is hidden while `HammeriteMap3D.editor_active` is on. Players still see it.
     #[var(get = is_visible, set = via_set_visible)]
     visible: PhantomVar<bool>,
@@ -68,7 +72,7 @@ pub struct HammeriteEntity {
 
 crate::engine::unbound::accessors_via! {
     HammeriteEntity, __godot_HammeriteEntity_Funcs,
-    get: [via_get_brushes, via_get_patches, via_get_connections, via_get_facing],
+    get: [via_get_properties, via_get_brushes, via_get_patches, via_get_connections, via_get_facing],
     set: [via__set_data, via_set_classname, via_set_visible, via_set_omit, via_set_group, via_set_facing, via_set_drag_preview]
 }
 
@@ -82,6 +86,7 @@ impl Handle for HammeriteEntity {
     fn from_link(link: Arc<Link<EntityId>>) -> Gd<Self> {
         Gd::from_init_fn(|base| Self {
             classname: PhantomVar::default(),
+            properties: PhantomVar::default(),
             visible: PhantomVar::default(),
             omit: PhantomVar::default(),
             group: PhantomVar::default(),
@@ -316,6 +321,17 @@ impl HammeriteEntity {
             handles.first().map(|(_, read)| (read.bind().values.clone(), read.bind().unchecked_source.clone()));
         let entity = &mut *this.bind_mut();
         (entity.values, entity.unchecked_source) = extras.unwrap_or_default();
+    }
+
+    /// See `properties`.
+    #[func(gd_self)]
+    fn get_properties(this: Gd<Self>) -> VarDictionary {
+        let data = this.bind().data();
+        let schema = keys::schema(&data);
+        let declared = schema.properties.iter().map(|property| property.key.as_str());
+        let others = data.properties.iter().map(|(key, _)| key).filter(|key| schema.get(key).is_none());
+        let entry = |key: &str| (key.to_variant(), keys::get(&this, key).unwrap_or_default());
+        others.chain(declared).map(entry).collect::<VarDictionary>().into_read_only()
     }
 
     /// See `classname`.

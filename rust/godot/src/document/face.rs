@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use godot::prelude::*;
 use hammerite_edit::Object;
 use hammerite_map::texture::MISSING_SIZE;
 use hammerite_map::{Brush, Face, Projection};
 use hammerite_world::{Space, Winding};
 
-use super::Store;
 use super::brush::{ShapeCache, plane_of};
 use super::displacement::HammeriteDisplacement;
 use super::parts::{self, PartLink};
+use super::{Store, shading};
 use crate::engine::convert;
 
 /// One side of a `HammeriteBrush`. It has a plane, a texture, and the polygon that the other sides cut from that plane.
@@ -37,7 +37,7 @@ pub struct HammeriteFace {
     /// The polygon's triangles, as indices into `vertices`.
     #[var(get, no_set)]
     indices: PhantomVar<PackedInt32Array>,
-    /// The normal of each vertex, before any smoothing.
+    /// The normal of each vertex, smoothed as a build would among the brushes of the face's own entity.
     #[var(get, no_set)]
     normals: PhantomVar<PackedVector3Array>,
     /// The tangent of each vertex, as the four numbers that a mesh takes.
@@ -97,6 +97,12 @@ impl HammeriteFace {
         let solid = self.shape.solid(&self.brush());
         let polygon = solid.as_ref().and_then(|solid| solid.polygons.iter().find(|polygon| polygon.face == self.index));
         polygon.map(|polygon| polygon.winding.clone()).unwrap_or_default()
+    }
+
+    fn corner_normals(&self) -> Vec<DVec3> {
+        let (store, brush) = self.link.target();
+        let flat = || vec![self.read(Face::normal); self.winding().0.len()];
+        shading::normals(&store, brush, self.index).unwrap_or_else(flat)
     }
 
     fn space(&self) -> Space {
@@ -181,17 +187,18 @@ impl HammeriteFace {
     /// See `normals`.
     #[func]
     fn get_normals(&self) -> PackedVector3Array {
-        convert::vectors(vec![self.read(|face| Space::direction(face.normal())); self.winding().0.len()])
+        convert::vectors(self.corner_normals().into_iter().map(Space::direction))
     }
 
     /// See `tangents`.
     #[func]
     fn get_tangents(&self) -> PackedFloat32Array {
-        let tangent = self.read(|face| {
-            let normal = face.normal();
-            hammerite_world::tangent(&face.projection.mapping(normal, NOMINAL_SIZE), normal, normal)
+        let normals = self.corner_normals();
+        let tangents: Vec<[f32; 4]> = self.read(|face| {
+            let (flat, mapping) = (face.normal(), face.projection.mapping(face.normal(), NOMINAL_SIZE));
+            normals.into_iter().map(|normal| hammerite_world::tangent(&mapping, flat, normal).to_array()).collect()
         });
-        tangent.to_array().repeat(self.winding().0.len()).as_slice().into()
+        tangents.as_flattened().into()
     }
 
     /// See `displacement`.

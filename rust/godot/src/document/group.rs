@@ -29,6 +29,9 @@ pub struct HammeriteGroup {
     /// The group that contains this one, or null.
     #[var(get, set = via_set_parent)]
     parent: PhantomVar<Option<Gd<HammeriteGroup>>>,
+    /// The `id` of `parent`, or -1.
+    #[var(get, no_set)]
+    parent_id: PhantomVar<i64>,
     /// If false, nothing in the group is drawn while `HammeriteMap3D.editor_active` is on.
     #[var(get = is_visible, set = via_set_visible)]
     visible: PhantomVar<bool>,
@@ -62,6 +65,7 @@ impl Handle for HammeriteGroup {
             id: PhantomVar::default(),
             name: PhantomVar::default(),
             parent: PhantomVar::default(),
+            parent_id: PhantomVar::default(),
             visible: PhantomVar::default(),
             omit: PhantomVar::default(),
             locked: PhantomVar::default(),
@@ -145,6 +149,12 @@ impl HammeriteGroup {
     #[func(gd_self)]
     fn set_name(this: Gd<Self>, name: GString) {
         Self::edit(&this, |group| group.name = name.to_string());
+    }
+
+    /// See `parent_id`.
+    #[func]
+    fn get_parent_id(&self) -> i64 {
+        self.data().state.group.unwrap_or(-1)
     }
 
     /// See `parent`.

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use hammerite_edit::{EntityId, Object, groups};
 use hammerite_map::texture::SearchOptions;
 use hammerite_map::{Document, Entity};
-use hammerite_world::Space;
+use hammerite_world::{BuildOptions, Collision, Space};
 
 use super::commit::{announce_everything, edit_object};
 use super::handles::{self, ChildHandles, HandleList};
@@ -63,6 +63,8 @@ pub struct HammeriteMap {
     pub has_own_scale: bool,
     /// Where its textures were last looked for.
     pub search: Option<SearchOptions>,
+    /// The rest of what its entities need to answer as its last build would.
+    built_with: Option<(BuildOptions, Collision)>,
     /// `None` for a map that was not read from a file.
     pub source: Option<SourceFile>,
     /// What it held when it was last read from each of its files, or saved whole to it.
@@ -153,6 +155,7 @@ impl HammeriteMap {
     /// Takes from the settings what the map's own keys need.
     pub fn follow(&mut self, settings: &BuildSettings) {
         self.search = Some(settings.materials.search.clone());
+        self.built_with = Some((settings.build.clone(), settings.body.collision));
         self.store.edit_trust(|trust| {
             trust.shared.clone_from(&settings.shared_folders);
             trust.folders.clone_from(&settings.materials.search.folders);
@@ -163,13 +166,24 @@ impl HammeriteMap {
         }
     }
 
-    /// The project's default settings, with the folders in which the map last looked for its files.
+    /// The project's default settings, with the folders, the options and the collision that the map was last given.
     pub fn last_settings(this: &Gd<Self>) -> BuildSettings {
         let (mut settings, map) = (BuildSettings::new(&HammeriteMapSettings::project_default()), this.bind());
         if let Some(search) = map.search.clone() {
             (settings.materials.search, settings.shared_folders) = (search, map.store.trust().shared.clone());
         }
+        if let Some(built_with) = map.built_with.clone() {
+            (settings.build, settings.body.collision) = built_with;
+        }
         settings
+    }
+
+    /// The options and the collision of [`Self::last_settings`], or of the project if `store` has no map.
+    pub(super) fn last_options(store: &Store) -> (BuildOptions, Collision) {
+        store.map().and_then(|map| map.bind().built_with.clone()).unwrap_or_else(|| {
+            let settings = BuildSettings::new(&HammeriteMapSettings::project_default());
+            (settings.build, settings.body.collision)
+        })
     }
 
     /// If it was made in code, its entities from untrusted files that have not been checked.

@@ -3,6 +3,7 @@
 //! A [`Store`] holds the data. A handle is only a store and an id. Every edit is one change set, which the store applies
 //! and hands to each [`Subscription`].
 
+mod as_built;
 mod baked_light;
 mod brush;
 mod commit;
@@ -20,6 +21,7 @@ pub mod parts;
 mod patch;
 mod references;
 mod saved_state;
+mod shading;
 mod storage;
 mod store;
 mod subscription;

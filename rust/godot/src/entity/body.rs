@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
-use godot::classes::{MeshInstance3D, OccluderInstance3D, Shape3D};
+use godot::classes::{CollisionShape3D, MeshInstance3D, OccluderInstance3D, Shape3D};
 use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_light::PageId;
@@ -126,6 +126,13 @@ impl Host {
         let joined = self.level()?.0.joined_mesh(&drawing, &context, &self.with_body(|body| body.options)?)?;
         self.with_body(|body| body.joined = Some(JoinedMesh(joined.clone())));
         Some(joined)
+    }
+
+    /// The nodes of its shapes. A shape that is in a body of its own has none.
+    pub fn collision_shapes(&self) -> Array<Gd<CollisionShape3D>> {
+        let body = self.body.borrow();
+        let parts = body.iter().flat_map(|body| &body.solids).flat_map(|solids| &solids.parts);
+        parts.filter_map(|(_, part)| alive(&part.node)?.try_cast().ok()).collect()
     }
 
     pub fn occluder(&self) -> Option<Gd<OccluderInstance3D>> {

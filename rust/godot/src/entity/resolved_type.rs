@@ -157,14 +157,7 @@ impl ResolvedType {
             _ if !entity.has_geometry() => Role::Point,
             _ => Role::Model(ModelOptions {
                 drawn: definition.drawn,
-                collision: match class {
-                    NodeClass::BrushArea if definition.collision != 0 => Collision::OnlyConvex,
-                    NodeClass::BrushRigid | NodeClass::PointRigid if collision != Collision::None => {
-                        Collision::OnlyConvex
-                    }
-                    _ if class.moves() && collision == Collision::ConvexInShell => Collision::Convex,
-                    _ => collision,
-                },
+                collision: definition.collision_among(settings.body.collision),
                 pivot: PIVOTS.get(definition.pivot as usize).copied().unwrap_or_default(),
                 occludes: definition.occluder,
                 is_trigger: class == NodeClass::BrushArea,

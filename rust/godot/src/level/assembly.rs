@@ -12,7 +12,7 @@ use super::new_node::NewNode;
 use super::nodes::BuiltEntity;
 use super::retire::retire;
 use super::visuals::Visuals;
-use super::{BuildPlan, Level, Stopwatch, body_nodes, collision};
+use super::{BuildPlan, Level, Stopwatch, body_nodes, collision, lightmap_gi};
 use crate::engine::scheduler::{Job, Scheduler};
 
 use crate::entity::{Body, Host, ResolvedType};
@@ -105,6 +105,9 @@ impl<'a> Assembly<'a> {
         self.level.attachments.update();
         self.level.light.note_update();
         self.level.navigation.note_update();
+        if has_new_models || !made.is_empty() {
+            lightmap_gi::follow(nodes);
+        }
         if has_new_models {
             self.level.rooms.note_new_models();
             self.level.culling.start();

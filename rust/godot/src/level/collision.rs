@@ -91,6 +91,8 @@ pub(super) async fn update(nodes: &Nodes, host: &Host, class: NodeClass, schedul
     else {
         return;
     };
+    let is_no_body = || host.node().is_some_and(|node| node.try_cast::<CollisionObject3D>().is_err());
+    let class = if class == NodeClass::BrushStatic && is_no_body() { NodeClass::Point } else { class };
     let mut shapes = Shapes { boxes: HashMap::new(), spare: HashMap::new(), margin: options.margin, own_count: 0 };
     let mut former: IndexMap<_, _> = former.into_iter().map(|it| (Arc::as_ptr(&it.colliders).addr(), it)).collect();
     let mut kept: Vec<_> =

@@ -12,6 +12,7 @@ use godot::classes::{
 };
 use godot::obj::IndexEnum;
 use godot::prelude::*;
+use hammerite_light::Page;
 use hammerite_map::GroupId;
 use hammerite_world::{Context, Drawing, Occluder, Surface};
 
@@ -103,8 +104,9 @@ impl MeshMaker<'_> {
         for part in former.values().flat_map(|meshes| &meshes.parts) {
             retire(&part.node);
         }
-        // Godot can only cull whole nodes. In its editor, where nothing is culled by room, few nodes are handier.
-        let surfaces_per_mesh = if batches.len() > 1 && !godot::init::is_editor_hint() { 1 } else { SURFACES_PER_MESH };
+        // Godot can only cull whole nodes. But few are handier in its editor, and a LightmapGI needs the same ones in the game.
+        let is_joined = godot::init::is_editor_hint() || self.nodes.context.settings.uv2_luxel_size.is_some();
+        let surfaces_per_mesh = if batches.len() > 1 && !is_joined { 1 } else { SURFACES_PER_MESH };
         let (mut surfaces, mut counts): (HashMap<_, _>, _) = (surfaces.into_iter().collect(), HashMap::new());
         for (batch, kept) in batches.iter().zip(kept) {
             scheduler.yield_if_due().await;
@@ -234,7 +236,7 @@ impl MeshMaker<'_> {
         // The one with the walls comes first, and is the entity's `mesh_instance`.
         meshes.sort_by_key(|(_, group, source)| (*group, source.shadows != options.shadows));
         let node = |(mesh, group, source): (_, _, MeshSource)| {
-            let instance = self.mesh_instance(mesh, source.shadows, batch.page.is_some(), options);
+            let instance = self.mesh_instance(mesh, source.shadows, batch.page.as_deref(), options);
             (BodyNode::new(instance.upcast(), "", group), Rc::new(source))
         };
         meshes.into_iter().map(node).collect()
@@ -244,16 +246,11 @@ impl MeshMaker<'_> {
         &self,
         mut mesh: Gd<ArrayMesh>,
         shadows: ShadowCastingSetting,
-        is_baked: bool,
+        page: Option<&Page>,
         options: &BodyOptions,
     ) -> Gd<MeshInstance3D> {
-        if let Some(luxel_size) = self.nodes.context.settings.uv2_luxel_size.filter(|_| !is_baked) {
-            // Unwrapping makes the surfaces again, without their names.
-            let names: Vec<_> = (0..mesh.get_surface_count()).map(|index| mesh.surface_get_name(index)).collect();
-            mesh.lightmap_unwrap(Transform3D::IDENTITY, luxel_size);
-            for (index, name) in (0..mesh.get_surface_count()).zip(&names) {
-                mesh.surface_set_name(index, name);
-            }
+        if let Some([width, height]) = page.map(Page::size) {
+            mesh.set_lightmap_size_hint(Vector2i::new(width as i32, height as i32));
         }
         let mut instance = MeshInstance3D::new_alloc();
         instance.set_mesh(&mesh);

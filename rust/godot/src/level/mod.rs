@@ -15,6 +15,7 @@ mod costs;
 mod culling;
 mod instances;
 mod light;
+mod lightmap_gi;
 mod looks;
 mod mesh_style;
 mod meshes;
@@ -161,7 +162,7 @@ impl Level {
         warnings: &mut Warnings,
         stopwatch: &mut Stopwatch,
     ) -> Result<BuildPlan, Message> {
-        let shown = builder::Shown { world: self.nodes.world_drawing(), luxel: self.light.luxel() };
+        let shown = builder::Shown { world: self.nodes.world_drawing(), luxel: self.light.mesh_luxel() };
         self.builder.plan(shown, budget, scheduler, warnings, stopwatch).await
     }
 

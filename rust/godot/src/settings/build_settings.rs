@@ -37,7 +37,7 @@ pub struct BuildSettings {
     pub player_clip_layer: u32,
     pub monster_clip_layer: u32,
     /// The size of a luxel in metres, if meshes are unwrapped for LightmapGI.
-    pub uv2_luxel_size: Option<f32>,
+    pub uv2_luxel_size: Option<f64>,
     pub navigation: Option<NavigationSettings>,
     pub node_groups: Vec<StringName>,
     pub node_name_key: String,
@@ -179,7 +179,7 @@ impl BuildSettings {
             area_mask: settings.area_mask as u32,
             player_clip_layer: settings.player_clip_layer as u32,
             monster_clip_layer: settings.monster_clip_layer as u32,
-            uv2_luxel_size: settings.unwrap_uv2.then_some(settings.luxel_size.max(0.01) as f32),
+            uv2_luxel_size: settings.unwrap_uv2.then_some(settings.luxel_size.max(0.01)),
             navigation: settings
                 .navigation_mesh
                 .as_ref()

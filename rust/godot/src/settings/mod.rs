@@ -160,8 +160,7 @@ pub struct HammeriteMapSettings {
     #[export]
     #[init(val = true)]
     pub visibility_culling: bool,
-    /// Whether meshes get a UV2 for LightmapGI. This is slow, and works only in builds of Godot that include its UV
-    /// unwrapper.
+    /// Whether the meshes that stand still get a UV2 at `luxel_size`, so that a LightmapGI can bake them.
     #[export]
     unwrap_uv2: bool,
 

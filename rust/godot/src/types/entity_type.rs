@@ -5,6 +5,7 @@ use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use hammerite_map::value::identifier_key;
+use hammerite_world::Collision;
 
 use super::fgd::Help;
 use super::key_edit::Edit;
@@ -13,6 +14,7 @@ use super::{NodeClass, NodeFactory, Property, Schema, define, registry, schema_o
 use crate::engine::convert::{self, object_of};
 use crate::engine::lenient::Table;
 use crate::engine::script::{self, field};
+use crate::settings;
 
 pub const DEFAULT_AABB: Aabb = Aabb { position: Vector3::splat(-0.25), size: Vector3::splat(0.5) };
 
@@ -79,6 +81,10 @@ pub struct HammeriteEntityType {
     /// The key that names the entity's node. If this is empty, the settings' `node_name_key` is used.
     #[var(usage_flags = [EDITOR])]
     pub node_name_key: GString,
+    /// Whether each exported variable of the script is a property, which the map's key of that name sets.
+    #[var(set, usage_flags = [EDITOR])]
+    #[init(val = true)]
+    pub exports_are_keys: bool,
 
     /// Whether the entity's brushes become part of the world. The entity then has no node of its own.
     #[var(usage_flags = [EDITOR])]
@@ -194,6 +200,17 @@ impl HammeriteEntityType {
     /// Whether its brushes are only the volume of an area.
     pub fn is_trigger(&self) -> bool {
         !self.drawn && NodeFactory::of(self).class == NodeClass::BrushArea
+    }
+
+    /// The collision that its brushes get, if the settings have `of_settings`.
+    pub fn collision_among(&self, of_settings: Collision) -> Collision {
+        let (class, wanted) = (NodeFactory::of(self).class, settings::collision(self.collision).unwrap_or(of_settings));
+        match class {
+            NodeClass::BrushArea if self.collision != 0 => Collision::OnlyConvex,
+            NodeClass::BrushRigid | NodeClass::PointRigid if wanted != Collision::None => Collision::OnlyConvex,
+            _ if class.moves() && wanted == Collision::ConvexInShell => Collision::Convex,
+            _ => wanted,
+        }
     }
 
     pub(super) fn edit(&mut self, edit: Edit) {
@@ -549,6 +566,12 @@ impl HammeriteEntityType {
         let fresh = define::of_source(script, scene).bind().clone();
         *this.bind_mut() = fresh;
         stored::apply(&mut this, &changes.0);
+    }
+
+    /// See `exports_are_keys`.
+    #[func]
+    fn set_exports_are_keys(&mut self, exports_are_keys: bool) {
+        (self.exports_are_keys, self.schema) = (exports_are_keys, None);
     }
 
     /// See `node_class`.

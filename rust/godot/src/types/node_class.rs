@@ -54,7 +54,10 @@ impl NodeClass {
 
     /// Whether a node of the engine's class `node_class` can do the work of this one.
     pub fn suits(self, node_class: &StringName) -> bool {
-        self == Self::Point || ClassDb::singleton().is_parent_class(node_class, NAMES[self as usize].2)
+        let extends = |base: &str| ClassDb::singleton().is_parent_class(node_class, base);
+        // A node that is no body holds its brushes' shapes in bodies of their own.
+        let can_hold_bodies = self == Self::BrushStatic && extends("Node3D") && !extends("CollisionObject3D");
+        self == Self::Point || extends(NAMES[self as usize].2) || can_hold_bodies
     }
 
     pub fn is_brush(self) -> bool {

@@ -132,6 +132,9 @@ pub fn schema_of(entity_type: Option<&Gd<HammeriteEntityType>>) -> Arc<Schema> {
         (NodeFactory::of(&entity_type.bind()), entity_type.bind().edits.clone(), entity_type.bind().components.clone());
     let mut schema = Schema::of_entity();
     factory.with_sample(|script, sample| schema.add_exports(script, sample));
+    if !entity_type.bind().exports_are_keys {
+        schema.properties = Schema::of_entity().properties;
+    }
     for component in tags.iter().filter_map(|tag| super::component(tag)) {
         let new: Vec<_> = component.schema.properties.iter().filter(|own| schema.get(&own.key).is_none()).collect();
         schema.properties.extend(new.into_iter().map(|own| Property { variable: None, ..own.clone() }));

@@ -32,6 +32,12 @@ impl Smoothing {
             groups: 0,
         }
     }
+
+    /// The angle for convex edges that it was made with.
+    pub fn angle(self) -> Option<f64> {
+        let degrees = (self.cosines?[0] + 1e-6).clamp(-1.0, 1.0).acos().to_degrees();
+        Some((degrees * 1e4).round() / 1e4)
+    }
 }
 
 /// The normals at the corners of a whole side, so that cutting it does not change how it is shaded.

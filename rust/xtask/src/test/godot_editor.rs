@@ -27,7 +27,7 @@ pub fn command(scratch: &Scratch, godot: &Godot) -> Result<Command> {
     for file in ["runner.gd", "test_case.gd", "map_case.gd"] {
         files::copy(&from.join(file), &project.join("tests").join(file))?;
     }
-    for folder in [FOLDER, "packed"] {
+    for folder in [FOLDER, "packed", "func_godot/stand_in"] {
         files::copy_folder(&from.join(folder), &project.join("tests").join(folder), &["test_packed.gd"])?;
     }
     files::write(&project.join("addons/tests/plugin.cfg"), PLUGIN)?;

@@ -89,6 +89,12 @@ impl Light {
         self.shown.with_display(|display| display.bake().luxel)
     }
 
+    /// The same, or with no bake the size that the settings ask for on behalf of a LightmapGI.
+    pub(super) fn mesh_luxel(&self) -> Option<f64> {
+        let context = &self.nodes.context;
+        self.luxel().or(context.settings.uv2_luxel_size.map(|meters| meters * context.space.units_per_meter))
+    }
+
     /// The meshes that it makes show the light as it is now.
     pub(super) fn mesh_maker(&self) -> MeshMaker<'_> {
         let lightmap = self.shown.with_display(|display| display.rid);
@@ -234,7 +240,7 @@ impl Light {
             };
             let drawn = host.with_body(|body| Some((body.drawing.clone()?, body.is_world)));
             let Some(((drawing, build_context), is_chunked)) = drawn.flatten() else { continue };
-            let visuals = Visuals::of(drawing, build_context, self.luxel(), is_chunked, None);
+            let visuals = Visuals::of(drawing, build_context, self.mesh_luxel(), is_chunked, None);
             block_on(self.mesh_maker().draw(&host, visuals, &Scheduler::default()));
             body_nodes::arrange(&host);
             host.counter_rotate_body();

@@ -11,7 +11,7 @@ mod space;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use godot::classes::Camera3D;
+use godot::classes::{Camera3D, CollisionShape3D};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
@@ -393,6 +393,19 @@ impl HammeriteMap3D {
     #[func]
     fn get_level_of(node: Option<Gd<Node>>) -> Option<Gd<HammeriteMap3D>> {
         Host::of(&node?)?.map_3d.borrow().as_ref().and_then(convert::alive)?.try_cast().ok()
+    }
+
+    /// Returns the CollisionShape3D nodes of the brushes of the entity whose node is `node`. An entity base gives the same
+    /// as `collision_shapes`. The world's shapes have no nodes.
+    #[func]
+    fn get_collision_shapes_of(node: Option<Gd<Node>>) -> Array<Gd<CollisionShape3D>> {
+        node.as_ref().and_then(Host::of).map(|host| host.collision_shapes()).unwrap_or_default()
+    }
+
+    /// Returns whether the level still lacks some of its nodes, as it does for some frames of a load in the background.
+    #[func(gd_self)]
+    fn is_making_nodes(this: Gd<Self>) -> bool {
+        check_main_thread() && Self::builds(&this).is_making_nodes()
     }
 
     /// Returns the value that the entity of `node` has for `key` while the level runs, or null. Unlike the entity's own
