@@ -12,8 +12,11 @@ const SKY_KEYS: Array[StringName] = [&"_sunlight", &"_sunlight2"]
 const STAMP_FILE := "inputs.md5"
 
 
-static func has_lights(map: HammeriteMap) -> bool:
-	for entity: HammeriteEntity in map.entities:
+## A map of Quake 3 may have all of its lights in its shaders.
+static func may_have_lights(map_3d: HammeriteMap3D) -> bool:
+	if map_3d.get_game_rules() == HammeriteMapSettings.GAME_RULES_QUAKE_3:
+		return true
+	for entity: HammeriteEntity in map_3d.map.entities:
 		if entity.classname.matchn("light*") or SKY_KEYS.any(entity.has_property):
 			return true
 	return false

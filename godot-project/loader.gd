@@ -29,7 +29,7 @@ func prepare_level() -> String:
 			return ""
 	if not await _load(_options.map):
 		return _map_3d.error
-	if _options.bakes and not _is_lit() and DemoBakeCache.has_lights(_map_3d.map):
+	if _options.bakes and not _is_lit() and DemoBakeCache.may_have_lights(_map_3d):
 		await _bake()
 	return ""
 

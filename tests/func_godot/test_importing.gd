@@ -94,6 +94,14 @@ func test_solid_classes_keep_their_node_collision_layers_and_pivot() -> void:
 	check_has(_importer.warnings, "hurt: it gets no func_godot_mesh_data")
 
 
+func test_a_skip_face_is_left_out_of_concave_collision() -> void:
+	var detail := {"classname": "detail", "node_class": "StaticBody3D", "collision_shape_type": 2}
+	var brushes := cube(Vector3(2, 0, 0), "special/skip") + cube(Vector3(4, 0, 0), "special/clip")
+	_play([_define(SolidClass, detail)], entity_text("detail", {}, brushes))
+	await physics_frames()
+	check_eq([2.5, 4.5].map(func(x): return ray_down(x, 0.5).is_empty()), [true, false])
+
+
 func test_a_second_import_overwrites_only_when_asked() -> void:
 	var level := _play([_define(PointClass, {"classname": "a/b", "node_class": "Nothing"})], "")
 	check_eq(level.settings.map_patterns, {"normal_texture": "%s_bump, %s/%s_bump"})

@@ -2,6 +2,8 @@
 extends "res://tests/godot_editor/editor_case.gd"
 ## What an export holds. `tests/packed/` checks that a game can use it.
 
+const OtherGames := preload("../other_games.gd")
+
 const PRESET := """[preset.0]
 name="Game"
 platform="Linux"
@@ -27,7 +29,12 @@ func test_filters_are_kept_and_a_wad_from_elsewhere_is_packed() -> void:
 	write_file("palette.lmp", FileAccess.get_file_as_bytes("res://tests/packed/wads/palette.lmp"))
 	var keys := {"wad": write_file("elsewhere.wad", wad)}
 	var instance := entity_text("func_instance", {"file": write_file("far.map", world())})
-	put("level.map", world(cube(Vector3.ZERO, "named"), keys) + instance)
+	put("level.map", world(cube(Vector3.ZERO, "named") + cube(Vector3.ONE, "a"), keys) + instance)
+	var image := png(Vector2i.ONE)
+	var contents := {"scripts/used.shader": "a { { map used } }", "scripts/unused.shader": "b { }"}
+	OtherGames.write_pk3(
+		folder + "a.pk3", contents.merged({"used.png": image, "unused.png": image})
+	)
 	put("secret.wad", wad)
 	put("autosave/level.1.map", world())
 	put("ignored/.gdignore", "")
@@ -42,7 +49,8 @@ func test_filters_are_kept_and_a_wad_from_elsewhere_is_packed() -> void:
 	var packed := Array(zip.get_files())
 	var own := packed.filter(func(it): return it.begins_with(folder.trim_prefix("res://")))
 	own.sort()
-	check_eq(own.map(func(it): return it.get_file()), ["elsewhere.wad", "level.map", "palette.lmp"])
+	var expected := ["used.shader", "used.png", "elsewhere.wad", "level.map", "palette.lmp"]
+	check_eq(own.map(func(it): return it.get_file()), expected)
 	check_eq(packed.count("tests/packed/wads/spare.wad"), 1)
 
 

@@ -20,6 +20,13 @@ func test_a_map_finds_its_wads_palettes_images_and_instances() -> void:
 		check_near(image.get_pixel(0, 0), colors[texture], 0.01, texture)
 
 
+func test_a_map_finds_the_shader_and_the_image_that_it_uses_of_an_archive() -> void:
+	var map_3d := new_map_3d()
+	check_eq([map_3d.load_map("res://tests/packed/archived.map"), map_3d.warnings], [OK, []])
+	var image: Image = surface_named(map_3d, "moss").material.albedo_texture.get_image()
+	check_near(image.get_pixel(0, 0), Color.GREEN, 0.01)
+
+
 func test_a_map_is_a_resource_with_its_bake() -> void:
 	var map_3d := new_map_3d()
 	map_3d.map = load(LEVEL)

@@ -53,6 +53,7 @@ static func _make_rules(source: Resource) -> Array[HammeriteTextureRule]:
 			]
 			rule.draw = HammeriteTextureRule.DRAW_HIDDEN
 			rule.hides = false
+			rule.in_concave_collision = property != &"skip_texture"
 			if property == &"origin_texture":
 				rule.contents = HammeriteTextureRule.CONTENTS_ORIGIN
 			rules.append(rule)

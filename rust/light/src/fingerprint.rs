@@ -1,5 +1,6 @@
 //! A hash of what a bake was made from, which tells when it is out of date.
 
+use std::collections::BTreeSet;
 use std::hash::Hasher;
 use std::sync::Arc;
 
@@ -83,6 +84,11 @@ impl<'a> Fingerprint<'a> {
     pub fn new(lights: &Lights, space: Space, textures: &'a Textures, brushes: &'a mut BrushHashes) -> Self {
         let mut hasher = Xxh3::new();
         hasher.update([lights.fingerprint(), space.units_per_meter.to_bits()].map(u64::to_le_bytes).as_flattened());
+        let lights = textures.drawn_definitions().map(|(_, it)| &it.light).filter(|light| light.gives_light());
+        // The order of the textures depends on earlier edits.
+        for light in lights.map(|light| format!("{light:?}")).collect::<BTreeSet<_>>() {
+            hasher.update(light.as_bytes());
+        }
         Self { hasher, textures, brushes }
     }
 

@@ -110,6 +110,10 @@ impl Lights {
         self.all.iter().chain(self.surfaces.iter().map(|it| &it.light))
     }
 
+    pub(crate) fn has_lamps(&self) -> bool {
+        self.each().next().is_some()
+    }
+
     pub(crate) fn has_dirt(&self) -> bool {
         let dirt = self.ambience.dirt;
         dirt.shades_indirect || dirt.shades_minlight || self.each().any(|light| light.effects.takes_dirt)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3A};
-use hammerite_world::{Context, Drawing, Model};
+use hammerite_world::{Context, Drawing, FaceLighting, Model};
 
 use crate::chart::rounded;
 use crate::{Lights, Prop};
@@ -51,6 +51,8 @@ pub fn door_key(model: &Model) -> u64 {
 pub struct Material {
     pub albedo: Vec3A,
     pub emission: Vec3A,
+    /// The colour of the light that its shader gives. It is not linear, and its brightest channel is 1.
+    pub light_colour: Vec3A,
     /// The alpha mask of a texture that has holes.
     pub mask: Option<Arc<Mask>>,
     pub has_normal_map: bool,
@@ -61,7 +63,7 @@ pub struct Material {
 impl Default for Material {
     fn default() -> Self {
         let (emission, mask, has_normal_map, is_double_sided) = Default::default();
-        Self { albedo: Vec3A::splat(0.3), emission, mask, has_normal_map, is_double_sided }
+        Self { albedo: Vec3A::splat(0.3), emission, light_colour: Vec3A::ONE, mask, has_normal_map, is_double_sided }
     }
 }
 
@@ -80,6 +82,28 @@ impl Mask {
 }
 
 impl Scene {
+    /// Whether anything in it gives light, if only once it is switched on.
+    pub fn has_light(&self) -> bool {
+        let ambience = &self.lights.ambience;
+        let of_map = [ambience.sky[0], ambience.sky[1], ambience.minlight, ambience.ambient];
+        let mut glows = of_map.into_iter().chain(self.materials.iter().map(|material| material.emission));
+        let is_lit = |lighting: FaceLighting| lighting.surface_light > 0 || lighting.minlight() > 0.0;
+        let mut chunks = self.bodies.iter().flat_map(|body| body.drawing.faces.iter());
+        self.lights.has_lamps()
+            || glows.any(|glow| glow != Vec3A::ZERO)
+            || self.context.textures.drawn_definitions().any(|(_, it)| it.light.gives_light())
+            || self.props.iter().any(|(prop, _)| is_lit(prop.lighting))
+            || chunks.any(|chunk| chunk.drawn_faces().any(|face| is_lit(face.lighting)))
+    }
+
+    /// A scene with no light shows each texture in its own colour, as a map with none does in Quake.
+    pub fn or_fully_lit(mut self) -> Self {
+        if !self.has_light() {
+            self.lights.ambience.minlight = Vec3A::ONE;
+        }
+        self
+    }
+
     /// Whether the light needs a direction.
     pub(crate) fn has_normal_map(&self) -> bool {
         self.materials.iter().chain(self.props.iter().flat_map(|(_, it)| it)).any(|it| it.has_normal_map)

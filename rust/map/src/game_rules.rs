@@ -73,6 +73,7 @@ impl GameRules {
         let wads = world_key("wad").unwrap_or_default().to_ascii_lowercase().replace('\\', "/");
         let has_any = |classnames: &[&str]| entities.clone().any(|it| classnames.iter().any(|name| it.is(name)));
         let has_half_life_keys = wads.contains("halflife.wad") || world_key("MaxRange").is_some();
+        let first_face = || entities.clone().flat_map(|it| &it.brushes).flat_map(|it| &it.faces).next();
         match dialect {
             // In Quake's own maps, `worldtype` chooses the look of the keys, and the WADs are in `gfx`.
             Dialect::Quake if world_key("worldtype").is_some() || wads.starts_with("gfx/") => Self::Quake,
@@ -81,7 +82,8 @@ impl GameRules {
             Dialect::Quake if has_half_life_keys || has_any(&HALF_LIFE_CLASSES) => Self::HalfLife,
             Dialect::Quake if has_any(&QUAKE_CLASSES) => Self::Quake,
             Dialect::Quake2 => Self::Quake2,
-            Dialect::Quake3 => Self::Quake3,
+            // That game's editors write flags after each face. Without them, only a patch has given the map its dialect.
+            Dialect::Quake3 if first_face().is_none_or(|face| face.flags.is_some()) => Self::Quake3,
             _ => Self::Hammerite,
         }
     }

@@ -3,6 +3,7 @@
 //! Hash maps use the standard randomised hasher, because a file chooses their keys and could make a fixed hash collide.
 
 mod assemble;
+mod binary;
 mod brush;
 mod budget;
 mod comments;
@@ -18,7 +19,9 @@ mod group_states;
 pub mod instance;
 pub mod limits;
 pub mod linked_groups;
+pub mod material;
 mod message;
+pub mod netradiant;
 pub mod orientation;
 mod plane;
 mod projection;

@@ -42,6 +42,16 @@ pub const IMAGE_PIXELS: u64 = 1 << 29;
 pub const WAD_ENTRIES: usize = 65_536;
 /// WADs read from a map's own list. The rest are ignored.
 pub const WADS: usize = 256;
+/// Files in one `.pk3`, `.pak` or `.vpk`.
+pub const ARCHIVE_ENTRIES: usize = 262_144;
+/// Bytes in an archive's list of its files.
+pub const ARCHIVE_LIST_BYTES: usize = 32 << 20;
+/// Bytes in the path of a file in an archive. A file with a longer one is not found.
+pub const ARCHIVE_PATH_BYTES: usize = 256;
+/// Bytes in one `.shader` or `.vmt` file.
+pub const MATERIAL_FILE_BYTES: u64 = 4 << 20;
+/// Shaders in all `.shader` files together.
+pub const SHADERS: usize = 100_000;
 /// Warnings kept from one read or build. The rest are only counted.
 pub const WARNINGS: usize = 1000;
 

@@ -6,7 +6,7 @@ use hammerite_rules::{FogCurve, Table};
 
 use crate::look::{first_number, to_byte};
 use crate::rules::Contents;
-use crate::{Space, TextureInfo};
+use crate::{Space, TextureInfo, Textures};
 
 /// Fog in the terms of Godot's depth fog: `smoothstep(begin, end, distance) ^ curve * max_density`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,10 +105,11 @@ pub struct SkyName {
 }
 
 impl SkyName {
-    /// `text` gives the value of one of worldspawn's keys.
-    pub fn of<'a>(text: impl Fn(&str) -> Option<&'a str>, rules: GameRules) -> Option<Self> {
+    /// `text` gives the value of one of worldspawn's keys. Without such a key, a shader may name the sky.
+    pub fn of<'a>(text: impl Fn(&str) -> Option<&'a str>, rules: GameRules, textures: &Textures) -> Option<Self> {
         let keys = ["sky", "_sky", "skyname", "_skyname", "_skybox", "skybox", "qlsky"];
         let named = keys.into_iter().filter_map(text).map(str::trim).find(|name| !name.is_empty());
+        let named = named.or_else(|| textures.drawn_definitions().find_map(|(_, it)| it.skybox.as_deref()));
         let default = Table::of(rules).looks.default_sky;
         Some(Self { name: named.or(default)?.to_owned(), is_default: named.is_none() })
     }

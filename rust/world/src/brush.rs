@@ -23,6 +23,9 @@ pub(crate) struct FaceMaterial {
     pub is_opaque: bool,
     pub is_ladder: bool,
     pub surface_light: u16,
+    /// As in its definition's [`Surface`](hammerite_map::material::Surface).
+    pub shade_angle: u8,
+    pub luxel_size: u8,
 }
 
 /// The settings that a brush or a curve inherits from its entity and its groups.
@@ -163,7 +166,7 @@ impl BrushShape {
 
     pub fn lighting(&self, side: usize) -> FaceLighting {
         let face = &self.map_brush.faces[self.solid.polygons[side].face];
-        self.settings.face_settings.lighting.with_face(face, self.materials[side].surface_light)
+        self.settings.face_settings.lighting.with_face(face, self.materials[side])
     }
 
     /// Returns the uncut polygon of a side, after any welding.
@@ -174,7 +177,11 @@ impl BrushShape {
     pub fn smoothing(&self, side: usize) -> Smoothing {
         let groups =
             self.has_smoothing_groups.then(|| self.map_brush.faces[self.solid.polygons[side].face].smoothing_groups);
-        Smoothing { groups: groups.unwrap_or(0), ..self.settings.face_settings.smoothing }
+        let by_angle = match (self.settings.face_settings.smoothing, self.materials[side].shade_angle) {
+            (Smoothing { cosines: None, .. }, angle @ 1..) => Smoothing::by_angle(angle.into(), angle.into()),
+            (of_keys, _) => of_keys,
+        };
+        Smoothing { groups: groups.unwrap_or(0), ..by_angle }
     }
 }
 

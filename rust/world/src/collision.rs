@@ -113,15 +113,24 @@ impl ShapeBuilder<'_> {
         self.convex(index, Solid::from_planes(&planes).as_ref().unwrap_or(solid))
     }
 
-    /// Makes one triangle shape from the sides of `brushes` and the `extra` polygons.
-    fn concave(&self, brushes: &[usize], extra: &[Winding]) -> Hull {
+    /// The sides of `brushes` that concave collision has.
+    fn concave_sides(&self, brushes: &[usize]) -> Vec<&Winding> {
+        let brushes = brushes.iter().map(|&index| &self.geometry.brushes[self.primitives[index]]);
+        let sides = brushes.flat_map(|brush| brush.solid.polygons.iter().zip(&brush.materials));
+        sides
+            .filter(|(_, material)| material.traits.in_concave_collision)
+            .map(|(polygon, _)| &polygon.winding)
+            .collect()
+    }
+
+    /// Makes one triangle shape of `sides`, which stands for `brushes`.
+    fn concave<'w>(&self, brushes: &[usize], sides: impl Iterator<Item = &'w Winding>) -> Hull {
         let solids = || brushes.iter().map(|&index| self.solid(index));
         self.hull(
             solids().fold(Bounds::default(), |bounds, solid| bounds.union(solid.bounds)),
             brushes.iter().copied(),
             |local| {
-                let sides = solids().flat_map(|solid| &solid.polygons).map(|polygon| &polygon.winding);
-                let corners = sides.chain(extra).flat_map(Winding::triangles).flatten();
+                let corners = sides.flat_map(Winding::triangles).flatten();
                 HullShape::Triangles { corners: corners.map(local).collect(), two_sided: false }
             },
         )
@@ -140,8 +149,8 @@ impl ShapeBuilder<'_> {
         }
         if !shelled.is_empty() {
             let polygons = shelled.iter().flat_map(|&index| &self.solid(index).polygons);
-            let lead_ins: Vec<_> = polygons.filter_map(|polygon| shell::lead_in(polygon, self.space)).collect();
-            hulls.push(self.concave(&shelled, &lead_ins));
+            let lead_ins: Vec<_> = polygons.clone().filter_map(|polygon| shell::lead_in(polygon, self.space)).collect();
+            hulls.push(self.concave(&shelled, polygons.map(|polygon| &polygon.winding).chain(&lead_ins)));
         }
         hulls
     }
@@ -213,7 +222,10 @@ pub(crate) fn colliders(
         let has_surface = !contents.is_liquid() && !options.is_trigger && !brushes.is_empty();
         let mut hulls = match options.collision {
             _ if contents == Contents::Ladder => brushes.iter().map(|&index| builder.ladder_area(index)).collect(),
-            Collision::Concave if has_surface => vec![builder.concave(brushes, &[])],
+            Collision::Concave if has_surface => {
+                let sides = Some(builder.concave_sides(brushes)).filter(|sides| !sides.is_empty());
+                Vec::from_iter(sides.map(|sides| builder.concave(brushes, sides.into_iter())))
+            }
             Collision::ConvexInShell if has_surface => builder.convex_in_shell(brushes),
             _ => brushes.iter().map(|&index| builder.convex(index, builder.solid(index))).collect(),
         };
@@ -221,7 +233,7 @@ pub(crate) fn colliders(
         hulls.extend(curves.iter().map(|&index| builder.curve(index, curve(index), convex)));
         Collider { contents, group, hulls }
     };
-    batches.into_iter().map(make).collect()
+    batches.into_iter().map(make).filter(|collider| !collider.hulls.is_empty()).collect()
 }
 
 /// A brush or a curve that has not been assigned to a body yet.

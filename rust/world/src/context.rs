@@ -160,7 +160,7 @@ impl Context {
         let texture = self.textures.id(texture);
         let info = &self.textures.infos[texture];
         // Quake 3 uses the same bits for other purposes, and its maps often contain stale flags.
-        let flags = flags.or(info.flags).filter(|_| self.dialect != Dialect::Quake3);
+        let flags = flags.or(info.flags).filter(|_| self.dialect != Dialect::Quake3 && info.definition.is_none());
         let (mut traits, opacity) = flags.map_or((info.traits, 100), |flags| info.traits.with_flags(flags));
         traits.hides &= !info.see_through;
         // Sky with no image is not drawn, so that the game's own sky shows.
@@ -168,7 +168,10 @@ impl Context {
         let surface_light =
             flags.filter(|flags| flags.surface & SURFACE_LIGHT != 0).map_or(0, |flags| flags.value as u16);
         let is_ladder = info.surface_type.as_deref() == Some(LADDER) || flags.is_some_and(has_ladder_flag);
-        FaceMaterial { texture, traits, opacity, is_opaque, is_ladder, surface_light }
+        let surface = info.definition.as_ref().map(|definition| &definition.surface);
+        let shade_angle = surface.filter(|_| self.options.smoothing).map_or(0, |surface| surface.shade_angle);
+        let luxel_size = surface.map_or(0, |surface| surface.luxel_size);
+        FaceMaterial { texture, traits, opacity, is_opaque, is_ladder, surface_light, shade_angle, luxel_size }
     }
 
     /// Whether the surfaces with this key are built as ones that hide what is behind them.

@@ -2,6 +2,8 @@
 
 use hammerite_map::{Face, Properties};
 
+use crate::brush::FaceMaterial;
+
 /// The entity keys that [`FaceLighting`] is read from.
 pub(crate) const KEYS: [&str; 10] = [
     "_lightmapscale",
@@ -67,9 +69,10 @@ impl FaceLighting {
     }
 
     /// Returns a copy with what one side of a brush adds.
-    pub(crate) fn with_face(self, face: &Face, surface_light: u16) -> Self {
-        let scale = f64::from(face.lightmap_scale) / f64::from(Face::DEFAULT_LIGHTMAP_SCALE);
-        Self { surface_light, ..self.with_luxel_scale(self.luxel_scale() * scale) }
+    pub(crate) fn with_face(self, face: &Face, material: FaceMaterial) -> Self {
+        let units = if material.luxel_size > 0 { material.luxel_size.into() } else { f64::from(face.lightmap_scale) };
+        let scale = units / f64::from(Face::DEFAULT_LIGHTMAP_SCALE);
+        Self { surface_light: material.surface_light, ..self.with_luxel_scale(self.luxel_scale() * scale) }
     }
 
     fn with_luxel_scale(self, scale: f64) -> Self {

@@ -44,7 +44,7 @@ pub struct Surface {
     pub uvs: Vec<Vec2>,
     /// Lightmap UVs. The list is empty if there is no lightmap.
     pub uv2s: Vec<Vec2>,
-    /// Displacement blend, 0 to 1, for each vertex; empty if the surface has no displacement.
+    /// Displacement blend, 0 to 1, for each vertex; empty if nothing in the surface blends.
     pub blends: Vec<f32>,
     /// Clockwise triangles.
     pub indices: Vec<i32>,
@@ -127,8 +127,8 @@ impl Surface {
         }
     }
 
-    fn finish(mut self) -> Self {
-        if !self.blends.is_empty() {
+    fn finish(mut self, context: &Context) -> Self {
+        if !self.blends.is_empty() || context.textures.infos[self.surface_key.material_key.texture].has_second_image() {
             self.blends.resize(self.positions.len(), 0.0);
         }
         self
@@ -209,7 +209,7 @@ pub(crate) fn surfaces(chunks: &[Arc<Faces>], pivot: DVec3, context: &Context) -
             surface.add_flat(facet, (points, normals, &faces.triangles[facet.triangles.clone()]), pivot, space);
         }
         curves.iter().for_each(|curve| surface.add_curve(curve, pivot, space));
-        surface.finish()
+        surface.finish(context)
     };
     in_order(by_surface_key, context).map(fill).collect()
 }
@@ -238,6 +238,6 @@ impl Surface {
             }
             surface.uv2s.extend(uv2s);
         }
-        in_order(by_surface_key, context).map(|(_, surface)| surface.finish()).collect()
+        in_order(by_surface_key, context).map(|(_, surface)| surface.finish(context)).collect()
     }
 }

@@ -1,8 +1,9 @@
-//! The rules that choose how a face is built, from its texture's name and its Quake 2 flags.
+//! The rules that choose how a face is built, from its texture's name, its material and its Quake 2 flags.
 
 use std::sync::Arc;
 
 use glob::{MatchOptions, Pattern};
+use hammerite_map::material::{Blend, Definition, Fill, Visibility};
 use hammerite_map::{FaceFlags, files, texture};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -65,6 +66,8 @@ pub struct Traits {
     pub hides: bool,
     /// Whether its texture always scrolls, as a face of Quake 2 with that flag does.
     pub flows: bool,
+    /// Whether concave collision has triangles for the face.
+    pub in_concave_collision: bool,
 }
 
 impl Default for Traits {
@@ -74,7 +77,7 @@ impl Default for Traits {
 }
 
 const fn traits(draw: Draw, contents: Contents, hides: bool) -> Traits {
-    Traits { draw, contents, hides, flows: false }
+    Traits { draw, contents, hides, flows: false, in_concave_collision: true }
 }
 
 /// The surface type that gives a brush an area in which a player can climb.
@@ -177,17 +180,20 @@ pub const DEFAULT_RULES: [(&str, &[&str], Traits, &str); 20] = {
 /// A pattern with this prefix applies only to textures that were found in a WAD.
 const WAD_PREFIX: &str = "wad:";
 
+#[derive(Clone)]
 struct Rule {
     pattern: Pattern,
     /// How many of a name's last parts are compared; `None` for the whole name.
     parts: Option<usize>,
     needs_wad: bool,
+    /// Whether it is one of [`DEFAULT_RULES`], and not one that a game has added or changed.
+    is_default: bool,
     traits: Traits,
     surface_type: Arc<str>,
 }
 
 /// A table of rules, ready for matching.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rules(Vec<Rule>);
 
 impl Rules {
@@ -204,13 +210,15 @@ impl Rules {
     /// match the whole name.
     pub fn push(&mut self, pattern: &str, traits: Traits, surface_type: &str) -> Result<(), String> {
         let pattern = files::fold(pattern.trim());
+        let is_default =
+            DEFAULT_RULES.iter().any(|(_, patterns, own, _)| *own == traits && patterns.contains(&&*pattern));
         let (pattern, needs_wad) = pattern.strip_prefix(WAD_PREFIX).map_or((&*pattern, false), |rest| (rest, true));
         let (glob, parts) = match pattern.strip_prefix('/') {
             Some(whole) => (whole, None),
             None => (pattern, Some(pattern.split('/').count())),
         };
         let pattern = Pattern::new(glob).map_err(|error| error.msg)?;
-        self.0.push(Rule { pattern, parts, needs_wad, traits, surface_type: surface_type.into() });
+        self.0.push(Rule { pattern, parts, needs_wad, is_default, traits, surface_type: surface_type.into() });
         Ok(())
     }
 
@@ -222,6 +230,21 @@ impl Rules {
     /// The traits of a texture that was found in a WAD.
     pub fn traits_in_wad(&self, name: &str) -> Traits {
         self.matches(name, true).next().map(|rule| rule.traits).unwrap_or_default()
+    }
+
+    /// The traits and the surface type of a texture that has a shader or a material. That overrides the default rules,
+    /// which only guess from a name, but not a game's own.
+    pub fn of_definition(&self, name: &str, definition: &Definition) -> (Traits, Option<Arc<str>>) {
+        let (own, surface) = (Traits::of_definition(definition), &definition.surface);
+        let is_kept = |rule: &&Rule| match rule.is_default {
+            // Quake 3 has no parameter for a trigger.
+            true => surface.is_hammer_tool || (rule.traits.contents == Contents::Trigger && own.draw == Draw::Hidden),
+            false => rule.traits != Traits::default(),
+        };
+        let traits = self.matches(name, false).next().filter(is_kept).map_or(own, |rule| rule.traits);
+        let games_own = self.matches(name, false).find(|rule| !rule.is_default && !rule.surface_type.is_empty());
+        let surface_type = games_own.map(|rule| rule.surface_type.clone());
+        (traits, surface_type.or_else(|| surface.surface_type.as_deref().map(Arc::from)))
     }
 
     /// The type of the first matching rule that names one. A rule at the end of the list can thus give a type to
@@ -276,6 +299,28 @@ pub(crate) fn is_hint(texture: &str, flags: Option<FaceFlags>) -> bool {
 }
 
 impl Traits {
+    fn of_definition(Definition { surface, paint, .. }: &Definition) -> Self {
+        let contents = match surface.fill {
+            Fill::Solid => Contents::Solid,
+            Fill::Empty => Contents::Empty,
+            Fill::MonsterClip => Contents::MonsterClip,
+            Fill::PlayerClip => Contents::PlayerClip,
+            Fill::Trigger => Contents::Trigger,
+            Fill::Water => Contents::Water,
+            Fill::Slime => Contents::Slime,
+            Fill::Lava => Contents::Lava,
+            Fill::Origin => Contents::Origin,
+        };
+        let draw = match (surface.visibility, paint.blend) {
+            (Visibility::Undrawn, _) => Draw::Hidden,
+            (Visibility::Sky, _) => Draw::Sky,
+            _ if contents.is_liquid() => Draw::Liquid,
+            (_, Blend::CutOut(_)) => Draw::CutOut,
+            _ => Draw::Opaque,
+        };
+        traits(draw, contents, contents == Contents::Solid && draw != Draw::CutOut && !surface.is_transparent)
+    }
+
     /// Applies a Quake 2 face's flags. Also returns the face's opacity in percent.
     pub fn with_flags(self, flags: FaceFlags) -> (Self, u8) {
         use quake2::*;

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use glam::DVec2;
+use hammerite_map::material::Definition;
 use hammerite_map::texture::MISSING_SIZE;
 use hammerite_map::{Entity, FaceFlags, TextureName};
 use rustc_hash::FxHashMap;
@@ -26,6 +27,10 @@ pub struct TextureInfo {
     pub has_image: bool,
     /// The file and line of its first use in something drawn.
     pub first_drawn: Option<(Arc<str>, u32)>,
+    /// The same, even if its traits say that it is not drawn. Its definition may change those.
+    first_in_drawn_entity: Option<(Arc<str>, u32)>,
+    /// Its Quake 3 shader or Source material.
+    pub definition: Option<Arc<Definition>>,
 }
 
 /// The textures of a build. The caller finds their images, and fills in the fields that depend on them.
@@ -33,12 +38,14 @@ pub struct TextureInfo {
 pub struct Textures {
     ids: FxHashMap<TextureName, TextureId>,
     pub infos: Vec<TextureInfo>,
+    /// How many of them have been given to [`Self::define_new`].
+    defined: usize,
 }
 
 impl Default for Textures {
     /// The first entry is the fallback for any name that was not collected.
     fn default() -> Self {
-        Self { ids: FxHashMap::default(), infos: vec![TextureInfo::new("".into(), Traits::default())] }
+        Self { ids: FxHashMap::default(), infos: vec![TextureInfo::new("".into(), Traits::default())], defined: 1 }
     }
 }
 
@@ -53,7 +60,19 @@ impl TextureInfo {
             see_through: false,
             has_image: false,
             first_drawn: None,
+            first_in_drawn_entity: None,
+            definition: None,
         }
+    }
+
+    fn update_first_drawn(&mut self) {
+        let is_drawn = !matches!(self.traits.draw, Draw::Hidden | Draw::ShadowOnly);
+        self.first_drawn = self.first_in_drawn_entity.clone().filter(|_| is_drawn);
+    }
+
+    /// Whether the displacements that have it blend two images.
+    pub(crate) fn has_second_image(&self) -> bool {
+        self.definition.as_ref().is_some_and(|it| it.paint.second_image.is_some())
     }
 }
 
@@ -86,10 +105,33 @@ impl Textures {
                 self.infos.len() - 1
             });
             let info = &mut self.infos[id];
-            if drawn && info.first_drawn.is_none() && !matches!(info.traits.draw, Draw::Hidden | Draw::ShadowOnly) {
-                info.first_drawn = Some((entity.file.clone(), line));
+            if drawn && info.first_in_drawn_entity.is_none() {
+                info.first_in_drawn_entity = Some((entity.file.clone(), line));
+                info.update_first_drawn();
             }
         }
+    }
+
+    pub fn has_undefined(&self) -> bool {
+        self.defined < self.infos.len()
+    }
+
+    /// Gives each texture that has been collected since the last call the definition that `find` has for it.
+    pub fn define_new(&mut self, rules: &Rules, mut find: impl FnMut(&str) -> Option<Arc<Definition>>) {
+        for info in &mut self.infos[self.defined..] {
+            let Some(definition) = find(&info.name) else { continue };
+            (info.traits, info.surface_type) = rules.of_definition(&info.name, &definition);
+            info.see_through = definition.paint.blend.is_see_through();
+            info.definition = Some(definition);
+            info.update_first_drawn();
+        }
+        self.defined = self.infos.len();
+    }
+
+    /// The definitions of the textures that are drawn, each with its texture's id.
+    pub fn drawn_definitions(&self) -> impl Iterator<Item = (TextureId, &Definition)> {
+        let drawn = self.infos.iter().enumerate().filter(|(_, info)| info.first_drawn.is_some());
+        drawn.filter_map(|(id, info)| Some((id, info.definition.as_deref()?)))
     }
 
     pub fn id(&self, name: &str) -> TextureId {

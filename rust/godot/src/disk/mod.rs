@@ -4,21 +4,75 @@ pub mod signature;
 pub mod versions;
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{DirAccess, FileAccess, Os, ProjectSettings, ResourceLoader, ResourceUid};
 use godot::global::Error;
 use godot::prelude::*;
+use hammerite_map::files::archive::WithArchives;
 use hammerite_map::files::{self, Disk, FileError, Files};
 
 use crate::engine::{Failure, convert};
 
 pub const PROJECT: &str = "res://";
 
+/// Every file that a game can read, with those in archives.
 pub struct GameFiles;
 
+static ALL_FILES: LazyLock<WithArchives> = LazyLock::new(|| WithArchives::new(PlainFiles));
+
 impl Files for GameFiles {
+    fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, FileError> {
+        ALL_FILES.read(path, limit)
+    }
+
+    fn read_part(&self, path: &str, offset: u64, length: usize) -> Result<Vec<u8>, FileError> {
+        ALL_FILES.read_part(path, offset, length)
+    }
+
+    fn stamp(&self, path: &str) -> Option<files::Stamp> {
+        ALL_FILES.stamp(path)
+    }
+
+    fn open_archive(&self, path: &str) -> Result<usize, FileError> {
+        ALL_FILES.open_archive(path)
+    }
+
+    fn list(&self, folder: &str) -> (Vec<String>, Vec<String>) {
+        ALL_FILES.list(folder)
+    }
+
+    fn real_path(&self, path: &str) -> Option<PathBuf> {
+        ALL_FILES.real_path(path)
+    }
+}
+
+struct PlainFiles;
+
+impl Files for PlainFiles {
+    fn read_part(&self, path: &str, offset: u64, length: usize) -> Result<Vec<u8>, FileError> {
+        if !path.starts_with(PROJECT) {
+            return Disk.read_part(&on_disk(path), offset, length);
+        }
+        let mut file = FileAccess::open(path, ModeFlags::READ).ok_or(FileError::Missing)?;
+        let length = file.get_length().saturating_sub(offset).min(length as u64);
+        if length > 0 {
+            file.seek(offset);
+        }
+        Ok(file.get_buffer(length as i64).to_vec())
+    }
+
+    fn stamp(&self, path: &str) -> Option<files::Stamp> {
+        let of_disk = Disk.stamp(&on_disk(path));
+        if !path.starts_with(PROJECT) {
+            return of_disk;
+        }
+        let size = FileAccess::open(path, ModeFlags::READ)?.get_length();
+        Some(files::Stamp { size, modified: of_disk.and_then(|stamp| stamp.modified) })
+    }
+
     fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, FileError> {
         if !path.starts_with(PROJECT) {
             return Disk.read(&on_disk(path), limit);

@@ -69,7 +69,7 @@ pub fn describe(level: &Level, names: &[String]) -> Vec<Description> {
     _ = block_on(library.find_new(finder, world, &settings.rules, &mut budget, &scheduler, &mut warnings));
     let describe = |name: &String| {
         let info = &library.textures.infos[library.textures.id(name)];
-        let kind = match settings.rules.traits(name).draw {
+        let kind = match if info.definition.is_some() { info.traits.draw } else { settings.rules.traits(name).draw } {
             Draw::Hidden | Draw::ShadowOnly => "tool",
             Draw::Sky => "sky",
             _ if !info.has_image => "missing",

@@ -1,10 +1,11 @@
 //! Copies the WADs, images, instances and other files beside a map, when the map is saved to another folder.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use godot::classes::DirAccess;
 use godot::prelude::*;
-use hammerite_map::files::{self, FileError, Files};
+use hammerite_map::files::{self, FileError, Files, archive};
 use hammerite_map::{Document, Message, Warnings, limits};
 
 use crate::disk::{self, GameFiles, PROJECT, is_written_to_project};
@@ -12,6 +13,9 @@ use crate::document::HammeriteMap;
 use crate::files::needs;
 use crate::settings::BuildSettings;
 use crate::trust::{MEDIA_EXTENSIONS, Trust, data_files};
+
+/// Further files that textures are read from. Godot runs none of them.
+const TEXTURE_EXTENSIONS: [&str; 10] = ["lmp", "pcx", "shader", "vmt", "vtf", "pk3", "pk4", "dpk", "pak", "vpk"];
 
 /// What has to be done for a map to find its files from a new path.
 #[derive(Default)]
@@ -35,7 +39,12 @@ fn stem(path: &str) -> &str {
 
 fn files_of(document: &Document, trust: &Trust, settings: &BuildSettings) -> Vec<String> {
     let needs = needs::all(document, trust, settings);
-    needs.named_files().into_iter().chain(needs.sounds(settings)).chain(needs.files).chain(needs.materials).collect()
+    // An archive is copied whole.
+    let or_archive = |path: &String| {
+        Some(archive::files_of(&GameFiles, path)).filter(|all| !all.is_empty()).unwrap_or_else(|| vec![path.clone()])
+    };
+    let read: BTreeSet<String> = needs.files.iter().flat_map(or_archive).collect();
+    needs.named_files().into_iter().chain(needs.sounds(settings)).chain(read).chain(needs.materials).collect()
 }
 
 /// Whether worldspawn's `wad` or `_wad` key lists a WAD with this file name.
@@ -74,7 +83,7 @@ impl Companions {
             // An untrusted map could name a script as a WAD, to have it copied into the project.
             let is_image =
                 settings.materials.search.image_extensions.iter().any(|it| it.eq_ignore_ascii_case(&extension));
-            let is_media = is_image || MEDIA_EXTENSIONS.iter().chain(&["lmp", "pcx"]).any(|it| *it == extension);
+            let is_media = is_image || MEDIA_EXTENSIONS.iter().chain(&TEXTURE_EXTENSIONS).any(|it| *it == extension);
             if companions.is_from_untrusted_file && !is_media {
                 companions.refused.push(file);
                 continue;

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use godot::prelude::*;
-use hammerite_map::files::{FileError, Files, Finder};
+use hammerite_map::files::{FileError, Files, Finder, Stamp};
 use hammerite_map::texture::{self, Found, Picture, Search};
 use hammerite_map::{Document, Entity, GameRules, Warnings, instance, sound};
 use hammerite_rules::{Table, Translation, WORLD_PREFIX};
-use hammerite_world::{Decal, SkyName};
+use hammerite_world::{Decal, SkyName, Textures};
 
 use super::sounds;
 use crate::disk::{GameFiles, PROJECT, exists};
@@ -29,6 +29,18 @@ impl Files for Recorder {
     fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, FileError> {
         self.files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
         GameFiles.read(path, limit)
+    }
+
+    fn read_part(&self, path: &str, offset: u64, length: usize) -> Result<Vec<u8>, FileError> {
+        GameFiles.read_part(path, offset, length)
+    }
+
+    fn stamp(&self, path: &str) -> Option<Stamp> {
+        GameFiles.stamp(path)
+    }
+
+    fn open_archive(&self, path: &str) -> Result<usize, FileError> {
+        GameFiles.open_archive(path)
     }
 
     fn list(&self, folder: &str) -> (Vec<String>, Vec<String>) {
@@ -67,11 +79,11 @@ pub fn instances(document: &Document, trust: &Trust, settings: &BuildSettings) -
 }
 
 pub struct Needs {
-    /// The map's instances, images, WADs and palettes.
+    /// The map's instances, images, shaders, materials, WADs and palettes. Some may be in archives.
     pub files: BTreeSet<String>,
     /// The game's own materials for its textures.
     pub materials: BTreeSet<String>,
-    /// The folders that were searched. A new file in one of them may change what is found.
+    /// The folders and the `.shader` files that were searched. Something new in one of them may change what is found.
     pub folders: BTreeSet<String>,
     /// The map's entities, including those that its instances place.
     entities: Vec<Arc<Entity>>,
@@ -97,14 +109,26 @@ pub fn all(document: &Document, trust: &Trust, settings: &BuildSettings) -> Need
     let (world, rules) = (document.entities.first().map(|it| &**it), settings.game_rules_or(document.game_rules()));
     let decals: BTreeSet<String> = entities.iter().filter_map(|it| decal_texture(it, settings, rules)).collect();
     let (mut files, mut materials) = (BTreeSet::new(), BTreeSet::new());
-    if let Some(sky) = world.and_then(|world| SkyName::of(|key| world.properties.get(key), rules)) {
-        files.extend(texture::find_sky(&mut finder, &settings.materials.search, &sky.name).into_iter().flatten());
-    }
     let mut search = Search::new(&mut finder, &settings.materials.search, world);
     let named = names.into_iter().chain(decals.iter().map(String::as_str));
     let mut all: Vec<Found> = named.map(|name| search.find(name)).collect();
+    let mut textures = Textures::default();
+    for entity in &entities {
+        textures.collect(entity, true, &settings.rules);
+        if texture::has_index_map(entity) {
+            all.push(search.find_terrain("", entity));
+        }
+    }
+    textures.define_new(&settings.rules, |name| search.definition(name));
     all.extend(alternates.iter().map(|name| search.find_optional(name)));
+    let shader_files: BTreeSet<String> = search.definitions.shader_files().map(str::to_owned).collect();
+    if let Some(sky) = world.and_then(|world| SkyName::of(|key| world.properties.get(key), rules, &textures)) {
+        let sides = texture::find_sky(&mut finder, &settings.materials.search, &sky.name, &mut Warnings::default());
+        files.extend(sides.into_iter().flatten());
+    }
     for found in all {
+        let definitions = found.definition.iter().chain(found.terrain.iter().flat_map(|terrain| &terrain.layers));
+        files.extend(definitions.flat_map(|definition| definition.files.clone()));
         materials.extend(found.material);
         files.extend(found.maps.into_iter().map(|(_, path)| path));
         for picture in found.frames {
@@ -113,8 +137,9 @@ pub fn all(document: &Document, trust: &Trust, settings: &BuildSettings) -> Need
             }
         }
     }
-    files.extend(take(recorder.files));
-    Needs { files, materials, folders: take(recorder.folders), entities, trust: trust.clone(), rules }
+    files.extend(take(recorder.files).difference(&shader_files).cloned());
+    let folders = take(recorder.folders).into_iter().chain(shader_files).collect();
+    Needs { files, materials, folders, entities, trust: trust.clone(), rules }
 }
 
 impl Needs {

@@ -1,8 +1,8 @@
 //! The plugin that the Godot editor starts by itself. Its panels are scripts, in the addon's `godot_editor/`.
 
 mod export;
+mod map_editors;
 mod project_files;
-mod trenchbroom;
 
 use godot::classes::{EditorPlugin, IEditorPlugin, ResourceLoader, Script};
 use godot::prelude::*;

@@ -375,6 +375,7 @@ impl Builder {
             for (index, member) in input.members.iter().enumerate() {
                 let known = known.get(index).map(|member| &*member.entity);
                 library.textures.collect_new(&member.entity, known, input.options.drawn, rules);
+                library.note_terrain(&member.entity, self.space);
                 if *step > 0 && input.options.drawn {
                     library.want_alternates(&member.entity);
                 }
@@ -394,7 +395,8 @@ impl Builder {
         scheduler: &Scheduler,
         warnings: &mut Warnings,
     ) -> Result<(), Message> {
-        let name = SkyName::of(world.entity_type.undeclared_keys(&world.data), self.rules);
+        let keys = world.entity_type.undeclared_keys(&world.data);
+        let name = SkyName::of(keys, self.rules, &self.library.borrow().textures);
         if self.library.borrow().has_looked_for_sky(name.as_ref()) {
             return Ok(());
         }

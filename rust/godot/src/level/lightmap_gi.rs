@@ -7,7 +7,10 @@ use super::Nodes;
 
 /// A LightmapGI bakes only what has an owner. What the level itself owns is not saved, unless it is a scene's root.
 fn give_owner(node: &Gd<Node>, level: &Gd<Node>) -> bool {
-    let has_parts = node.get_children().iter_shared().fold(false, |found, child| give_owner(&child, level) || found);
+    let mut has_parts = false;
+    for child in node.get_children().iter_shared() {
+        has_parts |= give_owner(&child, level);
+    }
     let is_part = node.clone().try_cast::<GeometryInstance3D>().is_ok() || node.clone().try_cast::<Light3D>().is_ok();
     if (is_part || has_parts) && node != level && node.get_owner().is_none() {
         node.clone().set_owner(level);

@@ -29,7 +29,7 @@ pub(super) fn restyle(
         let has_other_frames = former.frames != style.frames && library.borrow().may_have_alternate(key);
         (former.look, former.scroll) != (style.look, style.scroll)
             || has_other_frames
-            || MaterialLibrary::is_always_styled(key)
+            || library.borrow().is_always_styled(key)
     };
     let keys = source.surface_keys.iter().map(|key| key.material_key);
     let Some(mut node) = alive(node).filter(|_| keys.clone().any(may_change)) else { return };

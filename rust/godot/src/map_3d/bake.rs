@@ -5,6 +5,7 @@ use std::sync::Arc;
 use godot::global::Error;
 use godot::prelude::*;
 use hammerite_light::Options;
+use hammerite_map::Warnings;
 
 use super::HammeriteMap3D;
 use super::builds::Builds;
@@ -41,7 +42,9 @@ async fn run(builds: &Builds, options: Options, scheduler: &Scheduler) -> Outcom
     if level.is_out_of_date() {
         builds.update(&level);
     }
-    level.light.bake_and_show(options, scheduler).await?;
+    let mut warnings = Warnings::default();
+    level.light.bake_and_show(options, scheduler, &mut warnings).await?;
+    builds.reporter.add_new_warnings(warnings.lines());
     builds.reporter.set_error("");
     builds.reporter.progress("light", 1.0);
     Ok(())

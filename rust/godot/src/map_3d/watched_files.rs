@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use hammerite_map::Document;
+use hammerite_map::files::archive;
 
 use crate::disk::PROJECT;
 use crate::disk::{Stamp, stamp};
@@ -38,6 +39,7 @@ impl WatchedFiles {
         let mut waiting = Vec::from_iter(needs.named_files());
         waiting.extend(needs.materials);
         let mut files = needs.files;
+        files.extend(files.clone().iter().filter_map(|path| archive::holder_of(path)).map(str::to_owned));
         while let Some(path) = waiting.pop() {
             if !resources::is_script(&path) && files.insert(path.clone()) && path.starts_with(PROJECT) {
                 waiting.extend(resources::dependencies(&path));

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec3A};
 use godot::classes::base_material_3d::{CullMode, EmissionOperator, Feature, TextureParam, Transparency};
-use godot::classes::image::{Format, Interpolation};
-use godot::classes::{AnimatedTexture, BaseMaterial3D, Image, ShaderMaterial, Texture2D};
-use godot::global::Error;
+use godot::classes::{BaseMaterial3D, Image, ShaderMaterial, Texture2D};
 use godot::prelude::*;
 use hammerite_light::{Mask, Material};
+use hammerite_map::texture::slot;
 use hammerite_world::rules::Draw;
 use hammerite_world::{MaterialKey, TextureId};
 
-use super::{MaterialLibrary, shader_source};
+use super::{MaterialLibrary, images, shader_source};
 
 /// How many texels wide an image is when its colour is averaged.
 const AVERAGE_SIDE: i32 = 16;
@@ -26,16 +25,14 @@ fn linear(colour: Color) -> Vec3A {
 
 /// Returns the texture's image as RGBA8, scaled down to at most `side` texels each way.
 fn downscaled(texture: Gd<Texture2D>, side: i32) -> Option<Gd<Image>> {
-    let still = texture.try_cast::<AnimatedTexture>().map_or_else(Some, |animated| animated.get_frame_texture(0))?;
-    let mut image = still.get_image().filter(|image| !image.is_empty())?.duplicate_resource();
-    if image.is_compressed() && image.decompress() != Error::OK {
-        return None;
-    }
-    let size = image.get_size().coord_min(Vector2i::splat(side));
-    image.convert(Format::RGBA8);
-    image.resize_ex(size.x, size.y).interpolation(Interpolation::TRILINEAR).done();
-    image.clear_mipmaps();
-    Some(image)
+    images::resized(texture, |size| size.coord_min(Vector2i::splat(side)))
+}
+
+/// The mean of the image's bytes, as q3map2 takes it. Its brightest channel is 1.
+fn light_colour(texture: Gd<Texture2D>) -> Option<Vec3A> {
+    let bytes = downscaled(texture, AVERAGE_SIDE)?.get_data();
+    let texels = bytes.as_slice().as_chunks().0.iter().map(|&[r, g, b, _]| Vec3A::from([r, g, b].map(f32::from)));
+    Some(texels.sum::<Vec3A>()).filter(|sum| sum.max_element() > 0.0).map(|sum| sum / sum.max_element())
 }
 
 /// Returns the texture's average linear colour. Transparent texels do not count.
@@ -89,6 +86,7 @@ fn describe(
     Material {
         albedo: sanitise(albedo * standard.as_ref().map_or(Vec3A::ONE, |it| linear(it.get_albedo()))).min(Vec3A::ONE),
         emission: sanitise(emission.unwrap_or_default()),
+        light_colour: Vec3A::ONE,
         mask,
         has_normal_map: uses("NORMAL_MAP")
             || has(|it| it.get_feature(Feature::NORMAL_MAPPING) && it.get_texture(TextureParam::NORMAL).is_some()),
@@ -99,19 +97,21 @@ fn describe(
 impl MaterialLibrary {
     /// Returns `None` for a texture that is not drawn.
     pub fn appearance(&mut self, texture: TextureId) -> Option<Material> {
-        let info = self
-            .textures
-            .infos
-            .get(texture)
-            .filter(|info| info.first_drawn.is_some() && info.traits.draw != Draw::Sky)?;
+        let info = self.textures.infos.get(texture).filter(|info| info.first_drawn.is_some())?;
         let (draw, key) = (info.traits.draw, hammerite_map::texture::key(&info.name));
         let (_, material) = self.surface(MaterialKey { texture, draw, opacity: 100, flows: false })?;
         let assets = self.assets_by_name.get(&key).cloned().unwrap_or_default();
         let describe = || {
             // Quake's fullbright texels are seen in the dark, but light nothing.
-            let glows = assets.glow.is_none() || assets.material.is_some();
+            let glows = (assets.glow.is_none() && !assets.is_of_other_game) || assets.material.is_some();
             let image = assets.material.as_ref().and_then(|own| own.albedo()).or_else(|| assets.image());
-            describe(material.clone(), image, draw == Draw::CutOut, glows)
+            let own = (draw != Draw::Sky).then(|| describe(material.clone(), image, draw == Draw::CutOut, glows));
+            let gives_light = assets.definition.as_ref().is_some_and(|it| it.light.gives_light());
+            let light_image = assets.map(slot::LIGHT).or_else(|| assets.image()).filter(|_| gives_light);
+            Material {
+                light_colour: light_image.and_then(light_colour).unwrap_or(Vec3A::ONE),
+                ..own.unwrap_or_default()
+            }
         };
         Some(self.appearances.entry(material.instance_id()).or_insert_with(describe).clone())
     }

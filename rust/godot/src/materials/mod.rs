@@ -1,6 +1,7 @@
 //! A level's textures: found, loaded and made into materials, each once. Nothing is written to disk.
 
 mod appearance;
+mod assets;
 mod images;
 mod inspect;
 mod moving;
@@ -9,6 +10,8 @@ mod paint;
 mod shader_source;
 mod skybox;
 mod styled;
+mod terrain;
+mod treatment;
 mod variants;
 
 use std::collections::{HashMap, HashSet};
@@ -18,23 +21,24 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::DVec2;
 use godot::classes::base_material_3d::TextureFilter;
-use godot::classes::{AnimatedTexture, Material, ResourceLoader, Shader, Texture2D};
+use godot::classes::{Material, Shader, Texture2D};
 use godot::prelude::*;
 use hammerite_map::files::Finder;
-use hammerite_map::texture::{self, Found, Picture, Search, SearchOptions};
-use hammerite_map::{Budget, Cost, Entity, FaceFlags, Message, TextureName, Warnings};
+use hammerite_map::texture::{self, Definitions, Found, Picture, Search, SearchOptions};
+use hammerite_map::{Budget, Cost, Entity, Message, TextureName, Warnings};
 use hammerite_world::rules::{Draw, Rules};
-use hammerite_world::{Decal, LiquidOpacities, MaterialKey, SkyName, TextureId, Textures};
+use hammerite_world::{Decal, LiquidOpacities, MaterialKey, SkyName, Space, TextureId, Textures};
 
-use self::images::{Job, Loaded};
+use self::assets::TextureAssets;
+use self::images::Job;
 use self::inspect::InspectedMaterial;
 use self::moving::MovingMaterials;
 pub use self::occlusion::Occlusions;
 pub use self::skybox::Skybox;
 pub use self::styled::{Frames, Style};
+use self::terrain::TerrainEntities;
 use self::variants::Variants;
 use crate::engine::scheduler::Scheduler;
-use crate::trust::resources::ResourceFile;
 
 #[derive(Clone, Default)]
 pub struct MaterialOptions {
@@ -72,24 +76,13 @@ impl Wanted {
     }
 }
 
-/// The images and the material that were found for one texture name.
-#[derive(Clone, Default)]
-struct TextureAssets {
-    name: String,
-    /// The game's own material for this texture, if it has one.
-    material: Option<InspectedMaterial>,
-    albedo: Option<Gd<Texture2D>>,
-    glow: Option<Gd<Texture2D>>,
-    maps: Vec<(String, Gd<Texture2D>)>,
-    is_paletted: bool,
-    flags: Option<FaceFlags>,
-}
-
 #[derive(Clone, Default)]
 pub struct MaterialLibrary {
     pub textures: Textures,
     options: MaterialOptions,
     template: Option<InspectedMaterial>,
+    definitions: Definitions,
+    terrain_entities: TerrainEntities,
     /// These are keyed by [`texture::key`], so that all the spellings of a name share one entry.
     assets_by_name: HashMap<String, Rc<TextureAssets>>,
     /// These are keyed by [`texture::key`] too. All missing textures share the empty key.
@@ -114,85 +107,6 @@ pub struct MaterialLibrary {
     decal_materials: HashMap<(String, u8, bool), Gd<Material>>,
 }
 
-fn animate(frames: Vec<Gd<Texture2D>>, seconds: f32) -> Option<Gd<Texture2D>> {
-    if frames.len() < 2 {
-        return frames.into_iter().next();
-    }
-    let mut animated = AnimatedTexture::new_gd();
-    let frames = &frames[..frames.len().min(AnimatedTexture::MAX_FRAMES as usize)];
-    animated.set_frames(frames.len() as i32);
-    for (index, frame) in frames.iter().enumerate() {
-        animated.set_frame_texture(index as i32, frame);
-        animated.set_frame_duration(index as i32, seconds);
-    }
-    Some(animated.upcast())
-}
-
-/// Loads the game's own material for a texture.
-fn load_material(
-    path: &str,
-    has_image: bool,
-    options: &MaterialOptions,
-    warnings: &mut Warnings,
-) -> Option<InspectedMaterial> {
-    // A resource that cannot be a material is not loaded at all, because that would run its scripts.
-    let file = ResourceFile::at(path);
-    let may_be_material = !file.is_script() && (file.is_a("Material") || !file.states_its_class());
-    let resource = if may_be_material { ResourceLoader::singleton().load(path) } else { None };
-    let material = resource.and_then(|resource| resource.try_cast().ok());
-    if material.is_none() {
-        warnings.add(path, 0, "is named like a texture, but is not a material");
-    }
-    let inspected = InspectedMaterial::finished(material?, options);
-    // An image beside the material gives the size, whatever the shader holds.
-    if let Some(ambiguity) = inspected.ambiguity(options).filter(|_| !has_image) {
-        warnings.add(path, 0, format!("its size is not known, as its shader {ambiguity}"));
-    }
-    Some(inspected)
-}
-
-impl TextureAssets {
-    /// `loaded` yields the texture's frames, and then its maps.
-    fn new(
-        name: &str,
-        found: &Found,
-        loaded: &mut impl Iterator<Item = Option<Loaded>>,
-        options: &MaterialOptions,
-        warnings: &mut Warnings,
-    ) -> Self {
-        let frames: Vec<Loaded> = loaded.take(found.frames.len()).flatten().collect();
-        let maps = found.maps.iter().filter_map(|(slot, _)| Some((slot.clone(), loaded.next()??.texture)));
-        let material =
-            found.material.as_ref().and_then(|path| load_material(path, !frames.is_empty(), options, warnings));
-        // A frame with no fullbright texels gets a black image, to keep both animations in step.
-        let glows = frames.iter().any(|frame| frame.glow.is_some());
-        let glow_frames = frames.iter().filter(|_| glows).filter_map(|frame| frame.glow.clone().or_else(images::black));
-        Self {
-            name: name.to_owned(),
-            material,
-            glow: animate(glow_frames.collect(), found.frame_seconds),
-            maps: maps.collect(),
-            albedo: animate(frames.into_iter().map(|frame| frame.texture).collect(), found.frame_seconds),
-            is_paletted: matches!(found.frames.first(), Some(Picture::Indexed(_))),
-            flags: found.flags,
-        }
-    }
-
-    fn is_missing(&self) -> bool {
-        self.material.is_none() && self.albedo.is_none()
-    }
-
-    /// Returns the image that a map editor shows, which is the one that the mapper aligned the texture by.
-    fn image(&self) -> Option<Gd<Texture2D>> {
-        self.albedo.clone().or_else(|| self.material.as_ref()?.albedo())
-    }
-
-    /// A `.wal` is paletted too, but has flags.
-    fn is_from_wad(&self) -> bool {
-        self.is_paletted && self.flags.is_none()
-    }
-}
-
 impl MaterialLibrary {
     pub fn new(options: MaterialOptions) -> Self {
         let template = options.template.clone().map(|template| InspectedMaterial::template(template, &options));
@@ -215,6 +129,11 @@ impl MaterialLibrary {
         }
     }
 
+    /// Has the next search use the entity's index map, if it has one.
+    pub fn note_terrain(&mut self, entity: &Arc<Entity>, space: Space) {
+        self.terrain_entities.note(entity, space);
+    }
+
     /// Has the next search look for the texture of an entity's decal.
     pub fn want_decal(&mut self, decal: &Decal, entity: &Entity) {
         let named_at = Some((entity.file.clone(), entity.line));
@@ -235,13 +154,18 @@ impl MaterialLibrary {
     /// Looks for the drawn textures that have been collected since the last call, and for those that are wanted.
     pub async fn find_new(
         &mut self,
-        finder: Finder<'static>,
+        mut finder: Finder<'static>,
         world: Option<Arc<Entity>>,
         rules: &Rules,
         budget: &mut Budget,
         scheduler: &Scheduler,
         warnings: &mut Warnings,
     ) -> Result<(), Message> {
+        if self.textures.has_undefined() {
+            finder.budget = budget.clone();
+            finder = self.define(finder, rules, scheduler, warnings).await?;
+            *budget = finder.budget.clone();
+        }
         let mut seen = HashSet::new();
         let drawn = self.textures.infos.iter().enumerate().filter(|(_, info)| info.first_drawn.is_some());
         let keys: Vec<(TextureId, String)> = drawn.map(|(id, info)| (id, texture::key(&info.name))).collect();
@@ -271,9 +195,36 @@ impl MaterialLibrary {
                 info.surface_type = Some(own);
             }
             (info.flags, info.has_image) = (assets.flags, !assets.is_missing());
-            info.see_through = assets.material.as_ref().or(self.template.as_ref()).is_some_and(|it| it.is_see_through);
+            info.see_through = match &assets.material {
+                Some(own) => own.is_see_through,
+                None => assets.blend.is_see_through() || self.template.as_ref().is_some_and(|it| it.is_see_through),
+            };
         }
+        self.terrain_entities = TerrainEntities::default();
         Ok(())
+    }
+
+    /// Reads the shaders and the materials of the new textures, since those say which are drawn.
+    async fn define(
+        &mut self,
+        mut finder: Finder<'static>,
+        rules: &Rules,
+        scheduler: &Scheduler,
+        warnings: &mut Warnings,
+    ) -> Result<Finder<'static>, Message> {
+        let (mut textures, definitions) = (self.textures.clone(), std::mem::take(&mut self.definitions));
+        let (options, rules) = (self.options.search.clone(), rules.clone());
+        let define = move || {
+            let mut search = Search::new(&mut finder, &options, None);
+            search.definitions = definitions;
+            textures.define_new(&rules, |name| search.definition(name));
+            let Search { definitions, warnings, .. } = search;
+            finder.refusal.take().map_or(Ok((textures, definitions, warnings, finder)), Err)
+        };
+        let (textures, definitions, own_warnings, finder) = scheduler.work(define).await?;
+        (self.textures, self.definitions) = (textures, definitions);
+        warnings.append(own_warnings);
+        Ok(finder)
     }
 
     async fn load(
@@ -287,11 +238,17 @@ impl MaterialLibrary {
     ) -> Result<(), Message> {
         finder.budget = budget.clone();
         let (all, options) = (new.to_vec(), self.options.search.clone());
+        let (definitions, terrain_entities) = (self.definitions.clone(), self.terrain_entities.clone());
         let search = move || {
             let mut search = Search::new(&mut finder, &options, world.as_deref());
-            let find = |wanted: &Wanted| match wanted.usage {
-                Usage::Alternate(_) => search.find_optional(&wanted.name),
-                _ => search.find(&wanted.name),
+            search.definitions = definitions;
+            let find = |Wanted { name, usage, .. }: &Wanted| {
+                let is_terrain = search.definition(name).is_some_and(|it| it.surface.is_indexed);
+                match (usage, is_terrain.then(|| terrain_entities.with_texture(name)).flatten()) {
+                    (Usage::Alternate(_), _) => search.find_optional(name),
+                    (_, Some(entity)) => search.find_terrain(name, entity),
+                    _ => search.find(name),
+                }
             };
             let found: Vec<Found> = all.iter().map(find).collect();
             let Search { warnings, missing_wads, .. } = search;
@@ -308,12 +265,7 @@ impl MaterialLibrary {
         }
 
         let mipmaps = !matches!(self.options.filter, Some(TextureFilter::NEAREST | TextureFilter::LINEAR));
-        let jobs = new.iter().zip(&found).flat_map(|(wanted, found)| {
-            let frames =
-                found.frames.iter().map(|picture| Job { picture: picture.clone(), cut_out: wanted.has_holes(picture) });
-            frames
-                .chain(found.maps.iter().map(|(_, path)| Job { picture: Picture::File(path.clone()), cut_out: false }))
-        });
+        let jobs = new.iter().zip(&found).flat_map(|(wanted, found)| assets::jobs(found, |it| wanted.has_holes(it)));
         let jobs: Vec<Job> = jobs.collect();
         images::count_pixels(&jobs, budget, scheduler).await?;
         let mut loaded =
@@ -325,7 +277,8 @@ impl MaterialLibrary {
         };
         for (Wanted { name, named_at, .. }, found) in new.iter().zip(&found) {
             scheduler.yield_if_due().await;
-            let assets = TextureAssets::new(name, found, &mut loaded, &self.options, warnings);
+            let mut assets = TextureAssets::new(name, found, &mut loaded, &self.options, warnings);
+            assets.terrain = found.terrain.as_ref().and_then(|it| self.terrain_entities.material(it, &assets));
             if let Some((file, line)) = named_at.as_ref().filter(|_| assets.is_missing()) {
                 warnings.add(file, *line, format!("the texture {} is missing{hint}", Message::quote(name)));
             }
@@ -363,6 +316,9 @@ impl MaterialLibrary {
     fn make(&mut self, assets: &TextureAssets, style: MaterialKey) -> Option<Gd<Material>> {
         if let Some(own) = &assets.material {
             return Some(own.material.clone());
+        }
+        if let Some(terrain) = &assets.terrain {
+            return Some(terrain.clone());
         }
         if style.draw == Draw::Sky {
             let image = assets.albedo.as_ref()?;

@@ -1,4 +1,4 @@
-//! The materials with which liquids ripple and conveyors scroll.
+//! The materials with which liquids ripple, conveyors scroll, and a definition's images move or blend.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,10 @@ use godot::classes::base_material_3d::{
 };
 use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
+use hammerite_map::material::{self, Paint};
+use hammerite_map::texture::slot;
 
+use super::assets::TextureAssets;
 use super::paint;
 
 /// In the order of `BaseMaterial3D.TextureFilter`.
@@ -51,15 +54,42 @@ pub(super) struct MovingMaterials {
     materials: HashMap<(InstanceId, Motion), Gd<Material>>,
 }
 
-fn code_for(still: &Gd<BaseMaterial3D>) -> String {
+/// Whether a standard material cannot show all of it.
+pub(super) fn is_needed(paint: &Paint) -> bool {
+    let has_own_glow = !paint.glow.images.is_empty() && (paint.is_unlit || paint.glow.motion != paint.base.motion);
+    !paint.base.motion.is_still() || has_own_glow || paint.second_image.is_some()
+}
+
+/// `layer` is what the names of its uniforms start with.
+fn set_motion(material: &mut Gd<ShaderMaterial>, layer: &str, motion: material::Motion) {
+    let material::Motion { scale, scroll, turn, turbulence, clamps, is_reflection } = motion;
+    for (name, values) in [
+        ("linear", [scale.x, scale.y, scroll.x, scroll.y]),
+        ("waves", [turbulence.x, turbulence.y, turn / 360.0, f32::from(u8::from(clamps))]),
+    ] {
+        material.set_shader_parameter(&format!("{layer}_{name}"), &Vector4::from_array(values).to_variant());
+    }
+    material.set_shader_parameter(&format!("{layer}_reflects"), &is_reflection.to_variant());
+}
+
+fn code_for(still: &Gd<BaseMaterial3D>, assets: &TextureAssets) -> String {
+    let is_unshaded = still.get_shading_mode() == ShadingMode::UNSHADED;
     let those = |parts: &[(bool, &str)]| parts.iter().filter(|it| it.0).map(|it| it.1).collect::<String>();
     let modes = those(&[
         (still.get_cull_mode() == CullMode::DISABLED, ", cull_disabled"),
         (still.get_blend_mode() == BlendMode::ADD, ", blend_add"),
-        (still.get_shading_mode() == ShadingMode::UNSHADED, ", unshaded"),
+        (still.get_blend_mode() == BlendMode::MUL, ", blend_mul"),
+        (still.get_blend_mode() == BlendMode::SUB, ", blend_sub"),
+        (still.get_cull_mode() == CullMode::FRONT, ", cull_front"),
+        (is_unshaded, ", unshaded"),
         (still.get_flag(Flags::DISABLE_FOG), ", fog_disabled"),
     ]);
     let outputs = those(&[
+        (
+            assets.map(slot::SECOND).is_some(),
+            "ALBEDO = mix(ALBEDO, albedo_color.rgb * texture(second_texture, UV).rgb, COLOR.a);",
+        ),
+        (is_unshaded && assets.paint().is_some(), "ALBEDO += glow;"),
         (still.get_transparency() != Transparency::DISABLED, "ALPHA = albedo.a;"),
         (still.get_transparency() == Transparency::ALPHA_SCISSOR, "ALPHA_SCISSOR_THRESHOLD = alpha_scissor_threshold;"),
         (
@@ -74,13 +104,15 @@ fn code_for(still: &Gd<BaseMaterial3D>) -> String {
 
 impl MovingMaterials {
     /// Returns a material that looks like `still`, and moves. `None` if that is a shader's, or for no motion.
-    pub fn of(&mut self, still: &Gd<Material>, motion: Motion) -> Option<Gd<Material>> {
-        let still = (motion != Motion::default()).then(|| still.clone().try_cast::<BaseMaterial3D>().ok())??;
+    pub fn of(&mut self, still: &Gd<Material>, motion: Motion, assets: &TextureAssets) -> Option<Gd<Material>> {
+        let moves = motion != Motion::default() || assets.paint().is_some_and(is_needed);
+        let still = moves.then(|| still.clone().try_cast::<BaseMaterial3D>().ok())??;
         let make = || {
             let mut material = ShaderMaterial::new_gd();
             material.set_name(&still.get_name());
             material.set_render_priority(still.get_render_priority());
-            material.set_shader(&*self.shaders.entry(code_for(&still)).or_insert_with_key(|it| paint::shader(it)));
+            material
+                .set_shader(&*self.shaders.entry(code_for(&still, assets)).or_insert_with_key(|it| paint::shader(it)));
             for name in COPIED {
                 material.set_shader_parameter(name, &still.get(name));
             }
@@ -93,6 +125,13 @@ impl MovingMaterials {
             material.set_shader_parameter("specular", &still.get_specular().to_variant());
             material.set_shader_parameter("ripple", &f32::from(motion.ripples).to_variant());
             material.set_shader_parameter("scroll", &(motion.scroll as f32 / 1000.0).to_variant());
+            if let Some(Paint { base, glow, .. }) = assets.paint() {
+                // The still material has the base's scale already.
+                set_motion(&mut material, "albedo", material::Motion { scale: glam::Vec2::ONE, ..base.motion });
+                set_motion(&mut material, "emission", glow.motion);
+                material.set_shader_parameter("emission_moves_alone", &(!glow.images.is_empty()).to_variant());
+                material.set_shader_parameter("second_texture", &assets.map(slot::SECOND).to_variant());
+            }
             material.upcast()
         };
         Some(self.materials.entry((still.instance_id(), motion)).or_insert_with(make).clone())

@@ -1,17 +1,19 @@
 //! Puts a texture's images on a material.
 
 use godot::classes::base_material_3d::{
-    CullMode, Feature, Flags, TextureChannel, TextureFilter, TextureParam, Transparency,
+    BlendMode, CullMode, Feature, Flags, ShadingMode, TextureChannel, TextureFilter, TextureParam, Transparency,
 };
 use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial, StandardMaterial3D, Texture2D};
 use godot::prelude::*;
+use hammerite_map::material::{Blend, Paint, Sides};
+use hammerite_map::texture::slot;
 use hammerite_world::rules::Draw;
 use hammerite_world::{Decal, MaterialKey};
 
-use super::TextureAssets;
+use super::assets::TextureAssets;
 use super::inspect::InspectedMaterial;
 
-const EMISSION: &str = "emission_texture";
+const ROUGHNESS: &str = "roughness_texture";
 
 /// `filter` is the settings' choice, if they make one.
 pub fn face(
@@ -54,14 +56,22 @@ fn with_images(
     template: Option<&InspectedMaterial>,
     filter: Option<TextureFilter>,
 ) -> Gd<Material> {
+    // A game's shader knows nothing of how a definition blends.
+    let needs_standard = assets.blend != Blend::Opaque || assets.paint().is_some_and(|paint| paint.is_unlit);
+    let template = template.filter(|template| !needs_standard || template.material.is_class("BaseMaterial3D"));
     let mut material = match template {
         Some(template) => template.material.duplicate_resource(),
         None => matte(assets.is_paletted).upcast(),
     };
     material.set_name(&assets.name);
-    let has_emission = assets.maps.iter().any(|(slot, _)| slot == EMISSION);
-    let glow = assets.glow.iter().filter(|_| !has_emission).map(|glow| (EMISSION, glow));
-    let maps = assets.maps.iter().map(|(slot, texture)| (slot.as_str(), texture)).chain(glow);
+    let has_emission = assets.maps.iter().any(|(slot, _)| slot == slot::EMISSION);
+    let glow = assets.glow.iter().filter(|_| !has_emission).map(|glow| (slot::EMISSION, glow));
+    let maps = assets.maps.iter().filter_map(|(slot, texture)| match slot.as_str() {
+        slot::SPECULAR => assets.map(ROUGHNESS).is_none().then_some((ROUGHNESS, texture)),
+        slot::SECOND | slot::EDITOR | slot::LIGHT | slot::INDEX_MAP | slot::TERRAIN_LAYER => None,
+        property => Some((property, texture)),
+    });
+    let maps = maps.chain(glow);
     if let Ok(mut standard) = material.clone().try_cast::<BaseMaterial3D>() {
         standard.set_texture(TextureParam::ALBEDO, albedo);
         for (slot, texture) in maps {
@@ -69,6 +79,9 @@ fn with_images(
         }
         if let Some(filter) = filter {
             standard.set_texture_filter(filter);
+        }
+        if let Some(paint) = assets.paint() {
+            set_paint(&mut standard, paint, assets.blend);
         }
     } else if let Ok(mut shaded) = material.clone().try_cast::<ShaderMaterial>() {
         if let Some(uniform) = template.and_then(InspectedMaterial::albedo_uniform) {
@@ -103,13 +116,54 @@ fn set_map(material: &mut Gd<BaseMaterial3D>, slot: &str, texture: &Gd<Texture2D
     }
     material.set(slot, &texture.to_variant());
     match slot {
-        "normal_texture" => material.set_feature(Feature::NORMAL_MAPPING, true),
-        EMISSION => material.set_feature(Feature::EMISSION, true),
+        slot::NORMAL => material.set_feature(Feature::NORMAL_MAPPING, true),
+        slot::EMISSION => material.set_feature(Feature::EMISSION, true),
         "ao_texture" | "orm_texture" => material.set_feature(Feature::AMBIENT_OCCLUSION, true),
         "heightmap_texture" => material.set_feature(Feature::HEIGHT_MAPPING, true),
         "metallic_texture" if material.get_metallic() == 0.0 => material.set_metallic(1.0),
-        "roughness_texture" if material.get_specular() == 0.0 => material.set_specular(0.5),
+        ROUGHNESS if material.get_specular() == 0.0 => material.set_specular(0.5),
         _ => {}
+    }
+}
+
+fn set_paint(material: &mut Gd<BaseMaterial3D>, paint: &Paint, blend: Blend) {
+    /// Metres.
+    const DECAL_LIFT: f32 = 0.004;
+    let [red, green, blue, alpha] = paint.tint.to_array();
+    let colour = material.get_albedo() * Color::from_rgba(red, green, blue, alpha);
+    material.set_albedo(colour);
+    let scale = material.get_uv1_scale() * Vector3::new(paint.base.motion.scale.x, paint.base.motion.scale.y, 1.0);
+    material.set_uv1_scale(scale);
+    match blend {
+        Blend::Opaque | Blend::Add | Blend::Multiply | Blend::Subtract => {}
+        Blend::CutOut(threshold) => {
+            material.set_transparency(Transparency::ALPHA_SCISSOR);
+            material.set_alpha_scissor_threshold(threshold);
+        }
+        Blend::Mix | Blend::AddByAlpha => material.set_transparency(Transparency::ALPHA),
+    }
+    let mode = match blend {
+        Blend::Add | Blend::AddByAlpha => Some(BlendMode::ADD),
+        Blend::Multiply => Some(BlendMode::MUL),
+        Blend::Subtract => Some(BlendMode::SUB),
+        _ => None,
+    };
+    if let Some(mode) = mode {
+        material.set_blend_mode(mode);
+        // The fog's colour would be blended in the same way.
+        material.set_flag(Flags::DISABLE_FOG, true);
+    }
+    match paint.sides {
+        Sides::Front => {}
+        Sides::Back => material.set_cull_mode(CullMode::FRONT),
+        Sides::Both => material.set_cull_mode(CullMode::DISABLED),
+    }
+    if paint.is_unlit {
+        material.set_shading_mode(ShadingMode::UNSHADED);
+    }
+    if paint.is_decal {
+        material.set_grow_enabled(true);
+        material.set_grow(DECAL_LIFT);
     }
 }
 

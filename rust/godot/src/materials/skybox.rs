@@ -8,7 +8,7 @@ use hammerite_map::texture::{self, Picture, SKY_SIDES};
 use hammerite_map::{Budget, Cost, Entity, Message, Warnings};
 use hammerite_world::SkyName;
 
-use super::images::{self, Job};
+use super::images::{self, Job, Treatment};
 use super::{MaterialLibrary, paint};
 use crate::engine::scheduler::Scheduler;
 
@@ -72,12 +72,14 @@ impl MaterialLibrary {
         let (options, stem) = (self.options.search.clone(), name.name.clone());
         finder.budget = budget.clone();
         let search = move || {
-            let paths = texture::find_sky(&mut finder, &options, &stem);
-            finder.refusal.map_or(Ok((paths, finder.budget)), Err)
+            let mut warnings = Warnings::default();
+            let paths = texture::find_sky(&mut finder, &options, &stem, &mut warnings);
+            finder.refusal.map_or(Ok((paths, finder.budget, warnings)), Err)
         };
-        let (paths, spent) = scheduler.work(search).await?;
+        let (paths, spent, own_warnings) = scheduler.work(search).await?;
+        warnings.append(own_warnings);
         *budget = spent;
-        let job = |path: &String| Job { picture: Picture::File(path.clone()), cut_out: false };
+        let job = |path: &String| Job { picture: Picture::File(path.clone()), treatment: Treatment::Plain };
         let jobs: Vec<Job> = paths.iter().flatten().map(job).collect();
         budget.add(Cost::Textures, jobs.len()).map_err(|text| world.message(world.line, text))?;
         images::count_pixels(&jobs, budget, scheduler).await?;

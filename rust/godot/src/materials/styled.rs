@@ -8,8 +8,9 @@ use hammerite_map::texture;
 use hammerite_world::rules::Draw;
 use hammerite_world::{Decal, LiquidOpacities, Look, MaterialKey};
 
-use super::moving::Motion;
-use super::{MaterialLibrary, TextureAssets, animate, paint};
+use super::assets::{TextureAssets, animate};
+use super::moving::{self, Motion};
+use super::{MaterialLibrary, paint};
 
 /// Which frames of its animated textures an entity shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,8 +57,11 @@ impl TextureAssets {
 
 impl MaterialLibrary {
     /// Whether a face may show something else than [`Self::surface`] even in the default style.
-    pub fn is_always_styled(key: MaterialKey) -> bool {
-        key.flows || matches!(key.draw, Draw::Liquid | Draw::Sky)
+    pub fn is_always_styled(&self, key: MaterialKey) -> bool {
+        let definition = self.textures.infos.get(key.texture).and_then(|info| info.definition.as_ref());
+        key.flows
+            || matches!(key.draw, Draw::Liquid | Draw::Sky)
+            || definition.is_some_and(|it| moving::is_needed(&it.paint))
     }
 
     pub fn may_have_alternate(&self, key: MaterialKey) -> bool {
@@ -107,7 +111,9 @@ impl MaterialLibrary {
         {
             material = self.material(other, key)?;
         }
-        let is_games_own = self.assets_by_name.get(&texture::key(&info.name)).is_some_and(|it| it.material.is_some());
+        let assets = self.assets_by_name.get(&texture::key(&info.name)).filter(|it| !it.is_missing()).cloned();
+        let assets = assets.unwrap_or_default();
+        let is_games_own = assets.material.is_some();
         if let Some(skybox) = self.skybox.as_ref().filter(|_| key.draw == Draw::Sky && !is_games_own) {
             material = skybox.face_material.clone();
         }
@@ -116,7 +122,8 @@ impl MaterialLibrary {
             look.opacity = self.liquid_opacities.of(&info);
         }
         let material = self.variants.of(Some(&material), look);
-        let ripples = key.draw == Draw::Liquid && self.options.liquids_ripple && !is_games_own;
+        let ripples =
+            key.draw == Draw::Liquid && self.options.liquids_ripple && !is_games_own && assets.paint().is_none();
         let widths_per_second = match key.draw {
             // The speeds at which Quake 2's faces flow.
             Draw::Liquid if key.flows => 0.5,
@@ -125,7 +132,7 @@ impl MaterialLibrary {
             _ => 0.0,
         };
         let motion = Motion { ripples, scroll: (widths_per_second * 1000.0) as i32 };
-        Some(StyledSurface { moving: self.moving.of(&material, motion), material })
+        Some(StyledSurface { moving: self.moving.of(&material, motion, &assets), material })
     }
 
     /// Whether `material` is the `moving` of a [`StyledSurface`].
@@ -139,10 +146,16 @@ impl MaterialLibrary {
     }
 
     /// Returns the size of a texture's image in texels, or that of the checker.
-    pub fn size_of(&self, name: &str) -> glam::DVec2 {
+    fn size_of(&self, name: &str) -> glam::DVec2 {
         let size =
             self.image(name).as_deref().map_or(Vector2::splat(texture::MISSING_SIZE as f32), Texture2D::get_size);
         glam::DVec2::new(size.x.into(), size.y.into()).max(glam::DVec2::ONE)
+    }
+
+    /// Returns the map units that a decal of the texture covers.
+    pub fn decal_size_of(&self, name: &str) -> glam::DVec2 {
+        let definition = self.assets_by_name.get(&texture::key(name)).and_then(|assets| assets.definition.as_ref());
+        self.size_of(name) * definition.map_or(1.0, |it| f64::from(it.paint.decal_scale))
     }
 
     pub fn decal_material(&mut self, decal: &Decal) -> Option<Gd<Material>> {

@@ -63,7 +63,8 @@ pub struct HammeriteMapSettings {
     #[export(enum = (SinglePlayer, Coop, Deathmatch))]
     game_mode: i64,
 
-    /// The folders that hold materials, images and WADs. They are searched in order, and before the map's own folder.
+    /// The folders that hold materials, images, WADs, and archives such as `.pk3` and `.vpk`. They are searched in
+    /// order, and before the map's own folder.
     #[export_group(name = "Textures")]
     #[export(dir)]
     #[init(val = packed(["res://textures"]))]

@@ -33,6 +33,10 @@ pub struct HammeriteTextureRule {
     #[export]
     #[init(val = true)]
     hides: bool,
+    /// Whether concave collision has triangles for the face. Without them, a brush is open on that side.
+    #[export]
+    #[init(val = true)]
+    in_concave_collision: bool,
     /// What the face is made of, such as `metal`, as `HammeriteSurface.type` reports it. A texture gets the type of the
     /// first matching rule that has one, so a rule that only gives a type belongs at the end of the list.
     ///
@@ -101,6 +105,7 @@ impl HammeriteTextureRule {
                 draw: DRAWS.iter().position(|&draw| draw == traits.draw).unwrap_or_default() as i64,
                 contents: CONTENTS.iter().position(|&contents| contents == traits.contents).unwrap_or_default() as i64,
                 hides: traits.hides,
+                in_concave_collision: traits.in_concave_collision,
                 surface_type: surface_type.into(),
                 base,
             });
@@ -116,6 +121,7 @@ impl HammeriteTextureRule {
             draw: DRAWS.get(self.draw as usize).copied().unwrap_or_default(),
             contents: CONTENTS.get(self.contents as usize).copied().unwrap_or_default(),
             hides: self.hides,
+            in_concave_collision: self.in_concave_collision,
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Measures how right a bake is, on real maps from the folder that `HAMMERITE_CORPUS` names. `HAMMERITE_ERICW_TOOLS`
-//! names a folder with `qbsp` and `light`. An argument chooses one of the tables, and a second one some of its maps.
+//! names a folder with `qbsp` and `light`. `HAMMERITE_Q3MAP2` names that program, and `HAMMERITE_NEXUIZ` the folder of
+//! that game's archives. An argument chooses one of the tables, and a second one some of its maps.
 
 #[allow(dead_code)]
 #[path = "../../../world/tests/world/level.rs"]
 mod level;
 mod map;
 mod peer;
+mod q3map2;
 mod readings;
 #[allow(dead_code)]
 #[path = "../../tests/light/shown.rs"]
@@ -32,7 +34,13 @@ const QUAKE_MAPS: [&str; 10] = [
     "valve220/lqdm1",
     "valve220/lqdm11",
 ];
-/// The most that a map may differ from ericw-tools, as a share of its mean light.
+const QUAKE_3_MAPS: [&str; 4] = [
+    "quake3/nexuiz_aggressor",
+    "quake3/nexuiz_basementctf",
+    "quake3_brushdef/nexuiz_starship",
+    "quake3/nexuiz_ons-reborn",
+];
+/// The most that a map may differ from its own compiler, as a share of its mean light.
 const MAX_DIFFERENCE: f64 = 0.15;
 const EDITS: usize = 50;
 
@@ -79,6 +87,23 @@ fn agreement(path: &Path, tools: &Path) -> bool {
     alike <= MAX_DIFFERENCE
 }
 
+/// Returns whether the map is within the target. Neither baker bounces any light.
+fn quake_3_agreement(path: &Path, peer: &q3map2::Peer) -> bool {
+    let scene = Map::with_shaders(path, &peer.shaders).scene();
+    let baker = bake(scene.clone(), Options { bounces: 0, ..options(Quality::NORMAL) }, &Progress::default()).unwrap();
+    let shown = shown::Shown::new(&scene, &Mixer::new(Arc::new(baker.bake().clone())));
+    let (ours, theirs, found) = Lookup::new(&shown).read_at(&peer.read(path));
+    let (name, difference) = (path.file_stem().unwrap().display(), ours.mean_difference(&theirs) / theirs.mean());
+    println!(
+        "| {name} | {:.1} | {:.1} | {:.1} % | {:.1} % |",
+        theirs.mean(),
+        ours.mean(),
+        difference * 100.0,
+        found * 100.0
+    );
+    difference <= MAX_DIFFERENCE
+}
+
 /// Light that has followed edits against a fresh bake. The edits move a light and a brush in turn.
 fn edits(path: &Path) {
     let (name, mut map) = (path.file_stem().unwrap().display(), Map::read(path));
@@ -117,6 +142,14 @@ fn main() {
     }
     if is_chosen("edits", "valve220/lq_e1m1") {
         edits(&path("valve220/lq_e1m1"));
+    }
+    if let Some(peer) = q3map2::Peer::from_environment() {
+        println!(
+            "\n| Map | Mean of q3map2 | Our mean | Difference | Points found |\n| --- | ---: | ---: | ---: | ---: |"
+        );
+        let chosen = QUAKE_3_MAPS.into_iter().filter(|map| is_chosen("shaders", map));
+        let misses: Vec<&str> = chosen.filter(|map| !quake_3_agreement(&path(map), &peer)).collect();
+        assert!(misses.is_empty(), "these differ from q3map2 by more than {MAX_DIFFERENCE}: {misses:?}");
     }
     let Some(tools) = tools else { return };
     println!(

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use glam::{DAffine3, Vec3};
 use hammerite_light::*;
-use hammerite_map::{Entity, Warnings};
+use hammerite_map::material::Shaders;
+use hammerite_map::{Dialect, Entity, GameRules, Warnings};
 use hammerite_world::{BuildOptions, Context, Drawing, HiddenFaces, ModelInput, shadow_by_keys};
 
 use crate::level::{Level, SPACE, WORLD};
 
 pub struct Map {
     context: Arc<Context>,
-    dialect: hammerite_map::Dialect,
+    dialect: Dialect,
     /// The world first.
     drawings: Vec<Arc<Drawing>>,
     points: Vec<Arc<Entity>>,
@@ -28,10 +29,15 @@ fn is_light(entity: &Entity) -> bool {
 
 impl Map {
     pub fn read(path: &Path) -> Self {
+        Self::with_shaders(path, &Shaders::default())
+    }
+
+    pub fn with_shaders(path: &Path, shaders: &Shaders) -> Self {
         let path = path.to_str().unwrap();
         let read = hammerite_map::read(&hammerite_map::files::Disk, path).unwrap();
         let options = BuildOptions { hidden_faces: HiddenFaces::Unreachable, ..BuildOptions::default() };
-        let Level { document, models, context, points, .. } = Level::build(read, path, &options, WORLD).unwrap();
+        let Level { document, models, context, points, .. } =
+            Level::build_with_shaders(read, path, &options, WORLD, shaders).unwrap();
         let drawings = models.into_iter().map(|it| it.drawing).collect();
         Self { context: context.into(), dialect: document.dialect, drawings, points }
     }
@@ -42,10 +48,11 @@ impl Map {
         let lights = Lights::read(
             [entity_of(&self.drawings[0])].into_iter().chain(points),
             lamps,
-            hammerite_map::GameRules::Quake,
+            if self.dialect == Dialect::Quake3 { GameRules::Quake3 } else { GameRules::Quake },
             self.dialect,
             SPACE,
-        );
+        )
+        .with_shaders(&self.context.textures, &[]);
         let body = |(index, drawing): (usize, &Arc<Drawing>)| {
             let entity = entity_of(drawing);
             let shadow = match shadow_by_keys(&entity.properties) {

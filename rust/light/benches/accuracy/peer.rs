@@ -14,7 +14,7 @@ const LUXEL: f64 = 16.0;
 /// In a texinfo's flags: it has no lightmap.
 const SPECIAL: i32 = 1;
 
-fn int(bytes: &[u8], at: usize) -> i32 {
+pub fn int(bytes: &[u8], at: usize) -> i32 {
     i32::from_le_bytes(bytes[at..at + 4].try_into().unwrap())
 }
 
@@ -22,11 +22,11 @@ fn short(bytes: &[u8], at: usize) -> usize {
     u16::from_le_bytes([bytes[at], bytes[at + 1]]).into()
 }
 
-fn floats<const N: usize>(bytes: &[u8], at: usize) -> [f64; N] {
+pub fn floats<const N: usize>(bytes: &[u8], at: usize) -> [f64; N] {
     std::array::from_fn(|index| f32::from_bits(int(bytes, at + index * 4) as u32).into())
 }
 
-fn run(command: &mut Command) {
+pub fn run(command: &mut Command) {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stdout));
 }
@@ -70,6 +70,12 @@ pub fn read(tools: &Path, map: &Path, bounces: u32, more: &[&str]) -> Readings {
         .arg(&compiled));
     // The colours follow a header of eight bytes.
     readings(&std::fs::read(&compiled).unwrap(), &std::fs::read(compiled.with_extension("lit")).unwrap()[8..])
+}
+
+/// Blends the four texels around `at`.
+pub fn filtered(at: DVec2, texel: impl Fn(DVec2) -> f32) -> f32 {
+    let weight = |step: DVec2| (1.0 - (at - at.floor() - step).abs()).element_product() as f32;
+    [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|step| texel(at.floor() + step) * weight(step)).iter().sum()
 }
 
 fn readings(bsp: &[u8], colours: &[u8]) -> Readings {
@@ -120,11 +126,7 @@ fn readings(bsp: &[u8], colours: &[u8]) -> Readings {
         for corners in (2..points.len()).map(|last| [0, last - 1, last]) {
             readings.add(corners.map(|at| SPACE.position(points[at])), |weights| {
                 let at: DVec2 = (0..3).map(|at| coords[corners[at]] * f64::from(weights[at])).sum();
-                let weight = |step: DVec2| (1.0 - (at - at.floor() - step).abs()).element_product() as f32;
-                [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE]
-                    .map(|step| texel(at.floor() + step) * weight(step))
-                    .iter()
-                    .sum()
+                filtered(at, texel)
             });
         }
     }

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{DVec3, Mat3A, Vec2, Vec3A};
+use hammerite_map::material::Sides;
 use hammerite_map::texture;
 use hammerite_world::rules::Draw;
 use hammerite_world::{DrawnFace, FaceLighting, FaceShape, Space};
@@ -14,6 +15,7 @@ use super::luxels::Finish;
 use super::tracer::{Triangle, TriangleInfo};
 use crate::bounds::Bounds;
 use crate::chart::Chart;
+use crate::keys::shaders;
 use crate::{Ambience, Mask, Material, Prop, Scene, colour};
 
 /// A face smaller than this many square metres does not separate probes.
@@ -35,7 +37,7 @@ pub struct Role {
 }
 
 /// What makes a polygon a source of lamps.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Source {
     /// A hash of its texture's name, for the lights that name it.
     pub texture: u64,
@@ -43,6 +45,17 @@ pub struct Source {
     pub glow: Vec3A,
     /// The light that a Quake 2 face gives from each square unit, at a distance of one unit.
     pub surface_light: Vec3A,
+    pub area_light: Option<AreaLight>,
+}
+
+/// The light of a Quake 3 shader's face.
+#[derive(Clone, Copy)]
+pub struct AreaLight {
+    /// The light on a surface that sees nothing but the face.
+    pub colour: Vec3A,
+    /// As in the shader's [`Emission`](hammerite_map::material::Emission).
+    pub backsplash: Vec2,
+    pub is_two_sided: bool,
 }
 
 pub struct Face {
@@ -125,6 +138,14 @@ impl Face {
                 texture: texture_hash(&info.name),
                 glow: if is_lamp { emission } else { Vec3A::ZERO },
                 surface_light: value * if is_sky { of_sky } else { of_wall },
+                // The sky's is part of the ambience.
+                area_light: info.definition.as_ref().filter(|it| !is_sky && it.light.surface_light > 0.0).map(|it| {
+                    AreaLight {
+                        colour: shaders::area_light(it, Some(material)),
+                        backsplash: it.light.backsplash,
+                        is_two_sided: it.paint.sides == Sides::Both,
+                    }
+                }),
             },
             is_sky,
             obstacle: (stops_rays && role.casts_shadow).then(|| TriangleInfo {
@@ -162,7 +183,7 @@ impl Face {
                 luxel: (luxel * prop.lighting.luxel_scale()) as f32
                     * prop.unwrapping.as_ref().map_or(1.0, |it| it.luxel_scale),
                 finish: finish(material, prop.lighting, Vec3A::ZERO, &scene.lights.ambience),
-                source: Source { texture: 0, glow: Vec3A::ZERO, surface_light: Vec3A::ZERO },
+                source: Source::default(),
                 is_sky: false,
                 obstacle: prop.casts_shadow.then(|| TriangleInfo {
                     is_thin: material.is_double_sided || material.mask.is_some(),
@@ -194,8 +215,8 @@ impl Face {
         let colours =
             [self.source.glow, self.source.surface_light, self.obstacle.as_ref().map_or(Vec3A::ZERO, |it| it.emission)];
         let uvs = self.holes.iter().flat_map(|(_, uvs)| uvs).map(|uv| uv.extend(0.0).as_dvec3());
-        for vector in self.points.iter().chain(&self.normals).copied().chain(uvs).chain(colours.map(|it| it.as_dvec3()))
-        {
+        let colours = colours.into_iter().chain(self.source.area_light.map(|it| it.colour)).map(|it| it.as_dvec3());
+        for vector in self.points.iter().chain(&self.normals).copied().chain(uvs).chain(colours) {
             bytes.extend_from_slice(vector.to_array().map(f64::to_le_bytes).as_flattened());
         }
         let mut hasher = Xxh3::new();

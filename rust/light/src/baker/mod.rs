@@ -3,6 +3,7 @@
 mod bvh;
 mod charts;
 mod face;
+mod face_lights;
 mod faces;
 mod lamps;
 mod luxels;

@@ -3,6 +3,7 @@
 mod own;
 mod quake;
 mod quake3;
+pub(crate) mod shaders;
 mod values;
 mod valve;
 mod world;

@@ -19,6 +19,8 @@ const SUNS: [[&[&str]; 3]; 2] = [
 ];
 /// Map units. In ericw-tools, bounced light gets no brighter within this distance of the face that it leaves.
 const NEAREST_BOUNCE: f32 = 128.0;
+/// The share of its light that a white face passes on in q3map2.
+const QUAKE_3_BOUNCE: f32 = 0.55;
 
 impl Reader<'_> {
     pub fn suns(&self) -> impl Iterator<Item = Light> {
@@ -88,6 +90,9 @@ impl Reader<'_> {
         let (scale, colour_share) = match self.compiler {
             Compiler::Quake if response == Response::Squared => (1.0, 0.0),
             Compiler::Quake2 if response == Response::Squared => (0.85, 0.5),
+            Compiler::Quake3 => {
+                return Bounce { count, scale: number("_bouncescale", QUAKE_3_BOUNCE), ..Bounce::default() };
+            }
             _ => return Bounce { count, scale: number("_bouncescale", 1.0), ..Bounce::default() },
         };
         Bounce {

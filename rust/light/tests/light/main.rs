@@ -16,6 +16,7 @@ mod props;
 mod robustness;
 mod scaling;
 mod seams;
+mod shaders;
 #[allow(dead_code)]
 #[path = "../../../world/tests/world/shapes.rs"]
 mod shapes;

@@ -1,9 +1,9 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::path::split_root;
-use super::{FileError, Files, file_name, fold, join, leaves_map_folder, normalise, parent, relative_to};
-use crate::{Budget, Cost, Message, limits};
+use super::{FileError, Files, archive, file_name, fold, join, leaves_map_folder, normalise, parent, relative_to};
+use crate::{Budget, Cost, Message, Warnings, limits};
 
 /// A folder's entries. Each case-folded name maps to the sorted real names that have it.
 #[derive(Default)]
@@ -31,6 +31,10 @@ pub struct Finder<'a> {
     roots: Vec<String>,
     trusted: bool,
     listings: HashMap<String, Arc<Listing>>,
+    /// The archives that have been opened. Only these count as folders.
+    archives: HashSet<String>,
+    /// The archives, and the files in them, that the budget has been charged for.
+    charged: HashSet<String>,
 }
 
 impl<'a> Finder<'a> {
@@ -49,15 +53,21 @@ impl<'a> Finder<'a> {
             refusal: None,
             trusted,
             listings: HashMap::new(),
+            archives: HashSet::new(),
+            charged: HashSet::new(),
         }
     }
 
     /// Reads a file. Files in the map's folder came with the map, so they count against its budget.
     pub fn read(&mut self, path: &str) -> Result<Vec<u8>, FileError> {
-        if relative_to(&self.map_folder, path).is_none() {
-            return self.files.read(path, limits::FILE_BYTES);
+        self.read_within(path, limits::FILE_BYTES)
+    }
+
+    pub(crate) fn read_within(&mut self, path: &str, limit: u64) -> Result<Vec<u8>, FileError> {
+        if relative_to(&self.map_folder, path).is_none() || self.charged.contains(path) {
+            return self.files.read(path, limit);
         }
-        let read = self.files.read(path, limits::FILE_BYTES.min(self.budget.left(Cost::FileBytes)));
+        let read = self.files.read(path, limit.min(self.budget.left(Cost::FileBytes)));
         let size = match &read {
             Ok(bytes) => bytes.len(),
             Err(FileError::TooLarge { size, .. }) => *size as usize,
@@ -67,6 +77,45 @@ impl<'a> Finder<'a> {
             Err(text) => Err(FileError::Unreadable(text)),
             Ok(()) => read,
         }
+    }
+
+    fn charge_once(&mut self, path: &str, size: impl FnOnce(&dyn Files) -> usize) {
+        let is_maps_own = self.budget.is_limited() && relative_to(&self.map_folder, path).is_some();
+        if is_maps_own && self.charged.insert(path.to_owned()) {
+            // The refusal is kept.
+            _ = self.spend(Cost::FileBytes, size(self.files), path);
+        }
+    }
+
+    /// Counts the size that a file of the map's own archive unpacks to, since the archive's size does not bound that.
+    pub(crate) fn charge_if_archived(&mut self, path: &str) {
+        if archive::holds(path) {
+            self.charge_once(path, |files| files.stamp(path).map_or(0, |stamp| stamp.size as usize));
+        }
+    }
+
+    /// Returns the archives in `folder` that can be read, in the order in which they are searched.
+    pub(crate) fn archives_in(&mut self, folder: &str, warnings: &mut Warnings) -> Vec<String> {
+        let listing = self.listing(folder);
+        let names = listing.files.values().chain(listing.folders.values()).flatten();
+        let mut paths = Vec::new();
+        for name in archive::in_search_order(names) {
+            let path = join(folder, name);
+            if self.refusal.is_some() || self.is_escaping_link(&path) {
+                continue;
+            }
+            // An exported game has a folder in the archive's place, with the files that its maps use.
+            let is_folder = listing.folders.contains_key(&fold(name));
+            match if is_folder { Ok(0) } else { self.files.open_archive(&path) } {
+                Ok(size) => {
+                    self.charge_once(&path, |_| size);
+                    self.archives.insert(path.clone());
+                    paths.push(path);
+                }
+                Err(error) => warnings.add(&path, 0, error),
+            }
+        }
+        paths
     }
 
     pub(crate) fn spend(&mut self, cost: Cost, amount: usize, path: &str) -> Result<(), String> {
@@ -118,9 +167,18 @@ impl<'a> Finder<'a> {
         let path = join(from, path);
         let (mut at, rest) = self.split(&path)?;
         for part in rest.split('/').filter(|part| !part.is_empty()) {
-            at = join(&at, &pick(&self.listing(&at).folders, part)?);
+            let archive = || Some(join(&at, part)).filter(|path| self.archives.contains(path));
+            at = match (!self.archives.is_empty()).then(archive).flatten() {
+                Some(archive) => archive,
+                None => self.subfolder(&at, part)?,
+            };
         }
         Some(at)
+    }
+
+    /// Finds the folder `name` in `folder`, without checking that the map may look there.
+    pub(crate) fn subfolder(&mut self, folder: &str, name: &str) -> Option<String> {
+        pick(&self.listing(folder).folders, name).map(|name| join(folder, &name))
     }
 
     /// Finds the file `path` relative to the folder `from`, and returns its path in the letter case on disk.

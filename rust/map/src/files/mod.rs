@@ -1,13 +1,17 @@
 //! Paths, and finding the files that a map names. A path may begin with `res://` or `user://`.
 
+pub mod archive;
 mod finder;
 mod links;
 mod mark;
 mod path;
 
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 pub use finder::Finder;
+pub(crate) use finder::Listing;
 pub use links::{leaves_map_folder, really_lies_in};
 pub use mark::{UNTRUSTED_MAP_KEY, mark_untrusted};
 pub use path::{extension, file_name, fold, is_device, is_special_on_windows, join, normalise, parent, relative_to};
@@ -25,10 +29,34 @@ pub enum FileError {
     Unreadable(String),
 }
 
+impl From<std::io::Error> for FileError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Unreadable(error.to_string())
+    }
+}
+
+/// What tells one version of a file from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    pub size: u64,
+    pub modified: Option<SystemTime>,
+}
+
 /// The file system, which in a game includes its packed files.
 pub trait Files: Sync {
     /// Refuses a file of more than `limit` bytes without reading it.
     fn read(&self, path: &str, limit: u64) -> Result<Vec<u8>, FileError>;
+
+    /// Returns `length` bytes, or fewer where the file ends.
+    fn read_part(&self, path: &str, offset: u64, length: usize) -> Result<Vec<u8>, FileError>;
+
+    /// Returns `None` for a folder too.
+    fn stamp(&self, path: &str) -> Option<Stamp>;
+
+    /// Makes sure that an archive can be read like a folder, and returns the bytes that the list of its files takes.
+    fn open_archive(&self, _path: &str) -> Result<usize, FileError> {
+        Err(FileError::Unreadable("this file system has no archives".to_owned()))
+    }
 
     /// Returns the names of the files and of the folders in `folder`. Both lists are empty if it does not exist.
     fn list(&self, folder: &str) -> (Vec<String>, Vec<String>);
@@ -71,9 +99,21 @@ impl Files for Disk {
         if size > limit {
             return Err(FileError::TooLarge { size, limit });
         }
-        read_in_parallel(path, size)
-            .map_or_else(|| std::fs::read(path), Ok)
-            .map_err(|error| FileError::Unreadable(error.to_string()))
+        Ok(read_in_parallel(path, size).map_or_else(|| std::fs::read(path), Ok)?)
+    }
+
+    fn read_part(&self, path: &str, offset: u64, length: usize) -> Result<Vec<u8>, FileError> {
+        let size = self.stamp(path).ok_or(FileError::Missing)?.size;
+        let mut bytes = Vec::with_capacity(size.saturating_sub(offset).min(length as u64) as usize);
+        let mut file = std::fs::File::open(path)?;
+        file.seek(SeekFrom::Start(offset))?;
+        file.take(length as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn stamp(&self, path: &str) -> Option<Stamp> {
+        let metadata = std::fs::metadata(path).ok().filter(std::fs::Metadata::is_file)?;
+        Some(Stamp { size: metadata.len(), modified: metadata.modified().ok() })
     }
 
     fn list(&self, folder: &str) -> (Vec<String>, Vec<String>) {

@@ -1,14 +1,26 @@
 //! Finds files by a texture's name in the texture folders.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::key;
-use crate::files::{self, Finder};
+use super::{key, without_extension};
+use crate::Warnings;
+use crate::files::{self, Finder, Listing};
+
+/// The folders that a game keeps its textures in. A name may have them or leave them out.
+pub const GAME_FOLDERS: [&str; 2] = ["textures", "materials"];
+
+/// A folder's path and its entries.
+type Place = (String, Arc<Listing>);
 
 pub struct Folders<'a, 'f> {
     pub finder: &'a mut Finder<'f>,
-    /// The settings' folders, and then the map's own.
+    /// The settings' folders, and then the map's own. Each is followed by the archives in it.
     pub searched: Vec<String>,
+    /// The folders that hold the settings' folders.
+    pub beside: Vec<String>,
+    /// Each folder that a name's subfolder stands for.
+    places: HashMap<String, Arc<[Place]>>,
     /// Only the settings' folders are searched recursively, because a map's folder could contain anything.
     walked: &'a [String],
     /// All files under the settings' folders, by name. It is filled on first use.
@@ -16,11 +28,19 @@ pub struct Folders<'a, 'f> {
 }
 
 impl<'a, 'f> Folders<'a, 'f> {
-    pub fn new(finder: &'a mut Finder<'f>, folders: &'a [String]) -> Self {
-        let map_folders = finder.map_folders();
-        let all = folders.iter().chain(&map_folders);
-        let searched = all.filter(|folder| !folder.is_empty()).map(|folder| files::normalise(folder)).collect();
-        Self { finder, searched, walked: folders, files_by_name: None }
+    pub fn new(finder: &'a mut Finder<'f>, folders: &'a [String], warnings: &mut Warnings) -> Self {
+        let mut searched = Vec::new();
+        for folder in folders.iter().chain(&finder.map_folders()).filter(|folder| !folder.is_empty()) {
+            let folder = files::normalise(folder);
+            let archives = finder.archives_in(&folder, warnings);
+            searched.extend([folder].into_iter().chain(archives));
+        }
+        let is_in_game = |folder: &&String| {
+            GAME_FOLDERS.contains(&files::fold(files::file_name(folder)).as_str())
+                || finder.allows(&files::parent(folder))
+        };
+        let beside = folders.iter().filter(is_in_game).map(|folder| files::parent(folder)).collect();
+        Self { finder, searched, beside, places: HashMap::new(), walked: folders, files_by_name: None }
     }
 
     /// Finds a file by a path from the map, which may have been written on another machine.
@@ -46,33 +66,62 @@ impl<'a, 'f> Folders<'a, 'f> {
         self.files_by_name.get_or_insert_default()
     }
 
-    /// Finds `name` with one of `extensions`, in a folder that `usable` accepts.
-    pub fn file(&mut self, name: &str, extensions: &[String], usable: fn(&str) -> bool) -> Option<String> {
-        let name = name.replace('\\', "/");
-        let (subfolder, stem) = name.rsplit_once('/').unwrap_or(("", &name));
+    fn places(&mut self, subfolder: &str) -> Arc<[Place]> {
+        if let Some(known) = self.places.get(subfolder) {
+            return known.clone();
+        }
         // Quake 3 leaves `textures/` out of its names, and Doom 3 includes it.
-        let other_subfolder = match subfolder.split_once('/').unwrap_or((subfolder, "")) {
-            (first, rest) if first.eq_ignore_ascii_case("textures") => rest.to_owned(),
-            _ => format!("textures/{subfolder}"),
+        let own = subfolder.trim_start_matches('/');
+        let (first, rest) = own.split_once('/').unwrap_or((own, ""));
+        let others = match GAME_FOLDERS.iter().any(|folder| folder.eq_ignore_ascii_case(first)) {
+            true => vec![rest.to_owned()],
+            false => GAME_FOLDERS.map(|folder| format!("{folder}/{own}")).into(),
         };
-        let names = std::cell::LazyCell::new(|| file_names(stem, extensions));
-        for index in 0..self.searched.len() {
-            for subfolder in [subfolder, &other_subfolder] {
-                let root = self.searched[index].clone();
-                let Some(folder) =
-                    self.finder.find_folder(&root, subfolder.trim_start_matches('/')).filter(|folder| usable(folder))
-                else {
-                    continue;
-                };
-                let listing = self.finder.listing(&folder);
-                let mut paths =
-                    names.iter().filter_map(|name| Some(files::join(&folder, listing.files.get(name)?.first()?)));
-                if let Some(path) = paths.find(|path| !self.finder.is_escaping_link(path)) {
-                    return Some(path);
+        let mut places = Vec::new();
+        for root in &self.searched {
+            for subfolder in [own].into_iter().chain(others.iter().map(String::as_str)) {
+                if let Some(folder) = self.finder.find_folder(root, subfolder) {
+                    places.push((folder.clone(), self.finder.listing(&folder)));
                 }
             }
         }
-        None
+        self.places.entry(subfolder.to_owned()).or_insert(places.into()).clone()
+    }
+
+    fn file_in(
+        &mut self,
+        places: &[Place],
+        stem: &str,
+        extensions: &[String],
+        usable: fn(&str) -> bool,
+    ) -> Option<String> {
+        let names = std::cell::LazyCell::new(|| file_names(stem, extensions));
+        let mut paths = places.iter().flat_map(|(folder, listing)| {
+            names.iter().filter_map(|name| Some(files::join(folder, listing.files.get(name)?.first()?)))
+        });
+        let path = paths.find(|path| usable(path) && !self.finder.is_escaping_link(path))?;
+        self.finder.charge_if_archived(&path);
+        Some(path)
+    }
+
+    /// Finds `name` with one of `extensions`, at a path that `usable` accepts.
+    pub fn file(&mut self, name: &str, extensions: &[String], usable: fn(&str) -> bool) -> Option<String> {
+        let name = name.replace('\\', "/");
+        let (subfolder, stem) = name.rsplit_once('/').unwrap_or(("", &name));
+        let places = self.places(subfolder);
+        self.file_in(&places, stem, extensions, usable)
+    }
+
+    /// Finds an image that a material names. That may also be beside a texture folder, as `env/sky_up.tga` is.
+    pub fn image(&mut self, name: &str, extensions: &[String]) -> Option<String> {
+        let name = without_extension(name).replace('\\', "/");
+        self.file(&name, extensions, |_| true).or_else(|| {
+            let (subfolder, stem) = name.trim_start_matches('/').rsplit_once('/')?;
+            let folders: Vec<_> =
+                self.beside.iter().filter_map(|root| self.finder.find_folder(root, subfolder)).collect();
+            let places: Vec<Place> = folders.into_iter().map(|it| (it.clone(), self.finder.listing(&it))).collect();
+            self.file_in(&places, stem, extensions, |_| true)
+        })
     }
 
     /// Finds a name that has no folder in any subfolder. Textures extracted from WADs are often sorted into subfolders.

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::binary::u32_at;
 use crate::{FaceFlags, limits};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,10 +37,6 @@ pub struct Indexed {
 
 const TRANSPARENT: u8 = 255;
 const FIRST_FULLBRIGHT: u8 = 224;
-
-pub(super) fn u32_at(bytes: &[u8], at: usize) -> Option<u32> {
-    bytes.get(at..)?.first_chunk().copied().map(u32::from_le_bytes)
-}
 
 /// A name ends at its first NUL, and may have junk after it.
 pub(super) fn name_at(bytes: &[u8], at: usize, length: usize) -> Option<String> {

@@ -2,8 +2,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::indexed::{name_at, u32_at};
+use super::indexed::name_at;
 use super::{Indexed, Palette, key};
+use crate::binary::u32_at;
 use crate::limits;
 
 const ENTRY_BYTES: usize = 32;

@@ -52,12 +52,25 @@ impl<'a> Blocks<'a> {
     }
 
     fn peek(&mut self) -> Option<u8> {
-        self.cursor.skip_blanks();
-        while self.cursor.bytes().starts_with(b"//") || (self.is_script && self.cursor.byte() == Some(b'[')) {
-            self.cursor.take_line();
+        loop {
             self.cursor.skip_blanks();
+            match self.cursor.bytes() {
+                [b'/', b'/', ..] => _ = self.cursor.take_line(),
+                [b'[', b'$' | b'!', ..] if self.is_script => _ = self.take_brackets(),
+                _ => return self.cursor.byte(),
+            }
         }
-        self.cursor.byte()
+    }
+
+    /// Takes the text up to a closing bracket, or to the end of the line.
+    fn take_brackets(&mut self) -> &'a str {
+        let bytes = self.cursor.bytes();
+        let end = memchr::memchr3(b']', b'\n', b'\r', bytes).map(|at| at + usize::from(bytes[at] == b']'));
+        self.cursor.take(end.unwrap_or(bytes.len()))
+    }
+
+    fn starts_word(&self, byte: u8) -> bool {
+        if self.is_script { !matches!(byte, b'{' | b'}') } else { byte == b'_' || byte.is_ascii_alphabetic() }
     }
 
     /// Quotes cannot be escaped in a VMF.
@@ -78,7 +91,7 @@ impl<'a> Blocks<'a> {
                 return Ok(None);
             }
             (Some(b'"'), _) => self.quoted()?,
-            (Some(b'_' | b'a'..=b'z' | b'A'..=b'Z'), _) => {
+            (Some(first), _) if self.starts_word(first) => {
                 let word = self.cursor.take_word(|b| matches!(b, b'{' | b'}' | b'"'));
                 limits::check(word.len(), limits::TEXT_BYTES, "bytes in a key or value").map_err(|e| self.error(e))?;
                 word.into()
@@ -105,6 +118,7 @@ impl<'a> Blocks<'a> {
                 limits::check(self.open.len(), limits::NESTING, "blocks within blocks").map_err(|e| self.error(e))?;
                 Ok(Some(Item::Open(name)))
             }
+            Some(b'[') if self.is_script => Ok(Some(Item::Pair(name, self.take_brackets().into()))),
             Some(first) if self.is_script && first != b'}' => {
                 Ok(Some(Item::Pair(name, self.cursor.take_word(|b| matches!(b, b'{' | b'}' | b'"')).into())))
             }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
-use hammerite_map::files::{FileError, Files, relative_to};
+use hammerite_map::files::{FileError, Files, Stamp, relative_to};
 
 #[derive(Default)]
 pub struct MemoryDisk {
@@ -26,6 +26,15 @@ impl Files for MemoryDisk {
     fn read(&self, path: &str, _limit: u64) -> Result<Vec<u8>, FileError> {
         self.touched.lock().unwrap().push(path.to_owned());
         self.files.get(path).cloned().ok_or(FileError::Missing)
+    }
+
+    fn read_part(&self, path: &str, offset: u64, length: usize) -> Result<Vec<u8>, FileError> {
+        let bytes = self.files.get(path).ok_or(FileError::Missing)?;
+        Ok(bytes.iter().skip(offset as usize).take(length).copied().collect())
+    }
+
+    fn stamp(&self, path: &str) -> Option<Stamp> {
+        self.files.get(path).map(|bytes| Stamp { size: bytes.len() as u64, modified: None })
     }
 
     fn list(&self, folder: &str) -> (Vec<String>, Vec<String>) {

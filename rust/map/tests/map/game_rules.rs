@@ -59,3 +59,13 @@ fn a_wired_map_that_was_stored_without_its_rules_is_hammerites() {
     assert_eq!(stored(r#"{ "classname" "func_button" "out.pressed" "door,open" }"#), GameRules::Hammerite);
     assert_eq!(stored(""), GameRules::Quake3);
 }
+
+#[test]
+fn a_patch_among_faces_with_no_flags_is_no_sign_of_quake_3() {
+    let row = "( ( 0 0 0 0 0 ) ( 0 8 0 0 0 ) ( 8 8 0 0 0 ) )";
+    let patch = format!("{{ patchDef2 {{ wall ( 3 3 0 0 0 ) ( {row} {row} {row} ) }} }}");
+    for (flags, expected) in [("", GameRules::Hammerite), (" 0 0 0", GameRules::Quake3)] {
+        let cube = CUBE.replace("TEXTURE", &format!("wall 0 0 0 1 1{flags}"));
+        assert_eq!(read("", &format!("{cube}\n{patch}"), "").game_rules(), expected);
+    }
+}

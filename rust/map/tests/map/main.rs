@@ -1,5 +1,6 @@
 //! The readers, the writer and the texture search, through the public API.
 
+mod archives;
 mod comments;
 mod dialects;
 mod disk;
@@ -10,9 +11,11 @@ mod layers;
 mod limits;
 mod linked_groups;
 mod marks;
+mod materials;
 mod parallel;
 mod paths;
 mod samples;
+mod shaders;
 mod sounds;
 mod textures;
 mod values;

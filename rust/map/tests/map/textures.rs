@@ -1,5 +1,5 @@
 use hammerite_map::Entity;
-use hammerite_map::files::Finder;
+use hammerite_map::files::{Files, Finder};
 use hammerite_map::texture::{Found, Indexed, Palette, Picture, Search, SearchOptions, Wad};
 
 use crate::disk::MemoryDisk;
@@ -8,7 +8,7 @@ use crate::samples::*;
 const RED: [u8; 3] = [200, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 200];
 
-fn options() -> SearchOptions {
+pub fn options() -> SearchOptions {
     SearchOptions {
         folders: vec!["res://textures".into(), "/art".into()],
         image_extensions: ["png", "jpg", "wal"].map(String::from).into(),
@@ -20,7 +20,7 @@ fn options() -> SearchOptions {
 }
 
 /// Searches for an untrusted `/maps/a.map`, whose `wad` key is `wads`.
-pub fn with_search<T>(disk: &MemoryDisk, options: &SearchOptions, wads: &str, ask: impl FnOnce(&mut Search) -> T) -> T {
+pub fn with_search<T>(disk: &dyn Files, options: &SearchOptions, wads: &str, ask: impl FnOnce(&mut Search) -> T) -> T {
     let mut world = Entity { file: "/maps/a.map".into(), ..Entity::new("worldspawn") };
     world.properties.set("wad", wads);
     let mut finder = Finder::new(disk, &world.file, &options.folders, false);
@@ -31,7 +31,7 @@ fn find(disk: &MemoryDisk, wads: &str, name: &str) -> Found {
     with_search(disk, &options(), wads, |search| search.find(name))
 }
 
-fn paths(found: &Found) -> Vec<&str> {
+pub fn paths(found: &Found) -> Vec<&str> {
     found.frames.iter().map(|frame| if let Picture::File(path) = frame { path } else { "indexed" }).collect()
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec2, Vec3};
 use hammerite_map::files::{Disk, Finder};
+use hammerite_map::material::Shaders;
 use hammerite_map::{Document, Entity, GroupStates, Message, Read, Warnings, instance};
 use hammerite_world::rules::Rules;
 use hammerite_world::*;
@@ -71,6 +72,16 @@ impl Level {
     }
 
     pub fn build(read: Read, path: &str, options: &BuildOptions, world: ModelOptions) -> Result<Self, Message> {
+        Self::build_with_shaders(read, path, options, world, &Shaders::default())
+    }
+
+    pub fn build_with_shaders(
+        read: Read,
+        path: &str,
+        options: &BuildOptions,
+        world: ModelOptions,
+        shaders: &Shaders,
+    ) -> Result<Self, Message> {
         let Read { document, mut warnings } = read;
         let entities = built_entities(&document, path, &mut warnings)?;
         let (rules, mut textures, mut points) = (Rules::standard(), Textures::default(), Vec::new());
@@ -90,6 +101,7 @@ impl Level {
             (info.see_through, info.has_image) =
                 (&*info.name == "glass", info.name.starts_with("sky") && &*info.name != "sky");
         }
+        textures.define_new(&rules, |name| shaders.get(name, &mut warnings).map(Arc::new));
         let context = Context::new(&document, textures, options.clone(), SPACE);
         let models = build(inputs, &context, &mut warnings)?;
         let draw =

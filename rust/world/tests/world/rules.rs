@@ -1,6 +1,7 @@
 //! What texture names and face flags do to a brush.
 
-use hammerite_map::{Dialect, Document, FaceFlags};
+use hammerite_map::material::Shaders;
+use hammerite_map::{Dialect, Document, FaceFlags, Warnings};
 use hammerite_world::rules::{Contents, DEFAULT_RULES, Draw, Rules, Traits};
 
 use crate::level::Level;
@@ -99,4 +100,24 @@ fn face_flags_count_in_quake_2_but_not_in_quake_3() {
     assert_eq!(build(Dialect::Quake2, 0x1_0000, 0), (None, vec![Contents::PlayerClip]));
     assert_eq!(build(Dialect::Quake2, 0, 0x84), (Some((Draw::Sky, 100)), vec![Contents::Solid]));
     assert_eq!(build(Dialect::Quake3, 0x20, 4), (Some((Draw::Opaque, 100)), vec![Contents::Solid]));
+}
+
+#[test]
+fn a_shader_overrides_the_default_rules_but_not_a_games_own() {
+    let mut shaders = Shaders::default();
+    let text = "liquids/water { }\ncommon/trigger { surfaceparm nodraw }\nx/mine { surfaceparm sky }\n\
+                x/grate { surfaceparm metalsteps\n{ map a\nalphafunc GE128 } }";
+    shaders.add("a.shader", text.as_bytes(), &mut Warnings::default());
+    let mut rules = Rules::standard();
+    rules.push("mine", Traits { draw: Draw::Hidden, ..Traits::default() }, "").unwrap();
+    rules.push("grate", Traits::default(), "iron").unwrap();
+    for (name, expected) in [
+        ("liquids/water", (Draw::Opaque, Contents::Solid, None)),
+        ("common/trigger", (Draw::Hidden, Contents::Trigger, None)),
+        ("x/mine", (Draw::Hidden, Contents::Solid, None)),
+        ("x/grate", (Draw::CutOut, Contents::Solid, Some("iron"))),
+    ] {
+        let (traits, surface_type) = rules.of_definition(name, &shaders.get(name, &mut Warnings::default()).unwrap());
+        assert_eq!((traits.draw, traits.contents, surface_type.as_deref()), expected, "{name}");
+    }
 }

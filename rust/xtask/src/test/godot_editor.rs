@@ -24,7 +24,7 @@ script="../../tests/godot_editor/plugin.gd"
 /// `scratch` must hold the addon. The one plugin that is enabled is the tests' runner.
 pub fn command(scratch: &Scratch, godot: &Godot) -> Result<Command> {
     let (from, project) = (repo::root().join("tests"), scratch.project());
-    for file in ["runner.gd", "test_case.gd", "map_case.gd"] {
+    for file in ["runner.gd", "test_case.gd", "map_case.gd", "other_games.gd"] {
         files::copy(&from.join(file), &project.join("tests").join(file))?;
     }
     for folder in [FOLDER, "packed", "func_godot/stand_in"] {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use godot::classes::DirAccess;
 use godot::prelude::*;
+use hammerite_map::files::archive;
 use hammerite_map::texture::{Found, Picture, Search, SearchOptions};
 use hammerite_map::{Message, Warnings, files};
 
@@ -19,6 +20,7 @@ use crate::types;
 fn provider_of(path: &str) -> String {
     let addon = files::relative_to("res://addons", path).and_then(|rest| rest.split_once('/'));
     match addon {
+        None if archive::holds(path) => files::file_name(archive::holder_of(path).unwrap_or_default()).to_owned(),
         Some((addon, _)) => format!("res://addons/{addon}"),
         None if path.starts_with(PROJECT) => files::parent(path),
         // The rest of the path would reveal the layout of the author's machine, and would help nobody.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use godot::classes::{ClassDb, FileAccess, ResourceLoader};
 use godot::prelude::*;
+use hammerite_map::files::archive;
 use hammerite_map::{Document, files};
 
 use super::preset::{self, Preset};
@@ -285,8 +286,11 @@ impl<'a> Walk<'a> {
             self.pack(file);
         }
         for file in &needs.files {
+            let archive = archive::holder_of(file);
             if !file.starts_with(PROJECT) {
-                self.need_from_outside(map, file);
+                self.need_from_outside(map, archive.unwrap_or(file));
+            } else if archive.is_some_and(|it| self.preset.picked.contains(it) || self.preset.excludes(it)) {
+                // The preset's filters have chosen for the whole archive.
             } else if is_imported_texture(file) {
                 self.need(file);
             } else {

@@ -179,7 +179,12 @@ impl Light {
     }
 
     /// Bakes, stores the result in the map, and shows it.
-    pub async fn bake_and_show(&self, options: Options, scheduler: &Scheduler) -> Result<(), Failure> {
+    pub async fn bake_and_show(
+        &self,
+        options: Options,
+        scheduler: &Scheduler,
+        warnings: &mut Warnings,
+    ) -> Result<(), Failure> {
         let (context, _pause) = (&self.nodes.context, self.follower.pause());
         self.survey.forget();
         self.survey.find_props(options.luxel_size);
@@ -187,10 +192,15 @@ impl Light {
         let lights = self.shown.switches.borrow().next_lights(&self.survey.lights());
         let scene =
             self.survey.scene(lights, scheduler).await.map_err(|error| Failure::new(Error::ERR_INVALID_DATA, error))?;
+        if !scene.has_light() {
+            let text =
+                "the map has no light, no sun and no texture that gives light, so it is baked at full brightness";
+            warnings.add(&context.store.trust().path, 0, text);
+        }
         let progress = Arc::new(Progress::new(scheduler.cancelled.clone()));
         let shared = progress.clone();
         let work = move || {
-            let baker = hammerite_light::bake(scene, options, &shared)?;
+            let baker = hammerite_light::bake(scene.or_fully_lit(), options, &shared)?;
             let bake = Arc::new(baker.bake().clone());
             Ok((PreparedProbes::new(&Mixer::new(bake.clone())), bake, baker))
         };

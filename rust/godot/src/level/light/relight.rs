@@ -108,7 +108,7 @@ fn work(
     steps: &Sender<Step>,
 ) -> Result<(), BakeError> {
     let mut baker = kept.take().unwrap_or_else(|| Baker::new(Bake::clone(mixer.bake())));
-    let result = baker.set_scene(scene);
+    let result = baker.set_scene(scene.or_fully_lit());
     while result.is_ok() {
         let has_more = baker.step(Some(eye), &control.progress);
         let (bake, former_probes) = (Arc::new(baker.bake().clone()), mixer.bake().probes.clone());

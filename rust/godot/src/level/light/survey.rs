@@ -181,6 +181,7 @@ impl Survey {
             let materials: Vec<Material> = surfaces.map(|it| library.borrow_mut().appearance_of(it)).collect();
             with_materials.push((prop, materials));
         }
+        let lights = lights.with_shaders(&context.textures, &materials);
         Ok(Scene { context, bodies, props: with_materials, materials, lights, fingerprint })
     }
 

@@ -194,7 +194,7 @@ impl Decals {
         let world = world.map(|(entity_type, entity)| entity_type.defaults.fill(&entity.bind().data(), |_| true));
         self.builder.find_decal_textures(entities, world, scheduler, warnings).await;
         let Some(context) = self.builder.context() else { return };
-        let sized = |it: &Stale| (it.decal.clone(), self.builder.library.borrow().size_of(&it.decal.texture));
+        let sized = |it: &Stale| (it.decal.clone(), self.builder.library.borrow().decal_size_of(&it.decal.texture));
         let decals: Arc<[(Decal, DVec2)]> = stale.iter().map(sized).collect();
         let pages: Vec<_> = receiver_nodes.iter().map(|it| self.light.page(**it.page.as_ref()?)).collect();
         let allowance = level.settings.allowance(Cost::Triangles, &trust);

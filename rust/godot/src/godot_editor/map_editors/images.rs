@@ -4,12 +4,14 @@ use godot::classes::image::{Format, Interpolation};
 use godot::classes::{Image, ProjectSettings, Texture2D};
 use godot::global::Error;
 use godot::prelude::*;
+use hammerite_world::rules::{Draw, Rules};
 
+use super::folder::Folder;
 use crate::disk;
-use crate::engine::convert;
+use crate::engine::{Failure, convert};
 
 /// Each texture's name and colour.
-pub const TOOLS: [(&str, [u8; 3]); 5] = [
+const TOOLS: [(&str, [u8; 3]); 5] = [
     ("clip", [190, 60, 70]),
     ("skip", [200, 190, 70]),
     ("origin", [60, 170, 90]),
@@ -30,8 +32,14 @@ fn pattern(size: i32, colour: [u8; 3], is_line: impl Fn(i32, i32) -> bool) -> Ve
     image.map(|image| image.save_png_to_buffer().to_vec()).unwrap_or_default()
 }
 
-pub fn tool(colour: [u8; 3]) -> Vec<u8> {
-    pattern(TEXTURE_SIZE, colour, |x, y| (x + y) % 16 < 3)
+/// A mapper cannot pick a texture that has no image, and these need none in the game.
+pub fn write_tools(folder: &Folder, subfolder: &str, rules: &Rules) -> Result<(), Failure> {
+    for (tool, colour) in
+        TOOLS.into_iter().filter(|(tool, _)| matches!(rules.traits(tool).draw, Draw::Hidden | Draw::Sky))
+    {
+        folder.write(&format!("{subfolder}/{tool}.png"), &pattern(TEXTURE_SIZE, colour, |x, y| (x + y) % 16 < 3))?;
+    }
+    Ok(())
 }
 
 fn project_icon() -> Option<Vec<u8>> {

@@ -4,7 +4,6 @@ use godot::classes::Os;
 use godot::global::Error;
 use godot::obj::Singleton;
 use hammerite_map::files::{self, FileError, Files};
-use hammerite_map::trenchbroom::{CONFIG_FILE, MARK};
 use hammerite_map::{Message, limits};
 
 use crate::disk::{self, GameFiles, on_disk};
@@ -24,11 +23,15 @@ impl Folder {
         self.warnings.push(Message::new(file, 0, text).to_string());
     }
 
-    /// Fails if the folder holds a game that Hammerite did not write.
-    pub fn check_ownership(&self) -> Result<(), Failure> {
-        let config = files::join(&self.path, CONFIG_FILE);
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Fails if the game's main file is there, and lacks the `mark` of a file that Hammerite wrote.
+    pub fn check_ownership(&self, name: &str, mark: &str) -> Result<(), Failure> {
+        let config = files::join(&self.path, name);
         match GameFiles.read(&config, limits::FILE_BYTES) {
-            Ok(bytes) if bytes.starts_with(MARK.as_bytes()) => Ok(()),
+            Ok(bytes) if String::from_utf8_lossy(&bytes).contains(mark) => Ok(()),
             Err(FileError::Missing) => Ok(()),
             _ => Err(Failure::of_file(
                 Error::ERR_ALREADY_EXISTS,

@@ -3,7 +3,7 @@
 use hammerite_map::fgd::{self, Editor};
 use hammerite_map::files::{self, Files};
 use hammerite_map::texture::SearchOptions;
-use hammerite_map::trenchbroom::{ASSETS_FOLDER, CONFIG_FILE, FACE_TAGS, FGD_FILE, Game, ICON_FILE};
+use hammerite_map::trenchbroom::{ASSETS_FOLDER, CONFIG_FILE, FACE_TAGS, FGD_FILE, Game, ICON_FILE, MARK};
 use hammerite_world::rules::Draw;
 
 use super::folder::Folder;
@@ -71,7 +71,9 @@ fn write_palette(folder: &mut Folder, search: &SearchOptions) -> Result<Option<S
     Ok(Some(path))
 }
 
-pub fn write_config(folder: &mut Folder, settings: &BuildSettings, name: &str) -> Result<(), Failure> {
+pub fn write_game(folder: &mut Folder, settings: &BuildSettings, name: &str) -> Result<(), Failure> {
+    folder.check_ownership(CONFIG_FILE, MARK)?;
+    write_entities(folder, settings)?;
     let search = &settings.materials.search;
     let draw = |texture: &str| settings.rules.traits(texture).draw;
     let game = Game {
@@ -85,10 +87,7 @@ pub fn write_config(folder: &mut Folder, settings: &BuildSettings, name: &str) -
             .filter(|tag| matches!(draw(tag.example), Draw::Hidden | Draw::Liquid))
             .collect(),
     };
-    // A mapper cannot pick a texture that has no image, and these need none in the game.
-    for (tool, colour) in images::TOOLS.into_iter().filter(|(tool, _)| matches!(draw(tool), Draw::Hidden | Draw::Sky)) {
-        folder.write(&format!("{ASSETS_FOLDER}/{}/{tool}.png", game.texture_folder), &images::tool(colour))?;
-    }
+    images::write_tools(folder, &format!("{ASSETS_FOLDER}/{}", game.texture_folder), &settings.rules)?;
     folder.write(ICON_FILE, &images::icon())?;
     folder.write(CONFIG_FILE, game.config().as_bytes())
 }
