@@ -38,7 +38,11 @@ func _measure() -> void:
 				level.free()
 				await process_frame
 		report(title + ", load from the archives, ms", times[archives])
-		report(title + ", over a load of plain images", times[archives] / times[plain], {"at_most": 1.5})
+		report(
+			title + ", over a load of plain images",
+			times[archives] / times[plain],
+			{"at_most": 1.5}
+		)
 
 
 func _new_level(folder: String) -> HammeriteMap3D:

@@ -84,7 +84,7 @@ func _copies(path: String) -> void:
 			HammeriteMapFile.write(all, "user://copies.map")
 			figures.append(elsewhere(LOADER, ["user://copies.map", 1, "large"]))
 	report("Ten nexuiz_ons-reborn, load, ms", figures[1].time)
-	report("Times the time of one", figures[1].time / figures[0].time, {"at_most": 13})
+	report("Times the time of one", figures[1].time / figures[0].time, {"at_most": 11})
 	report("Times the memory of one", figures[1].memory / figures[0].memory, {"at_most": 13})
 
 

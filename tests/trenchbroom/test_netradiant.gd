@@ -24,7 +24,7 @@ func test_the_pack_is_a_whole_game() -> void:
 	check_has(
 		FileAccess.get_file_as_string(_writer.get_folder() + "/entities.fgd"), "= func_door : "
 	)
-	for file in ["default_build_menu.xml", "textures/clip.png"]:
+	for file in ["default_build_menu.xml", "textures/tools/clip.png"]:
 		check(FileAccess.file_exists(_writer.get_folder().path_join(file)), file)
 	check_eq(_writer.write_game(), OK, "its own pack may be written again")
 

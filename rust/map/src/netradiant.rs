@@ -47,9 +47,9 @@ impl Game {
             ("enginepath_linux", &folder),
             ("enginepath_macos", &folder),
             ("enginepath_win32", &folder),
-            ("engine_linux", "godot"),
-            ("engine_macos", "godot"),
-            ("engine_win32", "godot.exe"),
+            ("engine_linux", "project.godot"),
+            ("engine_macos", "project.godot"),
+            ("engine_win32", "project.godot"),
             ("prefix", self.pack_in_home.as_deref().unwrap_or_default()),
             ("basegame", "."),
             ("basegamename", &name),
@@ -69,8 +69,8 @@ impl Game {
             ("patchtypes", "quake3"),
             ("default_scale", "1"),
             ("no_bsp_monitor", "1"),
-            ("shader_caulk", "textures/skip"),
-            ("shader_trigger", "textures/trigger"),
+            ("shader_caulk", "textures/tools/skip"),
+            ("shader_trigger", "textures/tools/trigger"),
         ];
         let lines = keys.map(|(key, value)| format!("  {key}=\"{}\"\n", attribute(value)));
         format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{MARK}\n<game\n{}/>\n", lines.concat())

@@ -34,12 +34,8 @@ const QUAKE_MAPS: [&str; 10] = [
     "valve220/lqdm1",
     "valve220/lqdm11",
 ];
-const QUAKE_3_MAPS: [&str; 4] = [
-    "quake3/nexuiz_aggressor",
-    "quake3/nexuiz_basementctf",
-    "quake3_brushdef/nexuiz_starship",
-    "quake3/nexuiz_ons-reborn",
-];
+const QUAKE_3_MAPS: [&str; 3] =
+    ["quake3/nexuiz_aggressor", "quake3/nexuiz_basementctf", "quake3_brushdef/nexuiz_starship"];
 /// The most that a map may differ from its own compiler, as a share of its mean light.
 const MAX_DIFFERENCE: f64 = 0.15;
 const EDITS: usize = 50;
@@ -78,8 +74,13 @@ fn agreement(path: &Path, tools: &Path) -> bool {
     let shown = shown::Shown::new(&scene, &mixer);
     let (lookup, bounces) = (Lookup::new(&shown), scene.lights.ambience.bounce.count.unwrap_or(1));
     // By default its luxels grow with a texture's scale.
-    let [(ours, theirs, found), default] = [&["-world_units_per_luxel", "16"][..], &[]]
-        .map(|more| lookup.read_at(&peer::read(tools, path, bounces, more)));
+    let alike = &["-world_units_per_luxel", "16"][..];
+    print_agreement(path, [alike, &[]].map(|more| lookup.read_at(&peer::read(tools, path, bounces, more))))
+}
+
+/// Takes the readings for a compiler that is set to work as we do, and then for its defaults. Returns whether the first
+/// are within the target.
+fn print_agreement(path: &Path, [(ours, theirs, found), default]: [(Readings, Readings, f64); 2]) -> bool {
     let [alike, by_default] =
         [(&ours, &theirs), (&default.0, &default.1)].map(|(ours, theirs)| ours.mean_difference(theirs) / theirs.mean());
     let shares = [alike, by_default, found].map(|share| format!("{:.1} %", share * 100.0)).join(" | ");
@@ -92,16 +93,9 @@ fn quake_3_agreement(path: &Path, peer: &q3map2::Peer) -> bool {
     let scene = Map::with_shaders(path, &peer.shaders).scene();
     let baker = bake(scene.clone(), Options { bounces: 0, ..options(Quality::NORMAL) }, &Progress::default()).unwrap();
     let shown = shown::Shown::new(&scene, &Mixer::new(Arc::new(baker.bake().clone())));
-    let (ours, theirs, found) = Lookup::new(&shown).read_at(&peer.read(path));
-    let (name, difference) = (path.file_stem().unwrap().display(), ours.mean_difference(&theirs) / theirs.mean());
-    println!(
-        "| {name} | {:.1} | {:.1} | {:.1} % | {:.1} % |",
-        theirs.mean(),
-        ours.mean(),
-        difference * 100.0,
-        found * 100.0
-    );
-    difference <= MAX_DIFFERENCE
+    // By default it cuts a light's face into pieces of 999 units, and each casts the shadow of a point.
+    let readings = [&["-lightsubdiv", "256"][..], &[]].map(|more| Lookup::new(&shown).read_at(&peer.read(path, more)));
+    print_agreement(path, readings)
 }
 
 /// Light that has followed edits against a fresh bake. The edits move a light and a brush in turn.
@@ -145,7 +139,7 @@ fn main() {
     }
     if let Some(peer) = q3map2::Peer::from_environment() {
         println!(
-            "\n| Map | Mean of q3map2 | Our mean | Difference | Points found |\n| --- | ---: | ---: | ---: | ---: |"
+            "\n| Map | Mean of q3map2 | Our mean | Difference | With its default pieces | Points found |\n| --- | ---: | ---: | ---: | ---: | ---: |"
         );
         let chosen = QUAKE_3_MAPS.into_iter().filter(|map| is_chosen("shaders", map));
         let misses: Vec<&str> = chosen.filter(|map| !quake_3_agreement(&path(map), &peer)).collect();

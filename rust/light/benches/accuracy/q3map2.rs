@@ -40,14 +40,16 @@ impl Peer {
         Some(Self { program: program.into(), folder, shaders })
     }
 
-    pub fn read(&self, map: &Path) -> Readings {
+    /// `more` are further options for the light.
+    pub fn read(&self, map: &Path, more: &[&str]) -> Readings {
         let copy = self.folder.join("baseq3/peer.map");
         std::fs::copy(map, &copy).unwrap();
-        for stage in ["-meta", "-light"] {
+        for stage in [vec!["-meta"], [&["-light"], more].concat()] {
             run(Command::new(&self.program)
                 .arg("-fs_basepath")
                 .arg(&self.folder)
-                .args(["-fs_nohomepath", stage])
+                .arg("-fs_nohomepath")
+                .args(stage)
                 .arg(&copy));
         }
         readings(&std::fs::read(copy.with_extension("bsp")).unwrap())

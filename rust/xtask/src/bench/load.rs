@@ -19,10 +19,11 @@ const MAPS: [(&str, &str, [i32; 3]); 6] = [
     ("quake3", "nexuiz_ons-reborn", [-3248, 3992, 3550]),
 ];
 
-const MIN_MEAN_SPEED_UP: f64 = 10.0;
-const MIN_SPEED_UP: f64 = 5.0;
+const MIN_MEAN_SPEED_UP: f64 = 20.0;
+const MIN_FIRST_SPEED_UP: f64 = 12.0;
+const MIN_SPEED_UP: f64 = 8.0;
 const MEMORY_MAP: &str = "nexuiz_ons-reborn";
-const MAX_MEMORY_SHARE: f64 = 2.0 / 3.0;
+const MAX_MEMORY_SHARE: f64 = 0.5;
 
 /// How far the two sides' floors may differ, in metres. A larger difference means that they built different levels.
 const FLOOR_TOLERANCE: f64 = 0.1;
@@ -174,11 +175,17 @@ fn print_verdicts(measurements: &[Measurement]) -> bool {
     let speed_ups: Vec<_> = measurements.iter().map(Measurement::speed_up).collect();
     let (mean, least) = (geometric_mean(&speed_ups), speed_ups.iter().copied().fold(f64::INFINITY, f64::min));
     let maps = format!("{} of {} maps", measurements.len(), MAPS.len());
+    let first = geometric_mean(&measurements.iter().map(Measurement::first_speed_up).collect::<Vec<_>>());
     let mut verdicts = vec![
         (
             format!("Geometric mean at least {MIN_MEAN_SPEED_UP} times as fast ({maps})"),
             mean,
             mean >= MIN_MEAN_SPEED_UP,
+        ),
+        (
+            format!("At least {MIN_FIRST_SPEED_UP} times as fast in a first load ({maps})"),
+            first,
+            first >= MIN_FIRST_SPEED_UP,
         ),
         (format!("No map under {MIN_SPEED_UP} times as fast ({maps})"), least, least >= MIN_SPEED_UP),
     ];

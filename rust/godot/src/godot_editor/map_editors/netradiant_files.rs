@@ -40,7 +40,8 @@ pub fn write_game(folder: &mut Folder, settings: &BuildSettings, name: &str) -> 
     folder.check_ownership(&game_file, MARK)?;
     write_entities(folder, settings)?;
     folder.write(BUILD_MENU_FILE, BUILD_MENU.as_bytes())?;
-    images::write_tools(folder, TEXTURES, &settings.rules)?;
+    // Its browser lists only subfolders.
+    images::write_tools(folder, &format!("{TEXTURES}/tools"), &settings.rules)?;
     let (home, pack) =
         (files::normalise(&std::env::var("HOME").unwrap_or_default()), files::normalise(&on_disk(folder.path())));
     let game = Game {
