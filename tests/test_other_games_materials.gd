@@ -81,6 +81,19 @@ func test_a_downloaded_archive_cannot_unpack_past_the_budget() -> void:
 	check_has(level.error, "a.pk3/b.png")
 
 
+func test_the_layers_of_terrain_count_against_the_budget() -> void:
+	var contents := {"scripts/a.shader": Files.shaders({"land": "q3map_terrain"})}
+	for index in 8:
+		contents["scripts/a.shader"] += Files.shaders({"hill_%d" % index: "{ map one }"})
+	Files.write_pk3(write_file("a.pk3", ""), contents.merged({"one.png": png(Vector2i(64, 64))}))
+	var keys := {"_indexmap": "one.png", "_layers": "8", "_shader": "hill"}
+	var text := world() + entity_text("func_group", keys, cube(Vector3.ZERO, "land"))
+	var level := new_map_3d()
+	level.settings.max_pixels = 20_000
+	expect_error("max_pixels")
+	check(level.load_map(write_file("level.map", text)) != OK)
+
+
 func test_a_map_that_is_saved_elsewhere_takes_its_archive_along() -> void:
 	var level := _build({"a.png": png(Vector2i.ONE)}, ["a"])
 	var folder := write_file("other/empty.txt", "").get_base_dir()

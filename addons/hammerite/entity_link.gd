@@ -56,7 +56,13 @@ class Follower:
 			and is_instance_valid(link)
 			and link.is_inside_tree()
 		):
-			link.global_transform = global_transform.orthonormalized().scaled_local(link.scale)
+			var own_scale := link.scale
+			link.global_transform = global_transform
+			link.scale = own_scale
+
+	func on_property_changed(key: StringName, _value: Variant) -> void:
+		if key == &"targetname" and is_instance_valid(link):
+			link.call(&"_find_later")
 
 	func relay(output: StringName, count: int) -> void:
 		var emit := func(
@@ -78,8 +84,16 @@ func _notification(what: int) -> void:
 		_find_later()
 	elif what == NOTIFICATION_READY:
 		_find()
+	elif what == NOTIFICATION_INTERNAL_PROCESS:
+		_look_again()
 	elif what == NOTIFICATION_EXIT_TREE:
 		_detach()
+
+
+## It runs only while there is no node, since any entity may be given the name.
+func _look_again() -> void:
+	if is_instance_valid(_level) and target and _level.find_entity_nodes(target):
+		_find()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -147,6 +161,7 @@ func _find() -> void:
 		_watch(_find_level())
 		var found := _level.find_entity_nodes(target) if _level and target else []
 		_attach(found[0] as Node if found else null)
+		set_process_internal(node == null)
 		update_configuration_warnings()
 
 
@@ -165,6 +180,9 @@ func _attach(to: Node) -> void:
 		_follower.tree_exited.connect(_find_later)
 		to.add_child(_follower, false, INTERNAL_MODE_BACK)
 		reset_physics_interpolation()
+		var entity := HammeriteMap3D.get_entity_of(to)
+		if entity:
+			entity.property_changed.connect(_follower.on_property_changed)
 		for info in get_output_list():
 			if info.name not in outputs:
 				outputs += PackedStringArray([info.name])

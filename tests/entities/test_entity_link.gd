@@ -39,6 +39,20 @@ func test_it_has_no_node_while_the_name_finds_nothing() -> void:
 	check_eq([_heard, _link._get_configuration_warnings()], [[false, true], []])
 
 
+func test_it_follows_a_rename_and_keeps_its_scale_under_a_scaled_level() -> void:
+	_link.reparent(_level)
+	_level.scale = Vector3.ONE * 2
+	build_text(_door_at(Vector3.ZERO), _level)
+	var door := _link.node
+	door.open()
+	await physics_frames(6)
+	check_near(_link.scale, Vector3.ONE)
+	for targetname in ["other", "door"]:
+		_level.map.entities[1].set_property(&"targetname", targetname)
+		await frames(3)
+		check_eq(_link.node, door if targetname == "door" else null)
+
+
 func test_a_packed_scene_keeps_its_connection_and_passes_the_arguments() -> void:
 	var text := world() + entity_text("logic_counter", {"targetname": "door"})
 	build_text(text, _level)

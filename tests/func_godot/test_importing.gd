@@ -37,7 +37,18 @@ func test_a_script_gets_typed_properties_and_its_calls_in_order() -> void:
 	await frames()
 	check_eq(node.events, ["apply", "ready", "complete with 3"])
 	level.map.entities[1].set_property(&"speed", 9.0)
-	check_eq([node.func_godot_properties.speed, node.events.size()], [9.0, 4])
+	await frames(3)
+	node = level.get_node("entity_1_actor")
+	check_eq([node.func_godot_properties.speed, node.events.size()], [9.0, 3])
+
+
+func test_a_reset_leaves_no_script_holding_a_node_that_it_has_replaced() -> void:
+	var actor := _define(PointClass, {"classname": "actor", "script_class": Actor})
+	var level := _play([actor], entity_text("actor") + entity_text("actor"))
+	level.get_node("entity_1_actor").free()
+	level.reset_simulation()
+	await frames(3)
+	check_eq(level.get_node("entity_2_actor").first, level.get_node("entity_1_actor"))
 
 
 func test_a_script_that_needs_its_onready_variables_gets_its_properties_later() -> void:

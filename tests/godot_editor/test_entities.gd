@@ -21,6 +21,7 @@ script = ExtResource("1")
 local_map_file = "{map}"
 map_settings = SubResource("settings")
 [node name="entity_1_door" type="Node3D" parent="Level"]
+[node name="Music" type="AudioStreamPlayer" parent="Level"]
 [connection signal="build_complete" from="Level" to="." method="show"]
 [connection signal="ready" from="Level/entity_1_door" to="." method="hide"]
 """
@@ -91,3 +92,4 @@ func test_an_import_replaces_a_func_godot_map_and_keeps_the_old_scene() -> void:
 	var level: HammeriteMap3D = EditorInterface.get_edited_scene_root().get_node("Level")
 	check_eq(drawn_bounds(level), AABB(Vector3(1, 2, 3), Vector3.ONE * 2))
 	check(level.built.is_connected(level.get_parent().show))
+	check(level.has_node("Music") and not level.has_node("entity_1_door"))

@@ -17,8 +17,9 @@ func test_stages_blend_glow_and_move_before_a_sky_box() -> void:
 	contents.merge({"red.png": png(Vector2i.ONE), "green.png": png(Vector2i.ONE, Color.GREEN)})
 	for side in ["rt", "lf", "bk", "ft", "up", "dn"]:
 		contents["env/day_%s.png" % side] = png(Vector2i.ONE, Color.BLUE)
-	contents["materials/two.vmt"] = "WorldVertexTransition { $basetexture a $basetexture2 red $selfillum 1 }"
-	contents["materials/a.vtf"] = Files.vtf(4, Color.YELLOW)
+	var blended := "WorldVertexTransition { $basetexture a $basetexture2 red $selfillum 1 }"
+	contents["materials/two.vmt"] = blended
+	contents["materials/a.vtf"] = Files.vtf(4, Color(1, 1, 0, 0.98))
 	Files.write_pk3(write_file("a.pk3", ""), contents)
 	var brushes := box(Vector3(-96, -512, -512), Vector3(-64, 512, 512), "sky")
 	var textures := ["added", "glowing", "holes", "two"]

@@ -5,6 +5,9 @@ extends RefCounted
 const Output := preload("output.gd")
 
 const _MAP_SCRIPT := "func_godot_map.gd"
+const _EXTENDS_MAP := r"(?m)^[^#\n]*\bextends\s+FuncGodotMap\b"
+## What the names of the nodes that func_godot builds start with.
+const _BUILT_NAMES: Array[String] = ["entity_", "group_", "layer_"]
 ## Bits of a FuncGodotMap's `build_flags`.
 const _UNWRAP_UV2 := 1
 const _DISABLE_SMOOTHING := 4
@@ -16,9 +19,14 @@ var _output: Output
 
 func _init(output: Output, candidates: PackedStringArray) -> void:
 	_output = output
+	var extends_map := RegEx.create_from_string(_EXTENDS_MAP)
 	for path in candidates:
 		if path.get_extension() in ["tscn", "scn"] and uses_script(path, _MAP_SCRIPT):
 			paths.append(path)
+		elif (
+			path.get_extension() == "gd" and extends_map.search(FileAccess.get_file_as_string(path))
+		):
+			_output.warn(path, "has to be changed to extend HammeriteMap3D")
 
 
 static func uses_script(path: String, script_file: String) -> bool:
@@ -105,21 +113,33 @@ func _make_level(map: Node, settings: HammeriteMapSettings, scene_path: String) 
 	return level
 
 
-## Returns the scene's root, which may be the new level. All of a FuncGodotMap's children are built.
+## Returns the scene's root, which may be the new level.
 func _replace(map: Node, level: HammeriteMap3D, root: Node, path: String) -> Node:
 	for node: Node in [root] + root.find_children("*"):
 		_check_connections(node, map, level, path)
-		if node != map and not map.is_ancestor_of(node):
+		if node != map and not _is_built(node, map):
 			_redirect_references(node, map, level, path)
 			if node is LightmapGI:
 				(node as LightmapGI).light_data = null
 				_output.warn(path, "bake %s again, with the level's unwrap_uv2 on" % node.name)
 	for child in map.get_children():
-		child.free()
+		if _is_built(child, map):
+			child.free()
 	map.replace_by(level, true)
 	var new_root := level if map == root else root
 	map.free()
 	return new_root
+
+
+## Whether func_godot has built the node, or one above it. The author may have added others.
+static func _is_built(node: Node, map: Node) -> bool:
+	if not map.is_ancestor_of(node):
+		return false
+	var top := map.get_node(NodePath(map.get_path_to(node).get_name(0)))
+	var is_named_so := _BUILT_NAMES.any(
+		func(start: String) -> bool: return top.name.begins_with(start)
+	)
+	return is_named_so or (top.unique_name_in_owner and "func_godot_properties" in top)
 
 
 func _check_connections(node: Node, map: Node, level: HammeriteMap3D, path: String) -> void:
@@ -130,7 +150,7 @@ func _check_connections(node: Node, map: Node, level: HammeriteMap3D, path: Stri
 			continue
 		if sender == map and emitted.get_name() == &"build_complete":
 			level.built.connect(connection.callable as Callable, connection.flags as int)
-		elif sender == map or map.is_ancestor_of(sender) != map.is_ancestor_of(node):
+		elif sender == map or _is_built(sender, map) != _is_built(node, map):
 			var ends := [sender.name, emitted.get_name(), node.name]
 			_output.warn(
 				path, "%s.%s is no longer connected to %s; use a HammeriteEntityLink" % ends
@@ -140,26 +160,43 @@ func _check_connections(node: Node, map: Node, level: HammeriteMap3D, path: Stri
 func _redirect_references(node: Node, map: Node, level: HammeriteMap3D, path: String) -> void:
 	for property in node.get_property_list():
 		var key: StringName = property.name
-		var is_stored: bool = (
-			property.usage & PROPERTY_USAGE_STORAGE and property.type == TYPE_OBJECT
-		)
-		var value: Variant = node.get(key) if is_stored else null
-		if value is not Node:
+		var value: Variant = node.get(key) if property.usage & PROPERTY_USAGE_STORAGE else null
+		var lost := _find_replaced(value, map)
+		if lost.is_empty():
 			continue
-		if (
-			value == map
-			and ClassDB.is_parent_class(&"HammeriteMap3D", property.hint_string as String)
-		):
+		var wanted: String = property.hint_string
+		if value is Node and value == map and ClassDB.is_parent_class(&"HammeriteMap3D", wanted):
 			node.set(key, level)
-		elif value == map or map.is_ancestor_of(value as Node):
-			node.set(key, null)
-			_output.warn(
-				path,
-				(
-					"%s.%s no longer refers to %s; use a HammeriteEntityLink"
-					% [node.name, key, value.name]
-				)
-			)
+			continue
+		node.set(key, _without(value, lost))
+		for other in lost:
+			var text := "%s.%s no longer refers to %s; use a HammeriteEntityLink"
+			_output.warn(path, text % [node.name, key, other.name])
+
+
+## Returns the nodes in a value that are about to go.
+static func _find_replaced(value: Variant, map: Node) -> Array[Node]:
+	var items: Array = value if value is Array else [value]
+	if value is Dictionary:
+		items = value.keys() + value.values()
+	var found: Array[Node] = []
+	for item: Variant in items:
+		if item is Node and (item == map or _is_built(item as Node, map)):
+			found.append(item)
+	return found
+
+
+static func _without(value: Variant, nodes: Array[Node]) -> Variant:
+	var is_kept := func(item: Variant) -> bool: return item is not Node or item not in nodes
+	if value is Array:
+		return (value as Array).filter(is_kept)
+	if value is not Dictionary:
+		return null
+	var copy: Dictionary = value.duplicate()
+	for key: Variant in value:
+		if not is_kept.call(key) or not is_kept.call(value[key]):
+			copy.erase(key)
+	return copy
 
 
 func _save(root: Node, path: String) -> void:

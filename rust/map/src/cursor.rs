@@ -63,11 +63,27 @@ impl<'a> Cursor<'a> {
         self.take(memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()))
     }
 
+    /// The cursor must be at `/*`.
+    pub fn skip_block_comment(&mut self) {
+        let bytes = self.bytes();
+        self.take(memchr::memmem::find(&bytes[2..], b"*/").map_or(bytes.len(), |end| end + 4));
+    }
+
     /// Consumes bytes up to whitespace, or up to a byte for which `ends` returns true.
     pub fn take_word(&mut self, ends: impl Fn(u8) -> bool) -> &'a str {
+        self.take_word_until(|rest| ends(rest[0]))
+    }
+
+    /// Like [`Self::take_word`], but `//` ends the word too.
+    pub fn take_word_before_comment(&mut self, ends: impl Fn(u8) -> bool) -> &'a str {
+        self.take_word_until(|rest| ends(rest[0]) || rest.starts_with(b"//"))
+    }
+
+    #[inline]
+    fn take_word_until(&mut self, ends: impl Fn(&[u8]) -> bool) -> &'a str {
         let bytes = self.bytes();
         let is_blank = |i: usize| !bytes[i].is_ascii_graphic() && blank_length(&bytes[i..]) > 0;
-        let length = (0..bytes.len()).find(|&i| ends(bytes[i]) || is_blank(i));
+        let length = (0..bytes.len()).find(|&i| ends(&bytes[i..]) || is_blank(i));
         let word = self.rest().get(..length.unwrap_or(bytes.len())).unwrap_or_default();
         self.at += word.len();
         word

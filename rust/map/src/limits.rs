@@ -48,8 +48,8 @@ pub const ARCHIVE_ENTRIES: usize = 262_144;
 pub const ARCHIVE_LIST_BYTES: usize = 32 << 20;
 /// Bytes in the path of a file in an archive. A file with a longer one is not found.
 pub const ARCHIVE_PATH_BYTES: usize = 256;
-/// Bytes in one `.shader` or `.vmt` file.
-pub const MATERIAL_FILE_BYTES: u64 = 4 << 20;
+pub const SHADER_FILE_BYTES: u64 = 4 << 20;
+pub const VMT_FILE_BYTES: u64 = 64 << 10;
 /// Shaders in all `.shader` files together.
 pub const SHADERS: usize = 100_000;
 /// Warnings kept from one read or build. The rest are only counted.

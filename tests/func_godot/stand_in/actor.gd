@@ -3,6 +3,7 @@ extends Node3D
 
 @export var func_godot_properties := {}
 @export var speed := 1.0
+@export var first: Node
 
 var events := []
 
@@ -12,6 +13,7 @@ func _ready() -> void:
 
 
 func _func_godot_apply_properties(properties: Dictionary) -> void:
+	first = get_parent().get_node_or_null("entity_1_actor")
 	events.append("apply" if is_inside_tree() and properties == func_godot_properties else "early")
 
 

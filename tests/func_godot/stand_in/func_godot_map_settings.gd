@@ -11,6 +11,7 @@ extends Resource
 @export var texture_file_extensions: Array[String] = ["png"]
 @export var material_file_extension := "tres"
 @export var clip_texture := "special/clip"
+@export var skip_texture := "special/skip"
 @export var texture_wads: Array[Resource] = []
 @export var albedo_map_pattern := "%s_albedo.%s"
 @export var normal_map_pattern := "%s_bump"

@@ -41,10 +41,10 @@ func _initialize() -> void:
 		_name(node)
 
 
+## Such a script expects its properties once, and may go on to change them in its `_ready`.
 func _property_changed(key: StringName, _value: Variant) -> void:
-	if _class and is_node_ready() and key != &"origin":
-		_read()
-		_call(&"_func_godot_apply_properties", [_properties])
+	if _class and is_instance_valid(_level) and is_node_ready() and key != &"origin":
+		_level.rebuild_entity(_entity)
 
 
 func _read() -> void:

@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::Host;
 use super::built_variables::{BuiltVariables, copy};
+use crate::engine::convert::active;
 use crate::engine::script::{self, name};
 
 #[derive(Default)]
@@ -17,6 +18,8 @@ pub struct BuiltState {
     pub is_ready: bool,
     /// For an actor, a hash of what neither a reset nor a load can restore.
     private_hash: Option<u32>,
+    /// The nodes of entities that its exported variables held.
+    held_nodes: Vec<Gd<Node>>,
 }
 
 /// Adds what a script commonly changes in the nodes under its own.
@@ -47,8 +50,10 @@ fn private_hash(host: &Host) -> Option<u32> {
 
 impl BuiltState {
     pub(super) fn new(host: &Host) -> Self {
+        let variables = BuiltVariables::new(host);
         Self {
-            variables: BuiltVariables::new(host),
+            held_nodes: variables.entity_nodes(),
+            variables,
             properties: host.runtime_properties().into_iter().map(|(key, value)| (key, copy(value))).collect(),
             is_hidden: !host.is_visible_to_players(),
             is_ready: host.node().is_some_and(|node| node.is_node_ready()),
@@ -83,6 +88,11 @@ impl BuiltState {
     /// A copy of that, for a script to keep.
     pub fn fresh_property(&self, key: &str) -> Option<Variant> {
         self.property(key).cloned().map(copy)
+    }
+
+    /// Whether a variable cannot be restored, as the entity that it held has lost its node.
+    pub fn holds_lost_node(&self) -> bool {
+        self.held_nodes.iter().any(|node| active(node).is_none())
     }
 
     /// Whether only a new node can be as this one was built. A script that has a hook for that is left to do it itself.

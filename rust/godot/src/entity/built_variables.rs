@@ -95,6 +95,12 @@ impl BuiltVariables {
         }
     }
 
+    /// The nodes of entities that the variables held.
+    pub(super) fn entity_nodes(&self) -> Vec<Gd<Node>> {
+        let nodes = self.0.iter().flat_map(|group| &group.values).filter_map(object_of::<Node>);
+        nodes.filter(|node| Host::of(node).is_some()).collect()
+    }
+
     /// The index of a variable's group, and its own index there.
     fn locate(&self, owner: InstanceId, name: &str) -> Option<(usize, usize)> {
         self.0.iter().enumerate().filter(|(_, group)| group.owner == owner).find_map(|(index, group)| {

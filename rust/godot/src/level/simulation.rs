@@ -159,6 +159,11 @@ impl Simulation {
                 None => host.reset_simulation(),
             }
         }
+        // A new node finds the other entities as the first one did. Others may hold its own in turn.
+        let holder = |host: Rc<Host>| host.active_node().filter(|_| host.built_state().holds_lost_node());
+        while let nodes @ [_, ..] = &Vec::from_iter(self.nodes.hosts().filter_map(holder))[..] {
+            nodes.iter().filter_map(alive).for_each(|node| retire(&node));
+        }
         self.nodes.note_change();
         for entity in self.nodes.map_entities() {
             if entity.host().is_some_and(|host| host.active_node().is_none()) {

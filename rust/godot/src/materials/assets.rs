@@ -83,7 +83,7 @@ pub(super) fn jobs(found: &Found, has_holes: impl Fn(&Picture) -> bool) -> Vec<J
     let maps = found.maps.iter().map(|(slot, path)| {
         let picture = Picture::File(path.clone());
         let treatment = match slot.as_str() {
-            slot::NORMAL if paint.is_some_and(|paint| paint.is_green_down) => Treatment::InvertGreen,
+            slot::NORMAL if paint.is_some_and(|paint| paint.is_green_down == Some(true)) => Treatment::InvertGreen,
             slot::SPECULAR => Treatment::SpecularToRoughness,
             // These are mostly the first frame again, which is then loaded only once.
             slot::EDITOR | slot::LIGHT => of_frame(&picture),

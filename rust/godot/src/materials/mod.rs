@@ -36,7 +36,7 @@ use self::moving::MovingMaterials;
 pub use self::occlusion::Occlusions;
 pub use self::skybox::Skybox;
 pub use self::styled::{Frames, Style};
-use self::terrain::TerrainEntities;
+use self::terrain::{TerrainEntities, TerrainMaterials};
 use self::variants::Variants;
 use crate::engine::scheduler::Scheduler;
 
@@ -275,10 +275,13 @@ impl MaterialLibrary {
             [] => String::new(),
             [first, ..] => format!(" (nor was the map's WAD {})", Message::quote(first)),
         };
+        let mut terrain_materials = TerrainMaterials::default();
         for (Wanted { name, named_at, .. }, found) in new.iter().zip(&found) {
             scheduler.yield_if_due().await;
             let mut assets = TextureAssets::new(name, found, &mut loaded, &self.options, warnings);
-            assets.terrain = found.terrain.as_ref().and_then(|it| self.terrain_entities.material(it, &assets));
+            if let Some(terrain) = &found.terrain {
+                assets.terrain = terrain_materials.get(&self.terrain_entities, terrain, &assets, budget)?;
+            }
             if let Some((file, line)) = named_at.as_ref().filter(|_| assets.is_missing()) {
                 warnings.add(file, *line, format!("the texture {} is missing{hint}", Message::quote(name)));
             }

@@ -11,6 +11,7 @@ uniform sampler2D second_texture : source_color, SAMPLER_FILTER, repeat_enable;
 uniform vec4 albedo_color : source_color;
 uniform vec3 emission : source_color;
 uniform float emission_energy;
+uniform bool emission_multiplies;
 uniform float normal_scale;
 uniform vec4 roughness_channel;
 uniform float roughness;
@@ -53,7 +54,8 @@ void fragment() {
 	vec4 albedo = albedo_color * texture(albedo_texture, uv);
 	ALBEDO = albedo.rgb;
 	vec2 own_uv = moved(emission_reflects ? reflected : UV, emission_linear, emission_waves);
-	vec3 glow = (emission + texture(emission_texture, emission_moves_alone ? own_uv : uv).rgb) * emission_energy;
+	vec3 glow = texture(emission_texture, emission_moves_alone ? own_uv : uv).rgb;
+	glow = (emission_multiplies ? emission * glow : emission + glow) * emission_energy;
 	EMISSION = glow;
 	ROUGHNESS = roughness * dot(texture(roughness_texture, uv), roughness_channel);
 	METALLIC = metallic;

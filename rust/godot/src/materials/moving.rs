@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use godot::classes::base_material_3d::{
-    BlendMode, CullMode, Feature, Flags, ShadingMode, TextureChannel, Transparency,
+    BlendMode, CullMode, EmissionOperator, Feature, Flags, ShadingMode, TextureChannel, Transparency,
 };
 use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
@@ -121,6 +121,8 @@ impl MovingMaterials {
             let is_green = still.get_roughness_texture_channel() == TextureChannel::GREEN;
             let channel = Vector4::new(f32::from(!is_green), f32::from(is_green), 0.0, 0.0);
             material.set_shader_parameter("emission_energy", &energy.to_variant());
+            let multiplies = still.get_emission_operator() == EmissionOperator::MULTIPLY;
+            material.set_shader_parameter("emission_multiplies", &multiplies.to_variant());
             material.set_shader_parameter("roughness_channel", &channel.to_variant());
             material.set_shader_parameter("specular", &still.get_specular().to_variant());
             material.set_shader_parameter("ripple", &f32::from(motion.ripples).to_variant());

@@ -1,7 +1,8 @@
 //! Puts a texture's images on a material.
 
 use godot::classes::base_material_3d::{
-    BlendMode, CullMode, Feature, Flags, ShadingMode, TextureChannel, TextureFilter, TextureParam, Transparency,
+    BlendMode, CullMode, EmissionOperator, Feature, Flags, ShadingMode, TextureChannel, TextureFilter, TextureParam,
+    Transparency,
 };
 use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial, StandardMaterial3D, Texture2D};
 use godot::prelude::*;
@@ -152,6 +153,10 @@ fn set_paint(material: &mut Gd<BaseMaterial3D>, paint: &Paint, blend: Blend) {
         material.set_blend_mode(mode);
         // The fog's colour would be blended in the same way.
         material.set_flag(Flags::DISABLE_FOG, true);
+    }
+    if let Some(tint) = paint.glow_tint.filter(|_| material.get_texture(TextureParam::EMISSION).is_some()) {
+        material.set_emission(Color::from_rgb(tint.x, tint.y, tint.z));
+        material.set_emission_operator(EmissionOperator::MULTIPLY);
     }
     match paint.sides {
         Sides::Front => {}

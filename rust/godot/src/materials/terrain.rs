@@ -1,12 +1,13 @@
 //! The material of Quake 3's terrain.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::Vec2;
 use godot::classes::{Image, Material, ShaderMaterial, Texture2D, Texture2DArray};
 use godot::prelude::*;
-use hammerite_map::Entity;
 use hammerite_map::texture::{self, Terrain, slot};
+use hammerite_map::{Budget, Cost, Entity, Message, TextureName};
 use hammerite_world::{Bounds, Solid, Space};
 use rayon::prelude::*;
 
@@ -19,27 +20,64 @@ const MAX_LAYER_SIDE: i32 = 1024;
 /// The entities that have an index map.
 #[derive(Clone, Default)]
 pub(super) struct TerrainEntities {
-    all: Vec<Arc<Entity>>,
+    /// A texture has one material, so of several entities that use it the largest counts.
+    by_texture: HashMap<TextureName, Arc<Entity>>,
     space: Space,
+}
+
+/// The material of each entity that has one so far, by the entity's address.
+#[derive(Default)]
+pub(super) struct TerrainMaterials(HashMap<usize, Option<Gd<Material>>>);
+
+impl TerrainMaterials {
+    /// The layers are copied, so they count against the budget once more.
+    pub fn get(
+        &mut self,
+        entities: &TerrainEntities,
+        terrain: &Terrain,
+        assets: &TextureAssets,
+        budget: &mut Budget,
+    ) -> Result<Option<Gd<Material>>, Message> {
+        let Some(entity) = entities.with_texture(&assets.name) else { return Ok(None) };
+        let key = std::ptr::from_ref(entity).addr();
+        if let Some(known) = self.0.get(&key) {
+            return Ok(known.clone());
+        }
+        let layers: Vec<_> = assets.maps.iter().filter(|(own, _)| own == slot::TERRAIN_LAYER).map(|it| &it.1).collect();
+        let side = layers.iter().map(|it| it.get_width().max(it.get_height())).max().unwrap_or(1).min(MAX_LAYER_SIDE);
+        budget
+            .add(Cost::Pixels, layers.len() * (side * side) as usize)
+            .map_err(|text| entity.message(entity.line, text))?;
+        Ok(self.0.entry(key).or_insert(entities.material(terrain, assets, &layers, side)).clone())
+    }
 }
 
 impl TerrainEntities {
     pub fn note(&mut self, entity: &Arc<Entity>, space: Space) {
+        let size = |entity: &Entity| entity.brushes.len() + entity.patches.len();
         if texture::has_index_map(entity) {
-            self.all.push(entity.clone());
+            for (name, _) in entity.textures() {
+                let largest = self.by_texture.entry(name.clone()).or_insert_with(|| entity.clone());
+                if size(entity) > size(largest) {
+                    *largest = entity.clone();
+                }
+            }
             self.space = space;
         }
     }
 
-    /// A texture has one material, so of several entities the largest counts.
     pub fn with_texture(&self, name: &str) -> Option<&Entity> {
-        let users = self.all.iter().filter(|entity| entity.textures().any(|(own, _)| **own == *name));
-        users.max_by_key(|entity| entity.brushes.len() + entity.patches.len()).map(|entity| &**entity)
+        self.by_texture.get(name).map(|entity| &**entity)
     }
 
-    pub fn material(&self, terrain: &Terrain, assets: &TextureAssets) -> Option<Gd<Material>> {
-        let layers: Vec<_> = assets.maps.iter().filter(|(own, _)| own == slot::TERRAIN_LAYER).map(|it| &it.1).collect();
-        let side = layers.iter().map(|it| it.get_width().max(it.get_height())).max()?.min(MAX_LAYER_SIDE);
+    fn material(
+        &self,
+        terrain: &Terrain,
+        assets: &TextureAssets,
+        layers: &[&Gd<Texture2D>],
+        side: i32,
+    ) -> Option<Gd<Material>> {
+        layers.first()?;
         let scaled = |layer: &&Gd<Texture2D>| {
             let mut image = images::resized((*layer).clone(), |_| Vector2i::splat(side))?;
             image.generate_mipmaps();

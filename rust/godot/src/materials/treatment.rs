@@ -1,7 +1,7 @@
 //! What is done to an image before a material can use it.
 
 use godot::classes::Image;
-use godot::classes::image::Format;
+use godot::classes::image::{AlphaMode, Format};
 use godot::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,6 +32,7 @@ impl Treatment {
             Self::Plain => {}
             // Without this, filtering would bleed the colour of the holes into their edges.
             Self::CutOut => image.fix_alpha_edges(),
+            Self::GlowByAlpha if image.detect_alpha() == AlphaMode::NONE => {}
             Self::GlowByAlpha => {
                 let mut glow = image.duplicate_resource();
                 glow.convert(Format::RGBA8);

@@ -64,7 +64,7 @@ impl<'a> Finder<'a> {
     }
 
     pub(crate) fn read_within(&mut self, path: &str, limit: u64) -> Result<Vec<u8>, FileError> {
-        if relative_to(&self.map_folder, path).is_none() || self.charged.contains(path) {
+        if relative_to(&self.map_folder, path).is_none() {
             return self.files.read(path, limit);
         }
         let read = self.files.read(path, limit.min(self.budget.left(Cost::FileBytes)));

@@ -146,13 +146,15 @@ pub struct Paint {
     pub base: Layer,
     /// It is added to the base, whatever the light.
     pub glow: Layer,
+    /// In sRGB.
+    pub glow_tint: Option<Vec3>,
     /// Whether the base's alpha says how much of its colour glows.
     pub is_self_lit: bool,
     /// A displacement blends from the base to this.
     pub second_image: Option<String>,
     pub normal_map: Option<String>,
-    /// Whether green points down the normal map, and not up as in Godot.
-    pub is_green_down: bool,
+    /// Whether green points down the normal map, and not up as in Godot, if the material tells.
+    pub is_green_down: Option<bool>,
     pub specular_map: Option<String>,
     /// The image that a map editor shows, and by whose size the mapper aligned the texture.
     pub editor_image: Option<String>,
@@ -178,6 +180,7 @@ impl Default for Paint {
         Self {
             base,
             glow,
+            glow_tint: None,
             is_self_lit,
             second_image,
             normal_map,

@@ -38,9 +38,10 @@ pub(super) fn read(name: &str, items: Items, warnings: &mut Warnings) -> Definit
     if implied.has_image() {
         stages.insert(0, implied);
     }
-    stage::combine(name, &stages, &mut definition.paint);
+    let has_stages = !stages.is_empty();
+    stage::combine(name, stages, &mut definition.paint);
     // A fog's faces are only where its volume ends.
-    if definition.surface.surface_type.take_if(|it| it == FOG).is_some() && stages.is_empty() {
+    if definition.surface.surface_type.take_if(|it| it == FOG).is_some() && !has_stages {
         definition.surface.visibility = Visibility::Undrawn;
     }
     if definition.surface.is_indexed {

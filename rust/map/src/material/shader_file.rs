@@ -9,7 +9,15 @@ use crate::{Message, Warnings, limits, text, texture};
 /// The further words of a line are ignored.
 const MAX_WORDS: usize = 72;
 
-/// A keyword and the rest of its line.
+/// Whether `word` is a keyword that is never an argument. The games allow several statements on a line.
+fn starts_statement(word: &str) -> bool {
+    const KEYWORDS: &str = "surfaceparm cull polygonoffset skyparms map clampmap animmap blendfunc alphafunc rgbgen \
+                            alphagen tcgen tcmod depthwrite depthfunc";
+    let has_prefix = |prefix: &str| word.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+    has_prefix("q3map_") || has_prefix("qer_") || KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
+/// A keyword and its arguments.
 pub(super) struct Statement<'a> {
     /// In lower case.
     pub keyword: String,
@@ -54,13 +62,10 @@ impl<'a> Items<'a> {
     fn skip_blanks_and_comments(&mut self) {
         loop {
             self.0.skip_blanks();
-            let rest = self.0.rest();
-            if rest.starts_with("//") {
-                self.0.take_line();
-            } else if let Some(comment) = rest.strip_prefix("/*") {
-                self.0.take(comment.find("*/").map_or(rest.len(), |end| end + 4));
-            } else {
-                return;
+            match self.0.bytes() {
+                [b'/', b'/', ..] => _ = self.0.take_line(),
+                [b'/', b'*', ..] => self.0.skip_block_comment(),
+                _ => return,
             }
         }
     }
@@ -73,8 +78,7 @@ impl<'a> Items<'a> {
             return &quoted[..length];
         }
         let start = self.0.position();
-        let whole = self.0.take_word(|byte| byte == b'}');
-        let word = whole.split("//").next().unwrap_or_default().trim_end_matches('{');
+        let word = self.0.take_word_before_comment(|byte| byte == b'}').trim_end_matches('{');
         self.0.seek(Position { byte: start.byte + word.len(), ..start });
         word
     }
@@ -106,7 +110,11 @@ impl<'a> Iterator for Items<'a> {
             if self.0.line != statement.line || matches!(self.0.byte(), None | Some(b'{' | b'}')) {
                 return Some(Item::Statement(statement));
             }
-            let word = self.word();
+            let (start, word) = (self.0.position(), self.word());
+            if starts_statement(word) {
+                self.0.seek(start);
+                return Some(Item::Statement(statement));
+            }
             if statement.words.len() < MAX_WORDS {
                 statement.words.push(word);
             }

@@ -43,6 +43,7 @@ pub(super) struct Stage {
     blend: Blend,
     /// The threshold of its alpha test.
     alpha_test: Option<f32>,
+    is_invisible: bool,
     is_vertex_lit: bool,
     /// Whether the vertices say how much of it shows, which a map's brushes cannot.
     has_vertex_alpha: bool,
@@ -53,9 +54,9 @@ pub(super) struct Stage {
 fn blend_of(source: &str, destination: &str) -> Blend {
     match (source.trim_start_matches("gl_"), destination.trim_start_matches("gl_")) {
         ("one", "zero") => Blend::Opaque,
+        ("filter" | "dst_color", _) | ("zero", "src_color") => Blend::Multiply,
         ("src_alpha", "one") => Blend::AddByAlpha,
         ("add", _) | (_, "one") | ("one", "src_alpha" | "src_color" | "one_minus_src_color") => Blend::Add,
-        ("filter" | "dst_color", _) | ("zero", "src_color") => Blend::Multiply,
         ("zero", "one_minus_src_color") => Blend::Subtract,
         ("blend", _) | (_, "one_minus_src_alpha" | "src_alpha") => Blend::Mix,
         _ => Blend::Opaque,
@@ -87,11 +88,14 @@ impl Stage {
             ("stage" | "blend", word) if Kind::named(word).is_some() => {
                 self.kind = Kind::named(word).unwrap_or_default();
                 // Doom 3's way to name a stage comes with its normal maps.
-                paint.is_green_down |= keyword == "blend" && self.kind == Kind::Normal;
+                if keyword == "blend" && self.kind == Kind::Normal {
+                    paint.is_green_down.get_or_insert(true);
+                }
             }
+            ("blendfunc", "gl_zero") if statement.word(1) == "gl_one" => self.is_invisible = true,
             ("blendfunc" | "blend", _) => self.blend = blend_of(&first, &statement.word(1)),
             ("alphafunc", "gt0") => self.alpha_test = Some(0.1),
-            ("alphafunc", _) => self.alpha_test = Some(0.5),
+            ("alphafunc", "ge128" | "ge192") => self.alpha_test = Some(0.5),
             ("alphatest", _) => self.alpha_test = Some(statement.numbers::<1>()?[0].clamp(0.0, 1.0)),
             ("rgbgen", "vertex" | "exactvertex" | "lightingdiffuse") => self.is_vertex_lit = true,
             ("rgbgen", "const" | "constant") => self.colour = Some(statement.numbers()?.into()),
@@ -101,11 +105,14 @@ impl Stage {
             ("alphagen", "vertex" | "oneminusvertex") => self.has_vertex_alpha = true,
             ("tcgen" | "texgen", "environment") => self.layer.motion.is_reflection = true,
             ("tcmod", _) => self.read_motion(statement)?,
-            ("normalformat", _) => paint.is_green_down = statement.word(1).starts_with('-'),
+            ("normalformat", _) => paint.is_green_down = Some(statement.word(1).starts_with('-')),
             _ => match Kind::named(keyword) {
                 Some(Kind::Diffuse) => (self.kind, self.layer.images) = (Kind::Diffuse, vec![statement.image()?]),
                 // Unvanquished's normal maps are like Direct3D's.
-                Some(Kind::Normal) => (paint.normal_map, paint.is_green_down) = (Some(statement.image()?), true),
+                Some(Kind::Normal) => {
+                    paint.normal_map = Some(statement.image()?);
+                    paint.is_green_down.get_or_insert(true);
+                }
                 Some(Kind::Specular) => paint.specular_map = Some(statement.image()?),
                 Some(Kind::Glow) => paint.glow.images = vec![statement.image()?],
                 _ => {}
@@ -152,7 +159,11 @@ fn is_same_image(first: &str, second: &str) -> bool {
 }
 
 /// `name` is the shader's.
-pub(super) fn combine(name: &str, stages: &[Stage], paint: &mut Paint) {
+pub(super) fn combine(name: &str, mut stages: Vec<Stage>, paint: &mut Paint) {
+    if !stages.is_empty() && stages.iter().all(|stage| stage.is_invisible) {
+        (paint.is_plain, paint.blend, paint.is_unlit) = (true, Blend::Multiply, true);
+    }
+    stages.retain(|stage| !stage.is_invisible);
     for stage in stages.iter().filter(|stage| stage.has_image()) {
         match stage.kind {
             Kind::Normal => paint.normal_map = stage.layer.images.first().cloned(),
@@ -183,6 +194,7 @@ pub(super) fn combine(name: &str, stages: &[Stage], paint: &mut Paint) {
         .find(|it| !std::ptr::eq(*it, base) && it.has_image() && it.is_added() && !it.layer.motion.is_reflection);
     if let Some(glow) = glow.filter(|_| paint.glow.images.is_empty()) {
         paint.glow = glow.layer.clone();
+        paint.glow_tint = glow.colour.map(|colour| colour.clamp(Vec3::ZERO, Vec3::ONE));
     }
     (paint.base, paint.is_plain) = (base.layer.clone(), !base.has_image());
     paint.tint *=

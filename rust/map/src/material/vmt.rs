@@ -11,8 +11,23 @@ use crate::{Message, Warnings, files, text};
 /// How many `patch` materials may lead from one to the next.
 const MAX_INCLUDES: usize = 10;
 const MAX_KEYS: usize = 1024;
-/// The blocks whose keys count as the material's own.
-const MERGED_BLOCKS: [&str; 5] = ["insert", "replace", "proxies", "texturescroll", ">=dx90"];
+/// The key of the proxy `TextureScroll` that names what it moves.
+const SCROLLED: &str = "texturescrollvar";
+/// The conditions that hold for a PC of today, as the name of a block or before a `?` in a key.
+const TRUE_CONDITIONS: [&str; 12] = [
+    ">=dx90",
+    ">=dx90_20b",
+    ">dx90",
+    "gpu>=1",
+    "gpu>=2",
+    "gpu>=3",
+    "gpu>1",
+    "gpu>2",
+    "ldr",
+    "srgb",
+    "!360",
+    "!sonyps3",
+];
 
 /// Each flag for the compiler, and what it makes of a face.
 const COMPILE_FLAGS: [(&str, Visibility, Fill); 18] = {
@@ -45,13 +60,42 @@ const COMPILE_FLAGS: [(&str, Visibility, Fill); 18] = {
 struct Keys(HashMap<String, String>);
 
 impl Keys {
-    fn read_block(&mut self, blocks: &mut Blocks) -> Result<(), Message> {
+    fn add(&mut self, key: &str, value: &str) {
+        if self.0.len() < MAX_KEYS {
+            self.0.entry(key.to_owned()).or_insert_with(|| value.trim().to_owned());
+        }
+    }
+
+    fn add_all(&mut self, other: Self) {
+        for (key, value) in other.0 {
+            self.add(&key, &value);
+        }
+    }
+
+    /// The keys that have a condition go into `overrides`.
+    fn read_block(&mut self, blocks: &mut Blocks, overrides: &mut Self) -> Result<(), Message> {
         while let Some(item) = blocks.next()? {
-            match item {
-                Item::Pair(key, value) if self.0.len() < MAX_KEYS => {
-                    self.0.entry(files::fold(key.trim())).or_insert_with(|| value.trim().to_owned());
+            let (Item::Pair(name, _) | Item::Open(name)) = &item;
+            let name = files::fold(name.trim());
+            match (&item, name.split_once('?')) {
+                (Item::Pair(_, value), None) => self.add(&name, value),
+                (Item::Pair(_, value), Some((condition, key))) if TRUE_CONDITIONS.contains(&condition) => {
+                    overrides.add(key, value)
                 }
-                _ if MERGED_BLOCKS.iter().any(|name| item.opens(name)) => self.read_block(blocks)?,
+                (Item::Pair(..), _) => {}
+                _ if ["insert", "replace", "proxies"].contains(&name.as_str()) || name.ends_with("_hdr_dx9") => {
+                    self.read_block(blocks, overrides)?
+                }
+                _ if TRUE_CONDITIONS.contains(&name.as_str()) || name.ends_with("_dx9") => {
+                    overrides.read_block(blocks, &mut Self::default())?
+                }
+                _ if name == "texturescroll" => {
+                    let mut proxy = Self::default();
+                    proxy.read_block(blocks, &mut Self::default())?;
+                    if proxy.text(SCROLLED).is_some_and(|name| name.eq_ignore_ascii_case("$basetexturetransform")) {
+                        self.add_all(proxy);
+                    }
+                }
                 _ => blocks.skip(&item)?,
             }
         }
@@ -66,9 +110,12 @@ impl Keys {
             return Err(blocks.error("expected the name of a shader and '{'"));
         };
         // The keys before a mistake are still of use.
-        if let Err(message) = self.read_block(&mut blocks) {
+        let (mut own, mut overrides) = (Self::default(), Self::default());
+        if let Err(message) = own.read_block(&mut blocks, &mut overrides) {
             warnings.push(message);
         }
+        self.add_all(overrides);
+        self.add_all(own);
         Ok(files::fold(shader.trim()))
     }
 
@@ -113,11 +160,10 @@ impl Keys {
     fn paint(&self, shader: &str) -> Paint {
         let alpha = self.number("$alpha").map_or(1.0, |alpha| alpha.clamp(0.0, 1.0));
         let mut paint = Paint {
-            is_self_lit: self.flag("$selfillum"),
             second_image: self.text("$basetexture2").filter(|_| shader.starts_with("worldvertextransition")),
             // A self-shadowed bump map holds no normals.
             normal_map: self.text("$normalmap").or(self.text("$bumpmap")).filter(|_| !self.flag("$ssbump")),
-            is_green_down: true,
+            is_green_down: Some(true),
             sides: if self.flag("$nocull") { Sides::Both } else { Sides::Front },
             is_unlit: ["unlit", "sky", "sprite", "modulate", "decalmodulate"].iter().any(|it| shader.starts_with(it)),
             tint: self.colour("$color").unwrap_or(Vec3::ONE).extend(alpha),
@@ -128,7 +174,9 @@ impl Keys {
         if shader == "decalmodulate" {
             paint.tint *= Vec3::splat(2.0).extend(1.0);
         }
-        paint.base.images.extend(self.text("$basetexture").or(self.text("$hdrbasetexture")));
+        // The engine draws the images whose names start so.
+        let is_file = |name: &String| !name.to_ascii_lowercase().starts_with("_rt_");
+        paint.base.images.extend(self.text("$basetexture").or(self.text("$hdrbasetexture")).filter(is_file));
         paint.blend = match self.flag("$translucent") || alpha < 1.0 {
             true if self.flag("$additive") => Blend::AddByAlpha,
             false if self.flag("$additive") => Blend::Add,
@@ -139,15 +187,21 @@ impl Keys {
             }
             false => Blend::Opaque,
         };
+        if self.flag("$selfillum") {
+            paint.glow.images.extend(self.text("$selfillummask"));
+            // The image has only one alpha.
+            paint.is_self_lit = paint.glow.images.is_empty() && paint.blend == Blend::Opaque;
+        }
         let transform = self.text("$basetexturetransform").unwrap_or_default().to_ascii_lowercase();
         if let Some(scale) = transform.split_once("scale").and_then(|(_, rest)| numbers([rest]).first_chunk().copied())
         {
             paint.base.motion.scale = scale.into();
         }
-        if self.text("texturescrollvar").is_some_and(|name| name.eq_ignore_ascii_case("$basetexturetransform")) {
+        if self.text(SCROLLED).is_some() {
             let direction = Vec2::from_angle(self.number("texturescrollangle").unwrap_or(0.0).to_radians());
             paint.base.motion.scroll = direction * self.number("texturescrollrate").unwrap_or(1.0);
         }
+        paint.glow.motion = if paint.glow.images.is_empty() { paint.glow.motion } else { paint.base.motion };
         // Water and glass show what is behind them, and have no image of their own.
         if paint.base.images.is_empty() && ["water", "refract"].iter().any(|it| shader.starts_with(it)) {
             let colour = self.colour("$fogcolor").or(self.colour("$refracttint")).unwrap_or(Vec3::splat(0.5));
@@ -172,7 +226,7 @@ pub fn read(
         let missing =
             || Message::new(path, 1, format!("the material {} that it includes is missing", Message::quote(&name)));
         let (included, bytes) = include(&name).ok_or_else(missing)?;
-        if files.len() > MAX_INCLUDES {
+        if files.len() > MAX_INCLUDES || files.contains(&included) {
             return Err(Message::new(
                 path,
                 1,

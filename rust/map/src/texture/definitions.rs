@@ -17,8 +17,8 @@ pub struct Definitions {
     by_name: HashMap<String, Option<Arc<Definition>>>,
 }
 
-fn read(folders: &mut Folders, path: &str, warnings: &mut Warnings) -> Option<Vec<u8>> {
-    folders.finder.read_within(path, limits::MATERIAL_FILE_BYTES).map_err(|error| warnings.add(path, 0, error)).ok()
+fn read(folders: &mut Folders, path: &str, limit: u64, warnings: &mut Warnings) -> Option<Vec<u8>> {
+    folders.finder.read_within(path, limit).map_err(|error| warnings.add(path, 0, error)).ok()
 }
 
 fn read_shaders(folders: &mut Folders, warnings: &mut Warnings) -> Shaders {
@@ -38,7 +38,7 @@ fn read_shaders(folders: &mut Folders, warnings: &mut Warnings) -> Shaders {
     paths.sort_by_key(|(order, _)| *order);
     let mut shaders = Shaders::default();
     for (_, path) in paths {
-        if let Some(bytes) = read(folders, &path, warnings) {
+        if let Some(bytes) = read(folders, &path, limits::SHADER_FILE_BYTES, warnings) {
             shaders.add(&path, &bytes, warnings);
         }
     }
@@ -47,7 +47,7 @@ fn read_shaders(folders: &mut Folders, warnings: &mut Warnings) -> Shaders {
 
 fn vmt_file(folders: &mut Folders, name: &str, warnings: &mut Warnings) -> Option<(String, Vec<u8>)> {
     let path = folders.file(without_extension(name), &["vmt".to_owned()], |_| true)?;
-    read(folders, &path, warnings).map(|bytes| (path, bytes))
+    read(folders, &path, limits::VMT_FILE_BYTES, warnings).map(|bytes| (path, bytes))
 }
 
 pub(super) fn find_vmt(folders: &mut Folders, name: &str, warnings: &mut Warnings) -> Option<Definition> {

@@ -3,6 +3,7 @@
 use super::folders::Folders;
 use super::{Found, Picture, SearchOptions, slot, without_extension};
 use crate::material::Visibility;
+use crate::{Message, Warnings};
 
 /// What DarkPlaces adds to the name of an image for that of its specular map.
 pub const GLOSS: &str = "_gloss";
@@ -24,7 +25,13 @@ pub fn find_base(folders: &mut Folders, options: &SearchOptions, name: &str, fou
 }
 
 /// Finds the other images. A texture that has no frames yet gets the editor's image.
-pub fn find_others(folders: &mut Folders, options: &SearchOptions, name: &str, found: &mut Found) {
+pub fn find_others(
+    folders: &mut Folders,
+    options: &SearchOptions,
+    name: &str,
+    found: &mut Found,
+    warnings: &mut Warnings,
+) {
     let Some(definition) = found.definition.clone() else { return };
     let (paint, extensions) = (&definition.paint, options.painted_extensions());
     let mut image = |name: &String| folders.image(name, &extensions);
@@ -32,7 +39,12 @@ pub fn find_others(folders: &mut Folders, options: &SearchOptions, name: &str, f
     let is_shader = definition.files.first().is_some_and(|file| crate::files::extension(file) == "shader");
     let editor =
         paint.editor_image.as_ref().and_then(&mut image).or_else(|| image(&name.to_owned()).filter(|_| is_shader));
+    let mut warn = |image: &String| {
+        let file = definition.files.first().map_or("", String::as_str);
+        warnings.add(file, definition.line, format!("the image {} is missing", Message::quote(image)));
+    };
     if found.frames.is_empty() && !paint.is_plain {
+        paint.base.images.first().inspect(|image| warn(image));
         // Sky needs some image to be drawn, in whose place it shows its box.
         let of_sky = definition.skybox.as_ref().filter(|_| definition.surface.visibility == Visibility::Sky);
         let path = editor.clone().or_else(|| image(&format!("{}_up", of_sky?)));
@@ -47,7 +59,14 @@ pub fn find_others(folders: &mut Folders, options: &SearchOptions, name: &str, f
         (slot::LIGHT, light.map_or(&[][..], std::slice::from_ref)),
     ];
     for (slot, names) in named {
-        found.maps.extend(names.iter().filter_map(&mut image).map(|path| (slot.to_owned(), path)));
+        for name in names {
+            match image(name) {
+                Some(path) => found.maps.push((slot.to_owned(), path)),
+                // The editor's image stands in for that one, as it does in q3map2.
+                None if slot == slot::LIGHT => {}
+                None => warn(name),
+            }
+        }
     }
     found.maps.extend(editor.map(|path| (slot::EDITOR.to_owned(), path)));
 }

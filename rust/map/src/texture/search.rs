@@ -184,7 +184,7 @@ impl<'a, 'f> Search<'a, 'f> {
                 }
             }
         }
-        painted::find_others(&mut self.loader.folders, options, name, &mut found);
+        painted::find_others(&mut self.loader.folders, options, name, &mut found, &mut self.warnings);
         if !found.frames.is_empty() {
             self.find_maps(&painted.map_or(set_names, |name| vec![name]), &mut found);
         }

@@ -30,11 +30,22 @@ pub struct Blocks<'a> {
     open: Vec<u32>,
     item_line: u32,
     is_script: bool,
+    /// Whether the conditions in brackets since the start of the last item all hold.
+    is_for_pc: bool,
+}
+
+/// Evaluates a condition such as `[$WIN32 && !$X360]`.
+fn holds_on_pc(condition: &str) -> bool {
+    let holds = |term: &str| {
+        let platform = term.trim_matches(|letter: char| !letter.is_ascii_alphanumeric());
+        ["WIN32", "WINDOWS"].iter().any(|own| own.eq_ignore_ascii_case(platform)) != term.contains('!')
+    };
+    condition.split("||").any(|terms| terms.split("&&").all(holds))
 }
 
 impl<'a> Blocks<'a> {
     pub fn new(text: &'a str, file: &'a str) -> Self {
-        Self { cursor: Cursor::new(text, file), open: Vec::new(), item_line: 1, is_script: false }
+        Self { cursor: Cursor::new(text, file), open: Vec::new(), item_line: 1, is_script: false, is_for_pc: true }
     }
 
     /// Source's scripts are written by hand. A value may lack its quotes, and be followed by a platform in brackets.
@@ -56,7 +67,10 @@ impl<'a> Blocks<'a> {
             self.cursor.skip_blanks();
             match self.cursor.bytes() {
                 [b'/', b'/', ..] => _ = self.cursor.take_line(),
-                [b'[', b'$' | b'!', ..] if self.is_script => _ = self.take_brackets(),
+                [b'/', b'*', ..] if self.is_script => self.cursor.skip_block_comment(),
+                [b'[', b'$' | b'!', ..] if self.is_script => {
+                    self.is_for_pc &= holds_on_pc(self.take_brackets());
+                }
                 _ => return self.cursor.byte(),
             }
         }
@@ -80,7 +94,28 @@ impl<'a> Blocks<'a> {
 
     /// The next item of the block that is open, or `None` at its end.
     pub fn next(&mut self) -> Result<Option<Item<'a>>, Message> {
+        loop {
+            let item = self.next_of_any_platform()?;
+            let Some(own) = item.as_ref().filter(|_| self.is_script) else { return Ok(item) };
+            // A pair's condition follows its value.
+            if let Item::Pair(..) = own {
+                self.peek();
+            }
+            if self.is_for_pc {
+                return Ok(item);
+            }
+            self.skip(own)?;
+        }
+    }
+
+    /// A word with no quotes around it.
+    fn word(&mut self) -> &'a str {
+        self.cursor.take_word_before_comment(|b| matches!(b, b'{' | b'}' | b'"'))
+    }
+
+    fn next_of_any_platform(&mut self) -> Result<Option<Item<'a>>, Message> {
         let first = self.peek();
+        self.is_for_pc = true;
         self.item_line = self.cursor.line;
         let name = match (first, self.open.last()) {
             (None, None) => return Ok(None),
@@ -92,7 +127,7 @@ impl<'a> Blocks<'a> {
             }
             (Some(b'"'), _) => self.quoted()?,
             (Some(first), _) if self.starts_word(first) => {
-                let word = self.cursor.take_word(|b| matches!(b, b'{' | b'}' | b'"'));
+                let word = self.word();
                 limits::check(word.len(), limits::TEXT_BYTES, "bytes in a key or value").map_err(|e| self.error(e))?;
                 word.into()
             }
@@ -119,9 +154,7 @@ impl<'a> Blocks<'a> {
                 Ok(Some(Item::Open(name)))
             }
             Some(b'[') if self.is_script => Ok(Some(Item::Pair(name, self.take_brackets().into()))),
-            Some(first) if self.is_script && first != b'}' => {
-                Ok(Some(Item::Pair(name, self.cursor.take_word(|b| matches!(b, b'{' | b'}' | b'"')).into())))
-            }
+            Some(first) if self.is_script && first != b'}' => Ok(Some(Item::Pair(name, self.word().into()))),
             _ => Err(self.cursor.expected(&format!("a value in quotes or '{{' after {}", Message::quote(&name)))),
         }
     }

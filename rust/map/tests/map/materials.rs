@@ -77,6 +77,36 @@ fn it_reads_the_same_however_it_is_typed_or_saved() {
 }
 
 #[test]
+fn only_what_is_meant_for_a_pc_counts() {
+    for keys in [
+        "$basetexture no [$X360]\n$basetexture yes [!$X360 && !$PS3]",
+        "$basetexture no >=DX90 { $basetexture yes } <DX90 { $basetexture no }",
+        "LightmappedGeneric_DX8 { $basetexture no } LightmappedGeneric_DX9 { $basetexture yes }",
+        "$basetexture no \"360?$basetexture\" no \"GPU>=1?$basetexture\" yes",
+        "replace [$X360] { $basetexture no } /* $basetexture no */ $basetexture yes// no\n",
+    ] {
+        assert_eq!(read(format!("LightmappedGeneric {{ {keys} }}")).paint.base.images, ["yes"], "{keys}");
+    }
+    let proxy = |name: &str, rate: u8| {
+        format!("TextureScroll {{ texturescrollvar ${name}transform texturescrollrate {rate} }}")
+    };
+    let water = read(format!(
+        "Water {{ $basetexture _rt_Water Proxies {{ {} {} }} }}",
+        proxy("bump", 5),
+        proxy("basetexture", 2)
+    ));
+    assert_eq!((water.paint.is_plain, water.paint.base.motion.scroll), (true, Vec2::X * 2.0));
+}
+
+#[test]
+fn a_missing_image_is_named_with_its_material() {
+    let disk = disk("LightmappedGeneric { $basetexture a $bumpmap b }");
+    let warnings = with_search(&disk, &options(), "", |search| (search.find("brick/wall"), search.warnings.lines())).1;
+    assert_says(&warnings, "wall.vmt:1: the image \"a\" is missing");
+    assert_says(&warnings, "wall.vmt:1: the image \"b\" is missing");
+}
+
+#[test]
 fn a_patch_changes_what_it_includes() {
     let patch = r#"patch { include "materials/base.vmt" replace { $basetexture new } insert { $nocull 1 } }"#;
     let base = "LightmappedGeneric { $basetexture old $surfaceprop tile }";

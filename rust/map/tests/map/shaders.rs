@@ -51,6 +51,8 @@ fn the_first_stage_says_how_it_blends() {
         (format!("{{ map b; blendFunc GL_ONE GL_ONE }} {lightmap}"), (Blend::Add, true)),
         ("{ map b; blendFunc gl_src_alpha gl_one }".to_owned(), (Blend::AddByAlpha, true)),
         ("{ map b; blendFunc filter }".to_owned(), (Blend::Multiply, true)),
+        ("{ map b blendFunc add depthWrite }".to_owned(), (Blend::Add, true)),
+        ("{ map c; blendFunc GL_ZERO GL_ONE } { map b }".to_owned(), (Blend::Opaque, true)),
         ("implicitMask b".to_owned(), (Blend::CutOut(0.5), false)),
     ] {
         let paint = read(&stages).paint;
@@ -72,11 +74,19 @@ fn the_base_is_the_stage_that_looks_like_the_texture() {
 }
 
 #[test]
+fn only_a_stage_that_is_added_glows_and_it_keeps_its_colour() {
+    let paint =
+        read("{ map b } { map c; blendFunc GL_DST_COLOR GL_ONE } { map d; blendFunc add; rgbGen const ( .5 0 0 ) }")
+            .paint;
+    assert_eq!((paint.glow.images, paint.glow_tint), (vec!["d".to_owned()], Some(Vec3::X * 0.5)));
+}
+
+#[test]
 fn later_engines_name_their_maps() {
     for (body, is_green_down) in [
         ("{ diffuseMap d; normalMap n; specularMap s; glowMap g }", true),
         ("diffuseMap d; bumpMap n; specularMap s; glowMap g", true),
-        ("{ diffuseMap d; normalMap n; normalFormat X Y Z; specularMap s; glowMap g }", false),
+        ("{ diffuseMap d; normalFormat X Y Z; normalMap n; specularMap s; glowMap g }", false),
         (
             "{ stage diffuseMap; map d } { stage normalMap; map n } { stage specularMap; map s } { map g; blend add }",
             false,
@@ -90,7 +100,7 @@ fn later_engines_name_their_maps() {
             Vec::from_iter(paint.specular_map),
         ];
         assert_eq!(
-            (images.concat().concat(), paint.is_green_down, paint.is_unlit),
+            (images.concat().concat(), paint.is_green_down == Some(true), paint.is_unlit),
             ("dgns".to_owned(), is_green_down, false),
             "{body}"
         );

@@ -382,6 +382,14 @@ impl HammeriteMap3D {
         Self::level(&this)?.nodes.host_of(&entity?)?.active_node_3d()
     }
 
+    /// Gives one of the map's entities a new node by the next frame, as its `request_rebuild()` does.
+    #[func(gd_self)]
+    fn rebuild_entity(this: Gd<Self>, entity: Option<Gd<HammeriteEntity>>) {
+        if let Some(host) = Self::level(&this).zip(entity).and_then(|(level, entity)| level.nodes.host_of(&entity)) {
+            host.request_rebuild();
+        }
+    }
+
     /// Returns the entity whose node `node` is, or null. Unlike the node's `entity`, this works for the root of any scene.
     #[func]
     fn get_entity_of(node: Option<Gd<Node>>) -> Option<Gd<HammeriteEntity>> {
