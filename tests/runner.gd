@@ -1,8 +1,9 @@
 extends Node
 ## Runs every `test_*` method of every `test_*.gd` under res://tests.
 ##
-## The first user argument, if any, keeps only the tests whose `file::method` contains it. A script
-## cannot see Godot's errors, so `cargo xtask test` decides whether each test passed.
+## User arguments keep only the tests whose `file::method` contains one of them, and leave out those
+## that contain what follows a `!`. A script cannot see Godot's errors, so `cargo xtask test`
+## decides whether each test passed.
 
 const TestCase := preload("res://tests/test_case.gd")
 
@@ -16,7 +17,8 @@ const RENDERER_VARIABLE := "HAMMERITE_RENDERER"
 const DRAWN_FOLDER := "res://tests/render/"
 
 ## A test runs if its name contains any of these, or if there are none.
-var _filters := Array(OS.get_cmdline_user_args())
+var _filters := Array(OS.get_cmdline_user_args()).filter(func(it): return not it.begins_with("!"))
+var _left_out := Array(OS.get_cmdline_user_args()).filter(func(it): return it.begins_with("!"))
 var _counts := {"passed": 0, "failed": 0, "skipped": 0}
 
 
@@ -68,6 +70,8 @@ func _run_file(path: String) -> void:
 		return
 	for method in _test_methods(script):
 		var title := "%s::%s" % [file, method]
+		if _left_out.any(func(part): return title.contains(part.substr(1))):
+			continue
 		if _filters.is_empty() or _filters.any(func(part): return title.contains(part)):
 			TestCase.mark("begin", title)
 			_end(await _run_test(script, method))

@@ -189,5 +189,5 @@ func test_a_light_from_the_editor_keeps_one_formula() -> void:
 	editor.undo()
 	editor.undo()
 	await relit(map_3d)
-	check_eq(brightness(map_3d), 0.0)
+	check_eq(brightness(map_3d), 1.0, "a map with no light is at full brightness")
 	editor.close()

@@ -44,12 +44,12 @@ fn install(folder: &Path) -> Result<()> {
 /// `cargo xtask check-platforms`.
 pub fn check() -> Result<()> {
     let toolchain = Toolchain::get()?;
-    // macOS on x86-64 has the system of one of these and the processor of another, so it would add only time.
-    let others = [LINUX_ARM64.targets, &MACOS.targets[1..]].concat();
-    for targets in [&others[..], WINDOWS.targets] {
+    // The other targets each have the system of one of these, or of this machine, and the processor of another.
+    let all = [&MACOS.targets[1..], WINDOWS.targets];
+    for targets in all {
         process::output(toolchain.cargo("check", targets)?.arg("--package=hammerite"))?;
     }
-    println!("The library compiles for {}", [&others[..], WINDOWS.targets].concat().join(", "));
+    println!("The library compiles for {}", all.concat().join(", "));
     Ok(())
 }
 

@@ -92,6 +92,8 @@ func _complete() -> void:
 
 
 func _finish() -> void:
+	if get_parent().is_queued_for_deletion():
+		return
 	if is_instance_valid(_level) and _level.is_making_nodes() and is_inside_tree():
 		get_tree().process_frame.connect(_finish, CONNECT_ONE_SHOT | CONNECT_DEFERRED)
 	else:

@@ -103,10 +103,10 @@ impl Occlusions {
         /// A game may make new materials without end.
         const MAX_COPIES: usize = 1024;
         let occlusion = material.map(|material| self.of(material)).unwrap_or_default();
-        if occlusion.is_double_sided {
-            return material.cloned();
-        }
         let original = material.filter(|_| occlusion.is_see_through || occlusion.moves_vertices);
+        if occlusion.is_double_sided && original.is_some() {
+            return original.cloned();
+        }
         let key = original.map(Gd::instance_id);
         if !self.double_sided.contains_key(&key) && self.double_sided.len() < MAX_COPIES {
             let mut copy: Gd<BaseMaterial3D> = match original {
@@ -120,6 +120,11 @@ impl Occlusions {
                 None => StandardMaterial3D::new_gd().upcast(),
             };
             copy.set_cull_mode(CullMode::DISABLED);
+            // Mobile and Compatibility draw shadows with a one-sided material of their own, unless this moves vertices.
+            if !copy.is_grow_enabled() {
+                copy.set_grow_enabled(true);
+                copy.set_grow(0.0);
+            }
             self.double_sided.insert(key, copy.upcast());
         }
         self.double_sided.get(&key).cloned()

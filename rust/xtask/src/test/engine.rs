@@ -9,7 +9,7 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use super::judge::Judge;
-use super::{Pass, Suite, Tally, export, godot_editor, render};
+use super::{Pass, Suite, Tally, export, godot_editor, render, sharing};
 use crate::godot::Godot;
 use crate::package::{Addon, Profile};
 use crate::project::{SETTINGS_FILE, Scratch};
@@ -84,6 +84,7 @@ impl Engine {
             (None, Pass::Arm64) => command.arg("--").args(PLATFORM_TESTS),
             (filter, _) => command.arg("--").args(filter),
         };
+        command.args(sharing::left_out(pass, &suite.passes).iter().map(|part| format!("!{part}")));
         let mut judge = Judge::new(|report: &str| pass.print(report));
         let ending = process::watch(command, LIMIT, |line| judge.read(line))?;
         Ok(judge.finish((!ending.is_success()).then(|| format!("Godot {ending}"))))

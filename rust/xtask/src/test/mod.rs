@@ -6,6 +6,7 @@ mod export;
 mod godot_editor;
 mod judge;
 mod render;
+mod sharing;
 mod tally;
 mod wine;
 
@@ -91,6 +92,7 @@ impl Pass {
 /// What every pass is given.
 struct Suite {
     filter: Option<String>,
+    passes: Vec<Pass>,
     corpus: Option<PathBuf>,
     /// `None` if only the Rust tests are run.
     engine: Option<Engine>,
@@ -127,7 +129,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         cargo::build(needs_engine && profile == Profile::Debug && options.zip.is_none())?;
     }
     let engine = needs_engine.then(|| Engine::prepare(profile, options.zip.as_deref())).transpose()?;
-    let suite = Suite { filter: options.filter.clone(), corpus, engine };
+    let suite = Suite { filter: options.filter.clone(), passes: passes.clone(), corpus, engine };
     let mut results: Vec<_> = passes.iter().par_bridge().map(|&pass| (pass, suite.run(pass))).collect();
     results.sort_by_key(|&(pass, _)| pass as u8);
 
