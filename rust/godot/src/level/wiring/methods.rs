@@ -53,7 +53,9 @@ impl Methods {
         let table = tables.entry(node.get_class()).or_insert_with_key(|class| {
             let infos = ClassDb::singleton().class_get_method_list(&StringName::from(class));
             let methods = infos.iter_shared().filter(script::is_input).map(|info| Method::from_info(&info));
-            methods.map(|method| (identifier_key(&method.name.to_string()), method)).collect()
+            // Only a debug build of Godot lists it.
+            let free = Rc::new(Method { name: "free".into(), arguments: Vec::new() });
+            methods.chain([free]).map(|method| (identifier_key(&method.name.to_string()), method)).collect()
         });
         table.get(key).cloned()
     }
