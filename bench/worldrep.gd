@@ -67,6 +67,8 @@ func _copies(path: String) -> void:
 	var figures := []
 	for copy in COPIES:
 		var map: HammeriteMap = HammeriteMapFile.read(path).resource
+		# Each copy has a size of its own, as equal brushes would share their shapes.
+		map.units_per_meter += copy * 0.01
 		var move := Vector3(copy % 4, 0, copy / 4) * METERS_APART
 		for entity in map.entities:
 			for part: Object in entity.brushes + entity.patches:

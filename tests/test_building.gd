@@ -109,6 +109,19 @@ func test_collision_modes_and_layers() -> void:
 		map_3d.free()
 
 
+func test_brushes_of_one_form_share_a_shape_and_each_is_solid_in_its_place() -> void:
+	var wedges := ""
+	for index in 3:
+		var y := index * 64
+		var slope := "( 0 0 0 ) ( 0 8 0 ) ( 8 0 %d ) wall 0 0 0 1 1\n}" % (4 if index == 2 else 8)
+		wedges += box(Vector3(0, y, 0), Vector3(32, y + 32, 32)).replace("}", slope)
+	var shapes: Array = build_one("func_wall", {}, wedges).shapes
+	check(shapes[0] is ConvexPolygonShape3D and shapes[0] == shapes[1] and shapes[0] != shapes[2])
+	await physics_frames()
+	for index in 3:
+		check_near(ray_down(index * 2, 0).position.y, 0.25 if index == 2 else 0.5, 0.01)
+
+
 func test_no_body_has_more_than_256_shapes() -> void:
 	var brushes := ""
 	for index in 600:

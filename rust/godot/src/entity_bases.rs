@@ -72,7 +72,7 @@ macro_rules! entity_base {
 
         impl $class {
             fn host(this: &Gd<Self>) -> Rc<Host> {
-                this.bind().host.clone()
+                Host::listed_for(this.instance_id_unchecked()).unwrap_or_else(|| this.bind().host.clone())
             }
         }
 

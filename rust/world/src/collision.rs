@@ -1,6 +1,9 @@
 //! Converts brushes and curves to collision shapes, grouped into bodies of a size that Godot handles well.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::mem::{Discriminant, discriminant};
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use hammerite_map::{GroupId, Plane};
@@ -40,16 +43,42 @@ pub struct Hull {
 }
 
 /// Coordinates are relative to the hull's centre.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum HullShape {
     /// Holds the box's size. A box is much cheaper to make and to test than a convex hull.
     Box(Vec3),
-    Convex(Vec<Vec3>),
+    Convex(Arc<[Vec3]>),
     /// Holds three corners for each triangle. A curve's triangles are solid from both sides.
     Triangles {
-        corners: Vec<Vec3>,
+        corners: Arc<[Vec3]>,
         two_sided: bool,
     },
+}
+
+impl HullShape {
+    /// Its kind, whether it is two-sided, and the bits of its coordinates.
+    fn identity(&self) -> (Discriminant<Self>, bool, &[[u32; 3]]) {
+        let (points, two_sided) = match self {
+            Self::Box(size) => (std::slice::from_ref(size), false),
+            Self::Convex(points) => (&**points, false),
+            Self::Triangles { corners, two_sided } => (&**corners, *two_sided),
+        };
+        (discriminant(self), two_sided, bytemuck::cast_slice(points))
+    }
+}
+
+impl PartialEq for HullShape {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for HullShape {}
+
+impl Hash for HullShape {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
 }
 
 /// What the shapes of one body have in common.

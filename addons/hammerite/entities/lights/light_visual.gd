@@ -161,7 +161,8 @@ func _apply_properties() -> void:
 ## A LightmapGI cannot change a light, so it gets only the bounces of one that may change.
 func _is_for_lightmap_gi() -> bool:
 	var map_3d := HammeriteMap3D.get_level_of(host)
-	if map_3d == null or map_3d.settings == null or not map_3d.settings.unwrap_uv2:
+	var settings := map_3d.settings if map_3d else null
+	if settings == null or not settings.unwrap_uv2:
 		return false
 	var entity := HammeriteMap3D.get_entity_of(host)
 	var is_given := func(key: StringName) -> bool:

@@ -116,8 +116,7 @@ impl HammeriteEntity {
 
     /// The entity as it is now. Later edits leave it alone.
     pub fn data(&self) -> Arc<Entity> {
-        let (store, id) = self.link.target();
-        store.entity(id).unwrap_or_default()
+        self.link.data()
     }
 
     pub fn map_of(this: &Gd<Self>) -> Option<Gd<HammeriteMap>> {

@@ -10,7 +10,7 @@ use std::sync::{Arc, Weak};
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 use hammerite_edit::{EntityId, Object, PartId, PartKind};
-use hammerite_map::GroupId;
+use hammerite_map::{Entity, GroupId};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -145,6 +145,14 @@ impl<Id: LinkId> Link<Id> {
 
     pub(super) fn handle<T: GodotClass>(&self) -> Option<Gd<T>> {
         Gd::try_from_instance_id((*self.handle.lock())?).ok()
+    }
+}
+
+impl Link<EntityId> {
+    /// The entity as it is now. Later edits leave it alone.
+    pub fn data(&self) -> Arc<Entity> {
+        let (store, id) = self.target();
+        store.entity(id).unwrap_or_default()
     }
 }
 

@@ -9,7 +9,6 @@ use hammerite_map::{Entity, Message, orientation};
 use hammerite_world::Space;
 
 use super::commit::edit_object;
-use super::handles::Link;
 use super::{GivenValue, HammeriteEntity, Store, commit, handles};
 use crate::engine::convert::{self, text_of};
 use crate::types::{self, Defaults, Property, SCALE_KEYS, Schema};
@@ -35,11 +34,6 @@ impl NewKey {
 /// The properties that the entity's type declares.
 pub fn schema(entity: &Entity) -> Arc<Schema> {
     types::schema_of(types::find(entity.classname()).as_ref())
-}
-
-pub fn has(link: &Link<EntityId>, key: &str) -> bool {
-    let (store, id) = link.target();
-    store.find(|document| Some(document.entity(id)?.properties.get(key).is_some())) == Some(true)
 }
 
 /// Returns the entity's value of `property`, or `None` if the default applies, and what was wrong with its text.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use godot::classes::MeshInstance3D;
 use godot::prelude::*;
 use hammerite_edit::EntityId;
-use hammerite_map::Message;
+use hammerite_map::{Entity, Message};
 use hammerite_rules::Translation;
 use hammerite_world::{Context, Drawing};
 use rustc_hash::FxHashMap;
@@ -16,6 +16,7 @@ use super::hooks::CachedAabb;
 use super::style::RestyledNode;
 use super::{Body, BuiltState, HammeriteEntityComponent, Pause, ResolvedType};
 use crate::document::HammeriteEntity;
+use crate::document::handles::{self, Link};
 use crate::engine::check_main_thread;
 use crate::engine::connect::Connect;
 use crate::engine::convert::{self, alive, text_of};
@@ -59,6 +60,8 @@ pub struct Host {
     /// The same node, if it is 3D. A cast asks the engine each time.
     node_3d: Option<Gd<Node3D>>,
     pub(super) entity: RefCell<Option<Gd<HammeriteEntity>>>,
+    /// Binding the entity's handle costs a system call, and asking its link does not.
+    entity_link: RefCell<Option<Arc<Link<EntityId>>>>,
     /// The build sets this before `set_entity`. Otherwise `set_entity` sets it.
     pub entity_type: RefCell<Option<Rc<ResolvedType>>>,
     pub map_3d: RefCell<Option<Gd<Node3D>>>,
@@ -113,6 +116,7 @@ impl Host {
             node_3d,
 
             entity: RefCell::default(),
+            entity_link: RefCell::default(),
             entity_type: RefCell::default(),
             map_3d: RefCell::default(),
             built_by: RefCell::default(),
@@ -141,10 +145,14 @@ impl Host {
 
     /// Returns `None` unless `node` is of an entity base class, or is the root of an entity's scene.
     pub fn of(node: &Gd<Node>) -> Option<Rc<Self>> {
-        OF_NODES.with_borrow(|hosts| hosts.get(&node.instance_id_unchecked())?.upgrade()).or_else(|| {
+        Self::listed_for(node.instance_id_unchecked()).or_else(|| {
             let host = node.clone().try_dynify::<dyn HasHost>().ok()?.dyn_bind().get_host();
             Some(host.listed())
         })
+    }
+
+    pub fn listed_for(node: InstanceId) -> Option<Rc<Self>> {
+        OF_NODES.with_borrow(|hosts| hosts.get(&node)?.upgrade())
     }
 
     fn listed(self: Rc<Self>) -> Rc<Self> {
@@ -215,6 +223,16 @@ impl Host {
         self.entity.borrow().clone()
     }
 
+    /// The entity as it is now.
+    pub(super) fn data(&self) -> Option<Arc<Entity>> {
+        Some(self.entity_link.borrow().as_ref()?.data())
+    }
+
+    /// Whether the entity itself has the key.
+    pub(super) fn has_key(&self, key: &str) -> bool {
+        self.data().is_some_and(|data| data.properties.get(key).is_some())
+    }
+
     pub fn entity_type(&self) -> Option<Rc<ResolvedType>> {
         self.entity_type.borrow().clone()
     }
@@ -238,6 +256,7 @@ impl Host {
 
     pub fn set_entity(self: &Rc<Self>, entity: Option<Gd<HammeriteEntity>>) {
         let previous = self.entity.replace(entity.clone());
+        self.entity_link.replace(entity.as_ref().map(handles::link_of));
         for (signal, callable) in self.links.take() {
             if let Some(mut previous) = previous.clone().filter(|previous| previous.is_connected(signal, &callable)) {
                 previous.disconnect(signal, &callable);
@@ -327,7 +346,7 @@ impl Host {
     }
 
     fn add_components(self: &Rc<Self>, entity: &Gd<HammeriteEntity>) {
-        let (Some(entity_type), data) = (self.entity_type(), entity.bind().data()) else { return };
+        let (Some(entity_type), Some(data)) = (self.entity_type(), self.data()) else { return };
         let tags = entity_type.defaults.text(&data, COMPONENTS_KEY).unwrap_or_default();
         let tags = tags.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|tag| !tag.is_empty());
         let extra: Vec<(String, Option<Arc<Component>>)> =

@@ -8,7 +8,7 @@ use hammerite_map::orientation;
 use hammerite_world::Space;
 
 use super::{HammeriteEntityComponent, Host, ResolvedType};
-use crate::document::{HammeriteEntity, handles, keys};
+use crate::document::{HammeriteEntity, keys};
 use crate::engine::convert;
 use crate::engine::script::{self, name};
 use crate::types::{self, COMPONENTS_KEY, HammeriteEntityType, NodeClass, Property, SCALE_KEYS};
@@ -31,7 +31,8 @@ impl Host {
         let translated = self.translation.borrow().get(&property.key).map(|text| text.map(str::to_owned));
         let (value, warning) = match translated {
             Some(text) => keys::read_text(entity, property, text.as_deref()),
-            None => keys::read(entity, property),
+            None if self.has_key(&property.key) => keys::read(entity, property),
+            None => (None, None),
         };
         if let Some(warning) = warning
             && self.key_warnings.borrow().is_some()
@@ -57,13 +58,11 @@ impl Host {
         let entity_type = self.entity_type().filter(|it| !it.definition.is_spawned_scene);
         if let (Some(entity), Some(entity_type)) = (self.entity(), entity_type) {
             self.translate();
-            self.rotate_and_scale(&entity_type, &entity, None, None);
-            // Binding the entity for each key would be slow.
-            let link = handles::link_of(&entity);
+            self.rotate_and_scale(&entity_type, None, None);
             let skips_defaults = !entity_type.definition.applies_all_defaults && !self.components_need_properties.get();
             for property in &entity_type.schema.properties {
                 // Each key is read just before it is applied, because a hook may have changed it.
-                let is_default = property.key != "origin" && !keys::has(&link, &property.key);
+                let is_default = property.key != "origin" && !self.has_key(&property.key);
                 if is_default && skips_defaults && property.variable.is_none() {
                     continue;
                 }
@@ -78,7 +77,7 @@ impl Host {
     /// Applies the game's rules to the entity's keys as they are now. Returns the keys for which that makes a difference.
     fn translate(&self) -> Vec<&'static str> {
         let (Some(entity), Some(entity_type)) = (self.entity(), self.entity_type()) else { return Vec::new() };
-        let data = entity.bind().data();
+        let Some(data) = self.data() else { return Vec::new() };
         let find_world = || entity.bind().store().document().entities().next().map(|(_, world)| world.clone());
         let former = self.translation.replace(entity_type.translate(&data, find_world));
         former.differences(&self.translation.borrow())
@@ -131,8 +130,8 @@ impl Host {
 
     /// Reads the key again, because the node's type may differ from the entity's, and brushes have their own origin.
     fn apply_map_value(&self, key: &str) {
-        let (Some(entity), Some(entity_type)) = (self.entity(), self.entity_type()) else { return };
-        self.rotate_and_scale(&entity_type, &entity, Some(key), None);
+        let Some(entity_type) = self.entity().and(self.entity_type()) else { return };
+        self.rotate_and_scale(&entity_type, Some(key), None);
         let (property, value) = (entity_type.schema.get(key), self.map_value_of_key(key).unwrap_or_default());
         let name = property.map_or_else(|| key.into(), |property| property.name.clone());
         self.apply(&name, property, &value, ValueOrigin::Entity(property));
@@ -143,8 +142,8 @@ impl Host {
         if is_any(&key, &["classname"]) {
             return;
         }
-        if let (Some(entity_type), Some(entity)) = (&entity_type, self.entity()) {
-            self.rotate_and_scale(entity_type, &entity, Some(&key), Some(value));
+        if let Some(entity_type) = &entity_type {
+            self.rotate_and_scale(entity_type, Some(&key), Some(value));
         }
         // Before `set_entity` there is no type, so the schema comes from the script's exported variables.
         let schema = entity_type.map_or_else(|| types::schema_of(self.script_type().as_ref()), |b| b.schema.clone());
@@ -180,22 +179,13 @@ impl Host {
 
     /// Scales and rotates the node by its entity's keys. With a `key`, it does only what that key affects. With a
     /// `value` too, it acts as if the key had that value.
-    fn rotate_and_scale(
-        &self,
-        entity_type: &ResolvedType,
-        entity: &Gd<HammeriteEntity>,
-        key: Option<&str>,
-        value: Option<&Variant>,
-    ) {
+    fn rotate_and_scale(&self, entity_type: &ResolvedType, key: Option<&str>, value: Option<&Variant>) {
         let concerns = |keys: &[&str]| key.is_none_or(|key| is_any(key, keys));
         let (sizes, turns) = (
             entity_type.definition.sizes && concerns(&SCALE_KEYS),
             entity_type.definition.turns && concerns(&orientation::KEYS),
         );
-        if !sizes && !turns {
-            return;
-        }
-        let mut data = entity.bind().data();
+        let Some(mut data) = self.data().filter(|_| sizes || turns) else { return };
         if let Some((key, value)) = key.zip(value) {
             let mut properties = data.properties.clone();
             properties.set(key, types::to_map_text(value));

@@ -1,6 +1,5 @@
 //! Makes the physics bodies and shapes of a model's colliders.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use godot::classes::{
@@ -11,6 +10,7 @@ use godot::prelude::*;
 use hammerite_world::rules::Contents;
 use hammerite_world::{Collider, Hull, HullShape, SHAPES_PER_BODY};
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::retire::retire;
 use super::{Nodes, body_nodes};
@@ -24,10 +24,9 @@ use crate::types::NodeClass;
 const DEFAULT_MARGIN: f32 = 0.04;
 
 struct Shapes {
-    /// By size. A level has the same few boxes over and over.
-    boxes: HashMap<[u32; 3], Gd<Shape3D>>,
-    /// The shapes of the chunks that are being replaced, by their hulls' centres. Most will be wanted again.
-    spare: HashMap<[u32; 3], (HullShape, Gd<Shape3D>)>,
+    /// A level has the same boxes and wedges over and over. It starts with the shapes of the chunks that are being
+    /// replaced, as most will be wanted again.
+    known: FxHashMap<HullShape, Gd<Shape3D>>,
     margin: f32,
     /// How many shapes are children of the entity's own node.
     own_count: usize,
@@ -35,36 +34,32 @@ struct Shapes {
 
 impl Shapes {
     fn make(&mut self, hull: &Hull) -> Gd<Shape3D> {
-        let key = |vector: glam::Vec3| vector.to_array().map(f32::to_bits);
-        if let Some((_, spare)) = self.spare.get(&key(hull.centre)).filter(|(shape, _)| *shape == hull.shape) {
-            return spare.clone();
+        self.known.entry(hull.shape.clone()).or_insert_with(|| make_shape(&hull.shape, self.margin)).clone()
+    }
+}
+
+fn make_shape(shape: &HullShape, margin: f32) -> Gd<Shape3D> {
+    // The margin is set before the data, which Jolt would otherwise work through twice.
+    let with_margin = |shape: &mut Shape3D| (margin != DEFAULT_MARGIN).then(|| shape.set_margin(margin));
+    match shape {
+        HullShape::Box(size) => {
+            let mut cuboid = BoxShape3D::new_gd();
+            with_margin(cuboid.upcast_mut());
+            cuboid.set_size(convert::vector(*size));
+            cuboid.upcast()
         }
-        let margin = self.margin;
-        // The margin is set before the data, which Jolt would otherwise work through twice.
-        let with_margin = |shape: &mut Shape3D| (margin != DEFAULT_MARGIN).then(|| shape.set_margin(margin));
-        match &hull.shape {
-            HullShape::Box(size) => {
-                let cuboid = || {
-                    let mut cuboid = BoxShape3D::new_gd();
-                    with_margin(cuboid.upcast_mut());
-                    cuboid.set_size(convert::vector(*size));
-                    cuboid.upcast()
-                };
-                self.boxes.entry(key(*size)).or_insert_with(cuboid).clone()
-            }
-            HullShape::Convex(points) => {
-                let mut convex = ConvexPolygonShape3D::new_gd();
-                with_margin(convex.upcast_mut());
-                convex.set_points(&convert::vectors(points.iter().copied()));
-                convex.upcast()
-            }
-            HullShape::Triangles { corners, two_sided } => {
-                let mut concave = ConcavePolygonShape3D::new_gd();
-                with_margin(concave.upcast_mut());
-                concave.set_backface_collision_enabled(*two_sided);
-                concave.set_faces(&convert::vectors(corners.iter().copied()));
-                concave.upcast()
-            }
+        HullShape::Convex(points) => {
+            let mut convex = ConvexPolygonShape3D::new_gd();
+            with_margin(convex.upcast_mut());
+            convex.set_points(&convert::vectors(points.iter().copied()));
+            convex.upcast()
+        }
+        HullShape::Triangles { corners, two_sided } => {
+            let mut concave = ConcavePolygonShape3D::new_gd();
+            with_margin(concave.upcast_mut());
+            concave.set_backface_collision_enabled(*two_sided);
+            concave.set_faces(&convert::vectors(corners.iter().copied()));
+            concave.upcast()
         }
     }
 }
@@ -93,7 +88,7 @@ pub(super) async fn update(nodes: &Nodes, host: &Host, class: NodeClass, schedul
     };
     let is_no_body = || host.node().is_some_and(|node| node.try_cast::<CollisionObject3D>().is_err());
     let class = if class == NodeClass::BrushStatic && is_no_body() { NodeClass::Point } else { class };
-    let mut shapes = Shapes { boxes: HashMap::new(), spare: HashMap::new(), margin: options.margin, own_count: 0 };
+    let mut shapes = Shapes { known: FxHashMap::default(), margin: options.margin, own_count: 0 };
     let mut former: IndexMap<_, _> = former.into_iter().map(|it| (Arc::as_ptr(&it.colliders).addr(), it)).collect();
     let mut kept: Vec<_> =
         model.chunks.iter().map(|it| former.swap_remove(&Arc::as_ptr(&it.colliders).addr())).collect();
@@ -109,9 +104,7 @@ pub(super) async fn update(nodes: &Nodes, host: &Host, class: NodeClass, schedul
             retire(&part.node);
         }
         let hulls = solids.colliders.iter().zip(solids.shapes).flat_map(|(it, shapes)| it.hulls.iter().zip(shapes));
-        shapes
-            .spare
-            .extend(hulls.map(|(hull, shape)| (hull.centre.to_array().map(f32::to_bits), (hull.shape.clone(), shape))));
+        shapes.known.extend(hulls.map(|(hull, shape)| (hull.shape.clone(), shape)));
     }
     let mut first = 0;
     for (chunk, kept) in model.chunks.iter().zip(kept) {

@@ -17,7 +17,8 @@ use super::LevelContext;
 use super::body_nodes::move_child;
 use super::node_names::{NodeNames, rename_all};
 use super::retire::retire;
-use crate::document::{HammeriteEntity, handles};
+use crate::document::HammeriteEntity;
+use crate::document::handles::{self, Link};
 use crate::engine::convert::{self, alive};
 
 use crate::entity::{GizmoPass, HammeriteGizmoBuffer, Host, NAME_KEY, ResolvedType};
@@ -29,6 +30,8 @@ const SPAWNED_ORDER: u64 = u64::MAX;
 pub struct BuiltEntity {
     pub id: EntityId,
     pub entity: Gd<HammeriteEntity>,
+    /// Binding the handle costs a system call, and asking its link does not.
+    link: Arc<Link<EntityId>>,
     pub entity_type: Rc<ResolvedType>,
     pub role: Role,
     /// Whether the running game has made it. It is then no part of the map, nor of its baked light.
@@ -51,7 +54,8 @@ impl BuiltEntity {
         is_spawned: bool,
     ) -> Rc<Self> {
         let (host, identity, sort_key, name) = Default::default();
-        Rc::new(Self { id, entity, entity_type, role, is_spawned, host, identity, sort_key, name })
+        let link = handles::link_of(&entity);
+        Rc::new(Self { id, entity, link, entity_type, role, is_spawned, host, identity, sort_key, name })
     }
 
     pub fn host(&self) -> Option<Rc<Host>> {
@@ -65,7 +69,7 @@ impl BuiltEntity {
 
     /// The entity as it is now.
     pub fn data(&self) -> Arc<Entity> {
-        self.entity.bind().data()
+        self.link.data()
     }
 }
 
