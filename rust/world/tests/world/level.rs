@@ -231,7 +231,7 @@ fn built_entities(document: &Document, path: &str, warnings: &mut Warnings) -> R
 fn shape_triangles(shape: &HullShape) -> Vec<[Vec3; 3]> {
     let corners: Vec<Vec3> = match shape {
         HullShape::Triangles { corners, .. } => return corners.as_chunks().0.to_vec(),
-        HullShape::Convex(corners) => corners.clone(),
+        HullShape::Convex(corners) => corners.to_vec(),
         HullShape::Box(size) => {
             (0..8).map(|bits| *size * (Vec3::from([1, 2, 4].map(|bit| (bits & bit).min(1) as f32)) - 0.5)).collect()
         }
