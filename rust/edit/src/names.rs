@@ -5,6 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use hammerite_map::files::fold;
 use hammerite_map::{Entity, Properties, instance};
 
+use crate::Draft;
+
 /// Which copies are renamed when the map already has their name.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Renames {
@@ -34,9 +36,14 @@ pub fn name_of(keys: &Properties) -> Option<String> {
     keys.get("targetname").map(|name| fold(name.trim())).filter(|name| !name.is_empty())
 }
 
+/// The folded names of all the entities.
+pub(crate) fn in_map(draft: &Draft) -> HashSet<String> {
+    draft.entity_ids().into_iter().filter_map(|id| name_of(draft.keys(id)?)).collect()
+}
+
 /// `door` and `door_2` are both followed by `door_3`, if that is the first that is free. `last_numbers` has the last number
 /// given to each stem, or a family of thousands would take quadratic time.
-fn take_next(name: &str, taken: &mut HashSet<String>, last_numbers: &mut HashMap<String, u64>) -> String {
+pub(crate) fn take_next(name: &str, taken: &mut HashSet<String>, last_numbers: &mut HashMap<String, u64>) -> String {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let stem = name.rsplit_once('_').filter(|(_, number)| is_number(number)).map_or(name, |(stem, _)| stem);
     let number = last_numbers.entry(fold(stem)).or_insert(1);

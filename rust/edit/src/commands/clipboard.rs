@@ -138,7 +138,7 @@ fn add(
         return Err("There is nothing to place".into());
     }
     let (draft, types) = (&mut command.draft, command.types);
-    let taken_names = draft.entity_ids().into_iter().filter_map(|id| names::name_of(draft.keys(id)?)).collect();
+    let taken_names = names::in_map(draft);
     let is_target = |classname: &str, key: &str| types.key_kind(classname, key) == Some(KeyKind::Target);
     names::make_unique(&mut clipboard.entities, &taken_names, renames, is_target);
     let taken_links = draft.groups().into_iter().filter_map(Group::link_id).map(str::to_owned).collect();

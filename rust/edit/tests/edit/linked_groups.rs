@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::{DVec3, dvec3};
-use hammerite_edit::commands::{entities, groups, linked, renaming, textures, transforms};
+use hammerite_edit::commands::{clipboard, entities, groups, linked, renaming, textures, transforms};
 use hammerite_edit::{Draft, Object};
 use hammerite_map::{Entity, GroupId};
 use proptest::prelude::*;
@@ -60,6 +60,57 @@ fn each_copy_keeps_its_own_names_and_wires() {
     }
     assert_ne!(doors[0].connections[0].target, doors[1].connections[0].target);
     assert_eq!(lamps[1].origin(), Some(dvec3(1000.0, 0.0, 128.0)));
+}
+
+/// For each door, the groups of the lamps that its wire reaches, and its own group.
+fn reach_of_doors(editor: &Editor) -> Vec<(Vec<Option<GroupId>>, Option<GroupId>)> {
+    let lamps = of_class(editor, "light");
+    let reach = |door: Arc<Entity>| {
+        let reached = lamps.iter().filter(|it| it.properties.get("targetname") == Some(&*door.connections[0].target));
+        (reached.map(|lamp| lamp.state.group).collect(), door.state.group)
+    };
+    of_class(editor, "func_door").into_iter().map(reach).collect()
+}
+
+fn in_group(editor: &Editor, group: GroupId, classnames: &[&str]) -> Vec<Object> {
+    let is_wanted = |entity: &Entity| entity.state.group == Some(group) && classnames.contains(&entity.classname());
+    editor.document.entities().filter(|(_, entity)| is_wanted(entity)).map(|(id, _)| Object::Entity(id)).collect()
+}
+
+#[test]
+fn what_is_duplicated_in_either_copy_is_wired_within_each_copy() {
+    for (classnames, door_count, lamps_each) in [(&["light"][..], 2, 2), (&["light", "func_door"], 4, 1)] {
+        for is_in_copy in [false, true] {
+            let (mut editor, copy) = with_a_copy();
+            editor.selection = in_group(&editor, if is_in_copy { copy } else { 1 }, classnames);
+            editor.run(|command| clipboard::duplicate(command, DVec3::Z * 64.0)).unwrap();
+            let reach = reach_of_doors(&editor);
+            assert_eq!(reach.len(), door_count);
+            for (lamps, own) in reach {
+                assert_eq!(lamps, vec![own; lamps_each], "{classnames:?}, in the copy: {is_in_copy}");
+            }
+            let (text, warnings) = written(&editor);
+            assert_eq!(text.matches("_tb_linked_group_id").count(), 2, "{warnings:?}");
+        }
+    }
+}
+
+#[test]
+fn a_first_name_is_each_copys_own_only_if_the_group_refers_to_it() {
+    for (lamp_target, expected) in [("gate", ["gate", "gate_2"]), ("other", ["gate", "gate"])] {
+        let (mut editor, _) = with_a_copy();
+        let [door, lamp] = ["func_door", "light"].map(|classname| in_group(&editor, 1, &[classname]));
+        let changes =
+            [(&door, "targetname", None), (&lamp, "target", Some(lamp_target)), (&door, "targetname", Some("gate"))];
+        for (objects, key, text) in changes {
+            _ = editor.run(|command| entities::set_key(command, objects, key, |_, _| Ok(text.map(str::to_owned))));
+        }
+        let texts = |classname, key| {
+            Vec::from_iter(of_class(&editor, classname).iter().map(|it| it.properties.get(key).unwrap().to_owned()))
+        };
+        assert_eq!(texts("func_door", "targetname"), expected);
+        assert_eq!(texts("light", "target") == expected, lamp_target == "gate");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! TrenchBroom's linked groups: copies of one group, each in its own place. An edit of one reaches the others.
 
 mod contents;
+mod own_names;
 mod update;
 
 use std::collections::{BTreeMap, HashMap, HashSet};

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use hammerite_map::files::fold;
 use hammerite_map::linked_groups::{Contents, PROTECTED_KEY, is_protected, protect, protected_keys};
 use hammerite_map::{Connection, Document, Entity, Group, GroupId, State, limits};
 use indexmap::IndexSet;
 
 use super::contents::Tree;
+use super::own_names::OwnNames;
 use crate::commands::{Command, KeyKind, transforms};
 use crate::geometry::transform;
 use crate::{Draft, EntityId, Object, Part, PartData, PartId, PartKind, Refusal, names};
@@ -68,15 +68,7 @@ impl<'a, 'b> Update<'a, 'b> {
             self.group(self.groups, 0)?;
             self.remove_left_over();
         }
-        let name = |id| self.command.draft.keys(id)?.get("targetname");
-        let renamed = |&[from, to]: &[EntityId; 2]| {
-            let keeps_name = [from, to]
-                .iter()
-                .filter_map(|&id| self.command.draft.keys(id))
-                .any(|it| is_protected(it, "targetname"));
-            Some((fold(name(from)?.trim()), name(to).filter(|_| keeps_name)?.to_owned()))
-        };
-        let own_names = self.entities.iter().filter_map(renamed).collect();
+        let own_names = OwnNames::new(self.command, &self.before, &self.entities);
         for pair in std::mem::take(&mut self.entities) {
             self.keys_and_wires(pair, &own_names)?;
         }
@@ -168,22 +160,19 @@ impl<'a, 'b> Update<'a, 'b> {
         Ok(())
     }
 
-    /// `own_names` has the targetnames that the target's entities keep, by the folded names of the source's.
-    fn keys_and_wires(
-        &mut self,
-        [source, target]: [EntityId; 2],
-        own_names: &HashMap<String, String>,
-    ) -> Result<(), Refusal> {
+    fn keys_and_wires(&mut self, [source, target]: [EntityId; 2], own_names: &OwnNames) -> Result<(), Refusal> {
         let (draft, types) = (&mut self.command.draft, self.command.types);
         let Some(original) = draft.entity(source) else { return Ok(()) };
         let plain = transforms::with_transformed_keys(Arc::clone(&original), &self.change, types)?;
-        // A new entity starts with the source's protected keys too, except for a name that is the source's own.
+        // A new entity starts with the source's protected keys too.
         if draft.keys(target).is_some_and(|keys| keys.get("classname").is_none()) {
-            let mut keys = plain.properties.clone();
-            if is_protected(&keys, "targetname") {
-                keys.remove("targetname");
-            }
-            draft.edit_entity(target, |record| record.properties = keys);
+            draft.edit_entity(target, |record| record.properties = plain.properties.clone());
+        }
+        if let Some(name) = own_names.first_name_of(target) {
+            draft.edit_entity(target, |record| {
+                record.properties.set("targetname", name);
+                protect(&mut record.properties, "targetname");
+            });
         }
         let Some(own) = draft.entity(target) else { return Ok(()) };
         let (mut copy, mut kept) = (plain.clone(), own.properties.clone());
@@ -208,8 +197,8 @@ impl<'a, 'b> Update<'a, 'b> {
         // What names one of the source's entities names the target's own.
         for name in names::targets(&mut copy, &|classname, key| types.key_kind(classname, key) == Some(KeyKind::Target))
         {
-            if let Some(own_name) = own_names.get(&fold(name.trim())) {
-                name.clone_from(own_name);
+            if let Some(own_name) = own_names.in_place_of(name) {
+                own_name.clone_into(name);
             }
         }
         let keys = copy
