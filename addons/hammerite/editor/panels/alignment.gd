@@ -2,6 +2,7 @@ extends HammeriteEditorPanel
 ## The fields and the buttons that align the texture of the selected faces. A patch has no such
 ## numbers of its own, so for patches the fields shift, scale and turn from where the texture is.
 
+const PanelParts := preload("panel_parts.gd")
 const UvView := preload("uv_view.gd")
 const ValueField := preload("value_field.gd")
 
@@ -36,15 +37,18 @@ func _setup() -> void:
 		box.tooltip_text = "How often a fitted texture repeats"
 	var justify: Array[Control] = []
 	for side in ANCHORS:
-		justify.append(_button(side, editor.justify_texture.bind(ANCHORS[side])))
+		justify.append(PanelParts.make_button(side, editor.justify_texture.bind(ANCHORS[side])))
 	_add_row("Offset", [_offset])
 	_add_row("Scale", [_scale])
-	_add_row("Rotation", [_rotation, _button("Align to an edge", editor.align_texture_to_edge)])
+	_add_row(
+		"Rotation",
+		[_rotation, PanelParts.make_button("Align to an edge", editor.align_texture_to_edge)]
+	)
 	_add_row("Justify", justify)
-	_add_row("Repeat", [_repeats[0], _repeats[1], _button("Fit", _fit)])
-	var flip_u := _button("Flip across", editor.scale_texture.bind(Vector2(-1, 1)))
-	var flip_v := _button("Flip down", editor.scale_texture.bind(Vector2(1, -1)))
-	_add_row("", [flip_u, flip_v, _button("Reset", editor.reset_texture)])
+	_add_row("Repeat", [_repeats[0], _repeats[1], PanelParts.make_button("Fit", _fit)])
+	var flip_u := PanelParts.make_button("Flip across", editor.scale_texture.bind(Vector2(-1, 1)))
+	var flip_v := PanelParts.make_button("Flip down", editor.scale_texture.bind(Vector2(1, -1)))
+	_add_row("", [flip_u, flip_v, PanelParts.make_button("Reset", editor.reset_texture)])
 
 
 func _refresh() -> void:

@@ -1,6 +1,7 @@
 extends HammeriteEditorPanel
 ## Shows and edits the keys of the selected entities, or of the world. Lengths are in map units.
 
+const PanelParts := preload("panel_parts.gd")
 const ValueField := preload("value_field.gd")
 const Wiring := preload("wiring.gd")
 
@@ -36,7 +37,7 @@ func _refresh() -> void:
 	if entities != _entities or infos != _infos:
 		_entities = entities
 		_infos = infos
-		_free_children(_grid)
+		PanelParts.free_children(_grid)
 		_rows.clear()
 		for key in infos:
 			_add_row(key, infos[key])
@@ -106,7 +107,7 @@ static func _fits_field(info: Dictionary, text: String) -> bool:
 
 
 func _add_row(key: String, info: Dictionary) -> void:
-	var label := _label(key)
+	var label := PanelParts.make_label(key)
 	label.tooltip_text = "%s\n%s" % [key, info.help] if info.get("help") else key
 	var field := ValueField.new(info)
 	field.committed.connect(_commit.bind(key, _entities))
@@ -118,8 +119,8 @@ func _add_row(key: String, info: Dictionary) -> void:
 	elif field.text_field and (info.get("mark") == "target" or key in ["target", "killtarget"]):
 		field.text_field.choices = Wiring.get_targets.bind(state.map)
 	elif info.get("hint", PROPERTY_HINT_NONE) in FILE_HINTS:
-		field.add_child(_button("...", _browse.bind(key)))
-	var erase := _button("", _commit.bind(null, key, _entities))
+		field.add_child(PanelParts.make_button("...", _browse.bind(key)))
+	var erase := PanelParts.make_button("", _commit.bind(null, key, _entities))
 	erase.icon = get_theme_icon(&"close", &"TabBar")
 	erase.theme_type_variation = &"QuietButton"
 	erase.tooltip_text = "Back to the default" if info else "Remove the key"

@@ -1,6 +1,7 @@
 extends HammeriteEditorPanel
 ## Lists the game's scenes and models with their pictures. A click places one as a `prop_model`.
 
+const PanelParts := preload("panel_parts.gd")
 const Lists := preload("lists.gd")
 const ModelPreview := preload("model_preview.gd")
 
@@ -62,7 +63,7 @@ func _fill() -> void:
 	_list.clear()
 	for path in _paths:
 		var is_placeable := path in _pictures or path not in _boxes
-		if is_placeable and _matches(path, _search.text):
+		if is_placeable and PanelParts.matches(path, _search.text):
 			var picture: Texture2D = _pictures.get(path, _blank)
 			var index := _list.add_item(path.get_file().get_basename(), picture)
 			_list.set_item_tooltip(index, path)

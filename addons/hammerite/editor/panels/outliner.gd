@@ -2,6 +2,8 @@ extends HammeriteEditorPanel
 ## Lists the map's layers, groups, entities, brushes and classes. A row's children are made when it
 ## is expanded.
 
+const PanelParts := preload("panel_parts.gd")
+
 const CHECKBOX_PROPERTIES: Dictionary[int, String] = {1: "visible", 2: "locked", 3: "omit"}
 ## If a group has more entities than this, they are sorted into folders by class.
 const MAX_ENTITIES_WITHOUT_FOLDERS := 24
@@ -73,7 +75,8 @@ func _rebuild() -> void:
 		(_entities.get_or_add(entity.group, []) as Array).append(entity)
 	_list_layers(layers)
 	if _search.text.strip_edges():
-		var matches_search := func(it: Object) -> bool: return _matches(_title(it), _search.text)
+		var matches_search := func(it: Object) -> bool:
+			return PanelParts.matches(_title(it), _search.text)
 		_add_rows(
 			root, ([] + state.map.groups + state.map.entities.slice(1)).filter(matches_search)
 		)

@@ -1,6 +1,7 @@
 extends HammeriteEditorPanel
 ## Lists and edits the connections of the selected entity.
 
+const PanelParts := preload("panel_parts.gd")
 const Card := preload("connection_card.gd")
 const Wiring := preload("wiring.gd")
 
@@ -20,7 +21,7 @@ func _refresh() -> void:
 	_entity = entities[0] if entities.size() == 1 and entities[0] != state.map.entities[0] else null
 	var connections: Array = _entity.connections.slice(0, MAX_CARDS) if _entity else []
 	if _cards.map(func(card: Card) -> Object: return card.connection) != connections:
-		_free_children(%Cards)
+		PanelParts.free_children(%Cards)
 		_cards.clear()
 	for index in connections.size():
 		if index == _cards.size():

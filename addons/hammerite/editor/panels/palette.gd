@@ -2,6 +2,8 @@ extends HammeriteEditorPanel
 ## Lists the entity types. A point entity is placed with a click, and a brush entity is made from
 ## the selected brushes.
 
+const PanelParts := preload("panel_parts.gd")
+
 var _is_filled := false
 
 @onready var _search: LineEdit = %Search
@@ -37,7 +39,7 @@ func _fill() -> void:
 			if (
 				type.is_brush() == is_brush
 				and type.in_fgd
-				and _matches(type.classname, _search.text)
+				and PanelParts.matches(type.classname, _search.text)
 			):
 				var index := _list.add_item(type.classname, square)
 				_list.set_item_icon_modulate(index, type.color)

@@ -1,6 +1,7 @@
 extends HammeriteEditorPanel
 ## Runs the world or one entity, and shows the runtime properties of the selected entity.
 
+const PanelParts := preload("panel_parts.gd")
 const ValueField := preload("value_field.gd")
 
 ## In seconds.
@@ -42,8 +43,8 @@ func _refresh() -> void:
 
 
 func _lay_out(values: Dictionary, actions: Dictionary) -> void:
-	_free_children(%Rows)
-	_free_children(%Actions)
+	PanelParts.free_children(%Rows)
+	PanelParts.free_children(%Actions)
 	_fields.clear()
 	for key: StringName in values:
 		var field := ValueField.new({"type": typeof(values[key])})
@@ -54,10 +55,12 @@ func _lay_out(values: Dictionary, actions: Dictionary) -> void:
 		if field.text_field:
 			field.text_field.line.editable = values[key] is String or values[key] is StringName
 		_fields[key] = field
-		%Rows.add_child(_label(key))
+		%Rows.add_child(PanelParts.make_label(key))
 		%Rows.add_child(field)
 	for action: StringName in actions:
-		%Actions.add_child(_button(actions[action] as String, _run_action.bind(action)))
+		%Actions.add_child(
+			PanelParts.make_button(actions[action] as String, _run_action.bind(action))
+		)
 
 
 static func _numbers(value: Variant) -> PackedFloat64Array:

@@ -1,6 +1,7 @@
 extends HammeriteEditorPanel
 ## The texture browser. It marks the textures that are in use, are tools or are missing.
 
+const PanelParts := preload("panel_parts.gd")
 const CompletionField := preload("completion_field.gd")
 const Lists := preload("lists.gd")
 
@@ -85,7 +86,7 @@ func _fill() -> void:
 	_list.clear()
 	for texture in _names:
 		var is_used := texture.to_lower() in _used
-		if _matches(texture, _search.text) and (is_used or not _only_used.button_pressed):
+		if PanelParts.matches(texture, _search.text) and (is_used or not _only_used.button_pressed):
 			var index := _list.add_item(
 				texture.get_file(), _thumbnails.get(texture, _blank) as Texture2D
 			)

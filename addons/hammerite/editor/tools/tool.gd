@@ -17,8 +17,8 @@ var options: Control
 var state: HammeriteEditorState
 var editor: HammeriteEditor
 
-var _box := Rect2()
-var _box_view: HammeriteEditorView
+var _selecting_box := Rect2()
+var _selecting_box_view: HammeriteEditorView
 
 
 ## Called once, when [member state] and [member editor] have been set.
@@ -83,9 +83,9 @@ func turn_wheel(view: HammeriteEditorView, at: Vector2, steps: int) -> void:
 
 ## Called in each frame for each view, to draw on its canvas.
 func draw(view: HammeriteEditorView) -> void:
-	if view == _box_view:
-		view.canvas.draw_rect(_box, Color(BOX_COLOR, 0.12))
-		view.canvas.draw_rect(_box, BOX_COLOR, false, 1.0)
+	if view == _selecting_box_view:
+		view.canvas.draw_rect(_selecting_box, Color(BOX_COLOR, 0.12))
+		view.canvas.draw_rect(_selecting_box, BOX_COLOR, false, 1.0)
 
 
 ## Offers the tool an action before that is done. Returns whether the tool has done it instead.
@@ -100,13 +100,13 @@ func begin_box_drag(
 	var read := func(event: InputEventMouse) -> Rect2:
 		return Rect2(press.position, event.position - press.position).abs()
 	var show_box := func(box: Rect2) -> bool:
-		_box = box
-		_box_view = view
+		_selecting_box = box
+		_selecting_box_view = view
 		return true
 	var drag := HammeriteEditorDrag.new(state, "Select", read, show_box)
 	drag.rewinds = false
 	drag.finish = func(box: Variant) -> void:
-		_box_view = null
+		_selecting_box_view = null
 		if box != null:
 			finish.call(box)
 	return drag
