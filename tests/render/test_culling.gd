@@ -4,6 +4,8 @@ extends "render_case.gd"
 const Halls := preload("res://tests/rooms/halls.gd")
 
 const CRATE := '{\n"classname" "func_wall"\n%s}\n'
+## Of 255. Two builds of one scene differ by 2 at a shadow's edge in Mobile, even with no culling.
+const SHADOW_NOISE := 4
 
 
 func _ready() -> void:
@@ -75,7 +77,7 @@ func test_what_is_culled_still_casts_its_shadow() -> void:
 			lamp.shadow_enabled = true
 			level.add_child(lamp)
 	var floor_by_the_doorway := picture.bind(Vector3(-4, 3, -2), Vector3(5, 0, -1), "shadow")
-	check(await _saved("", floor_by_the_doorway, light) > 0)
+	check(await _saved("", floor_by_the_doorway, light, SHADOW_NOISE) > 0)
 
 
 func test_a_reflection_probe_sees_its_own_room() -> void:
@@ -151,9 +153,11 @@ func _add_mesh(parent: Node, mesh: Mesh, position: Vector3) -> MeshInstance3D:
 	return instance
 
 
-## Takes a picture with culling and without. Checks that the two are the same, and returns how many
-## objects culling has saved.
-func _saved(filling: String, take_picture: Callable, prepare := func(_level): pass) -> int:
+## Takes a picture with culling and without. Checks that the two are the same but for `noise`, and
+## returns how many objects culling has saved.
+func _saved(
+	filling: String, take_picture: Callable, prepare := func(_level): pass, noise := 0
+) -> int:
 	var images: Array[Image] = []
 	var counts := []
 	for culls: bool in [false, true]:
@@ -169,5 +173,6 @@ func _saved(filling: String, take_picture: Callable, prepare := func(_level): pa
 			camera.get_viewport().get_render_info(kind, Viewport.RENDER_INFO_OBJECTS_IN_FRAME)
 		)
 		level.free()
-	check(images[0].get_data() == images[1].get_data(), "the pictures differ")
+	var difference: float = images[0].compute_image_metrics(images[1], false).max
+	check(difference <= noise, "the pictures differ by %d" % difference)
 	return counts[0] - counts[1]

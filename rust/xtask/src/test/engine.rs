@@ -85,7 +85,12 @@ impl Engine {
             (filter, _) => command.arg("--").args(filter),
         };
         command.args(sharing::left_out(pass, &suite.passes).iter().map(|part| format!("!{part}")));
-        let mut judge = Judge::new(|report: &str| pass.print(report));
+        let mut judge = Judge::new(|report: &str| {
+            pass.print(report);
+            if report.starts_with("FAILED") {
+                _ = suite.failures.send((pass, report.to_owned()));
+            }
+        });
         let ending = process::watch(command, LIMIT, |line| judge.read(line))?;
         Ok(judge.finish((!ending.is_success()).then(|| format!("Godot {ending}"))))
     }

@@ -12,6 +12,7 @@ mod wine;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::mpsc::{self, Sender};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -96,6 +97,8 @@ struct Suite {
     corpus: Option<PathBuf>,
     /// `None` if only the Rust tests are run.
     engine: Option<Engine>,
+    /// Takes the reports of the in-engine tests that fail. They are repeated at the end, where a long log is read.
+    failures: Sender<(Pass, String)>,
 }
 
 impl Suite {
@@ -129,11 +132,15 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         cargo::build(needs_engine && profile == Profile::Debug && options.zip.is_none())?;
     }
     let engine = needs_engine.then(|| Engine::prepare(profile, options.zip.as_deref())).transpose()?;
-    let suite = Suite { filter: options.filter.clone(), passes: passes.clone(), corpus, engine };
+    let (failures, failure_reports) = mpsc::channel();
+    let suite = Suite { filter: options.filter.clone(), passes: passes.clone(), corpus, engine, failures };
     let mut results: Vec<_> = passes.iter().par_bridge().map(|&pass| (pass, suite.run(pass))).collect();
     results.sort_by_key(|&(pass, _)| pass as u8);
 
     println!();
+    for (pass, report) in failure_reports.try_iter() {
+        pass.print(&report);
+    }
     let mut total = Tally::default();
     for (pass, tally) in &results {
         println!("{}: {tally}", pass.name());
