@@ -13,6 +13,22 @@ func _entity(index: int) -> Node:
 	return map_3d.get_entity_node(map_3d.map.entities[index + 1])
 
 
+func test_a_player_who_is_moved_away_at_a_reset_touches_nothing() -> void:
+	var door := _door(0, "", {"speed": 10})
+	play([named("trigger_once", "once", [], {}, cube(Vector3(0, 0, 1))), door])
+	var player := visitor()
+	for wait: Signal in [get_tree().process_frame, get_tree().physics_frame]:
+		for is_moved in [false, true]:
+			player.position = Vector3(0.5, 0.5, 1.5)
+			await seconds(0.1)
+			await wait
+			if is_moved:
+				player.position.y = 100
+			map_3d.reset_simulation()
+			await seconds(0.1)
+			check_eq([node("once").is_enabled, _entity(1).progress == 0], [is_moved, is_moved])
+
+
 func test_a_key_of_quakes_or_sources_survives_a_reset_and_follows_an_edit() -> void:
 	for row in [
 		["func_rotating", "maxspeed", 30, "speed", 30],

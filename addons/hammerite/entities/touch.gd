@@ -2,6 +2,9 @@ class_name HammeriteTouch
 extends RefCounted
 ## Helpers that detect the bodies which touch the stock triggers, doors and buttons.
 
+## For how many physics frames an area may still report a body that has been put somewhere else.
+const STALE_FRAMES := 2
+
 ## The side of a cell in the grid that [method clusters] uses to find neighbours, in metres.
 const _CELL_SIZE := 4.0
 const _MAX_CELLS := 256

@@ -35,9 +35,9 @@ var _is_sensor_update_queued := false
 var _sensor: Area3D
 ## Whether a body was in the sensor in the last physics frame.
 var _was_touched := false
-## After a load, the body that was in the sensor, or null. It is empty again after one frame, which
-## physics needs to catch up.
-var _loaded_toucher := []
+## The body that counts as in the sensor, or null, while physics catches up with a load or a reset.
+var _assumed_toucher: Variant
+var _assumed_frames_left := 0
 ## Whether the sensor stays where it is while the entity moves.
 var _sensor_stays := false
 
@@ -59,7 +59,7 @@ func _physics_process(delta: float) -> void:
 			_waited()
 	var toucher := _get_toucher()
 	var is_new := not _was_touched
-	_loaded_toucher.clear()
+	_assumed_frames_left = maxi(_assumed_frames_left - 1, 0)
 	_was_touched = toucher != null
 	if toucher:
 		_touched(toucher, is_new)
@@ -85,7 +85,7 @@ func _update_properties() -> void:
 
 func _running_changed(is_running: bool) -> void:
 	if is_running:
-		_loaded_toucher.clear()
+		_assumed_frames_left = 0
 		_update_sensor()
 
 
@@ -110,7 +110,8 @@ func _save_state() -> Dictionary:
 
 
 func _load_state(state: Dictionary) -> void:
-	_loaded_toucher = [] if HammeriteKeys.is_revisited(self) else [state.get("toucher")]
+	_assumed_toucher = state.get("toucher")
+	_assumed_frames_left = 0 if HammeriteKeys.is_revisited(self) else 1
 	_goal = state.get("_goal", progress)
 	super(state)
 	_apply_progress()
@@ -128,6 +129,8 @@ func _reset_runtime_properties() -> void:
 	super()
 	_damage_taken = 0.0
 	_activator = null
+	_assumed_toucher = null
+	_assumed_frames_left = HammeriteTouch.STALE_FRAMES
 	_jump_to(0.0)
 
 
@@ -263,14 +266,14 @@ func _is_moving_audibly() -> bool:
 
 
 func _needs_physics_frames() -> bool:
-	var is_touched := _was_touched or not _loaded_toucher.is_empty() or _get_toucher() != null
+	var is_touched := _was_touched or _assumed_frames_left > 0 or _get_toucher() != null
 	return progress != _goal or _countdown >= 0.0 or is_touched
 
 
 func _get_toucher() -> Node3D:
-	if _loaded_toucher.is_empty():
+	if _assumed_frames_left == 0:
 		return HammeriteTouch.first_body_in(_sensor)
-	return _loaded_toucher[0] as Node3D if is_instance_valid(_loaded_toucher[0]) else null
+	return _assumed_toucher as Node3D if is_instance_valid(_assumed_toucher) else null
 
 
 ## [param box] is in the map's space, with the entity at the position where it is drawn.

@@ -49,9 +49,9 @@ var _cooldown_left := 0.0
 ## Whether it has fired, and can never be enabled again.
 var _is_spent := false
 var _box_shape: CollisionShape3D
-## After a load, the bodies that were in the volume. It is null again after one frame, which physics
-## needs to catch up.
-var _loaded_bodies: Variant = null
+## The bodies that count as inside while physics catches up with a load or a reset.
+var _assumed_bodies := []
+var _assumed_frames_left := 0
 var _entity_state := HammeriteEntityState.new(self)
 
 
@@ -91,8 +91,8 @@ func _physics_process(delta: float) -> void:
 	if is_enabled and _is_touchable():
 		_inside.assign(_get_bodies().filter(_accepts))
 	# A body that was here before a load sends no signal, so the next frame has to look for it.
-	var has_loaded := _loaded_bodies != null
-	_loaded_bodies = null
+	var has_assumed := _assumed_frames_left > 0
+	_assumed_frames_left -= int(has_assumed)
 	for body: Variant in before:
 		if not is_instance_valid(body):
 			exited.emit(null)
@@ -108,7 +108,7 @@ func _physics_process(delta: float) -> void:
 			entered.emit(body)
 		if is_instance_valid(body) and is_enabled:
 			_affect(body, is_new, delta)
-	if _inside.is_empty() and _cooldown_left <= 0.0 and not has_loaded:
+	if _inside.is_empty() and _cooldown_left <= 0.0 and not has_assumed:
 		set_physics_process(false)
 
 
@@ -160,8 +160,8 @@ func _is_touchable() -> bool:
 
 
 func _get_bodies() -> Array:
-	if _loaded_bodies is Array:
-		return (_loaded_bodies as Array).filter(_is_body)
+	if _assumed_frames_left > 0:
+		return _assumed_bodies.filter(_is_body)
 	return HammeriteMap3D.get_bodies_in(self)
 
 
@@ -191,7 +191,7 @@ func _can_simulate() -> bool:
 
 
 func _start_simulation() -> void:
-	_loaded_bodies = null
+	_assumed_frames_left = 0
 	if HammeriteKeys.is_set(self, &"fills_box"):
 		_fit_box_shape()
 	_entity_state.set_running(true)
@@ -241,7 +241,9 @@ func _save_state() -> Dictionary:
 
 
 func _load_state(state: Dictionary) -> void:
-	_loaded_bodies = null if HammeriteKeys.is_revisited(self) else state.get("bodies")
+	var bodies: Variant = null if HammeriteKeys.is_revisited(self) else state.get("bodies")
+	_assumed_bodies = bodies if bodies is Array else []
+	_assumed_frames_left = int(bodies is Array)
 	_entity_state.set_saved(state)
 
 
@@ -262,6 +264,8 @@ func _reset_runtime_properties() -> void:
 	is_enabled = not start_disabled
 	_is_spent = false
 	_inside = []
+	_assumed_bodies = []
+	_assumed_frames_left = HammeriteTouch.STALE_FRAMES
 	_cooldown_left = 0.0
 	_entity_state.update_processing()
 
