@@ -45,6 +45,20 @@ func _arrival() -> void:
 	fail("the level did not change")
 
 
+func test_a_level_that_is_returned_to_keeps_the_entities_of_its_skill() -> void:
+	var text := world("", {"_game_rules": "quake"}) + named("info_player_start", "")
+	text += named("logic_counter", "below_hard", [], {"spawnflags": 1024})
+	var paths := [write_file("maps/first.map", text), write_file("maps/second.map", text)]
+	map_3d.load_map(paths[0])
+	node("below_hard").value = 1
+	map_3d.settings.skill = 2
+	await _go(paths[1])
+	check(map_3d.is_left_out(map_3d.map.entities[2]))
+	await _go(paths[0])
+	check(not map_3d.is_left_out(map_3d.map.entities[2]))
+	check_eq([node("below_hard").value, map_3d.settings.skill], [1, 2])
+
+
 func test_a_trigger_carries_the_player_across_by_the_landmark() -> void:
 	await physics_frames(6)
 	var was_changing := []

@@ -67,6 +67,25 @@ func test_a_multisource_is_on_while_all_its_buttons_are_in() -> void:
 	check_eq([node("d").progress, count(), node("both").is_on], [1.0, 1, false])
 
 
+func test_a_multisource_counts_the_sources_that_are_built_even_once_they_are_freed() -> void:
+	play(
+		[
+			named("multisource", "all"),
+			named("trigger_relay", "relay", [], {"target": "all", "delay": 0.1}),
+			named("multi_manager", "manager", [], {"ALL#1": 0.1}),
+			named("trigger_relay", "solo", [], {"target": "all", "spawnflags": 2048}),
+		]
+	)
+	map_3d.settings.game_mode = 2
+	map_3d.build()
+	for title in ["relay", "manager"]:
+		check(not node("all").is_on, title)
+		trigger(title)
+		map_3d.fire_input(title, "kill")
+		await seconds(0.2)
+	check(node("all").is_on)
+
+
 func test_a_multi_manager_fires_each_key_after_its_delay_and_can_loop() -> void:
 	play([named("multi_manager", "m", [], {"n": 0, "n#1": 0.3, "m": 0.5}), counter()])
 	trigger("m")

@@ -67,6 +67,16 @@ func test_a_save_brings_its_skill_back() -> void:
 	check_eq([node("hard").visible, other_warnings(map_3d.warnings)], [false, []])
 
 
+func test_a_save_holds_the_skill_that_was_chosen_for_the_next_level() -> void:
+	_play_skills()
+	var before := map_3d.save_state()
+	map_3d.settings.skill = 2
+	var after := map_3d.save_state()
+	for case in [[before, 1], [after, 2]]:
+		check_eq(map_3d.load_state(case[0]), OK)
+		check_eq([_built_names(), map_3d.settings.skill], [["normal", "solo", "lamp"], case[1]])
+
+
 func test_only_a_player_who_faces_the_right_way_sets_off_a_trigger() -> void:
 	play([brush("trigger_once", "t", {"target": "n", "angle": 90, "message": "a\\nb"}), counter()])
 	var player := visitor(INSIDE)

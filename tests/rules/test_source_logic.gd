@@ -67,6 +67,19 @@ func test_a_call_of_a_freed_sender_has_that_senders_trust() -> void:
 		check_eq(player.calls, ["admin"] if is_trusted else [])
 
 
+func test_a_call_of_a_freed_sender_keeps_that_trust_through_a_save() -> void:
+	var wires := ["OnTrigger:!activator,give_admin,,0.2,-1", "OnTrigger:!self,Kill"]
+	var player := visitor()
+	for is_trusted in [false, true]:
+		play([named("logic_relay", "r", wires)], is_trusted)
+		trigger("r", player)
+		for _load in 2:
+			await seconds(0.05)
+			check_eq(map_3d.load_state(map_3d.save_state()), OK)
+		await seconds(0.2)
+		check_eq(player.calls, ["admin"] if is_trusted else [])
+
+
 func test_a_math_counter_and_sixteen_cases() -> void:
 	play_case("math_counter.vmf")
 	for _time in 2:

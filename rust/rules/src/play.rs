@@ -27,6 +27,15 @@ impl Play {
         let mode = [Mode::SinglePlayer, Mode::Coop, Mode::Deathmatch][mode.clamp(0, 2) as usize];
         Self { skill: skill.clamp(0, 3) as u8, mode }
     }
+
+    /// The skill and the mode, as a save holds them.
+    pub fn to_saved(self) -> (u8, u8) {
+        (self.skill, self.mode as u8)
+    }
+
+    pub fn from_saved((skill, mode): (u8, u8)) -> Self {
+        Self::from_numbers(skill.into(), mode.into())
+    }
 }
 
 /// An entity that meets the condition is not built in the plays that the function accepts.

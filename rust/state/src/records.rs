@@ -21,6 +21,9 @@ pub struct SavedGame {
     pub players: Vec<PlayerState>,
     /// The other levels that the players have been in, as they left them.
     pub visited: Vec<LevelState>,
+    /// The settings `skill` and `game_mode` for the levels that follow, if they differ from the level's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub next_play: Option<(u8, u8)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -16,12 +16,12 @@ static func _define_type(type: HammeriteEntityType) -> void:
 	type.redraws_gizmos = false
 
 
-## Returns the name and the delay of each target.
-func _get_targets() -> Array[Array]:
+## Returns the name and the delay of each target of [param manager].
+static func _get_targets(manager: HammeriteEntity) -> Array[Array]:
 	var targets: Array[Array] = []
-	var own_keys := entity.get_type().get_property_keys()
-	for key in entity.get_property_keys():
-		var delay := HammeriteKeys.number(entity, key, NAN)
+	var own_keys := manager.get_type().get_property_keys()
+	for key in manager.get_property_keys():
+		var delay := HammeriteKeys.number(manager, key, NAN)
 		var is_own := key in own_keys or key.to_lower() in _OTHER_KEYS
 		# Only a plain name is a target, as the checks of trust look at values and not at keys.
 		if not is_own and key.strip_edges().left(1) not in "_!@/" and not is_nan(delay):
@@ -34,7 +34,7 @@ func _trigger(_impulse: Variant) -> void:
 		return
 	var activator := HammeriteKeys.activator(self)
 	var last := 0.0
-	for target in _get_targets():
+	for target in _get_targets(entity):
 		last = maxf(last, target[1])
 		get_map_3d().fire_input(
 			target[0], "trigger", null, activator, maxf(target[1], _MIN_DELAY), self

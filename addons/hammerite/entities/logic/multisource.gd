@@ -32,13 +32,17 @@ func _count_sources() -> int:
 		var own_name := HammeriteKeys.word(self, &"targetname")
 		_source_count = 0
 		for other in get_map_3d().map.entities:
-			var is_manager := other.classname == "multi_manager" and other.has_property(own_name)
-			if (
-				is_manager
-				or other.get_property_text(&"target").strip_edges().nocasecmp_to(own_name) == 0
-			):
+			if _is_target_of(other, own_name) and not get_map_3d().is_left_out(other):
 				_source_count += 1
 	return _source_count
+
+
+static func _is_target_of(other: HammeriteEntity, own_name: String) -> bool:
+	var names := [other.get_property_text(&"target")]
+	if other.classname.nocasecmp_to("multi_manager") == 0 and other.get_type():
+		for target in HammeriteMultiManager._get_targets(other):
+			names.append(target[0])
+	return names.any(func(it: String) -> bool: return it.strip_edges().nocasecmp_to(own_name) == 0)
 
 
 func _can_trigger() -> bool:
@@ -48,7 +52,8 @@ func _can_trigger() -> bool:
 func _trigger(_impulse: Variant) -> void:
 	var caller := get_map_3d().get_caller() if get_map_3d() else null
 	var source := String(caller.name) if caller else ""
-	if source in _sources_on:
+	# Callers that have been freed cannot be told apart, so each counts as another source.
+	if source in _sources_on and (caller or is_on):
 		_sources_on.erase(source)
 	else:
 		_sources_on.append(source)

@@ -122,7 +122,7 @@ impl Tracker {
         let states =
             self.sent.iter().map(|(&id, sent)| Self::capture(&writer, id, level.nodes.get(sent.entity).as_ref()));
         let entities = states.filter(|state| !state.is_blank()).collect();
-        let play = Some((level.play().skill, level.play().mode as u8));
+        let play = Some(level.play().to_saved());
         LevelState { map: map.to_owned(), identities: self.identities.clone(), entities, play, ..LevelState::default() }
     }
 

@@ -170,6 +170,11 @@ impl Host {
         alive(&self.node)
     }
 
+    /// It stays the same when the node has been freed.
+    pub fn node_id(&self) -> InstanceId {
+        self.node.instance_id_unchecked()
+    }
+
     /// The node, unless it is freed or about to be.
     pub fn active_node(&self) -> Option<Gd<Node>> {
         convert::active(&self.node)

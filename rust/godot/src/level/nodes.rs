@@ -183,6 +183,10 @@ impl Nodes {
         self.host(handles::id_in(&self.context.store, entity)?)
     }
 
+    pub fn is_left_out(&self, entity: &Gd<HammeriteEntity>) -> bool {
+        handles::id_in(&self.context.store, entity).is_some_and(|id| self.context.left_out.borrow().contains(&id))
+    }
+
     pub(super) fn world(&self) -> Option<Rc<Host>> {
         self.in_order.borrow().values().next()?.host()
     }

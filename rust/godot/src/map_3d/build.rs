@@ -39,7 +39,7 @@ impl Request {
     }
 }
 
-pub async fn run(builds: &Arc<Builds>, request: Request, scheduler: &Scheduler) -> Outcome {
+pub async fn run(builds: &Arc<Builds>, mut request: Request, scheduler: &Scheduler) -> Outcome {
     let (reporter, mut stopwatch, mut file_bytes) = (builds.reporter, Stopwatch::default(), 0);
     let progress = async |stage: &str, fraction: f64| {
         reporter.progress(stage, fraction);
@@ -66,6 +66,11 @@ pub async fn run(builds: &Arc<Builds>, request: Request, scheduler: &Scheduler) 
     let node = reporter.node().ok_or(CutShort)?;
     let (editor_active, mut budget) =
         (HammeriteMap3D::is_editor_active(&node), request.settings.budget(&map.bind().store().trust()));
+    if request.landmark.is_some()
+        && let Some(play) = builds.visited.play_in(&map.bind().store().trust().path, builds.level.get().as_deref())
+    {
+        request.settings.play = play;
+    }
     let level =
         Level::new(node.upcast(), Box::new(Arc::downgrade(builds)), map, request.settings.into(), editor_active);
     let refusal = |error| Failure::new(Error::ERR_INVALID_DATA, error);

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use hammerite_map::Message;
+use hammerite_rules::Play;
 use hammerite_state::LevelState;
 
 use crate::engine::convert::alive;
@@ -38,6 +39,15 @@ impl Visited {
     pub fn replace(&self, levels: Vec<LevelState>) {
         self.levels
             .replace(levels.into_iter().map(|level| (without_extension(&level.map).to_owned(), level)).collect());
+    }
+
+    /// The skill and the mode that the level at `path` has been played in. Its state fits only their entities.
+    pub fn play_in(&self, path: &str, present: Option<&Level>) -> Option<Play> {
+        let path = without_extension(path);
+        match present.filter(|level| without_extension(&level.context.store.trust().path) == path) {
+            Some(level) => Some(level.play()),
+            None => self.levels.borrow().get(path)?.play.map(Play::from_saved),
+        }
     }
 
     /// A new game begins.

@@ -26,10 +26,31 @@ fn finished_level(builds: &Builds) -> Result<Rc<Level>, Failure> {
     Ok(level)
 }
 
+fn settings_of(level: &Level) -> Option<Gd<Resource>> {
+    object_of(&level.context.root()?.get("settings"))
+}
+
+/// How the levels that follow are to be played.
+fn next_play(level: &Level) -> Option<Play> {
+    let settings = settings_of(level)?;
+    Some(Play::from_numbers(settings.get("skill").try_to().ok()?, settings.get("game_mode").try_to().ok()?))
+}
+
+fn set_next_play(level: &Level, play: Play) {
+    if let Some(mut settings) = settings_of(level).filter(|_| next_play(level) != Some(play)) {
+        settings.set("skill", &play.skill.to_variant());
+        settings.set("game_mode", &(play.mode as i64).to_variant());
+    }
+}
+
 pub fn save(builds: &Builds) -> Result<VarDictionary, Failure> {
     let level = finished_level(builds)?;
-    let game =
-        SavedGame { level: capture::level(&level), players: players::capture(&level), visited: builds.visited.all() };
+    let game = SavedGame {
+        level: capture::level(&level),
+        players: players::capture(&level),
+        visited: builds.visited.all(),
+        next_play: next_play(&level).filter(|play| *play != level.play()).map(Play::to_saved),
+    };
     let bytes = hammerite_state::encode(&game);
     if bytes.len() > MAX_BYTES {
         return Err(Failure::new(Error::ERR_OUT_OF_MEMORY, format!("it would have more than {} MiB", MAX_BYTES >> 20)));
@@ -66,6 +87,9 @@ pub fn load(builds: &Arc<Builds>, state: &AnyDictionary) -> Result<(), Failure> 
         resources::accept_signed(&paths, &signature);
     }
     let reader = replace_state(builds, &game.level, &game.players, Purpose::Save)?;
+    if let Some(play) = game.next_play {
+        set_next_play(&reader.level, Play::from_saved(play));
+    }
     builds.visited.replace(game.visited);
     reader.level.simulation.resume_frame(game.level.has_ticked);
     Ok(())
@@ -82,19 +106,13 @@ pub fn replace_state(
     let level = finished_level(builds)?;
     let find_matches = || Matches::find(&level, state).map_err(|reason| Failure::new(Error::ERR_INVALID_DATA, reason));
     let mut matches = find_matches()?;
-    if let Some(play) = state
-        .play
-        .map(|(skill, mode)| Play::from_numbers(skill.into(), mode.into()))
-        .filter(|play| *play != level.play())
-    {
-        level.set_play(play);
-        builds.update(&level);
-        matches = find_matches()?;
-        // The levels that follow are played in the same way.
-        if let Some(mut settings) = level.context.root().and_then(|root| object_of::<Resource>(&root.get("settings"))) {
-            settings.set("skill", &play.skill.to_variant());
-            settings.set("game_mode", &(play.mode as i64).to_variant());
+    if let Some(play) = state.play.map(Play::from_saved) {
+        if play != level.play() {
+            level.set_play(play);
+            builds.update(&level);
+            matches = find_matches()?;
         }
+        set_next_play(&level, play);
     }
     // A level change that is still loading belongs to the game that is being left.
     if builds.visited.is_changing() {

@@ -38,7 +38,7 @@ pub fn level(level: &Level) -> LevelState {
         entities: overlaps::looking_ahead(level, || states.collect()),
         io: saved_state::save(&level.wiring, &writer),
         has_ticked: level.simulation.has_ticked(),
-        play: Some((level.play().skill, level.play().mode as u8)),
+        play: Some(level.play().to_saved()),
     }
 }
 

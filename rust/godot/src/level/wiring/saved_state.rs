@@ -1,11 +1,13 @@
 //! The queue and the connections' counts, for a saved game.
 
+use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use godot::prelude::*;
 use hammerite_edit::EntityId;
 use hammerite_map::Connection;
-use hammerite_state::{self as saved, Fired, IoState, Target};
+use hammerite_state::{self as saved, Fired, IoState, NodeRef, Target};
 use hammerite_wiring::WaitingCall;
 
 use super::arguments::parse_parameter;
@@ -27,7 +29,16 @@ pub fn fired(wiring: &Wiring, entity: EntityId, id: u32, index: usize, count: i6
 }
 
 pub fn save(wiring: &Wiring, writer: &Writer) -> IoState {
-    let calls = wiring.dispatcher.waiting_calls(wiring).iter().filter_map(|call| save_call(call, writer)).collect();
+    // A call may outlive its sender's node, and is still known by its entity.
+    let ids = LazyCell::new(|| -> HashMap<_, _> {
+        wiring.nodes.map_entities().iter().filter_map(|it| Some((it.host()?.node_id(), writer.id(it.id)?))).collect()
+    });
+    let sender = |id: InstanceId| match ids.get(&id) {
+        Some(&entity) => Some(NodeRef::Entity(entity, String::new())),
+        None => writer.node(&node_of(Some(id))?),
+    };
+    let calls = wiring.dispatcher.waiting_calls(wiring);
+    let calls = calls.iter().filter_map(|call| save_call(call, call.wire.sender.and_then(sender), writer)).collect();
     let mut counts = Vec::new();
     for entity in wiring.nodes.map_entities() {
         for (index, wire) in wiring.outputs.wires(entity.id).iter().enumerate() {
@@ -40,12 +51,12 @@ pub fn save(wiring: &Wiring, writer: &Writer) -> IoState {
 }
 
 /// `None` if the call's receiver has been freed.
-fn save_call(call: &WaitingCall<Wiring>, writer: &Writer) -> Option<saved::WaitingCall> {
+fn save_call(call: &WaitingCall<Wiring>, sender: Option<NodeRef>, writer: &Writer) -> Option<saved::WaitingCall> {
     let (wire, node) = (&call.wire, |id| writer.node(&node_of(id)?));
     let values = |values: &[Variant]| values.iter().map(|value| writer.value(value).unwrap_or_default()).collect();
     Some(saved::WaitingCall {
         seconds_left: call.seconds_left,
-        sender: node(wire.sender),
+        sender,
         output: wire.connection.output.clone(),
         target: match wire.receiver {
             Some(_) => Target::Node(node(wire.receiver)?),
@@ -92,11 +103,11 @@ fn restore_wire(wiring: &Wiring, call: &saved::WaitingCall, reader: &Reader) -> 
     if sender.is_none() && call.sender.is_some() && !wiring.context.table().calls_outlive_sender {
         return None;
     }
-    if let (Some(sender), Target::Text(target), saved::Parameter::Text(parameter)) =
-        (&sender, &call.target, &call.parameter)
+    if let (Some(NodeRef::Entity(id, _)), Target::Text(target), saved::Parameter::Text(parameter)) =
+        (&call.sender, &call.target, &call.parameter)
     {
         let wanted = [&call.output, target, &call.input, parameter];
-        let wires = wiring.nodes.of_node(sender).map(|entity| wiring.outputs.all_wires(entity.id)).unwrap_or_default();
+        let wires = reader.entity(*id).map(|entity| wiring.outputs.all_wires(entity.id)).unwrap_or_default();
         if let Some(wire) = wires.into_iter().find(|wire| signature(&wire.connection) == wanted) {
             return Some(wire);
         }

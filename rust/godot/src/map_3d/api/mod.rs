@@ -382,6 +382,12 @@ impl HammeriteMap3D {
         Self::level(&this)?.nodes.host_of(&entity?)?.active_node_3d()
     }
 
+    /// Returns whether the skill or the game mode has left `entity` out of the level.
+    #[func(gd_self)]
+    fn is_left_out(this: Gd<Self>, entity: Option<Gd<HammeriteEntity>>) -> bool {
+        Self::level(&this).zip(entity).is_some_and(|(level, entity)| level.nodes.is_left_out(&entity))
+    }
+
     /// Gives one of the map's entities a new node by the next frame, as its `request_rebuild()` does.
     #[func(gd_self)]
     fn rebuild_entity(this: Gd<Self>, entity: Option<Gd<HammeriteEntity>>) {
