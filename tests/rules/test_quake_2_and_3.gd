@@ -202,3 +202,21 @@ func test_a_jump_pad_reaches_its_target_whatever_the_players_gravity() -> void:
 		highest = player.position if player.position.y > highest.y else highest
 		await physics_frames(1)
 	check_near(highest * 32, Vector3(16, 324, 336), 32.0)
+
+
+func test_a_door_that_a_delay_opens_just_after_a_load_is_not_a_frame_ahead() -> void:
+	rules = "quake3"
+	var delay := named("target_delay", "delay", [], {"wait": 0.05, "target": "d"})
+	play([delay, brush("func_door", "d", {"angle": -1})])
+	await physics_frames(3)
+	trigger("delay")
+	var states := []
+	for _frame in 6:
+		states.append(map_3d.save_state())
+		await physics_frames(1)
+	var progress: float = node("d").progress
+	check(progress > 0.0 and progress < 1.0)
+	for frame in 6:
+		map_3d.load_state(states[frame])
+		await physics_frames(6 - frame)
+		check_near(node("d").progress, progress, 0.0001, str(frame))

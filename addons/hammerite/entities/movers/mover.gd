@@ -5,6 +5,8 @@ extends HammeriteStockAnimatableBody3D
 ## A subclass overrides [method _pose_at] and [method _seconds_to_travel] to describe the move, and
 ## [method _arrived] to act when the move ends.
 
+## In seconds. It is shorter than any physics frame.
+const _MOMENT := 0.000001
 const _MOVER_KEYS: Dictionary[StringName, Array] = {
 	&"throws_load": [true, "Whether rigid bodies on it fly on when it stops rising."],
 	&"speed_up_time": [0.0, "The seconds that it takes to reach its `speed` from rest."],
@@ -38,6 +40,7 @@ var _was_touched := false
 ## The body that counts as in the sensor, or null, while physics catches up with a load or a reset.
 var _assumed_toucher: Variant
 var _assumed_frames_left := 0
+var _frame_timer: Timer
 ## Whether the sensor stays where it is while the entity moves.
 var _sensor_stays := false
 
@@ -59,7 +62,6 @@ func _physics_process(delta: float) -> void:
 			_waited()
 	var toucher := _get_toucher()
 	var is_new := not _was_touched
-	_assumed_frames_left = maxi(_assumed_frames_left - 1, 0)
 	_was_touched = toucher != null
 	if toucher:
 		_touched(toucher, is_new)
@@ -110,8 +112,7 @@ func _save_state() -> Dictionary:
 
 
 func _load_state(state: Dictionary) -> void:
-	_assumed_toucher = state.get("toucher")
-	_assumed_frames_left = 0 if HammeriteKeys.is_revisited(self) else 1
+	_assume_toucher(state.get("toucher"), 0 if HammeriteKeys.is_revisited(self) else 1)
 	_goal = state.get("_goal", progress)
 	super(state)
 	_apply_progress()
@@ -129,8 +130,7 @@ func _reset_runtime_properties() -> void:
 	super()
 	_damage_taken = 0.0
 	_activator = null
-	_assumed_toucher = null
-	_assumed_frames_left = HammeriteTouch.STALE_FRAMES
+	_assume_toucher(null, HammeriteTouch.STALE_FRAMES)
 	_jump_to(0.0)
 
 
@@ -266,8 +266,30 @@ func _is_moving_audibly() -> bool:
 
 
 func _needs_physics_frames() -> bool:
-	var is_touched := _was_touched or _assumed_frames_left > 0 or _get_toucher() != null
+	var is_touched := _was_touched or _get_toucher() != null
 	return progress != _goal or _countdown >= 0.0 or is_touched
+
+
+## A timer counts the frames. If the mover processed to count them, one that was set off meanwhile
+## would start a frame early.
+func _assume_toucher(body: Variant, frames: int) -> void:
+	_assumed_toucher = body
+	_assumed_frames_left = frames if is_inside_tree() and _sensor else 0
+	if _assumed_frames_left == 0:
+		return
+	if _frame_timer == null:
+		_frame_timer = Timer.new()
+		_frame_timer.one_shot = true
+		_frame_timer.process_callback = Timer.TIMER_PROCESS_PHYSICS
+		_frame_timer.timeout.connect(_on_assumed_frame_ended)
+		add_child(_frame_timer, false, INTERNAL_MODE_BACK)
+	_frame_timer.process_physics_priority = process_physics_priority
+	_frame_timer.start(_MOMENT)
+
+
+func _on_assumed_frame_ended() -> void:
+	_assume_toucher(_assumed_toucher, maxi(_assumed_frames_left - 1, 0))
+	_entity_state.update_processing()
 
 
 func _get_toucher() -> Node3D:
