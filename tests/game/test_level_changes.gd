@@ -59,6 +59,24 @@ func test_a_level_that_is_returned_to_keeps_the_entities_of_its_skill() -> void:
 	check_eq([node("below_hard").value, map_3d.settings.skill], [1, 2])
 
 
+func test_the_players_keep_quake_2s_keys_until_they_use_them_and_lose_quakes() -> void:
+	for rules in ["quake2", "quake"]:
+		var text := world("", {"_game_rules": rules}) + named("info_player_start", "")
+		var lock := named("trigger_key", "lock", [], {"item": "key_blue_key"})
+		var first := write_file("maps/first.map", text + named("key_blue_key", "key") + lock)
+		var second := write_file("maps/second.map", text + lock)
+		map_3d.load_map(first)
+		node("key").pick_up(_player)
+		for path in [second, first, second]:
+			await _go(path)
+		check_eq(map_3d.load_state(map_3d.save_state()), OK)
+		map_3d.fire_input("lock", "trigger", null, _player)
+		check_eq(node("lock").is_unlocked, rules == "quake2")
+		await _go(first)
+		map_3d.fire_input("lock", "trigger", null, _player)
+		check_eq(node("lock").is_unlocked, rules == "quake", "only Quake's key has stayed here")
+
+
 func test_a_trigger_carries_the_player_across_by_the_landmark() -> void:
 	await physics_frames(6)
 	var was_changing := []

@@ -22,6 +22,8 @@ const _PLAIN_BOXES: Array[AABB] = [
 ]
 const _ITEM_KEYS: Dictionary[StringName, Array] = {
 	&"start_hidden": [false, "Whether it is there only once it has been triggered."],
+	&"start_held": [false, "Whether the players have it from the start."],
+	&"carries_over": [false, "Whether the players keep it when they go to another level."],
 	&"touch": [true, "Whether a player picks it up by touching it."],
 }
 
@@ -205,8 +207,15 @@ func _reset_runtime_properties() -> void:
 	_carrier = null
 	_carried_offset = Vector3.ZERO
 	_is_hidden = HammeriteKeys.is_set(self, &"start_hidden")
+	is_held = HammeriteKeys.is_set(self, &"start_held")
+	is_taken = is_held
+
+
+func _carry_to_next_level() -> Dictionary:
+	if not (is_held and HammeriteKeys.is_set(self, &"carries_over")):
+		return {}
 	is_held = false
-	is_taken = false
+	return {"key_name": key_name, "color": color, "start_held": true, "carries_over": true}
 
 
 func _draw_editor_gizmos(gizmos: HammeriteGizmoBuffer) -> void:

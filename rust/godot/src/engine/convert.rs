@@ -107,3 +107,9 @@ pub fn rotation(basis: Basis) -> Option<Mat3> {
     let right = matrix.y_axis.cross(back).try_normalize()?;
     Some(Mat3::from_cols(right, back.cross(right), back))
 }
+
+/// The entries of a dictionary whose keys are text. Any other value has none.
+pub fn text_entries(value: &Variant) -> Vec<(String, Variant)> {
+    let contents = if value.get_type() == VariantType::DICTIONARY { contents(value) } else { Vec::new() };
+    contents.as_chunks().0.iter().filter_map(|[key, value]| Some((text_of(key)?, value.clone()))).collect()
+}

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use godot::prelude::*;
-use hammerite_map::Message;
+use hammerite_map::{Entity, Message};
 use hammerite_rules::Play;
 use hammerite_state::LevelState;
 
-use crate::engine::convert::alive;
+use crate::engine::convert::{self, alive};
+use crate::engine::script::{self, name};
 use crate::entity::Pause;
 use crate::entity::motion::{self, Velocity};
+use crate::level::spawner::{self, Source};
 use crate::level::state::restore::{self, Matches};
 use crate::level::state::{Purpose, capture};
 use crate::level::{Level, players};
@@ -89,12 +91,24 @@ fn starts_in(level: &Level, count: usize) -> Vec<Transform3D> {
     first.iter().chain(others.iter().cycle()).take(count).copied().collect()
 }
 
+/// An entity that goes with the players, as the classname and the keys to spawn it from.
+type Carried = (String, Vec<(String, Variant)>);
+
+fn carried_from(level: &Level) -> Vec<Carried> {
+    let carried = level.nodes.entities().into_iter().filter_map(|entity| {
+        let keys = script::hook(&entity.host()?.active_node()?, name!(c"_carry_to_next_level"), &[])?;
+        Some((entity.data().classname().to_owned(), convert::text_entries(&keys)))
+    });
+    carried.filter(|(_, keys)| !keys.is_empty()).collect()
+}
+
 /// The players between two levels. They are paused until this is dropped, as they have no floor.
 pub struct Crossing {
     landmark: String,
     /// Where the landmark was in the level that was left.
     from: Option<Transform3D>,
     players: Vec<(Gd<Node3D>, Pause)>,
+    carried: Vec<Carried>,
 }
 
 impl Drop for Crossing {
@@ -111,10 +125,11 @@ impl Crossing {
     /// Call it just before `former` is replaced.
     pub fn leave(visited: &Visited, former: Option<&Level>, landmark: String) -> Self {
         visited.landmark.replace(landmark.clone());
-        let mut crossing = Self { landmark, from: None, players: Vec::new() };
+        let mut crossing = Self { landmark, from: None, players: Vec::new(), carried: Vec::new() };
         let Some(former) = former else { return crossing };
         // A client gets the state of each level from its host.
         if !former.context.is_replica() {
+            crossing.carried = carried_from(former);
             let state = capture::level(former);
             visited.levels.borrow_mut().insert(without_extension(&state.map).to_owned(), state);
         }
@@ -136,6 +151,12 @@ impl Crossing {
         }
         let (players, to) = (players::all_3d(&level.context), landmark_in(level, &self.landmark));
         let warn = |text: String| level.context.add_warning_once(&Message::new(&path, 0, text).to_string());
+        for (classname, keys) in &self.carried {
+            let entity = spawner::new_entity(level, &Entity::new(classname), keys);
+            if let Err(reason) = level.spawner.spawn(level, entity, Source::Classname, None) {
+                warn(format!("an entity is not carried over: {reason}"));
+            }
+        }
         if to.is_none() && !self.landmark.trim().is_empty() {
             warn(format!("it has no landmark {}, so the player is put at the start", Message::quote(&self.landmark)));
         }

@@ -202,6 +202,9 @@ pub const QUAKE_2: Table = Table {
         Class(&["trigger"], &[
             default("fills_box", "1"),
         ]),
+        Class(&["item_key"], &[
+            default("carries_over", "1"),
+        ]),
         Class(&["key_power_cube"], &[
             // The game clears the flags of every other key.
             Flag(1).default("start_hidden", "1"),

@@ -9,7 +9,7 @@ use hammerite_map::{Entity, Message};
 use hammerite_state::LevelState;
 
 use super::HammeriteMap3D;
-use crate::engine::convert::{self, alive, text_of};
+use crate::engine::convert::{self, alive};
 use crate::engine::lenient::Table;
 use crate::engine::optional::{OptionalNode, OptionalValue};
 use crate::engine::script::name;
@@ -105,9 +105,7 @@ impl HammeriteMap3D {
             godot_error!("Hammerite: the keys of spawn_entity() are a Dictionary");
             return None;
         }
-        let contents = convert::contents(&keys.0);
-        let keys = contents.as_chunks().0.iter().filter_map(|[key, value]| Some((text_of(key)?, value.clone())));
-        Self::spawn(&this, &classname.to_string(), &keys.collect::<Vec<_>>(), Source::Classname, None)
+        Self::spawn(&this, &classname.to_string(), &convert::text_entries(&keys.0), Source::Classname, None)
     }
 
     /// Makes an instance of `scene` that is an entity as one from `spawn_entity` is, but has no type and no keys. It
