@@ -55,3 +55,14 @@ func test_an_index_map_chooses_the_textures_of_terrain() -> void:
 		colors[0].r > 0.3 and colors[0].g < 0.05 and colors[1].g > 0.3 and colors[1].r < 0.05,
 		str(colors)
 	)
+
+
+func test_a_face_that_is_not_terrain_shows_the_first_texture_of_a_blend() -> void:
+	var map_3d := new_map_3d()
+	map_3d.settings.texture_dirs = ["res://tests/render/textures"]
+	camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	camera.environment.ambient_light_color = Color.WHITE
+	build_text(world(cube(Vector3.ZERO, "green_red")), map_3d)
+	var middle := Vector3(0.5, 0.5, 1)
+	var image := await picture(middle + Vector3.BACK, middle, "plain-blend")
+	check_near(color_at(image, middle), Color.GREEN, 0.1)

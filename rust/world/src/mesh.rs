@@ -128,7 +128,7 @@ impl Surface {
     }
 
     fn finish(mut self, context: &Context) -> Self {
-        if !self.blends.is_empty() || context.textures.infos[self.surface_key.material_key.texture].has_second_image() {
+        if !self.blends.is_empty() || context.textures.infos[self.surface_key.material_key.texture].has_second_image {
             self.blends.resize(self.positions.len(), 0.0);
         }
         self

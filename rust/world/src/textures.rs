@@ -23,6 +23,8 @@ pub struct TextureInfo {
     pub flags: Option<FaceFlags>,
     /// Whether its material may show what is behind it.
     pub see_through: bool,
+    /// Whether its material mixes two images by the blend of terrain, which any other face then has as 0.
+    pub has_second_image: bool,
     /// Whether an image or a material was found for it.
     pub has_image: bool,
     /// The file and line of its first use in something drawn.
@@ -58,6 +60,7 @@ impl TextureInfo {
             size: DVec2::splat(MISSING_SIZE.into()),
             flags: None,
             see_through: false,
+            has_second_image: false,
             has_image: false,
             first_drawn: None,
             first_in_drawn_entity: None,
@@ -68,11 +71,6 @@ impl TextureInfo {
     fn update_first_drawn(&mut self) {
         let is_drawn = !matches!(self.traits.draw, Draw::Hidden | Draw::ShadowOnly);
         self.first_drawn = self.first_in_drawn_entity.clone().filter(|_| is_drawn);
-    }
-
-    /// Whether the displacements that have it blend two images.
-    pub(crate) fn has_second_image(&self) -> bool {
-        self.definition.as_ref().is_some_and(|it| it.paint.second_image.is_some())
     }
 }
 

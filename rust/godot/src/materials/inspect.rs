@@ -12,6 +12,9 @@ use crate::engine::convert::{object_of, text_of};
 /// The metadata in which a material names what it is made of.
 const SURFACE_TYPE: &str = "surface_type";
 
+/// The sampler that the addon's `terrain_blend.gdshader` blends to.
+const SECOND_UNIFORM: &str = "second_texture";
+
 /// A shader that has one of these words shows what is behind it.
 const SEE_THROUGH_WORDS: [&str; 6] =
     ["discard", "blend_add", "blend_sub", "blend_mul", "hint_screen_texture", "ALPHA_SCISSOR_THRESHOLD"];
@@ -57,6 +60,10 @@ impl InspectedMaterial {
 
     pub fn albedo_uniform(&self) -> Option<&StringName> {
         self.albedo_uniforms.first().filter(|_| self.albedo_uniforms.len() == 1)
+    }
+
+    pub fn has_second_image(&self) -> bool {
+        image_in(&self.material, &SECOND_UNIFORM.into()).is_some()
     }
 
     /// Returns the main image, whose size sets the scale of the UVs.

@@ -195,6 +195,10 @@ impl MaterialLibrary {
                 info.surface_type = Some(own);
             }
             (info.flags, info.has_image) = (assets.flags, !assets.is_missing());
+            info.has_second_image = match &assets.material {
+                Some(own) => own.has_second_image(),
+                None => assets.paint().is_some_and(|paint| paint.second_image.is_some()),
+            };
             info.see_through = match &assets.material {
                 Some(own) => own.is_see_through,
                 None => assets.blend.is_see_through() || self.template.as_ref().is_some_and(|it| it.is_see_through),
