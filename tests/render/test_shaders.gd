@@ -66,3 +66,14 @@ func test_a_face_that_is_not_terrain_shows_the_first_texture_of_a_blend() -> voi
 	var middle := Vector3(0.5, 0.5, 1)
 	var image := await picture(middle + Vector3.BACK, middle, "plain-blend")
 	check_near(color_at(image, middle), Color.GREEN, 0.1)
+
+
+func test_lt128_keeps_what_is_clear_and_cuts_out_what_is_opaque() -> void:
+	var bodies := {"kept": "{ map clear; alphaFunc LT128 }", "cut": "{ map red; alphaFunc LT128 }"}
+	var contents := {"scripts/a.shader": Files.shaders(bodies), "red.png": png(Vector2i.ONE)}
+	contents["clear.png"] = png(Vector2i.ONE, Color(0, 1, 0, 0.2))
+	Files.write_pk3(write_file("a.pk3", ""), contents)
+	build_text(world(cube(Vector3(-1.5, -0.5, 0), "kept") + cube(Vector3(0.5, -0.5, 0), "cut")))
+	var image := await picture(Vector3(0, 0, 3), Vector3.ZERO, "lt128")
+	check_near(color_at(image, Vector3(-1, 0, 1)), Color.GREEN, 0.1)
+	check_near(color_at(image, Vector3(1, 0, 1)), Color.BLACK, 0.1)

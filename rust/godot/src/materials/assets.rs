@@ -75,6 +75,7 @@ fn load_material(
 pub(super) fn jobs(found: &Found, has_holes: impl Fn(&Picture) -> bool) -> Vec<Job> {
     let paint = found.definition.as_ref().map(|definition| &definition.paint);
     let of_frame = |picture: &Picture| match paint {
+        Some(Paint { is_alpha_inverted: true, .. }) => Treatment::InvertAlpha,
         _ if has_holes(picture) => Treatment::CutOut,
         Some(Paint { is_self_lit: true, .. }) => Treatment::GlowByAlpha,
         _ => Treatment::Plain,

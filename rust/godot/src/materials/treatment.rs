@@ -10,6 +10,8 @@ pub enum Treatment {
     CutOut,
     /// Its alpha says how much of its colour glows.
     GlowByAlpha,
+    /// For an image whose holes are where it is opaque.
+    InvertAlpha,
     /// For a normal map whose green points down.
     InvertGreen,
     /// Godot's materials have no specular map, so what shines most becomes the smoothest.
@@ -48,6 +50,11 @@ impl Treatment {
                 });
                 return Some(glow);
             }
+            Self::InvertAlpha => edit(image, Format::RGBA8, |bytes| {
+                for [_, _, _, alpha] in bytes.as_chunks_mut().0 {
+                    *alpha = !*alpha;
+                }
+            }),
             Self::InvertGreen => edit(image, Format::RGB8, |bytes| {
                 for [_, green, _] in bytes.as_chunks_mut().0 {
                     *green = !*green;

@@ -150,6 +150,8 @@ pub struct Paint {
     pub glow_tint: Option<Vec3>,
     /// Whether the base's alpha says how much of its colour glows.
     pub is_self_lit: bool,
+    /// Whether the holes are where the base is opaque.
+    pub is_alpha_inverted: bool,
     /// A displacement blends from the base to this.
     pub second_image: Option<String>,
     pub normal_map: Option<String>,
@@ -182,6 +184,7 @@ impl Default for Paint {
             glow,
             glow_tint: None,
             is_self_lit,
+            is_alpha_inverted: false,
             second_image,
             normal_map,
             is_green_down,

@@ -43,6 +43,7 @@ pub(super) struct Stage {
     blend: Blend,
     /// The threshold of its alpha test.
     alpha_test: Option<f32>,
+    is_alpha_inverted: bool,
     is_invisible: bool,
     is_vertex_lit: bool,
     /// Whether the vertices say how much of it shows, which a map's brushes cannot.
@@ -96,6 +97,7 @@ impl Stage {
             ("blendfunc" | "blend", _) => self.blend = blend_of(&first, &statement.word(1)),
             ("alphafunc", "gt0") => self.alpha_test = Some(0.1),
             ("alphafunc", "ge128" | "ge192") => self.alpha_test = Some(0.5),
+            ("alphafunc", "lt128") => (self.alpha_test, self.is_alpha_inverted) = (Some(0.5), true),
             ("alphatest", _) => self.alpha_test = Some(statement.numbers::<1>()?[0].clamp(0.0, 1.0)),
             ("rgbgen", "vertex" | "exactvertex" | "lightingdiffuse") => self.is_vertex_lit = true,
             ("rgbgen", "const" | "constant") => self.colour = Some(statement.numbers()?.into()),
@@ -206,6 +208,7 @@ pub(super) fn combine(name: &str, mut stages: Vec<Stage>, paint: &mut Paint) {
         (Blend::Multiply, _) if first.kind == Kind::Lightmap => Blend::Opaque,
         (blend, _) => blend,
     };
+    paint.is_alpha_inverted = first.is_alpha_inverted && matches!(paint.blend, Blend::CutOut(_));
     let is_lit = drawn().any(|it| matches!(it.kind, Kind::Lightmap | Kind::Diffuse) || it.is_vertex_lit);
     paint.is_unlit = !is_lit || !matches!(paint.blend, Blend::Opaque | Blend::CutOut(_) | Blend::Mix);
 }
